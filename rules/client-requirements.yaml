@@ -1,0 +1,165 @@
+# The capabilities that a declaration requires of clients.
+
+rules:
+  - id: mcp.client-capabilities.members
+    owner: mcp
+    title: clientRequirements names MCP client capabilities
+    summary: >-
+      clientRequirements is a non-empty object whose members are MCP client capabilities with object
+      values, or x- extensions.
+    description: |-
+      Requirements are compared with the capabilities that a client announces, so they use the same
+      names: `roots`, `sampling`, `elicitation`, `tasks`, `extensions` and `experimental`. Each
+      value is an object, as in `"sampling": {}`.
+
+      Put a custom requirement under `experimental`, or from MCP 2026-07-28 under `extensions`.
+      Leave `clientRequirements` out when nothing is required. It takes no `protocolVersions`,
+      because it has the scope of its declaration.
+    surface: ClientCapabilities
+    path: clientRequirements
+    documentSchema:
+      - "#/$defs/clientRequirements"
+    kind: structural
+    requirement: must
+    enforcement: internal
+    status: arbitrated
+    applicability:
+      protocolVersions:
+        "2024-11-05": applies
+        "2025-03-26": applies
+        "2025-06-18": applies
+        "2025-11-25": applies
+        "2026-07-28": applies
+    specification:
+      - reference: MCP Description 0.9.0, section 8.5
+        locations:
+          - sections/08-capabilities.md#req-client-requirements-closed
+          - sections/08-capabilities.md#req-client-requirements-shape
+    sources:
+      - tier: 1
+        reference: >-
+          ClientCapabilities lists its members and has no index signature (MCP 2024-11-05 to
+          2026-07-28, schema.ts)
+        locations:
+          - validation/mcp-schemas/2024-11-05/schema.ts#L182-L203
+          - validation/mcp-schemas/2025-03-26/schema.ts#L202-L223
+          - validation/mcp-schemas/2025-06-18/schema.ts#L224-L251
+          - validation/mcp-schemas/2025-11-25/schema.ts#L305-L379
+          - validation/mcp-schemas/2026-07-28/schema.ts#L711-L786
+      - tier: 1
+        reference: >-
+          The comment on ClientCapabilities, which invites clients to add their own (MCP 2024-11-05
+          to 2026-07-28, schema.ts)
+        locations:
+          - validation/mcp-schemas/2024-11-05/schema.ts#L182-L184
+          - validation/mcp-schemas/2025-03-26/schema.ts#L202-L204
+          - validation/mcp-schemas/2025-06-18/schema.ts#L224-L228
+          - validation/mcp-schemas/2025-11-25/schema.ts#L305-L309
+          - validation/mcp-schemas/2026-07-28/schema.ts#L711-L715
+    arbitrations:
+      - protocolVersions: ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"]
+        conflict: >-
+          MCP's ClientCapabilities type admits only the members that it lists, yet its comment tells
+          clients that they may add more.
+        authority: The type, since MCP takes message structure from schema.ts.
+        behavior: >-
+          An unknown requirement is an error. Custom ones go under experimental, or under extensions
+          from 2026-07-28.
+        rationale: >-
+          Client and server capabilities should be read alike, and a closed object can be opened
+          later without breaking a document.
+        reviewTrigger: MCP settles the upstream issue, rewrites the comment, or opens the type.
+        upstream: https://github.com/modelcontextprotocol/modelcontextprotocol/issues/1898
+        status: active
+    fixtures: []
+
+  - id: mcp.client-capabilities.protocol-shape
+    owner: mcp
+    title: A client requirement must exist in every version
+    summary: >-
+      Every capability and setting in clientRequirements is one that clients of each version in
+      scope can announce, and has the right type.
+    description: |-
+      No client can meet a requirement that its MCP version has no words for. `elicitation` starts
+      in 2025-06-18. Its `form` and `url` settings, and `context` and `tools` under `sampling`,
+      start in 2025-11-25. `tasks` exists only in 2025-11-25, and `extensions` starts in 2026-07-28,
+      where `roots` must be empty.
+
+      Settings are objects, apart from the boolean `roots.listChanged`. Correct or remove the
+      reported member, or split the declaration by `protocolVersions` and give each variant the
+      requirements of its versions.
+    surface: ClientCapabilities
+    path: clientRequirements
+    kind: structural
+    requirement: must
+    enforcement: internal
+    status: internal
+    applicability:
+      protocolVersions:
+        "2024-11-05": applies
+        "2025-03-26": applies
+        "2025-06-18": applies
+        "2025-11-25": applies
+        "2026-07-28": applies
+    specification:
+      - reference: MCP Description 0.9.0, section 8.5
+        locations:
+          - sections/08-capabilities.md#req-client-requirements-protocol-version-valid
+          - sections/08-capabilities.md#req-client-requirements-values
+          - sections/08-capabilities.md#req-client-requirements-extensions
+    sources:
+      - tier: 1
+        reference: >-
+          What ClientCapabilities holds in each version (MCP 2024-11-05 to 2026-07-28, schema.ts)
+        locations:
+          - validation/mcp-schemas/2024-11-05/schema.ts#L182-L203
+          - validation/mcp-schemas/2025-03-26/schema.ts#L202-L223
+          - validation/mcp-schemas/2025-06-18/schema.ts#L224-L251
+          - validation/mcp-schemas/2025-11-25/schema.ts#L305-L379
+          - validation/mcp-schemas/2026-07-28/schema.ts#L711-L786
+    fixtures: []
+
+  - id: mcp.client-capabilities.deprecated
+    owner: mcp
+    title: A required client capability is deprecated
+    summary: >-
+      Requiring sampling.context in MCP 2025-11-25, or roots or sampling in MCP 2026-07-28, gets a
+      warning.
+    description: |-
+      MCP 2025-11-25 discourages adding server context to sampling, which is what `sampling.context`
+      stands for. MCP 2026-07-28 deprecates `roots` and `sampling` altogether. As clients drop
+      these, a declaration that requires them will stop working.
+
+      Remove the requirement if the server can do without it, for instance by taking paths as tool
+      arguments. If it cannot, keep it: the description is accurate and stays valid.
+    surface: ClientCapabilities
+    path: clientRequirements
+    kind: semantic
+    requirement: should
+    enforcement: internal
+    status: internal
+    applicability:
+      protocolVersions:
+        "2024-11-05": not-applicable
+        "2025-03-26": not-applicable
+        "2025-06-18": not-applicable
+        "2025-11-25": applies
+        "2026-07-28": applies
+    specification:
+      - reference: MCP Description 0.9.0, section 8.5
+        locations:
+          - sections/08-capabilities.md#req-client-requirements-deprecated
+    sources:
+      - tier: 1
+        reference: >-
+          The includeContext values that depend on sampling.context are discouraged (MCP 2025-11-25,
+          schema.ts)
+        locations:
+          - validation/mcp-schemas/2025-11-25/schema.ts#L1588-L1595
+      - tier: 1
+        reference: >-
+          The roots and sampling capabilities are marked as deprecated (MCP 2026-07-28, schema.ts)
+        locations:
+          - validation/mcp-schemas/2026-07-28/schema.ts#L732-L732
+          - validation/mcp-schemas/2026-07-28/schema.ts#L733-L759
+    fixtures: []
