@@ -1,0 +1,1 @@
+//! The mcprules command line.

@@ -1,0 +1,1 @@
+//! View, merge and projection cases.

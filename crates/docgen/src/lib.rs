@@ -1,0 +1,1 @@
+//! The rule site generator of mcprules.

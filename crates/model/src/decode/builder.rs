@@ -1,0 +1,99 @@
+//! Builds the tree from events.
+
+use super::{Container, Sink};
+use crate::{Object, Path, Span, Step, Text, Value};
+
+/// A decoded document.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// The tree.
+    pub value: Value,
+    /// The names that a JSON object has more than once, in source order. The last value is kept.
+    pub repeated_names: Vec<RepeatedName>,
+}
+
+/// Two uses of one name in an object.
+#[derive(Clone, Debug)]
+pub struct RepeatedName {
+    /// The member. It isn't in the tree if an object around it was itself replaced.
+    pub path: Path,
+    /// The name whose value is lost.
+    pub earlier: Span,
+    /// The name that replaces it.
+    pub later: Span,
+}
+
+/// The children of all open containers share three stacks, so each container is allocated once.
+#[derive(Default)]
+pub(super) struct Builder {
+    values: Vec<Value>,
+    names: Vec<Text>,
+    name_spans: Vec<Span>,
+    open: Vec<Frame>,
+    repeated_names: Vec<RepeatedName>,
+}
+
+struct Frame {
+    container: Container,
+    first_value: usize,
+    first_name: usize,
+}
+
+impl Builder {
+    pub(super) fn finish(mut self) -> Document {
+        self.repeated_names.sort_by_key(|repeat| repeat.later.start);
+        Document {
+            value: self.values.pop().unwrap_or_default(),
+            repeated_names: self.repeated_names,
+        }
+    }
+
+    fn object(&mut self, frame: &Frame) -> Object {
+        let names = self.names.drain(frame.first_name..);
+        let members = names.zip(self.values.drain(frame.first_value..)).collect();
+        let spans = &self.name_spans[frame.first_name..];
+        let object = Object::build(members, |name, earlier, later| {
+            let inner_frames = self.open.iter().skip(1).chain([frame]);
+            let steps = self.open.iter().zip(inner_frames);
+            let steps = steps.map(|(outer, inner)| match outer.container {
+                Container::Array => Step::Index(inner.first_value - outer.first_value),
+                Container::Object => Step::Name(self.names[inner.first_name - 1].clone()),
+            });
+            self.repeated_names.push(RepeatedName {
+                path: steps.chain([name.into()]).collect(),
+                earlier: spans[earlier].clone(),
+                later: spans[later].clone(),
+            });
+        });
+        self.name_spans.truncate(frame.first_name);
+        object
+    }
+}
+
+impl Sink for Builder {
+    fn scalar(&mut self, value: Value, _: Span) {
+        self.values.push(value);
+    }
+
+    fn name(&mut self, name: Text, span: Span) {
+        self.names.push(name);
+        self.name_spans.push(span);
+    }
+
+    fn open(&mut self, container: Container, _: usize) {
+        self.open.push(Frame {
+            container,
+            first_value: self.values.len(),
+            first_name: self.names.len(),
+        });
+    }
+
+    fn close(&mut self, _: usize) {
+        let Some(frame) = self.open.pop() else { return };
+        let value = match frame.container {
+            Container::Array => self.values.drain(frame.first_value..).collect(),
+            Container::Object => self.object(&frame).into(),
+        };
+        self.values.push(value);
+    }
+}

@@ -1,0 +1,140 @@
+//! RFC 8259 JSON, read with jiter.
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
+
+use super::{Container, DecodeError, MAX_DEPTH, SAVE_AS_UTF8, Sink, character_at};
+use crate::{Number, Text, Value};
+
+enum Fault {
+    Syntax(JiterError),
+    Content(DecodeError),
+}
+
+impl From<JiterError> for Fault {
+    fn from(error: JiterError) -> Self {
+        Self::Syntax(error)
+    }
+}
+
+pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> {
+    let parser = Jiter::new(text.as_bytes());
+    let mut reader = Reader { text, parser, sink };
+    reader.document().map_err(|fault| match fault {
+        Fault::Syntax(error) => explain(text, &error),
+        Fault::Content(error) => error,
+    })
+}
+
+struct Reader<'a, S> {
+    text: &'a str,
+    parser: Jiter<'a>,
+    sink: &'a mut S,
+}
+
+impl<S: Sink> Reader<'_, S> {
+    fn document(&mut self) -> Result<(), Fault> {
+        let first = self.parser.peek()?;
+        self.value(first, 0)?;
+        Ok(self.parser.finish()?)
+    }
+
+    fn value(&mut self, first: Peek, depth: usize) -> Result<(), Fault> {
+        let start = self.parser.current_index();
+        let scalar = match first {
+            Peek::Array | Peek::Object if depth == MAX_DEPTH => {
+                return Err(Fault::Content(DecodeError::too_deep(start..start + 1)));
+            }
+            Peek::Array => return self.array(start, depth + 1),
+            Peek::Object => return self.object(start, depth + 1),
+            Peek::String => self.parser.known_str()?.into(),
+            Peek::True | Peek::False => Value::Bool(self.parser.known_bool(first)?),
+            Peek::Null => self.parser.known_null().map(|()| Value::Null)?,
+            _ => {
+                self.parser.known_number_bytes(first)?;
+                let span = start..self.parser.current_index();
+                let number = self.text.get(span.clone()).and_then(Number::parse);
+                Value::Number(number.ok_or_else(|| Fault::Content(DecodeError::not_finite(span)))?)
+            }
+        };
+        self.sink.scalar(scalar, start..self.parser.current_index());
+        Ok(())
+    }
+
+    fn array(&mut self, start: usize, depth: usize) -> Result<(), Fault> {
+        self.sink.open(Container::Array, start);
+        let mut next = self.parser.known_array()?;
+        while let Some(first) = next {
+            self.value(first, depth)?;
+            next = self.parser.array_step()?;
+        }
+        self.sink.close(self.parser.current_index());
+        Ok(())
+    }
+
+    fn object(&mut self, start: usize, depth: usize) -> Result<(), Fault> {
+        self.sink.open(Container::Object, start);
+        let mut before = start;
+        let mut next = self.parser.known_object()?.map(Text::new);
+        while let Some(name) = next {
+            // The parser has passed the separator, the quoted name and the colon.
+            let passed = self.parser.slice_to_current(before);
+            let open = memchr::memchr(b'"', passed).unwrap_or(0);
+            let close = passed.iter().rposition(|&byte| byte == b'"').unwrap_or(0);
+            self.sink.name(name, before + open..before + close + 1);
+            let first = self.parser.peek()?;
+            self.value(first, depth)?;
+            before = self.parser.current_index();
+            next = self.parser.next_key()?.map(Text::new);
+        }
+        self.sink.close(self.parser.current_index());
+        Ok(())
+    }
+}
+
+/// Names the habit behind a syntax error, where the text shows one.
+fn explain(text: &str, error: &JiterError) -> DecodeError {
+    let span = character_at(text, error.index);
+    let (before, rest) = text.split_at(span.start);
+    let cause = match &error.error_type {
+        JiterErrorType::JsonError(cause) => cause,
+        JiterErrorType::WrongType { .. } => &JsonErrorType::ExpectedSomeValue,
+    };
+    let (message, help) = match cause {
+        _ if text.trim().is_empty() => ("the document is empty", ""),
+        _ if rest.starts_with('\0') => ("JSON must be UTF-8 without NUL bytes", SAVE_AS_UTF8),
+        _ if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => (
+            "JSON doesn't allow comments",
+            "remove the comment, or write the document in YAML",
+        ),
+        _ if rest.starts_with(['\'', '“', '”', '‘', '’']) => (
+            "JSON strings take straight double quotes",
+            "replace the quotes with `\"`",
+        ),
+        JsonErrorType::TrailingComma => {
+            let comma = before.rfind(',').map_or(span, |at| at..at + 1);
+            let message = "JSON doesn't allow a trailing comma";
+            return DecodeError::new(comma, message, "remove the comma");
+        }
+        JsonErrorType::TrailingCharacters => (
+            "more text follows the JSON document",
+            "keep one document in each file",
+        ),
+        JsonErrorType::ControlCharacterWhileParsingString => (
+            "a JSON string can't hold a raw line break, tab or control character",
+            "close the string, or write an escape such as `\\n`",
+        ),
+        JsonErrorType::InvalidEscape => (
+            "JSON has no such escape",
+            "write a backslash itself as `\\\\`",
+        ),
+        JsonErrorType::KeyMustBeAString => (
+            "a JSON member name must be a string",
+            "put the name in double quotes",
+        ),
+        _ => {
+            let message = format!("invalid JSON: {cause}").replace("EOF", "the text ends");
+            return DecodeError::new(span, message, "");
+        }
+    };
+    DecodeError::new(span, message, help)
+}

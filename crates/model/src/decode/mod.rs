@@ -1,0 +1,112 @@
+//! Reads JSON and YAML as one stream of events, from which the tree is built and paths are located.
+
+mod builder;
+mod json;
+mod locator;
+mod yaml;
+
+pub use builder::{Document, RepeatedName};
+pub use locator::Place;
+pub use yaml::resolves_to_string;
+
+use crate::{Path, Span, Syntax, Text, Value};
+
+/// The deepest nesting of arrays and objects that is decoded.
+pub const MAX_DEPTH: usize = 200;
+
+pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
+/// Why a text has no tree.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct DecodeError {
+    /// Where the fault is.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The text may well conform, but it nests deeper than [`MAX_DEPTH`].
+    pub past_limit: bool,
+}
+
+impl DecodeError {
+    pub(crate) fn new(span: Span, message: impl Into<String>, help: &str) -> Self {
+        Self {
+            span,
+            message: message.into(),
+            help: (!help.is_empty()).then(|| help.into()),
+            past_limit: false,
+        }
+    }
+
+    fn too_deep(span: Span) -> Self {
+        let message = format!("nested deeper than the limit of {MAX_DEPTH} levels");
+        Self {
+            past_limit: true,
+            ..Self::new(span, message, "")
+        }
+    }
+
+    fn not_finite(span: Span) -> Self {
+        let help = "use a finite number, or quote it if it is text";
+        Self::new(span, "this number is not finite as a double", help)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Container {
+    Array,
+    Object,
+}
+
+/// Takes a document's events. Each member is a `name` followed by a value.
+trait Sink {
+    fn scalar(&mut self, value: Value, span: Span);
+    fn name(&mut self, name: Text, span: Span);
+    fn open(&mut self, container: Container, start: usize);
+    fn close(&mut self, end: usize);
+}
+
+fn read(text: &str, syntax: Syntax, sink: &mut impl Sink) -> Result<(), DecodeError> {
+    match syntax {
+        Syntax::Json => json::read(text, sink),
+        Syntax::Yaml => yaml::read(text, sink),
+    }
+}
+
+pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
+    let mut builder = builder::Builder::default();
+    read(text, syntax, &mut builder)?;
+    let document = builder.finish();
+    match document.repeated_names.first() {
+        Some(repeat) if syntax == Syntax::Yaml => Err(DecodeError::new(
+            repeat.later.clone(),
+            format!(
+                "this key repeats the one on line {}",
+                crate::Lines::new(text).position(repeat.earlier.start).line
+            ),
+            "remove one of the two, or rename it",
+        )),
+        _ => Ok(document),
+    }
+}
+
+pub(crate) fn locate<'a>(
+    text: &str,
+    syntax: Syntax,
+    paths: impl IntoIterator<Item = &'a Path>,
+) -> Vec<Place> {
+    let mut locator = locator::Locator::new(paths);
+    if locator.has_work() {
+        // In a text that doesn't decode, what comes before the fault is still found.
+        read(text, syntax, &mut locator).ok();
+    }
+    locator.finish()
+}
+
+/// The span of the character at an offset; empty at the end of the text.
+fn character_at(text: &str, offset: usize) -> Span {
+    let start = text.floor_char_boundary(offset);
+    start..text.ceil_char_boundary(start + 1)
+}

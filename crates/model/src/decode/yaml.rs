@@ -1,0 +1,253 @@
+//! The restricted YAML of section 15.3, read from saphyr's events.
+
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
+
+use super::{Container, DecodeError, MAX_DEPTH, SAVE_AS_UTF8, Sink, character_at};
+use crate::{Number, Span, Value};
+
+const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
+
+pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> {
+    reject_control_characters(text)?;
+    let mut offsets = Offsets::new(text);
+    let mut reader = Reader {
+        sink,
+        open: Vec::new(),
+        expects_name: false,
+        documents: 0,
+        content_end: 0,
+    };
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| explain(text, &mut offsets, &error))?;
+        let start = offsets.byte(span.start.index());
+        let end = offsets.byte(span.end.index()).max(start);
+        let written = text[start..end].trim_end_matches([' ', '\t', '\r', '\n']);
+        reader.event(event, start..start + written.len(), written)?;
+    }
+    if reader.documents == 0 {
+        return Err(DecodeError::new(0..0, "the document is empty", ""));
+    }
+    Ok(())
+}
+
+/// The parser would take a NUL for the end of the text, and lets the other controls through.
+fn reject_control_characters(text: &str) -> Result<(), DecodeError> {
+    let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r');
+    // The fold has no early exit, so it is vectorized.
+    if text.bytes().fold(false, |any, byte| any | is_control(byte))
+        && let Some(at) = text.bytes().position(is_control)
+    {
+        let help = match text.as_bytes()[at] {
+            0 => SAVE_AS_UTF8,
+            _ => "remove it, or write it as an escape inside double quotes",
+        };
+        let message = "YAML doesn't allow a raw control character";
+        return Err(DecodeError::new(at..at + 1, message, help));
+    }
+    Ok(())
+}
+
+fn explain(text: &str, offsets: &mut Offsets, error: &ScanError) -> DecodeError {
+    let span = character_at(text, offsets.byte(error.marker().index()));
+    match error.info() {
+        // The scanner looks ahead, so it can reach its own limit before we reach ours.
+        info if info.contains("recursion limit") => DecodeError::too_deep(span),
+        info if info.contains("unknown anchor") => alias(span),
+        info => DecodeError::new(span, format!("invalid YAML: {info}"), ""),
+    }
+}
+
+fn alias(span: Span) -> DecodeError {
+    let help =
+        "repeat the value, or share it through `components`; quote text that starts with `*`";
+    DecodeError::new(span, "an MCP description can't use YAML aliases", help)
+}
+
+/// Turns the parser's character counts into byte offsets. They come nearly in order.
+struct Offsets<'a> {
+    text: &'a str,
+    is_ascii: bool,
+    character: usize,
+    byte: usize,
+}
+
+impl<'a> Offsets<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            is_ascii: text.is_ascii(),
+            character: 0,
+            byte: 0,
+        }
+    }
+
+    fn byte(&mut self, character: usize) -> usize {
+        if self.is_ascii {
+            return character.min(self.text.len());
+        }
+        while self.character < character && self.byte < self.text.len() {
+            self.byte = self.text.ceil_char_boundary(self.byte + 1);
+            self.character += 1;
+        }
+        while self.character > character {
+            self.byte = self.text.floor_char_boundary(self.byte - 1);
+            self.character -= 1;
+        }
+        self.byte
+    }
+}
+
+struct Reader<'a, S> {
+    sink: &'a mut S,
+    open: Vec<Container>,
+    expects_name: bool,
+    documents: usize,
+    /// A block collection ends with its last content, not where the parser notices.
+    content_end: usize,
+}
+
+impl<S: Sink> Reader<'_, S> {
+    fn event(&mut self, event: Event, span: Span, written: &str) -> Result<(), DecodeError> {
+        match event {
+            Event::DocumentStart(_) if self.documents > 0 => {
+                let message = "a second YAML document starts here";
+                let help = "keep one document in each file";
+                return Err(DecodeError::new(span, message, help));
+            }
+            Event::DocumentStart(_) => self.documents += 1,
+            Event::Alias(_) => return Err(alias(span)),
+            Event::Scalar(text, style, _, tag) => {
+                self.content_end = self.content_end.max(span.end);
+                match (
+                    scalar(&text, style, tag.as_deref(), &span)?,
+                    self.expects_name,
+                ) {
+                    (Value::String(name), true) => {
+                        self.sink.name(name, span);
+                        self.expects_name = false;
+                    }
+                    (other, true) => return Err(not_a_name(span, other.type_name())),
+                    (value, false) => {
+                        self.sink.scalar(value, span);
+                        self.expect_next();
+                    }
+                }
+            }
+            Event::SequenceStart(_, tag) => self.start(Container::Array, tag.as_deref(), span)?,
+            Event::MappingStart(_, tag) => self.start(Container::Object, tag.as_deref(), span)?,
+            Event::SequenceEnd | Event::MappingEnd => {
+                if written.starts_with([']', '}']) {
+                    self.content_end = span.start + 1;
+                }
+                self.sink.close(self.content_end);
+                self.open.pop();
+                self.expect_next();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn expect_next(&mut self) {
+        self.expects_name = self.open.last() == Some(&Container::Object);
+    }
+
+    fn start(&mut self, kind: Container, tag: Option<&Tag>, span: Span) -> Result<(), DecodeError> {
+        let own_tag = match kind {
+            Container::Array => "seq",
+            Container::Object => "map",
+        };
+        match tag {
+            _ if self.expects_name => return Err(not_a_name(span, "collection")),
+            _ if self.open.len() == MAX_DEPTH => return Err(DecodeError::too_deep(span)),
+            Some(tag) if standard_name(tag, own_tag) != own_tag => return Err(bad_tag(tag, span)),
+            _ => {}
+        }
+        self.sink.open(kind, span.start);
+        self.open.push(kind);
+        self.expect_next();
+        Ok(())
+    }
+}
+
+fn not_a_name(span: Span, found: &str) -> DecodeError {
+    let message = format!("a key must be a string, but YAML reads this one as a {found}");
+    DecodeError::new(span, message, "put the key in quotes")
+}
+
+fn bad_tag(tag: &Tag, span: Span) -> DecodeError {
+    let written = format!("{}{}", tag.handle, tag.suffix).replace(STANDARD_TAGS, "!!");
+    let message = format!("the YAML tag `{written}` isn't allowed on this value");
+    let help = "remove the tag, or quote text that starts with `!`";
+    DecodeError::new(span, message, help)
+}
+
+/// `str` for `!!str`, and so on; `default` for a lone `!`; empty for any other tag.
+fn standard_name(tag: &Tag, default: &str) -> String {
+    match format!("{}{}", tag.handle, tag.suffix).as_str() {
+        "!" => default.into(),
+        full => full.strip_prefix(STANDARD_TAGS).unwrap_or_default().into(),
+    }
+}
+
+fn scalar(
+    text: &str,
+    style: ScalarStyle,
+    tag: Option<&Tag>,
+    span: &Span,
+) -> Result<Value, DecodeError> {
+    let resolved = || resolve(text).ok_or_else(|| DecodeError::not_finite(span.clone()));
+    let Some(tag) = tag else {
+        return match style {
+            ScalarStyle::Plain => resolved(),
+            _ => Ok(text.into()),
+        };
+    };
+    let name = standard_name(tag, "str");
+    if name == "str" {
+        return Ok(text.into());
+    }
+    match (name.as_str(), resolved()?) {
+        ("null", value @ Value::Null)
+        | ("bool", value @ Value::Bool(_))
+        | ("float", value @ Value::Number(_)) => Ok(value),
+        ("int", value @ Value::Number(_)) if !text.contains(['.', 'e', 'E']) => Ok(value),
+        _ => Err(bad_tag(tag, span.clone())),
+    }
+}
+
+/// What a plain scalar stands for; `None` for a number that isn't finite.
+fn resolve(text: &str) -> Option<Value> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    Some(match text {
+        "null" => Value::Null,
+        "true" => Value::Bool(true),
+        "false" => Value::Bool(false),
+        _ if unsigned.eq_ignore_ascii_case(".inf") || unsigned.eq_ignore_ascii_case(".nan") => {
+            return None;
+        }
+        _ if is_number(text) => {
+            // YAML lets a point stand without digits after it, and JSON doesn't.
+            let literal = text
+                .trim_end_matches('.')
+                .replace(".e", "e")
+                .replace(".E", "E");
+            Value::Number(Number::parse(&literal)?)
+        }
+        _ => text.into(),
+    })
+}
+
+/// Rust's float grammar, less the sign `+`, leading zeros, a leading point and the words.
+fn is_number(text: &str) -> bool {
+    match text.strip_prefix('-').unwrap_or(text).as_bytes() {
+        [b'0', b'0'..=b'9', ..] => false,
+        [b'0'..=b'9', ..] => text.parse::<f64>().is_ok(),
+        _ => false,
+    }
+}
+
+/// Whether section 15.3.3 resolves a plain YAML scalar with this text to a string.
+pub fn resolves_to_string(text: &str) -> bool {
+    matches!(resolve(text), Some(Value::String(_)))
+}

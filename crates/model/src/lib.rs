@@ -1,0 +1,43 @@
+//! Documents, rule records, specs and findings: what every part of mcprules shares.
+//!
+//! ```
+//! use mcprules_model::{Path, Source};
+//!
+//! let source = Source::new("notes.mcpdesc.yaml", "info:\n  name: notes\n");
+//! let document = source.decode()?.value;
+//! assert_eq!(document.pointer("/info/name"), Some(&"notes".into()));
+//!
+//! let path: Path = ["info", "name"].into_iter().collect();
+//! let start = source.locate([&path])[0].value.start;
+//! assert_eq!(source.lines().position(start).line, 2);
+//! # Ok::<(), mcprules_model::DecodeError>(())
+//! ```
+
+mod decode;
+mod error;
+mod lines;
+mod marks;
+mod number;
+mod object;
+mod path;
+mod report;
+mod rule;
+mod source;
+mod spec;
+pub mod text;
+mod value;
+mod words;
+
+pub use decode::{DecodeError, Document, MAX_DEPTH, Place, RepeatedName, resolves_to_string};
+pub use error::FileError;
+pub use lines::{Lines, Position};
+pub use marks::Marks;
+pub use number::{LongNumber, Number};
+pub use object::Object;
+pub use path::{Path, Step};
+pub use report::*;
+pub use rule::*;
+pub use source::{MAX_BYTES, Source, Span, Syntax};
+pub use spec::{Embedded, Files, Layout, Links, Settings, Spec};
+pub use value::{Text, Value};
+pub use words::*;

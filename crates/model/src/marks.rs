@@ -1,0 +1,68 @@
+//! The source spans of findings.
+
+use crate::{Finding, Path, Place, Source, Span, Spot};
+
+/// Where a finding is in its source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Marks {
+    /// The finding's own location, which gives its line and column.
+    pub location: Span,
+    /// The offending text. It lies inside the component, for content reached through one.
+    pub focus: Span,
+    /// The span of [`Finding::see_also`].
+    pub see_also: Option<Span>,
+}
+
+fn path_of(spot: &Spot) -> Option<&Path> {
+    match spot {
+        Spot::Value(path) | Spot::Name(path) => Some(path),
+        Spot::Text(_) => None,
+    }
+}
+
+fn span_of(spot: &Spot, places: &mut impl Iterator<Item = Place>) -> Span {
+    let mut next = || places.next().unwrap_or_default();
+    match spot {
+        Spot::Value(_) => next().mark(),
+        Spot::Name(_) => {
+            let place = next();
+            place.name.unwrap_or(place.value)
+        }
+        Spot::Text(span) => span.clone(),
+    }
+}
+
+/// A finding's location, its focus and its second place, in that order.
+fn spots(finding: &Finding) -> [Option<Spot>; 3] {
+    let location = match &finding.focus {
+        Some(text @ Spot::Text(_)) => text.clone(),
+        Some(name @ Spot::Name(path)) if *path == finding.path => name.clone(),
+        _ => Spot::Value(finding.path.clone()),
+    };
+    let definition = || finding.definition().cloned().map(Spot::Value);
+    let see_also = finding.see_also.as_ref().map(|(spot, _)| spot.clone());
+    [
+        Some(location),
+        finding.focus.clone().or_else(definition),
+        see_also,
+    ]
+}
+
+impl Source {
+    /// Finds the spans of all findings, in one pass.
+    pub fn mark<'a>(&self, findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Marks> {
+        let spots: Vec<_> = findings.into_iter().map(spots).collect();
+        let paths = spots.iter().flatten().flatten().filter_map(path_of);
+        let mut places = self.locate(paths).into_iter();
+        let marks = spots.into_iter().map(|spots| {
+            let [location, focus, see_also] = spots.map(|spot| Some(span_of(&spot?, &mut places)));
+            let location = location.unwrap_or_default();
+            Marks {
+                focus: focus.unwrap_or_else(|| location.clone()),
+                location,
+                see_also,
+            }
+        });
+        marks.collect()
+    }
+}

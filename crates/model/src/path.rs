@@ -1,0 +1,96 @@
+//! Locations in a document tree.
+
+use std::fmt;
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Text, Value};
+
+/// One step down a document.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Step {
+    /// Into an array.
+    Index(usize),
+    /// Into an object.
+    Name(Text),
+}
+
+impl From<&str> for Step {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// The steps from a document's root to a value. `Display` writes its JSON Pointer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Path(pub Vec<Step>);
+
+impl Path {
+    /// The path that a JSON Pointer takes through `root`, if it leads to a value.
+    pub fn resolve(pointer: &str, root: &Value) -> Option<Self> {
+        let mut segments = pointer.split('/');
+        segments.next().filter(|before| before.is_empty())?;
+        let (mut path, mut value) = (Self::default(), root);
+        for segment in segments {
+            let step = match value {
+                Value::Array(_) => {
+                    let index: usize = segment.parse().ok()?;
+                    (index.to_string() == segment).then_some(Step::Index(index))?
+                }
+                _ => Step::Name(segment.replace("~1", "/").replace("~0", "~").into()),
+            };
+            value = value.child(&step)?;
+            path.0.push(step);
+        }
+        Some(path)
+    }
+
+    /// This path, one step longer.
+    pub fn join(&self, step: impl Into<Step>) -> Self {
+        self.iter().cloned().chain([step.into()]).collect()
+    }
+
+    /// This path without its last step; `None` at the root.
+    pub fn parent(&self) -> Option<Self> {
+        Some(Self(self.split_last()?.1.to_vec()))
+    }
+
+    /// The member name that the path ends in, if it does.
+    pub fn name(&self) -> Option<&str> {
+        match self.last()? {
+            Step::Name(name) => Some(name),
+            Step::Index(_) => None,
+        }
+    }
+}
+
+impl Deref for Path {
+    type Target = [Step];
+
+    fn deref(&self) -> &[Step] {
+        &self.0
+    }
+}
+
+impl<S: Into<Step>> FromIterator<S> for Path {
+    fn from_iter<I: IntoIterator<Item = S>>(steps: I) -> Self {
+        Self(steps.into_iter().map(Into::into).collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().try_for_each(|step| match step {
+            Step::Index(index) => write!(f, "/{index}"),
+            Step::Name(name) => write!(f, "/{}", name.replace('~', "~0").replace('/', "~1")),
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! Findings and rule results. They serialize to the published result format 1.4.0.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Path, ResultStatus, Severity, SkipReason, Span, Value};
+
+/// What validation concluded about one document.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    /// The findings, in document order.
+    pub findings: Vec<Finding>,
+    /// One result per rule and declared protocol version, or one for an independent rule.
+    pub results: Vec<RuleResult>,
+    /// The stage whose errors kept the later ones from running.
+    pub stopped_at: Option<Stage>,
+    /// What each rule looked at. Only a tracing validator fills this.
+    pub examinations: Vec<Examination>,
+}
+
+impl Report {
+    /// Whether the document has no errors.
+    pub fn is_valid(&self) -> bool {
+        self.errors().next().is_none()
+    }
+
+    /// The findings that make the document invalid.
+    pub fn errors(&self) -> impl Iterator<Item = &Finding> {
+        (self.findings.iter()).filter(|finding| finding.severity == Severity::Error)
+    }
+}
+
+/// The stages of validation, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Stage {
+    /// From text to a tree.
+    Decoding,
+    /// The document schema, on the document as written.
+    Schema,
+    /// Component references.
+    References,
+    /// The document schema again, with components in the place of their references.
+    ResolvedSchema,
+    /// All other checks.
+    Semantics,
+}
+
+/// One thing that a rule reports.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// The rule's ID.
+    pub rule: String,
+    /// How grave it is.
+    pub severity: Severity,
+    /// Where it is. For content reached through a component, this is the reference.
+    pub path: Path,
+    /// The protocol versions concerned, where the rule depends on the version.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub protocol_versions: Vec<String>,
+    /// What is wrong. It can quote the document, so escape it for wherever it is shown.
+    #[serde(default)]
+    pub message: String,
+    /// What to do about it.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The facts of a finding that comes from the document schema.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+    /// The place inside the component, for content reached through one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related_locations: Vec<RelatedLocation>,
+    /// What to underline, where that is narrower than the value at the finding's location.
+    #[serde(skip)]
+    pub focus: Option<Spot>,
+    /// A second place that explains the finding, with its label.
+    #[serde(skip)]
+    pub see_also: Option<(Spot, &'static str)>,
+}
+
+impl Finding {
+    /// A finding with nothing but its essentials.
+    pub fn new(rule: &str, severity: Severity, path: Path, message: impl Into<String>) -> Self {
+        Self {
+            rule: rule.into(),
+            severity,
+            path,
+            protocol_versions: Vec::new(),
+            message: message.into(),
+            help: None,
+            detail: None,
+            related_locations: Vec::new(),
+            focus: None,
+            see_also: None,
+        }
+    }
+
+    /// The place inside the component, for content reached through one.
+    pub fn definition(&self) -> Option<&Path> {
+        self.related_locations.first().map(|related| &related.path)
+    }
+}
+
+/// Something to underline in a source.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Spot {
+    /// The value at a path.
+    Value(Path),
+    /// The name of the member at a path.
+    Name(Path),
+    /// Text that the tree doesn't hold.
+    Text(Span),
+}
+
+/// A second location of a finding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RelatedLocation {
+    /// Where it is.
+    pub path: Path,
+    /// What it is to the finding.
+    pub relation: Relation,
+}
+
+/// What a related location is to its finding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Relation {
+    /// The place in the component that the finding's reference leads to.
+    ComponentDefinition,
+}
+
+/// The facts of a schema-derived finding (section 16.6).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Detail {
+    /// The sort of fact, such as `missing-member`. The set is open.
+    pub kind: String,
+    /// The member that is missing, unexpected or badly named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub member: Option<String>,
+    /// The members that conflict, or of which one is needed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub members: Option<Vec<String>>,
+    /// The members that the object may have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowed_members: Option<Vec<String>>,
+    /// The patterns that its other members' names may match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowed_member_patterns: Option<Vec<String>>,
+    /// The values that would do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowed_values: Option<Vec<Value>>,
+    /// The types that would do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_types: Option<Vec<String>>,
+    /// The keyword that failed, for a `constraint`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keyword: Option<String>,
+    /// That keyword's number or string.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<Value>,
+    /// The discriminator that chose the failing alternative.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selector: Option<Selector>,
+}
+
+/// A discriminator and its value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Selector {
+    /// The discriminator's name.
+    pub member: String,
+    /// Its value in the document.
+    pub value: Value,
+}
+
+/// What one rule concluded, for one protocol version or for the whole document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RuleResult {
+    /// The rule's ID.
+    pub rule: String,
+    /// The version, unless the rule is independent or the document declares none that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub protocol_version: Option<String>,
+    /// The conclusion.
+    pub status: ResultStatus,
+    /// Why the rule was not evaluated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<SkipReason>,
+}
+
+/// One value that a rule looked at.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Examination {
+    /// The rule's ID.
+    pub rule: String,
+    /// The value, or the reference that led to it.
+    pub path: Path,
+    /// The place inside the component, for content reached through one.
+    pub definition: Option<Path>,
+    /// The versions that it was examined for, where the rule depends on the version.
+    pub protocol_versions: Vec<String>,
+}

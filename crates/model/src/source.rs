@@ -1,0 +1,132 @@
+//! A document's text, and the way back from the tree to it.
+
+use std::io::{self, Read};
+use std::ops::Range;
+
+use crate::decode::{self, DecodeError, Document, Place};
+use crate::{Lines, Path};
+
+/// A range of bytes in [`Source::text`].
+pub type Span = Range<usize>;
+
+/// The largest input that is read, in bytes.
+pub const MAX_BYTES: u64 = 512 << 20;
+
+/// How a document is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// RFC 8259.
+    Json,
+    /// The restricted YAML of section 15.3.
+    Yaml,
+}
+
+impl Syntax {
+    /// The syntax that a file name's extension stands for, in any letter case.
+    pub fn of(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "json" => Some(Self::Json),
+            "yaml" | "yml" => Some(Self::Yaml),
+            _ => None,
+        }
+    }
+}
+
+/// The named text of a JSON or YAML document.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What reports call the document.
+    pub name: String,
+    /// The text, without a byte-order mark.
+    pub text: String,
+    /// From the name's extension. Without one, text that opens with `{` is JSON.
+    pub syntax: Syntax,
+    encoding: &'static encoding_rs::Encoding,
+    malformed: bool,
+}
+
+impl Source {
+    /// Takes a document's bytes. A fault in their encoding is reported by [`Source::decode`].
+    pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
+        let name = name.into();
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
+        let syntax = Syntax::of(&name).unwrap_or(if text.trim_start().starts_with('{') {
+            Syntax::Json
+        } else {
+            Syntax::Yaml
+        });
+        Self {
+            name,
+            text: text.into_owned(),
+            syntax,
+            encoding,
+            malformed,
+        }
+    }
+
+    /// Reads a file of at most [`MAX_BYTES`].
+    pub fn open(path: impl AsRef<std::path::Path>) -> io::Result<Self> {
+        let path = path.as_ref();
+        Ok(Self::new(path.display().to_string(), read_file(path)?))
+    }
+
+    /// Reads a stream of at most [`MAX_BYTES`].
+    pub fn read(name: impl Into<String>, stream: impl Read) -> io::Result<Self> {
+        Ok(Self::new(name, read_limited(stream, 0)?))
+    }
+
+    /// Builds the document's tree.
+    pub fn decode(&self) -> Result<Document, DecodeError> {
+        if self.syntax == Syntax::Json && self.encoding != encoding_rs::UTF_8 {
+            let message = format!("JSON must be UTF-8, but this is {}", self.encoding.name());
+            return Err(DecodeError::new(0..0, message, decode::SAVE_AS_UTF8));
+        }
+        self.check_encoding()?;
+        decode::build(&self.text, self.syntax)
+    }
+
+    /// Fails if some bytes weren't text.
+    pub(crate) fn check_encoding(&self) -> Result<(), DecodeError> {
+        if !self.malformed {
+            return Ok(());
+        }
+        let replaced = char::REPLACEMENT_CHARACTER;
+        let at = self.text.find(replaced).unwrap_or(0);
+        let message = format!("the text is not valid {}", self.encoding.name());
+        let span = at..at + replaced.len_utf8();
+        Err(DecodeError::new(span, message, decode::SAVE_AS_UTF8))
+    }
+
+    /// Finds where each path is written, in one pass. A path that doesn't exist gets the place of
+    /// its longest part that does.
+    pub fn locate<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Vec<Place> {
+        decode::locate(&self.text, self.syntax, paths)
+    }
+
+    /// An index that turns offsets into lines and columns.
+    pub fn lines(&self) -> Lines<'_> {
+        Lines::new(&self.text)
+    }
+}
+
+pub(crate) fn read_file(path: &std::path::Path) -> io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    read_limited(file, size)
+}
+
+fn read_limited(stream: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    check_size(expected)?;
+    let mut bytes = Vec::with_capacity(expected as usize);
+    stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+pub(crate) fn check_size(size: u64) -> io::Result<()> {
+    if size > MAX_BYTES {
+        let message = format!("larger than the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(())
+}

@@ -1,0 +1,247 @@
+//! Finds a spec's parts and reads them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::settings::PathSettings;
+use super::{Files, Layout, Links, Settings, Spec};
+use crate::{Catalog, FileError, Rule, Syntax, Unchecked, Value};
+
+const SETTINGS: &str = "mcprules.yaml";
+const STATUS: &str = "specification-status.json";
+const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
+const RENDERED: &str = "https://mcpdesc.org/docs/specification";
+
+#[derive(Deserialize)]
+struct RepositoryStatus {
+    stable: Option<Stable>,
+    draft: Option<serde::de::IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Stable {
+    version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct FrontMatter {
+    version: Option<String>,
+    release_tag: Option<String>,
+    snapshot_tag: Option<String>,
+    edition_tag: Option<String>,
+    released: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct UncheckedFile {
+    unchecked_requirements: Vec<Unchecked>,
+}
+
+impl Spec {
+    /// Reads a folder, `REV:FOLDER` or `REV` of the current repository. `overrides` go before the
+    /// spec's own `mcprules.yaml`.
+    pub fn open(origin: &str, overrides: &Settings) -> Result<Self, FileError> {
+        let path = Path::new(origin);
+        let files = if path.is_dir() {
+            Files::folder(path)?
+        } else if path.exists() {
+            return Err(FileError::new(
+                origin,
+                "a spec is a folder or a revision, not a file",
+            ));
+        } else {
+            let (revision, folder) = origin.split_once(':').unwrap_or((origin, ""));
+            Files::revision(Path::new("."), revision, folder)?
+        };
+        Self::load(origin, files, overrides)
+    }
+
+    /// Reads the spec that some files hold, and calls it `origin` in reports.
+    pub fn load(origin: &str, files: Files, overrides: &Settings) -> Result<Self, FileError> {
+        let files = current_edition(files)?;
+        let mut settings = overrides.clone();
+        if files.is_file(SETTINGS) {
+            settings = settings.or(Settings::parse(&files.source(SETTINGS)?)?);
+        }
+        let published_layout = settings.paths.rules.is_none();
+        let mut layout = layout(&settings.paths);
+        let (rules, rule_files) = read_rules(origin, &files, &layout)?;
+
+        let front = front_matter(&files, &layout.sections)?;
+        let version = settings.version.or(front.version).ok_or_else(|| {
+            let cause = "the spec has no `version`, in its first section or in mcprules.yaml";
+            FileError::new(origin, cause)
+        })?;
+        if layout.schema.is_empty() {
+            layout.schema = format!("../../schemas/mcp-description/{version}.json");
+        }
+        let source = files.source(&layout.schema)?;
+        let schema = source.decode().map_err(|e| source.decode_error(e))?.value;
+
+        let tag = (settings.tag.or(front.edition_tag)).or(front.snapshot_tag.or(front.release_tag));
+        let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();
+        let is_draft = folder == "draft" || front.released == Some(false);
+        let mut links = settings.links;
+        if let Some(tag) = tag.as_ref().filter(|_| published_layout) {
+            let folder = if is_draft { "draft" } else { &version };
+            link_to_published(&mut links, tag, folder);
+        }
+        Ok(Self {
+            origin: origin.into(),
+            name: settings.name.unwrap_or_else(|| "MCP Description".into()),
+            at_tag: tag.as_ref().is_some_and(|tag| files.is_at_tag(tag)),
+            notice: settings.notice,
+            links: with_final_slashes(links),
+            unchecked: read_unchecked(&files, &layout.unchecked)?,
+            protocol_versions: protocol_versions(&schema, &rules),
+            version,
+            tag,
+            is_draft,
+            published_layout,
+            layout,
+            rules,
+            rule_files,
+            schema,
+            files,
+        })
+    }
+}
+
+/// The root of the published repository stands for its draft, or else for its stable release.
+fn current_edition(files: Files) -> Result<Files, FileError> {
+    if !files.is_file(STATUS) {
+        return Ok(files);
+    }
+    match files.source(STATUS)?.parse_json()? {
+        RepositoryStatus { draft: Some(_), .. } => files.enter("spec/draft"),
+        RepositoryStatus {
+            stable: Some(stable),
+            ..
+        } => files.enter(&format!("spec/{}", stable.version)),
+        _ => Err(files.error(STATUS, "names neither a `draft` nor a `stable` version")),
+    }
+}
+
+/// The schema's default needs the version, so it is left empty here.
+fn layout(paths: &PathSettings) -> Layout {
+    let or = |path: &Option<String>, default: &str| {
+        let path = path.as_deref().unwrap_or(default).trim_end_matches('/');
+        path.strip_prefix("./").unwrap_or(path).to_owned()
+    };
+    let fixtures = or(&paths.fixtures, "fixtures");
+    Layout {
+        rules: or(&paths.rules, "validation/rules"),
+        schema: or(&paths.schema, ""),
+        unchecked: or(&paths.unchecked, "validation/unchecked-requirements.yaml"),
+        expectations: or(
+            &paths.expectations,
+            &format!("{fixtures}/expectations.yaml"),
+        ),
+        fixtures,
+        cases: or(&paths.cases, "."),
+        sections: or(&paths.sections, "sections"),
+        examples: or(&paths.examples, "examples"),
+        overview: or(&paths.overview, "validation/README.md"),
+    }
+}
+
+type RuleFiles = BTreeMap<String, Vec<String>>;
+
+fn read_rules(
+    origin: &str,
+    files: &Files,
+    layout: &Layout,
+) -> Result<(Vec<Rule>, RuleFiles), FileError> {
+    let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
+    for name in files.list(&layout.rules)? {
+        let path = format!("{}/{name}", layout.rules);
+        let is_yaml = Syntax::of(&name) == Some(Syntax::Yaml) && !name.starts_with('.');
+        if is_yaml && path != layout.schema && path != layout.unchecked {
+            let file: Catalog = files.source(&path)?.parse_yaml()?;
+            rule_files.insert(path, file.rules.iter().map(|r| r.id.clone()).collect());
+            rules.extend(file.rules);
+        }
+    }
+    if rules.is_empty() {
+        let cause = format!(
+            "no spec here: `{}` has no rule records, and no {SETTINGS} says where else they are",
+            layout.rules
+        );
+        return Err(FileError::new(origin, cause));
+    }
+    rules.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok((rules, rule_files))
+}
+
+fn read_unchecked(files: &Files, path: &str) -> Result<Vec<Unchecked>, FileError> {
+    if !files.is_file(path) {
+        return Ok(Vec::new());
+    }
+    let file: UncheckedFile = files.source(path)?.parse_yaml()?;
+    Ok(file.unchecked_requirements)
+}
+
+fn front_matter(files: &Files, sections: &str) -> Result<FrontMatter, FileError> {
+    let names = files.list(sections)?;
+    let is_section = |name: &&String| name.ends_with(".md") && !name.starts_with('.');
+    let Some(first) = names.iter().find(is_section) else {
+        return Ok(FrontMatter::default());
+    };
+    let mut source = files.source(&format!("{sections}/{first}"))?;
+    match source.text.find("\n---") {
+        Some(end) if source.text.starts_with("---") => source.text.truncate(end),
+        _ => return Ok(FrontMatter::default()),
+    }
+    Ok(source.parse_yaml::<Option<_>>()?.unwrap_or_default())
+}
+
+fn link_to_published(links: &mut Links, tag: &str, folder: &str) {
+    let source = format!("{REPOSITORY}/blob/{tag}/spec/{folder}");
+    let source = links.source.get_or_insert(source).clone();
+    links.specification.get_or_insert(source);
+    let edition = tag.strip_prefix('v').unwrap_or(tag);
+    links
+        .sections
+        .get_or_insert(format!("{RENDERED}/{edition}"));
+}
+
+fn with_final_slashes(mut links: Links) -> Links {
+    let Links {
+        source,
+        specification,
+        sections,
+        mcp_schemas,
+    } = &mut links;
+    for url in [source, specification, sections, mcp_schemas]
+        .into_iter()
+        .flatten()
+    {
+        if !url.ends_with('/') {
+            url.push('/');
+        }
+    }
+    links
+}
+
+/// The versions that the schema lets a document declare or, if it sets no list, those of the tables.
+fn protocol_versions(schema: &Value, rules: &[Rule]) -> Vec<String> {
+    // A keyword may sit behind references; the bound ends a cycle of them.
+    let keyword = |start, name| {
+        let target = |at: &&Value| schema.pointer(at.get("$ref")?.as_str()?.strip_prefix('#')?);
+        let chain = std::iter::successors(Some(start), target);
+        chain.take(16).find_map(|at| at.get(name))
+    };
+    let scope = schema.pointer("/properties/protocolVersions");
+    let listed = scope.and_then(|scope| keyword(keyword(scope, "items")?, "enum"));
+    let versions: BTreeSet<&str> = match listed {
+        Some(listed) => listed.items().iter().filter_map(Value::as_str).collect(),
+        None => (rules.iter().filter_map(Rule::table))
+            .flat_map(|table| table.keys().map(String::as_str))
+            .collect(),
+    };
+    versions.into_iter().map(str::to_owned).collect()
+}

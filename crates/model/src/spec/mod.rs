@@ -1,0 +1,134 @@
+//! A spec: a rule catalog, a document schema and fixtures, from a folder or a git revision.
+
+mod files;
+mod git;
+mod load;
+mod settings;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use files::{Embedded, Files};
+pub use settings::{Links, Settings};
+
+use crate::{FileError, Rule, Unchecked, Value};
+
+/// Everything that drives validation, with access to the spec's other files.
+///
+/// It serializes without its files, so that a build can prepare it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Spec {
+    /// How the user named it: a folder, a revision, or `built-in`.
+    pub origin: String,
+    /// What its site is called.
+    pub name: String,
+    /// The MCP Description version.
+    pub version: String,
+    /// The tag that it is or will be released under.
+    pub tag: Option<String>,
+    /// Whether it was read from that tag.
+    pub at_tag: bool,
+    /// Whether it is a draft or a release candidate.
+    pub is_draft: bool,
+    /// Whether its rules are where the published repository keeps them.
+    pub published_layout: bool,
+    /// A sentence for every page of its site.
+    pub notice: Option<String>,
+    /// Where its parts are.
+    pub layout: Layout,
+    /// Where its pages link to.
+    pub links: Links,
+    /// The records, sorted by ID. Only the gate rejects a repeated ID.
+    pub rules: Vec<Rule>,
+    /// The IDs in each rule file, in the file's order.
+    pub rule_files: BTreeMap<String, Vec<String>>,
+    /// The requirements that no rule checks.
+    pub unchecked: Vec<Unchecked>,
+    /// The document schema.
+    pub schema: Value,
+    /// The MCP versions that the schema accepts, oldest first.
+    pub protocol_versions: Vec<String>,
+    /// Its files.
+    #[serde(skip)]
+    pub files: Files,
+}
+
+/// The paths of a spec's parts, from its folder. Only the rules and the schema must exist.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Layout {
+    /// The folder of rule files.
+    pub rules: String,
+    /// The document schema.
+    pub schema: String,
+    /// The list of unchecked requirements.
+    pub unchecked: String,
+    /// The folder that holds `expected-valid`, `expected-warning` and `expected-invalid`.
+    pub fixtures: String,
+    /// The fixtures' expectations.
+    pub expectations: String,
+    /// The folder that holds `view-fixtures` and the other `*-fixtures`.
+    pub cases: String,
+    /// The folder of the specification's text.
+    pub sections: String,
+    /// The folder of complete example documents.
+    pub examples: String,
+    /// The Markdown file with the catalog's overview.
+    pub overview: String,
+}
+
+impl Spec {
+    /// The record with an ID.
+    pub fn rule(&self, id: &str) -> Option<&Rule> {
+        let at = self.rules.partition_point(|rule| rule.id.as_str() < id);
+        self.rules.get(at).filter(|rule| rule.id == id)
+    }
+
+    /// The file that holds a rule, and the rule's index in it.
+    pub fn rule_file(&self, id: &str) -> Option<(&str, usize)> {
+        let mut files = self.rule_files.iter();
+        files.find_map(|(file, ids)| Some((file.as_str(), ids.iter().position(|i| i == id)?)))
+    }
+
+    /// The file that a citation or an expectation names.
+    pub fn fixture_path(&self, cited: &str) -> String {
+        let (folder, _) = cited.split_once('/').unwrap_or_default();
+        let layout = &self.layout;
+        match if folder.ends_with("-fixtures") {
+            &layout.cases
+        } else {
+            &layout.fixtures
+        } {
+            base if base == "." => cited.into(),
+            base => format!("{base}/{cited}"),
+        }
+    }
+
+    /// Whether this is a draft that was read from anywhere but its tag.
+    pub fn is_preview(&self) -> bool {
+        self.is_draft && !self.at_tag
+    }
+
+    /// How reports name the spec, such as `v0.9.0 (MCP Description 0.9.0)`.
+    pub fn label(&self) -> String {
+        let preview = if self.is_preview() { ", preview" } else { "" };
+        format!(
+            "{} (MCP Description {}{preview})",
+            self.origin, self.version
+        )
+    }
+
+    /// The spec without its files, as text that [`Spec::from_prepared`] reads quickly.
+    pub fn prepare(&self) -> Result<String, FileError> {
+        serde_json::to_string(self).map_err(|error| FileError::new(&self.origin, error))
+    }
+
+    /// A spec that was compiled into the program.
+    pub fn from_prepared(prepared: &str, files: Embedded) -> Result<Self, FileError> {
+        let spec = serde_json::from_str(prepared);
+        Ok(Self {
+            files: Files::embedded(files),
+            ..spec.map_err(|error| FileError::new("the prepared spec", error))?
+        })
+    }
+}

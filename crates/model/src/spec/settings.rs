@@ -1,0 +1,92 @@
+//! `mcprules.yaml`: where a spec keeps its parts, and where its pages link to.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{FileError, Source};
+
+/// The version of the settings format that this release reads.
+const FORMAT: u32 = 1;
+
+/// The content of `mcprules.yaml`. What it leaves out is as in the published layout.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub(super) format: Option<u32>,
+    pub(super) name: Option<String>,
+    pub(super) version: Option<String>,
+    pub(super) tag: Option<String>,
+    pub(super) notice: Option<String>,
+    pub(super) paths: PathSettings,
+    pub(super) links: Links,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct PathSettings {
+    pub rules: Option<String>,
+    pub schema: Option<String>,
+    pub unchecked: Option<String>,
+    pub fixtures: Option<String>,
+    pub expectations: Option<String>,
+    pub cases: Option<String>,
+    pub sections: Option<String>,
+    pub examples: Option<String>,
+    pub overview: Option<String>,
+}
+
+/// The URLs that a spec's paths are appended to. Each ends in `/`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Links {
+    /// The spec folder, for rule files and fixtures.
+    pub source: Option<String>,
+    /// The folder that records cite from, as in `validation/README.md`.
+    pub specification: Option<String>,
+    /// The rendered sections, each under its file's name without the number and `.md`.
+    pub sections: Option<String>,
+    /// MCP's schemas, as `<version>/schema.ts`, where the spec has no manifest of them.
+    pub mcp_schemas: Option<String>,
+}
+
+impl Settings {
+    /// Reads a settings file.
+    pub fn parse(source: &Source) -> Result<Self, FileError> {
+        let settings: Self = source.parse_yaml::<Option<_>>()?.unwrap_or_default();
+        match settings.format {
+            None | Some(FORMAT) => Ok(settings),
+            Some(other) => Err(FileError::new(
+                &source.name,
+                format!("the settings are in format {other}, and this mcprules reads {FORMAT}"),
+            )),
+        }
+    }
+
+    /// These settings, with their gaps filled from others.
+    pub(super) fn or(self, other: Self) -> Self {
+        let (paths, links) = (self.paths, self.links);
+        Self {
+            format: self.format,
+            name: self.name.or(other.name),
+            version: self.version.or(other.version),
+            tag: self.tag.or(other.tag),
+            notice: self.notice.or(other.notice),
+            paths: PathSettings {
+                rules: paths.rules.or(other.paths.rules),
+                schema: paths.schema.or(other.paths.schema),
+                unchecked: paths.unchecked.or(other.paths.unchecked),
+                fixtures: paths.fixtures.or(other.paths.fixtures),
+                expectations: paths.expectations.or(other.paths.expectations),
+                cases: paths.cases.or(other.paths.cases),
+                sections: paths.sections.or(other.paths.sections),
+                examples: paths.examples.or(other.paths.examples),
+                overview: paths.overview.or(other.paths.overview),
+            },
+            links: Links {
+                source: links.source.or(other.links.source),
+                specification: links.specification.or(other.links.specification),
+                sections: links.sections.or(other.links.sections),
+                mcp_schemas: links.mcp_schemas.or(other.links.mcp_schemas),
+            },
+        }
+    }
+}

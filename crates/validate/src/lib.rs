@@ -1,0 +1,1 @@
+//! The MCP Description validator of mcprules.

@@ -1,0 +1,1 @@
+//! Protocol views, merge and native projection of MCP descriptions.
