@@ -75,7 +75,13 @@ rules:
         upstream: https://github.com/modelcontextprotocol/modelcontextprotocol/issues/1898
         status: active
     notes: An x- member annotates the description. It is not a capability, and no client sees it.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/capability-unknown.yaml
+        pointer: /capabilities/0
+        outcome: error
+      - path: expected-valid/capability-experimental.yaml
+        pointer: /capabilities/0
+        outcome: passes
 
   - id: mcp.capabilities.tasks.protocol-version
     owner: mcp
@@ -115,7 +121,13 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L430-L456
           - validation/mcp-schemas/2025-06-18/schema.ts#L253-L302
           - validation/mcp-schemas/2026-07-28/schema.ts#L788-L883
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/capability-tasks-too-late.yaml
+        pointer: /capabilities/0
+        outcome: error
+      - path: expected-valid/capability-tasks-scoped.yaml
+        pointer: /capabilities/0
+        outcome: passes
 
   - id: mcp.capabilities.logging.deprecated
     owner: mcp
@@ -152,7 +164,13 @@ rules:
         locations:
           - validation/mcp-schemas/2026-07-28/schema.ts#L798-L808
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/server/utilities/logging.mdx#L8-L18
-    fixtures: []
+    fixtures:
+      - path: expected-warning/capability-logging-deprecated.yaml
+        pointer: /capabilities/0
+        outcome: warning
+      - path: expected-valid/capability-logging-removed.yaml
+        pointer: /capabilities/0
+        outcome: passes
 
   - id: mcp.capabilities.extensions.protocol-version
     owner: mcp
@@ -212,7 +230,13 @@ rules:
           go beyond the protocol.
         reviewTrigger: The convention falls out of use, or MCP Description stops allowing for it.
         status: active
-    fixtures: []
+    fixtures:
+      - path: expected-warning/capability-extensions-too-early.yaml
+        pointer: /capabilities/0
+        outcome: warning
+      - path: expected-valid/capability-extensions-scoped.yaml
+        pointer: /capabilities/0
+        outcome: passes
 
   - id: mcpdesc.extensions.catalog-maturity
     owner: mcpdesc
@@ -251,4 +275,10 @@ rules:
         locations:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/basic/index.mdx#L337-L339
     notes: Only the identifier is looked up. An extension's settings are not checked.
-    fixtures: []
+    fixtures:
+      - path: expected-warning/extension-reserved-unknown.yaml
+        pointer: /capabilities/0/extensions
+        outcome: warning
+      - path: expected-valid/extension-official.yaml
+        pointer: /capabilities/0/extensions
+        outcome: passes

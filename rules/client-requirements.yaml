@@ -71,7 +71,13 @@ rules:
         reviewTrigger: MCP settles the upstream issue, rewrites the comment, or opens the type.
         upstream: https://github.com/modelcontextprotocol/modelcontextprotocol/issues/1898
         status: active
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/requirement-unknown.yaml
+        pointer: /tools/0/clientRequirements
+        outcome: error
+      - path: expected-valid/requirement-experimental.yaml
+        pointer: /tools/0/clientRequirements
+        outcome: passes
 
   - id: mcp.client-capabilities.protocol-shape
     owner: mcp
@@ -117,7 +123,19 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L224-L251
           - validation/mcp-schemas/2025-11-25/schema.ts#L305-L379
           - validation/mcp-schemas/2026-07-28/schema.ts#L711-L786
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/requirement-url-mode-too-early.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/requirement-url-mode-scoped.yaml
+        pointer: /tools/0
+        outcome: passes
+      - path: expected-invalid/requirement-list-changed-not-boolean.yaml
+        pointer: /tools/0/clientRequirements
+        outcome: error
+      - path: expected-valid/requirement-list-changed-boolean.yaml
+        pointer: /tools/0/clientRequirements
+        outcome: passes
 
   - id: mcp.client-capabilities.deprecated
     owner: mcp
@@ -162,4 +180,16 @@ rules:
         locations:
           - validation/mcp-schemas/2026-07-28/schema.ts#L732-L732
           - validation/mcp-schemas/2026-07-28/schema.ts#L733-L759
-    fixtures: []
+    fixtures:
+      - path: expected-warning/requirement-roots-deprecated.yaml
+        pointer: /tools/0/clientRequirements
+        outcome: warning
+      - path: expected-valid/requirement-roots-replaced.yaml
+        pointer: /tools/0/clientRequirements
+        outcome: passes
+      - path: expected-warning/requirement-sampling-context-deprecated.yaml
+        pointer: /prompts/0/clientRequirements
+        outcome: warning
+      - path: expected-valid/requirement-sampling-without-context.yaml
+        pointer: /prompts/0/clientRequirements
+        outcome: passes

@@ -36,7 +36,19 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1307-L1340
           - validation/mcp-schemas/2025-11-25/schema.ts#L1995-L2025
           - validation/mcp-schemas/2026-07-28/schema.ts#L2582-L2618
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/completion-unknown-variable.yaml
+        pointer: /resourceTemplates/0
+        outcome: error
+      - path: expected-valid/completion-known-variable.yaml
+        pointer: /resourceTemplates/0
+        outcome: passes
+      - path: expected-invalid/completion-context-repeats-argument.yaml
+        pointer: /prompts/0
+        outcome: error
+      - path: expected-valid/completion-context-other-argument.yaml
+        pointer: /prompts/0
+        outcome: passes
 
   - id: mcp.completion.protocol-version
     owner: mcp
@@ -81,7 +93,13 @@ rules:
           A completion that a 2024-11-05 server really performs cannot be given as an example. The
           specification leaves that version out on purpose.
         resolution: not-fixed
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/completion-too-early.yaml
+        pointer: /resourceTemplates/0
+        outcome: error
+      - path: expected-warning/completion-scoped.yaml
+        pointer: /resourceTemplates/0
+        outcome: passes
 
   - id: mcp.completion.context.protocol-version
     owner: mcp
@@ -121,7 +139,13 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L1995-L2025
           - validation/mcp-schemas/2026-07-28/schema.ts#L2582-L2618
     notes: For 2024-11-05, mcp.completion.protocol-version rejects the whole example.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/completion-context-too-early.yaml
+        pointer: /prompts/0
+        outcome: error
+      - path: expected-warning/completion-context-scoped.yaml
+        pointer: /prompts/0
+        outcome: passes
 
   - id: mcp.completion.result-closed
     owner: mcp
@@ -162,4 +186,10 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1342-L1362
           - validation/mcp-schemas/2025-11-25/schema.ts#L2037-L2057
           - validation/mcp-schemas/2026-07-28/schema.ts#L2633-L2661
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/completion-with-cursor.yaml
+        pointer: /resourceTemplates/0/completionExamples/br/result
+        outcome: error
+      - path: expected-valid/completion-with-has-more.yaml
+        pointer: /resourceTemplates/0/completionExamples/br/result
+        outcome: passes

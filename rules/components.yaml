@@ -39,7 +39,13 @@ rules:
           - sections/14-specification-extensions.md#req-extension-component-names
           - sections/17-components.md#req-component-maps
           - sections/17-components.md#req-components-closed
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/component-reference-with-sibling.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/component-reference-alone.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
 
   - id: mcpdesc.components.references
     owner: mcpdesc
@@ -82,4 +88,16 @@ rules:
     notes: >-
       A resolved value is then checked at each place that uses it, under that place's protocol
       versions. A component that nothing uses gets structural checks only.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/component-missing.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/component-found.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-invalid/component-cycle.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/component-chain.yaml
+        pointer: ""
+        outcome: passes

@@ -43,7 +43,19 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L881-L897
           - validation/mcp-schemas/2026-07-28/schema.ts#L2305-L2306
           - validation/mcp-schemas/2026-07-28/schema.ts#L1514-L1527
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/content-image-without-mime-type.yaml
+        pointer: /tools/0/examples/noon/result
+        outcome: error
+      - path: expected-valid/content-image-with-mime-type.yaml
+        pointer: /tools/0/examples/noon/result
+        outcome: passes
+      - path: expected-invalid/contents-text-and-blob.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: error
+      - path: expected-valid/contents-text-only.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: passes
 
   - id: mcp.content-block.protocol-version
     owner: mcp
@@ -99,7 +111,13 @@ rules:
     notes: >-
       In sampling messages only these version boundaries are checked, not which kinds of block MCP
       allows there.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/content-link-too-early.yaml
+        pointer: /prompts/0
+        outcome: error
+      - path: expected-warning/content-link-scoped.yaml
+        pointer: /prompts/0
+        outcome: passes
 
   - id: mcp.resource-contents.blob.base64
     owner: mcp
@@ -140,7 +158,13 @@ rules:
         reference: RFC 4648 on the base64 alphabet and padding
         locations:
           - https://www.rfc-editor.org/rfc/rfc4648#section-4
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/blob-is-a-data-url.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: error
+      - path: expected-valid/blob-is-base64.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: passes
 
   - id: mcp.resource-contents.meta.protocol-version
     owner: mcp
@@ -181,7 +205,13 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L600-L621
           - validation/mcp-schemas/2025-11-25/schema.ts#L876-L897
           - validation/mcp-schemas/2026-07-28/schema.ts#L1509-L1527
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/contents-meta-too-early.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: error
+      - path: expected-warning/contents-meta-on-result.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: passes
 
   - id: mcp.annotations.members
     owner: mcp
@@ -227,7 +257,13 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1093-L1128
           - validation/mcp-schemas/2025-11-25/schema.ts#L1700-L1735
           - validation/mcp-schemas/2026-07-28/schema.ts#L2265-L2300
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/annotations-priority-too-high.yaml
+        pointer: /resources/0/annotations
+        outcome: error
+      - path: expected-valid/annotations-priority-in-range.yaml
+        pointer: /resources/0/annotations
+        outcome: passes
 
   - id: mcp.annotations.last-modified.protocol-version
     owner: mcp
@@ -268,4 +304,10 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1093-L1128
           - validation/mcp-schemas/2025-11-25/schema.ts#L1700-L1735
           - validation/mcp-schemas/2026-07-28/schema.ts#L2265-L2300
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/annotations-last-modified-too-early.yaml
+        pointer: /resources/0
+        outcome: error
+      - path: expected-warning/annotations-last-modified-scoped.yaml
+        pointer: /resources/0
+        outcome: passes

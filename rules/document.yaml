@@ -42,7 +42,31 @@ rules:
       Decoding comes before validation, so rule results list this rule as delegated. A UTF-8
       byte-order mark is accepted. In YAML, << is an ordinary key, and an empty plain value is the
       empty string.
-    fixtures: []
+    fixtures:
+      - path: serialization-fixtures/expected-invalid/alias.yaml
+        pointer: ""
+        outcome: error
+      - path: serialization-fixtures/expected-valid/repeated-value.yaml
+        pointer: ""
+        outcome: passes
+      - path: serialization-fixtures/expected-invalid/repeated-key.yaml
+        pointer: ""
+        outcome: error
+      - path: serialization-fixtures/expected-valid/distinct-keys.yaml
+        pointer: ""
+        outcome: passes
+      - path: serialization-fixtures/expected-invalid/number-as-key.yaml
+        pointer: ""
+        outcome: error
+      - path: serialization-fixtures/expected-valid/quoted-number-as-key.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-warning/json-repeated-key.json
+        pointer: /info
+        outcome: warning
+      - path: serialization-fixtures/expected-valid/plain.json
+        pointer: ""
+        outcome: passes
 
   - id: mcpdesc.document.schema
     owner: mcpdesc
@@ -92,7 +116,19 @@ rules:
     notes: >-
       Faults deeper in the document go to the rule that owns that part of the schema. The value of
       $schema is there for editors: it is never fetched and has no effect on validation.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/root-misspelled-member.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/root-with-instructions.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-invalid/root-empty-tool-list.yaml
+        pointer: /tools
+        outcome: error
+      - path: expected-valid/root-one-tool.yaml
+        pointer: /tools
+        outcome: passes
 
   - id: mcpdesc.info.members
     owner: mcpdesc
@@ -129,7 +165,19 @@ rules:
           - sections/05-info-object.md#req-info-name-non-empty
           - sections/05-info-object.md#req-info-version-non-empty
           - sections/15-serialization.md#req-serialization-value-formats
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/info-version-is-a-number.yaml
+        pointer: /info
+        outcome: error
+      - path: expected-valid/info-version-is-a-string.yaml
+        pointer: /info
+        outcome: passes
+      - path: expected-invalid/info-license-without-name.yaml
+        pointer: /info
+        outcome: error
+      - path: expected-valid/info-license-with-name.yaml
+        pointer: /info
+        outcome: passes
 
   - id: mcpdesc.tag.members
     owner: mcpdesc
@@ -157,7 +205,13 @@ rules:
       - reference: MCP Description 0.9.0, section 13.1
         locations:
           - sections/13-tags.md#req-tag-fields
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/tag-is-a-string.yaml
+        pointer: /tags
+        outcome: error
+      - path: expected-valid/tag-is-an-object.yaml
+        pointer: /tags
+        outcome: passes
 
   - id: mcpdesc.tags.references
     owner: mcpdesc
@@ -187,7 +241,19 @@ rules:
           - sections/10-resources.md#req-resource-tags-references
           - sections/10-resources.md#req-resource-template-tags-references
           - sections/11-prompts.md#req-prompt-tags-references
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/tag-undeclared.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/tag-declared.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-invalid/tag-declared-twice.yaml
+        pointer: /tags
+        outcome: error
+      - path: expected-valid/tag-declared-once.yaml
+        pointer: /tags
+        outcome: passes
 
   - id: mcp.icon.members
     owner: mcp
@@ -222,4 +288,10 @@ rules:
         locations:
           - validation/mcp-schemas/2025-11-25/schema.ts#L464-L501
           - validation/mcp-schemas/2026-07-28/schema.ts#L890-L927
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/icon-unknown-theme.yaml
+        pointer: /info/icons
+        outcome: error
+      - path: expected-valid/icon-dark-theme.yaml
+        pointer: /info/icons
+        outcome: passes

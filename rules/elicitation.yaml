@@ -37,7 +37,19 @@ rules:
           - sections/12-elicitation.md#req-elicitation-form-no-url
           - sections/12-elicitation.md#req-elicitation-url-no-schema
           - sections/12-elicitation.md#req-elicitation-url-syntax
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/elicitation-form-without-schema.yaml
+        pointer: /tools/0/elicitations/0
+        outcome: error
+      - path: expected-valid/elicitation-form-with-schema.yaml
+        pointer: /tools/0/elicitations/0
+        outcome: passes
+      - path: expected-invalid/elicitation-url-with-schema.yaml
+        pointer: /tools/0/elicitations/0
+        outcome: error
+      - path: expected-valid/elicitation-url-without-schema.yaml
+        pointer: /tools/0/elicitations/0
+        outcome: passes
 
   - id: mcpdesc.elicitation.name-unique
     owner: mcpdesc
@@ -61,7 +73,13 @@ rules:
       - reference: MCP Description 0.9.0, section 12.2
         locations:
           - sections/12-elicitation.md#req-elicitation-name-unique
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/elicitation-name-repeated.yaml
+        pointer: /tools/0/elicitations
+        outcome: error
+      - path: expected-valid/elicitation-names-distinct.yaml
+        pointer: /tools/0/elicitations
+        outcome: passes
 
   - id: mcp.elicitation.protocol-version
     owner: mcp
@@ -107,7 +125,19 @@ rules:
     notes: >-
       Validation is partial before 2025-06-18, and a form that is only declared is not reported for
       those versions.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/elicitation-url-too-early.yaml
+        pointer: /tools/0/elicitations/0
+        outcome: error
+      - path: expected-valid/elicitation-url-scoped.yaml
+        pointer: /tools/0/elicitations/0
+        outcome: passes
+      - path: expected-invalid/elicitation-step-too-early.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-warning/elicitation-step-scoped.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.elicitation.form-schema.members
     owner: mcp
@@ -152,7 +182,19 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L2234-L2235
           - validation/mcp-schemas/2026-07-28/schema.ts#L2788-L2811
           - validation/mcp-schemas/2026-07-28/schema.ts#L2867-L2868
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/form-nested-object.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: error
+      - path: expected-valid/form-flat.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: passes
+      - path: expected-invalid/form-with-pattern.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: error
+      - path: expected-valid/form-with-length.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: passes
 
   - id: mcp.elicitation.form-schema.protocol-shape
     owner: mcp
@@ -200,7 +242,13 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L2150-L2178
           - validation/mcp-schemas/2025-11-25/schema.ts#L2228-L2235
           - validation/mcp-schemas/2025-11-25/schema.ts#L2463-L2464
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/form-string-default-too-early.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: error
+      - path: expected-valid/form-string-without-default.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: passes
 
   - id: mcpdesc.elicitation.form-schema.consistency
     owner: mcpdesc
@@ -242,4 +290,16 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1527-L1536
           - validation/mcp-schemas/2025-11-25/schema.ts#L2463-L2464
           - validation/mcp-schemas/2026-07-28/schema.ts#L3117-L3118
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/form-requires-unknown-field.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: error
+      - path: expected-valid/form-requires-known-field.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: passes
+      - path: expected-invalid/form-default-not-a-choice.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: error
+      - path: expected-valid/form-default-is-a-choice.yaml
+        pointer: /prompts/0/elicitations/0/requestedSchema
+        outcome: passes

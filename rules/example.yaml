@@ -54,7 +54,19 @@ rules:
           - sections/11-prompts.md#req-prompt-completion-examples-map
           - sections/11-prompts.md#req-prompt-completion-example-closed
           - sections/11-prompts.md#req-prompt-completion-context-shape
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/example-without-input.yaml
+        pointer: /tools/0/examples
+        outcome: error
+      - path: expected-valid/example-with-empty-input.yaml
+        pointer: /tools/0/examples
+        outcome: passes
+      - path: expected-invalid/example-name-with-space.yaml
+        pointer: /prompts/0/examples
+        outcome: error
+      - path: expected-valid/example-name-with-hyphen.yaml
+        pointer: /prompts/0/examples
+        outcome: passes
 
   - id: mcpdesc.tool.example.schema-conformance
     owner: mcpdesc
@@ -101,7 +113,25 @@ rules:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-11-25/server/tools.mdx#L335-L408
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/server/tools.mdx#L509-L631
     notes: The input and result of an interaction example are checked in the same way.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/example-input-wrong-type.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/example-input-matches.yaml
+        pointer: /tools/0
+        outcome: passes
+      - path: expected-invalid/example-output-out-of-range.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/example-output-matches.yaml
+        pointer: /tools/0
+        outcome: passes
+      - path: expected-warning/example-breaks-only-a-format.yaml
+        pointer: /tools/0
+        outcome: warning
+      - path: expected-valid/example-meets-the-format.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.tool.structured-content.output-schema
     owner: mcp
@@ -142,7 +172,13 @@ rules:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-11-25/server/tools.mdx#L335-L408
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/server/tools.mdx#L509-L631
     notes: Whether the value matches is a matter for mcpdesc.tool.example.schema-conformance.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/structured-content-missing.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/structured-content-present.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcpdesc.tool.example.error-result
     owner: mcpdesc
@@ -168,4 +204,10 @@ rules:
           - sections/09-tools.md#req-tool-example-error-result
           - sections/09-tools.md#req-tool-example-success
     notes: This limit comes from MCP Description. MCP itself allows the combination.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/error-result-with-structured-content.yaml
+        pointer: /tools/0/examples/offline/result
+        outcome: error
+      - path: expected-valid/error-result-with-text-only.yaml
+        pointer: /tools/0/examples/offline/result
+        outcome: passes

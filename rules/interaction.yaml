@@ -32,7 +32,13 @@ rules:
           - sections/09-tools.md#req-interaction-step-fields
           - sections/09-tools.md#req-interaction-examples-map
           - sections/09-tools.md#req-interaction-step-closed
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/interaction-step-without-request.yaml
+        pointer: /tools/0/interactionExamples
+        outcome: error
+      - path: expected-valid/interaction-step-with-request.yaml
+        pointer: /tools/0/interactionExamples
+        outcome: passes
 
   - id: mcp.interaction-message.members
     owner: mcp
@@ -96,7 +102,19 @@ rules:
           - validation/mcp-schemas/2026-07-28/schema.ts#L3134-L3149
           - validation/mcp-schemas/2026-07-28/schema.ts#L2742-L2744
           - validation/mcp-schemas/2026-07-28/schema.ts#L2758-L2775
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/sampling-without-max-tokens.yaml
+        pointer: /tools/0/interactionExamples/yellow/steps/0
+        outcome: error
+      - path: expected-valid/sampling-with-max-tokens.yaml
+        pointer: /tools/0/interactionExamples/yellow/steps/0
+        outcome: passes
+      - path: expected-invalid/elicitation-step-unknown-action.yaml
+        pointer: /tools/0/interactionExamples/refused/steps/0
+        outcome: error
+      - path: expected-valid/elicitation-step-declined.yaml
+        pointer: /tools/0/interactionExamples/refused/steps/0
+        outcome: passes
 
   - id: mcpdesc.tool.interaction.elicitation-consistency
     owner: mcpdesc
@@ -137,7 +155,19 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1538-L1557
           - validation/mcp-schemas/2025-11-25/schema.ts#L2466-L2486
           - validation/mcp-schemas/2026-07-28/schema.ts#L3120-L3149
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/elicitation-answer-wrong-type.yaml
+        pointer: /tools/0/interactionExamples/helmet/steps/0
+        outcome: error
+      - path: expected-valid/elicitation-answer-matches.yaml
+        pointer: /tools/0/interactionExamples/helmet/steps/0
+        outcome: passes
+      - path: expected-invalid/elicitation-step-unknown-declaration.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/elicitation-step-known-declaration.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcpdesc.tool.interaction.client-requirements-consistency
     owner: mcpdesc
@@ -170,7 +200,13 @@ rules:
       - reference: MCP Description 0.9.0, section 9.4
         locations:
           - sections/09-tools.md#req-interaction-client-requirements-warning
-    fixtures: []
+    fixtures:
+      - path: expected-warning/interaction-needs-more-than-required.yaml
+        pointer: /tools/0
+        outcome: warning
+      - path: expected-valid/interaction-within-requirements.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.input-response.closed
     owner: mcp
@@ -211,7 +247,13 @@ rules:
           - validation/mcp-schemas/2026-07-28/schema.ts#L2190-L2228
           - validation/mcp-schemas/2026-07-28/schema.ts#L3120-L3149
           - validation/mcp-schemas/2026-07-28/schema.ts#L2725-L2744
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/input-response-with-meta.yaml
+        pointer: /tools/0/interactionExamples/paid/steps/0
+        outcome: error
+      - path: expected-valid/input-response-without-meta.yaml
+        pointer: /tools/0/interactionExamples/paid/steps/0
+        outcome: passes
 
   - id: mcp.sampling.tools.protocol-version
     owner: mcp
@@ -250,7 +292,13 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1028-L1065
           - validation/mcp-schemas/2025-11-25/schema.ts#L1573-L1622
           - validation/mcp-schemas/2026-07-28/schema.ts#L2086-L2152
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/sampling-tools-too-early.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/sampling-tools-scoped.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.root.uri.file-scheme
     owner: mcp
@@ -288,7 +336,13 @@ rules:
         reference: The same limit in the text on roots (MCP 2026-07-28, specification)
         locations:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/client/roots.mdx#L100-L102
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/root-uri-https.yaml
+        pointer: /tools/0/interactionExamples/found/steps/0
+        outcome: error
+      - path: expected-valid/root-uri-file.yaml
+        pointer: /tools/0/interactionExamples/found/steps/0
+        outcome: passes
 
   - id: mcp.root.meta.protocol-version
     owner: mcp
@@ -327,4 +381,10 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L1415-L1440
           - validation/mcp-schemas/2025-11-25/schema.ts#L2111-L2136
           - validation/mcp-schemas/2026-07-28/schema.ts#L2746-L2775
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/root-meta-too-early.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-warning/root-meta-scoped.yaml
+        pointer: /tools/0
+        outcome: passes

@@ -36,7 +36,13 @@ rules:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-06-18/basic/index.mdx#L134-L147
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-11-25/basic/index.mdx#L201-L215
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/basic/index.mdx#L330-L446
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/meta-key-with-space.yaml
+        pointer: /resources/0/_meta
+        outcome: error
+      - path: expected-valid/meta-key-well-formed.yaml
+        pointer: /resources/0/_meta
+        outcome: passes
 
   - id: mcp.meta.reserved-key-context
     owner: mcp
@@ -82,7 +88,19 @@ rules:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-11-25/basic/index.mdx#L190-L215
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/basic/index.mdx#L322-L446
     notes: MCP reserves no keys before 2025-06-18.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/meta-progress-token-on-tool.yaml
+        pointer: /tools/0/_meta
+        outcome: error
+      - path: expected-valid/meta-own-key-on-tool.yaml
+        pointer: /tools/0/_meta
+        outcome: passes
+      - path: expected-invalid/meta-server-info-without-version.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: error
+      - path: expected-valid/meta-server-info-complete.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: passes
 
   - id: mcp.meta.reserved-prefix
     owner: mcp
@@ -121,4 +139,10 @@ rules:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-06-18/basic/index.mdx#L140-L142
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-11-25/basic/index.mdx#L208-L210
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2026-07-28/basic/index.mdx#L337-L339
-    fixtures: []
+    fixtures:
+      - path: expected-warning/meta-reserved-prefix.yaml
+        pointer: /resources/0/_meta
+        outcome: warning
+      - path: expected-valid/meta-own-prefix.yaml
+        pointer: /resources/0/_meta
+        outcome: passes

@@ -30,7 +30,13 @@ rules:
           - sections/11-prompts.md#req-prompt-argument-fields
           - sections/13-tags.md#req-entity-tags-shape
           - sections/13-tags.md#req-entity-tags-unique
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/prompt-argument-with-type.yaml
+        pointer: /prompts/0
+        outcome: error
+      - path: expected-valid/prompt-argument-described.yaml
+        pointer: /prompts/0
+        outcome: passes
 
   - id: mcpdesc.prompt.example.arguments
     owner: mcpdesc
@@ -66,4 +72,16 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L727-L730
           - validation/mcp-schemas/2025-11-25/schema.ts#L1011-L1014
           - validation/mcp-schemas/2026-07-28/schema.ts#L1683-L1686
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/prompt-example-missing-argument.yaml
+        pointer: /prompts/0
+        outcome: error
+      - path: expected-valid/prompt-example-with-argument.yaml
+        pointer: /prompts/0
+        outcome: passes
+      - path: expected-invalid/prompt-example-unknown-argument.yaml
+        pointer: /prompts/0
+        outcome: error
+      - path: expected-valid/prompt-example-known-argument.yaml
+        pointer: /prompts/0
+        outcome: passes

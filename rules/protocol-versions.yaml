@@ -27,7 +27,13 @@ rules:
       - reference: MCP Description 0.9.0, section 4.9
         locations:
           - sections/04-versioning.md#req-protocol-versions-values
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/protocol-version-unknown.yaml
+        pointer: /protocolVersions
+        outcome: error
+      - path: expected-valid/protocol-version-known.yaml
+        pointer: /protocolVersions
+        outcome: passes
 
   - id: mcpdesc.protocol-scope.consistency
     owner: mcpdesc
@@ -65,7 +71,19 @@ rules:
           - sections/04-versioning.md#req-scope-root-subset
           - sections/10-resources.md#req-resource-scopes-disjoint
           - sections/11-prompts.md#req-prompt-scopes-disjoint
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/scope-outside-root.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/scope-inside-root.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-invalid/scope-tool-variants-overlap.yaml
+        pointer: /tools
+        outcome: error
+      - path: expected-valid/scope-tool-variants-disjoint.yaml
+        pointer: /tools
+        outcome: passes
 
   - id: mcp.declaration.field.protocol-version
     owner: mcp
@@ -140,7 +158,19 @@ rules:
           - validation/mcp-schemas/2026-07-28/schema.ts#L788-L883
     notes: >-
       Separate rules cover outputSchema, lastModified, and the tasks and extensions capabilities.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/field-title-too-early.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-warning/field-title-scoped.yaml
+        pointer: /tools/0
+        outcome: passes
+      - path: expected-invalid/field-execution-too-late.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/field-execution-scoped.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcpdesc.legacy-protocol.validation-scope
     owner: mcpdesc
@@ -174,4 +204,10 @@ rules:
           - sections/16-conformance.md#req-legacy-validation-scope
           - proposal-snapshots/0024-validation-rule-identity-and-provenance.md
           - sections/12-elicitation.md#req-elicitation-legacy-incomplete
-    fixtures: []
+    fixtures:
+      - path: expected-warning/legacy-2025-03-26.yaml
+        pointer: /protocolVersions
+        outcome: warning
+      - path: expected-valid/legacy-versions-dropped.yaml
+        pointer: /protocolVersions
+        outcome: not-applicable

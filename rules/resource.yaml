@@ -31,7 +31,19 @@ rules:
           - sections/10-resources.md#req-resource-template-fields
           - sections/13-tags.md#req-entity-tags-shape
           - sections/13-tags.md#req-entity-tags-unique
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/resource-without-name.yaml
+        pointer: /resources/0
+        outcome: error
+      - path: expected-valid/resource-with-name.yaml
+        pointer: /resources/0
+        outcome: passes
+      - path: expected-invalid/template-with-uri.yaml
+        pointer: /resourceTemplates/0
+        outcome: error
+      - path: expected-valid/template-with-uri-template.yaml
+        pointer: /resourceTemplates/0
+        outcome: passes
 
   - id: mcp.resource.uri
     owner: mcp
@@ -69,7 +81,13 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L528-L532
           - validation/mcp-schemas/2025-11-25/schema.ts#L804-L808
           - validation/mcp-schemas/2026-07-28/schema.ts#L1443-L1447
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/resource-uri-relative.yaml
+        pointer: /resources/0
+        outcome: error
+      - path: expected-valid/resource-uri-absolute.yaml
+        pointer: /resources/0
+        outcome: passes
 
   - id: mcp.resource.size
     owner: mcp
@@ -134,7 +152,19 @@ rules:
           projected.
         reviewTrigger: MCP changes the generator's default, or marks size as taking fractions.
         status: active
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/resource-size-fraction.yaml
+        pointer: /resources/0
+        outcome: error
+      - path: expected-valid/resource-size-in-bytes.yaml
+        pointer: /resources/0
+        outcome: passes
+      - path: expected-invalid/resource-link-size-fraction.yaml
+        pointer: /tools/0/examples/brest/result
+        outcome: error
+      - path: expected-valid/resource-link-size-in-bytes.yaml
+        pointer: /tools/0/examples/brest/result
+        outcome: passes
 
   - id: mcp.resource-template.uri-template
     owner: mcp
@@ -176,7 +206,13 @@ rules:
     notes: >-
       Checks of examples that need the template's variables are skipped while it does not parse. An
       apostrophe is accepted as a literal, as in the RFC 6570 test suite.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/template-hyphen-in-variable.yaml
+        pointer: /resourceTemplates/0
+        outcome: error
+      - path: expected-valid/template-underscore-in-variable.yaml
+        pointer: /resourceTemplates/0
+        outcome: passes
 
   - id: mcpdesc.resource-template.example.expansion
     owner: mcpdesc
@@ -206,7 +242,13 @@ rules:
         reference: RFC 6570 on expanding a template
         locations:
           - https://www.rfc-editor.org/rfc/rfc6570#section-3
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/template-example-other-path.yaml
+        pointer: /resourceTemplates/0
+        outcome: error
+      - path: expected-valid/template-example-expands.yaml
+        pointer: /resourceTemplates/0
+        outcome: passes
 
   - id: mcpdesc.resource.example.consistency
     owner: mcpdesc
@@ -235,4 +277,16 @@ rules:
           - sections/10-resources.md#req-resource-example-requested-uri
           - sections/10-resources.md#req-resource-example-mime-type
           - sections/10-resources.md#req-resource-example-size
-    fixtures: []
+    fixtures:
+      - path: expected-warning/resource-example-other-uri.yaml
+        pointer: /resources/0
+        outcome: warning
+      - path: expected-valid/resource-example-same-uri.yaml
+        pointer: /resources/0
+        outcome: passes
+      - path: expected-warning/resource-example-other-type-and-size.yaml
+        pointer: /resources/0
+        outcome: warning
+      - path: expected-valid/resource-example-same-type-and-size.yaml
+        pointer: /resources/0
+        outcome: passes

@@ -54,7 +54,19 @@ rules:
           - validation/mcp-schemas/2026-07-28/schema.ts#L1634-L1640
           - validation/mcp-schemas/2026-07-28/schema.ts#L1704-L1707
           - validation/mcp-schemas/2026-07-28/schema.ts#L2644-L2661
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/result-tool-without-content.yaml
+        pointer: /tools/0/examples/mild/result
+        outcome: error
+      - path: expected-valid/result-tool-with-content.yaml
+        pointer: /tools/0/examples/mild/result
+        outcome: passes
+      - path: expected-invalid/result-prompt-system-role.yaml
+        pointer: /prompts/0/examples/leek/result
+        outcome: error
+      - path: expected-valid/result-prompt-user-role.yaml
+        pointer: /prompts/0/examples/leek/result
+        outcome: passes
 
   - id: mcpdesc.example.completed-result-form
     owner: mcpdesc
@@ -93,7 +105,13 @@ rules:
         reference: CreateTaskResult, which answers with a task (MCP 2025-11-25, schema.ts)
         locations:
           - validation/mcp-schemas/2025-11-25/schema.ts#L1386-L1393
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/result-with-envelope.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: error
+      - path: expected-valid/result-without-envelope.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: passes
 
   - id: mcpdesc.example.result.protocol-fidelity
     owner: mcpdesc
@@ -138,7 +156,19 @@ rules:
         locations:
           - validation/mcp-schemas/2026-07-28/schema.ts#L218-L236
           - validation/mcp-schemas/2026-07-28/schema.ts#L1076-L1110
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/result-without-result-type.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: error
+      - path: expected-valid/result-with-result-type.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: passes
+      - path: expected-invalid/result-without-cache-fields.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: error
+      - path: expected-valid/result-with-cache-fields.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: passes
 
   - id: mcp.result.additional-properties.preserve
     owner: mcp
@@ -199,7 +229,19 @@ rules:
     notes: >-
       Fields of a JSON-RPC envelope or an unfinished request are errors of
       mcpdesc.example.completed-result-form instead.
-    fixtures: []
+    fixtures:
+      - path: expected-warning/result-with-own-field.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: warning
+      - path: expected-valid/result-with-own-meta.yaml
+        pointer: /tools/0/examples/opened/result
+        outcome: passes
+      - path: expected-warning/result-type-too-early.yaml
+        pointer: /prompts/0/examples/leek/result
+        outcome: warning
+      - path: expected-valid/result-type-left-out.yaml
+        pointer: /prompts/0/examples/leek/result
+        outcome: passes
 
   - id: mcp.cacheable-result.ttl-ms
     owner: mcp
@@ -261,4 +303,10 @@ rules:
     notes: >-
       Only 2026-07-28 defines ttlMs. The value is checked for older versions too, so that they can
       share an example with it.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/ttl-negative.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: error
+      - path: expected-valid/ttl-zero.yaml
+        pointer: /resources/0/examples/spring/result
+        outcome: passes

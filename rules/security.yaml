@@ -36,7 +36,19 @@ rules:
           - sections/07-security.md#req-security-schemes-map
           - sections/07-security.md#req-oauth-flows-fields
           - sections/15-serialization.md#req-serialization-value-formats
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/scheme-api-key-without-place.yaml
+        pointer: /securitySchemes
+        outcome: error
+      - path: expected-valid/scheme-api-key-in-header.yaml
+        pointer: /securitySchemes
+        outcome: passes
+      - path: expected-invalid/scheme-code-flow-without-token-url.yaml
+        pointer: /securitySchemes
+        outcome: error
+      - path: expected-valid/scheme-code-flow-complete.yaml
+        pointer: /securitySchemes
+        outcome: passes
 
   - id: mcpdesc.security.requirements
     owner: mcpdesc
@@ -74,4 +86,22 @@ rules:
     notes: >-
       The schema stage reports a wrong shape or a repeated scope. Names and scopes are matched
       against the schemes in the last stage.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/security-unknown-scheme.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/security-known-scheme.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-invalid/security-scopes-on-api-key.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/security-api-key-without-scopes.yaml
+        pointer: ""
+        outcome: passes
+      - path: expected-warning/security-scope-not-in-catalog.yaml
+        pointer: ""
+        outcome: warning
+      - path: expected-valid/security-scope-in-catalog.yaml
+        pointer: ""
+        outcome: passes

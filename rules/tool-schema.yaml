@@ -69,7 +69,25 @@ rules:
     notes: >-
       Patterns are read as ECMA-262 regular expressions, and unknown keywords are annotations.
       Versions before 2025-11-25 name no dialect, and get mcp.tool.schema.legacy-shape instead.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/tool-schema-unknown-type.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/tool-schema-known-type.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-invalid/tool-schema-unsupported-dialect.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/tool-schema-supported-dialect.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-warning/tool-schema-external-reference.yaml
+        pointer: /tools/0/inputSchema
+        outcome: warning
+      - path: expected-valid/tool-schema-local-reference.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
 
   - id: mcp.tool.input-schema.object-root
     owner: mcp
@@ -139,7 +157,19 @@ rules:
         reviewTrigger: MCP settles the upstream issue, or changes the type of inputSchema.
         upstream: https://github.com/modelcontextprotocol/modelcontextprotocol/issues/3238
         status: active
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/input-schema-is-an-array.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/input-schema-wraps-the-array.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-invalid/input-schema-untyped-too-early.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/input-schema-typed.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
 
   - id: mcp.tool.output-schema.object-root
     owner: mcp
@@ -204,7 +234,16 @@ rules:
         reviewTrigger: MCP settles the upstream issue, or corrects version 2025-11-25.
         upstream: https://github.com/modelcontextprotocol/modelcontextprotocol/issues/3238
         status: active
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/output-schema-array-too-early.yaml
+        pointer: /tools/0/outputSchema
+        outcome: error
+      - path: expected-valid/output-schema-wraps-the-array.yaml
+        pointer: /tools/0/outputSchema
+        outcome: passes
+      - path: expected-valid/output-schema-array-in-2026.yaml
+        pointer: /tools/0/outputSchema
+        outcome: not-applicable
 
   - id: mcp.tool.schema.legacy-shape
     owner: mcp
@@ -249,7 +288,13 @@ rules:
           - validation/mcp-schemas/2025-06-18/schema.ts#L947-L955
     notes: >-
       From 2025-11-25, json-schema.tool-schema.valid and mcp.tool.schema.native-shape take over.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/legacy-schema-required-not-a-list.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/legacy-schema-required-list.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
 
   - id: mcp.tool.schema.native-shape
     owner: mcp
@@ -325,7 +370,19 @@ rules:
     notes: >-
       Only the root's own type and its direct properties are read. References and composition are
       not followed.
-    fixtures: []
+    fixtures:
+      - path: expected-warning/native-shape-boolean-property.yaml
+        pointer: /tools/0/inputSchema
+        outcome: warning
+      - path: expected-valid/native-shape-object-property.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-warning/native-shape-untyped-root.yaml
+        pointer: /tools/0/inputSchema
+        outcome: warning
+      - path: expected-valid/native-shape-typed-root.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
 
   - id: mcp.tool.schema-keywords.preserve
     owner: mcp

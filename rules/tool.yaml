@@ -35,7 +35,19 @@ rules:
           - sections/12-elicitation.md#req-elicitations-non-empty
           - sections/13-tags.md#req-entity-tags-shape
           - sections/13-tags.md#req-entity-tags-unique
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/tool-without-input-schema.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/tool-with-input-schema.yaml
+        pointer: /tools/0
+        outcome: passes
+      - path: expected-invalid/tool-unknown-task-support.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/tool-known-task-support.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.tool-annotations.members
     owner: mcp
@@ -83,7 +95,13 @@ rules:
     notes: >-
       MCP 2024-11-05 has no tool annotations at all, which mcp.declaration.field.protocol-version
       reports.
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/tool-annotations-with-audience.yaml
+        pointer: /tools/0/annotations
+        outcome: error
+      - path: expected-valid/tool-annotations-hints-only.yaml
+        pointer: /tools/0/annotations
+        outcome: passes
 
   - id: mcp.tool.output-schema.protocol-version
     owner: mcp
@@ -120,7 +138,13 @@ rules:
         reference: Tool gains outputSchema (MCP 2025-06-18, schema.ts)
         locations:
           - validation/mcp-schemas/2025-06-18/schema.ts#L947-L955
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/output-schema-too-early.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-warning/output-schema-left-out.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.tool.input-schema.x-mcp-header
     owner: mcp
@@ -163,4 +187,19 @@ rules:
         reference: The comment on inputSchema in Tool (MCP 2026-07-28, schema.ts)
         locations:
           - validation/mcp-schemas/2026-07-28/schema.ts#L1981-L1997
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/header-name-with-space.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/header-name-token.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-invalid/header-used-twice.yaml
+        pointer: /tools/0/inputSchema
+        outcome: error
+      - path: expected-valid/header-used-once.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-valid/header-opaque-before-2026.yaml
+        pointer: /tools/0/inputSchema
+        outcome: not-applicable

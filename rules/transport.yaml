@@ -33,7 +33,19 @@ rules:
           - sections/06-transports.md#req-transport-type
           - sections/06-transports.md#req-transport-closed
           - sections/15-serialization.md#req-serialization-value-formats
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/transport-stdio-with-url.yaml
+        pointer: /transports/0
+        outcome: error
+      - path: expected-valid/transport-stdio-with-command.yaml
+        pointer: /transports/0
+        outcome: passes
+      - path: expected-invalid/transport-unknown-type.yaml
+        pointer: /transports/0
+        outcome: error
+      - path: expected-valid/transport-known-type.yaml
+        pointer: /transports/0
+        outcome: passes
 
   - id: mcpdesc.transports.coverage
     owner: mcpdesc
@@ -61,7 +73,13 @@ rules:
         locations:
           - sections/06-transports.md#req-transport-coverage
           - sections/06-transports.md#req-transport-coverage-omitted
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/transport-version-uncovered.yaml
+        pointer: ""
+        outcome: error
+      - path: expected-valid/transport-versions-covered.yaml
+        pointer: ""
+        outcome: passes
 
   - id: mcp.transport.streamable-http.protocol-version
     owner: mcp
@@ -95,7 +113,13 @@ rules:
         reference: Streamable HTTP is introduced (MCP 2025-03-26, specification)
         locations:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-03-26/basic/transports.mdx#L50-L277
-    fixtures: []
+    fixtures:
+      - path: expected-invalid/transport-http-too-early.yaml
+        pointer: /transports/1
+        outcome: error
+      - path: expected-warning/transport-http-scoped.yaml
+        pointer: /transports/1
+        outcome: passes
 
   - id: mcp.transport.legacy-sse.deprecated
     owner: mcp
@@ -129,4 +153,10 @@ rules:
         reference: Staying compatible with the deprecated transport (MCP 2025-03-26, specification)
         locations:
           - https://github.com/modelcontextprotocol/modelcontextprotocol/blob/dae694f61a31f7a3ec2af3aff709e11f70f61e48/docs/specification/2025-03-26/basic/transports.mdx#L250-L277
-    fixtures: []
+    fixtures:
+      - path: expected-warning/transport-sse-deprecated.yaml
+        pointer: /transports/0
+        outcome: warning
+      - path: expected-valid/transport-sse-replaced.yaml
+        pointer: /transports/0
+        outcome: passes
