@@ -1,0 +1,275 @@
+//! `expectations.yaml`: the findings that each fixture must yield.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Write};
+use std::marker::PhantomData;
+
+use mcprules_model::text::is_unprintable;
+use mcprules_model::{FileError, Finding, Severity, Source, Spec};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// A file of expectations.
+#[derive(Clone, Debug)]
+pub struct Expectations {
+    /// The file's name and text.
+    pub source: Source,
+    /// The expectation of each fixture, under a name such as `expected-valid/minimal.json`.
+    pub entries: BTreeMap<String, Expectation>,
+}
+
+impl Expectations {
+    /// Reads a file of expectations. An empty one has no entries.
+    pub fn parse(source: Source) -> Result<Self, FileError> {
+        let entries: Option<Unique<Option<Expectation>>> = source.parse_yaml()?;
+        let entries = entries.into_iter().flat_map(|entries| entries.0);
+        let entries = entries.map(|(name, entry)| (name, entry.unwrap_or_default()));
+        Ok(Self {
+            entries: entries.collect(),
+            source,
+        })
+    }
+
+    /// A spec's own expectations, if it has any.
+    pub fn of(spec: &Spec) -> Result<Option<Self>, FileError> {
+        let path = &spec.layout.expectations;
+        let read = || Self::parse(spec.files.source(path)?);
+        spec.files.is_file(path).then(read).transpose()
+    }
+}
+
+/// The findings that one fixture must yield.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expectation {
+    /// The rules that report errors.
+    pub errors: Expected,
+    /// The rules that report warnings.
+    pub warnings: Expected,
+}
+
+/// Rule IDs, each with the JSON Pointers of its findings where those are pinned.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Expected(pub BTreeMap<String, Option<BTreeSet<String>>>);
+
+/// One way in which findings differ from their expectation.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Mismatch {
+    /// The rule.
+    pub rule: String,
+    /// The severity.
+    pub severity: Severity,
+    /// The location, when the rule is both expected and reported, but not at the same places.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+}
+
+impl Expectation {
+    /// The expectation that some findings meet exactly, with every location pinned.
+    pub fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+        let mut expectation = Self::default();
+        for finding in findings {
+            let rules = match finding.severity {
+                Severity::Error => &mut expectation.errors,
+                Severity::Warning => &mut expectation.warnings,
+            };
+            let locations = rules.0.entry(finding.rule.clone()).or_default();
+            (locations.get_or_insert_default()).insert(finding.path.to_string());
+        }
+        expectation
+    }
+
+    /// The errors, then the warnings.
+    pub fn by_severity(&self) -> [(Severity, &Expected); 2] {
+        [
+            (Severity::Error, &self.errors),
+            (Severity::Warning, &self.warnings),
+        ]
+    }
+
+    /// What this has and `other` lacks. Locations count where both sides pin them.
+    pub fn without(&self, other: &Self) -> Vec<Mismatch> {
+        let mut mismatches = Vec::new();
+        let sides = self.by_severity().into_iter().zip(other.by_severity());
+        for ((severity, ours), (_, theirs)) in sides {
+            for (rule, locations) in &ours.0 {
+                let at = |location: Option<&String>| Mismatch {
+                    rule: rule.clone(),
+                    severity,
+                    location: location.cloned(),
+                };
+                match (locations, theirs.0.get(rule)) {
+                    (_, None) => mismatches.push(at(None)),
+                    (Some(ours), Some(Some(theirs))) => {
+                        mismatches.extend(ours.difference(theirs).map(Some).map(at));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        mismatches
+    }
+
+    /// Whether some findings are exactly the expected ones.
+    pub fn is_met_by(&self, findings: &[Finding]) -> bool {
+        let actual = Self::of(findings);
+        self.without(&actual).is_empty() && actual.without(self).is_empty()
+    }
+
+    /// The entry for a fixture, as lines of YAML.
+    pub fn entry(&self, fixture: &str) -> String {
+        if *self == Self::default() {
+            return format!("{}: {{}}\n", scalar(fixture));
+        }
+        let mut entry = format!("{}:\n", scalar(fixture));
+        for (severity, rules) in self.by_severity() {
+            if !rules.0.is_empty() {
+                let _ = writeln!(entry, "  {severity}s:");
+            }
+            for (rule, locations) in &rules.0 {
+                let _ = match locations {
+                    None => writeln!(entry, "    - {}", scalar(rule)),
+                    Some(locations) => {
+                        let locations: Vec<_> = locations.iter().map(|at| scalar(at)).collect();
+                        writeln!(entry, "    {}: [{}]", scalar(rule), locations.join(", "))
+                    }
+                };
+            }
+        }
+        entry
+    }
+}
+
+/// A fixture name, rule ID or pointer as YAML: plain where that is safe even inside brackets.
+fn scalar(text: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "/.-_$~".contains(character);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.into();
+    }
+    let escape = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if is_unprintable(character) || character == '\u{FEFF}' => {
+            format!("\\u{:04x}", u32::from(character))
+        }
+        _ => character.into(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+impl<'de> Deserialize<'de> for Expected {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct ListOrMap;
+        impl<'de> Visitor<'de> for ListOrMap {
+            type Value = Expected;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a list of rule IDs, or a map from rule IDs to lists of locations")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Expected, A::Error> {
+                let ids = Vec::<String>::deserialize(SeqAccessDeserializer::new(list))?;
+                Ok(Expected(ids.into_iter().map(|id| (id, None)).collect()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Expected, A::Error> {
+                let Unique(rules) = Unique::deserialize(MapAccessDeserializer::new(map))?;
+                let pinned = rules.into_iter().map(|(id, places)| (id, Some(places)));
+                Ok(Expected(pinned.collect()))
+            }
+        }
+        deserializer.deserialize_any(ListOrMap)
+    }
+}
+
+/// A map that refuses a repeated key, where serde's own would silently drop the first entry.
+struct Unique<V>(BTreeMap<String, V>);
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Entries<V>(PhantomData<V>);
+        impl<'de, V: Deserialize<'de>> Visitor<'de> for Entries<V> {
+            type Value = Unique<V>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a map from fixtures to their `errors` and `warnings`")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Unique<V>, A::Error> {
+                let mut entries = BTreeMap::new();
+                while let Some(key) = map.next_key_seed(NewKey(&entries))? {
+                    entries.insert(key, map.next_value()?);
+                }
+                Ok(Unique(entries))
+            }
+        }
+        deserializer.deserialize_map(Entries(PhantomData))
+    }
+}
+
+/// Checks a key while it is read, so that the error has the key's line.
+struct NewKey<'a, V>(&'a BTreeMap<String, V>);
+
+impl<'de, V> serde::de::DeserializeSeed<'de> for NewKey<'_, V> {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<V> Visitor<'_> for NewKey<'_, V> {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a name")
+    }
+
+    fn visit_str<E: Error>(self, key: &str) -> Result<String, E> {
+        if self.0.contains_key(key) {
+            return Err(E::custom(format!("`{key}` is listed twice")));
+        }
+        Ok(key.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Expectations, FileError> {
+        Expectations::parse(Source::new("expectations.yaml", text))
+    }
+
+    fn error_at(name: &str) -> Finding {
+        Finding::new("mcp.a", Severity::Error, [name].into_iter().collect(), "")
+    }
+
+    #[test]
+    fn a_list_pins_rules_and_a_map_pins_locations() {
+        let file = parse("list: {errors: [mcp.a]}\nmap: {errors: {mcp.a: [/x]}}\nnone:\n").unwrap();
+        let met = |name: &str, at| file.entries[name].is_met_by(&[error_at(at)]);
+        assert!(met("list", "x") && met("list", "y") && met("map", "x"));
+        assert!(!met("map", "y") && !met("none", "x"));
+        assert!(!file.entries["list"].is_met_by(&[]));
+    }
+
+    #[test]
+    fn an_entry_reads_back_whatever_its_locations() {
+        let names = ["a, b", "]", "é", "\u{1b}\n\u{85}", "\"\\", "a: b", " #", ""];
+        let mut findings = names.map(error_at).to_vec();
+        findings.push(Finding::new("mcp.b", Severity::Warning, <_>::default(), ""));
+        let expectation = Expectation::of(&findings);
+        let file = parse(&expectation.entry("expected-invalid/a b.json")).unwrap();
+        assert_eq!(file.entries["expected-invalid/a b.json"], expectation);
+    }
+
+    #[test]
+    fn a_repeated_fixture_is_an_error_at_its_line() {
+        let error = parse("a: {}\nb: {}\na: {}\n").unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "expectations.yaml:3:1: `a` is listed twice"
+        );
+    }
+}

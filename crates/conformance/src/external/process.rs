@@ -1,0 +1,128 @@
+//! One run of a validator command, which may do anything but must not take us down with it.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use mcprules_model::MAX_BYTES;
+
+use super::{Answer, External, Failure, format};
+
+/// How many characters of a validator's own words a message quotes.
+const QUOTED: usize = 300;
+
+pub(super) struct Run {
+    /// The result for each path, where one was printed.
+    pub answers: Vec<Option<Answer>>,
+    /// What went wrong with the run as a whole.
+    pub failure: Option<Failure>,
+    /// A clause that quotes standard error; empty if nothing was written there.
+    pub stderr: String,
+}
+
+pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
+    let stderr = tempfile::tempfile()?;
+    let mut child = Command::new(&validator.program)
+        .args(&validator.arguments)
+        .args(paths)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(stderr.try_clone()?)
+        .spawn()?;
+    let lines = lines_of(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+
+    // A validator may print a path in another form than it was given.
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+    let mut waiting: HashMap<PathBuf, Vec<usize>> = HashMap::new();
+    for (index, path) in paths.iter().enumerate().rev() {
+        waiting.entry(real(path)).or_default().push(index);
+    }
+    let mut answers = vec![None; paths.len()];
+    let mut stray = None;
+    let mut last_answer = Instant::now();
+    let time_left = |since: Instant| validator.timeout.checked_sub(since.elapsed());
+    while let Some(line) = time_left(last_answer).and_then(|left| lines.recv_timeout(left).ok()) {
+        if line.trim().is_empty() {
+            continue;
+        }
+        let parsed = format::parse(&line).and_then(|(file, answer)| {
+            let index = waiting.get_mut(&real(file.as_ref())).and_then(Vec::pop);
+            let unwanted =
+                || format!("a result for `{file}`, which is a repeat or wasn't asked for");
+            Ok((index.ok_or_else(unwanted)?, answer))
+        });
+        match parsed {
+            Ok((index, answer)) => {
+                answers[index] = Some(answer.map_err(Failure::Malformed));
+                last_answer = Instant::now();
+            }
+            Err(cause) => drop(stray.get_or_insert(format!("{cause}: {}", shortened(&line)))),
+        }
+    }
+
+    let status = wait(&mut child, || time_left(last_answer).is_some())?;
+    let stderr = quote(stderr)?;
+    let failure = match status {
+        None => {
+            let seconds = validator.timeout.as_secs_f64();
+            Some(Failure::TimedOut(format!(
+                "stopped after {seconds} s without a result"
+            )))
+        }
+        Some(status) if matches!(status.code(), Some(0 | 1)) => stray.map(Failure::Malformed),
+        Some(status) => Some(Failure::Crashed(format!("{status}{stderr}"))),
+    };
+    Ok(Run {
+        answers,
+        failure,
+        stderr,
+    })
+}
+
+/// The reading thread is never joined, as a process that the validator started may keep the pipe open.
+fn lines_of(stdout: ChildStdout) -> Receiver<String> {
+    let (sender, receiver) = sync_channel(16);
+    thread::spawn(move || {
+        let lines = BufReader::new(stdout.take(MAX_BYTES)).split(b'\n');
+        (lines.map_while(Result::ok))
+            .try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
+    });
+    receiver
+}
+
+/// The child's status, or `None` if it had to be killed.
+fn wait(child: &mut Child, has_time: impl Fn() -> bool) -> io::Result<Option<ExitStatus>> {
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        if !has_time() {
+            child.kill()?;
+            child.wait()?;
+            return Ok(None);
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn quote(mut stderr: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    stderr.rewind()?;
+    stderr.take(16 * QUOTED as u64).read_to_end(&mut bytes)?;
+    Ok(match shortened(&String::from_utf8_lossy(&bytes)) {
+        text if text.is_empty() => text,
+        text => format!("; its standard error says: {text}"),
+    })
+}
+
+fn shortened(text: &str) -> String {
+    let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
+    let mut characters = words.flat_map(str::chars);
+    let start: String = characters.by_ref().take(QUOTED).collect();
+    start + characters.next().map_or("", |_| "…")
+}

@@ -1,0 +1,166 @@
+//! What a spec's fixture and case folders hold.
+//!
+//! Everything is named as citations and expectations name it, such as
+//! `expected-valid/minimal.json` or `view-fixtures/merge.json`.
+//! [`Spec::fixture_path`] finds the file.
+
+use mcprules_model::{FileError, Report, Spec, Syntax};
+
+/// The folder of decoding cases.
+pub const SERIALIZATION: &str = "serialization-fixtures";
+/// The folders of view, merge and projection cases. Their subfolders hold the cases' inputs.
+const OPERATIONS: [&str; 2] = ["projection-fixtures", "view-fixtures"];
+/// The folders in [`SERIALIZATION`].
+const DECODINGS: [&str; 3] = ["equivalent", "expected-invalid", "expected-valid"];
+
+/// What a fixture's folder promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Folder {
+    /// At least one error.
+    Invalid,
+    /// No findings.
+    Valid,
+    /// Warnings only.
+    Warning,
+}
+
+impl Folder {
+    const ALL: [Self; 3] = [Self::Invalid, Self::Valid, Self::Warning];
+
+    /// The folder's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invalid => "expected-invalid",
+            Self::Valid => "expected-valid",
+            Self::Warning => "expected-warning",
+        }
+    }
+
+    /// The folder that a validation fixture is in.
+    pub fn of(fixture: &str) -> Option<Self> {
+        let (name, _) = fixture.split_once('/')?;
+        Self::ALL.into_iter().find(|folder| folder.name() == name)
+    }
+
+    /// The folder that a document with this report belongs in.
+    pub fn for_report(report: &Report) -> Self {
+        match (report.is_valid(), report.findings.is_empty()) {
+            (false, _) => Self::Invalid,
+            (true, true) => Self::Valid,
+            (true, false) => Self::Warning,
+        }
+    }
+}
+
+/// The content of a spec's fixture and case folders. Each list is sorted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listing {
+    /// The validation fixtures.
+    pub fixtures: Vec<String>,
+    /// The decoding cases.
+    pub serialization: Vec<String>,
+    /// The view, merge and projection cases.
+    pub operations: Vec<String>,
+    /// Files and folders that lie among these but would never run, as paths from the spec folder.
+    pub strays: Vec<String>,
+    /// Folders of other sorts of cases, as paths from the spec folder.
+    pub not_run: Vec<String>,
+}
+
+/// Lists a spec's fixtures and cases.
+pub fn list(spec: &Spec) -> Result<Listing, FileError> {
+    let mut listing = Listing::default();
+    for folder in Folder::ALL {
+        let documents = listing.documents(spec, folder.name(), |_| false)?;
+        listing.fixtures.extend(documents);
+    }
+    for folder in DECODINGS {
+        let documents = listing.documents(spec, &format!("{SERIALIZATION}/{folder}"), |_| false)?;
+        listing.serialization.extend(documents);
+    }
+    let belongs = |name: &str| is_readme(name) || DECODINGS.contains(&name.trim_end_matches('/'));
+    let loose = listing.documents(spec, SERIALIZATION, belongs)?;
+    (listing.strays).extend(loose.iter().map(|name| spec.fixture_path(name)));
+    for folder in OPERATIONS {
+        let belongs = |name: &str| is_readme(name) || name.ends_with('/');
+        let documents = listing.documents(spec, folder, belongs)?;
+        listing.operations.extend(documents);
+    }
+    listing.look_around(spec)?;
+    Ok(listing)
+}
+
+impl Listing {
+    /// The documents in a folder. Anything else is a stray, unless it `belongs` there.
+    fn documents(
+        &mut self,
+        spec: &Spec,
+        folder: &str,
+        belongs: impl Fn(&str) -> bool,
+    ) -> Result<Vec<String>, FileError> {
+        let mut documents = Vec::new();
+        for name in spec.files.list(&spec.fixture_path(&format!("{folder}/")))? {
+            let cited = format!("{folder}/{name}");
+            if is_document(&name) {
+                documents.push(cited);
+            } else if !is_litter(&name) && !belongs(&name) {
+                self.strays.push(spec.fixture_path(&cited));
+            }
+        }
+        Ok(documents)
+    }
+
+    /// Sorts out what lies beside the folders that are run.
+    fn look_around(&mut self, spec: &Spec) -> Result<(), FileError> {
+        let layout = &spec.layout;
+        let is_run = |folder: &str| folder == SERIALIZATION || OPERATIONS.contains(&folder);
+        // Fixtures kept at the spec's root share it with everything else.
+        if layout.fixtures != "." {
+            for name in spec.files.list(&layout.fixtures)? {
+                let path = format!("{}/{name}", layout.fixtures);
+                let is_known = Folder::of(&name).is_some()
+                    || (layout.cases == layout.fixtures && is_run(name.trim_end_matches('/')))
+                    || [&layout.expectations, &layout.schema].contains(&&path)
+                    || name.starts_with("expectations.")
+                    || is_readme(&name)
+                    || is_litter(&name);
+                match name.ends_with('/') && !name.starts_with("expected") {
+                    _ if is_known => {}
+                    true => self.not_run.push(path),
+                    false => self.strays.push(path),
+                }
+            }
+        }
+        for name in spec.files.list(&layout.cases)? {
+            let folder = name.strip_suffix('/').unwrap_or_default();
+            if (folder.ends_with("-fixtures") || folder == "conversion") && !is_run(folder) {
+                let path = format!("{}/{name}", layout.cases);
+                (self.not_run).push(path.strip_prefix("./").unwrap_or(&path).into());
+            }
+        }
+        self.strays.sort();
+        self.not_run.sort();
+        self.not_run.dedup();
+        Ok(())
+    }
+}
+
+/// The JSON and YAML files at or below the spec's folder of examples, as paths from the spec folder.
+pub fn examples(spec: &Spec) -> Result<Vec<String>, FileError> {
+    let mut paths = spec.files.walk(&spec.layout.examples)?;
+    paths.retain(|path| path.rsplit('/').next().is_some_and(is_document));
+    Ok(paths)
+}
+
+fn is_document(name: &str) -> bool {
+    Syntax::of(name).is_some() && !name.starts_with('.')
+}
+
+fn is_readme(name: &str) -> bool {
+    name.eq_ignore_ascii_case("README.md")
+}
+
+/// What git, editors and file managers leave in folders.
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || matches!(name, "Thumbs.db" | "desktop.ini")
+}
