@@ -1,0 +1,274 @@
+//! The result of a comparison, as plain data. It serializes to what `diff --format json` prints.
+
+use mcprules_model::{Finding, Path, Value};
+use serde::Serialize;
+
+use super::catalog::RecordChange;
+use super::prose::Line;
+
+/// Everything that differs between two specs.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    /// The old side.
+    pub old: SideName,
+    /// The new side.
+    pub new: SideName,
+    /// What the whole amounts to.
+    pub impact: Impact,
+    /// What was compared.
+    pub compared: Scope,
+    /// How many documents were run under both sides.
+    pub documents: usize,
+    /// The protocol versions that only the new side has.
+    pub added_protocol_versions: Vec<String>,
+    /// The protocol versions that only the old side has.
+    pub removed_protocol_versions: Vec<String>,
+    /// Each rule that changed in any way, by ID.
+    pub rules: Vec<RuleChange>,
+    /// The documents that are valid under one side only.
+    pub flips: Vec<Flip>,
+    /// Whether the document schema differs, but only in ways that change no rule.
+    pub schema_rearranged: bool,
+    /// The anchored requirements of the specification's text.
+    pub requirements: Vec<EntryChange>,
+    /// The list of requirements that no rule checks.
+    pub unchecked_requirements: Vec<EntryChange>,
+    /// The fixtures and cases.
+    pub fixtures: Vec<EntryChange>,
+    /// The recorded expectations that changed while their fixture didn't.
+    pub expectations: Vec<ExpectationChange>,
+    /// What could not be compared, and why.
+    pub notes: Vec<String>,
+}
+
+/// What a side is called.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SideName {
+    /// How the user named it.
+    pub spec: String,
+    /// Its MCP Description version. A `rules.json` may not tell.
+    pub version: Option<String>,
+}
+
+/// What a comparison amounts to, least first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Impact {
+    /// Nothing differs.
+    #[default]
+    None,
+    /// Something differs, but no rule's behavior does.
+    Editorial,
+    /// Behavior changes, but no rule reports anything new.
+    Compatible,
+    /// A rule reports something that it didn't.
+    Breaking,
+}
+
+/// How much of two sides a comparison saw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// The rule records alone.
+    #[default]
+    Catalogs,
+    /// The rules and the schema, under this program's check code.
+    RulesAndSchema,
+    /// Those, with one side's own validator against this program's check code.
+    OneValidator,
+    /// Those, and each side's own check code.
+    Validators,
+}
+
+/// Which way a rule's findings move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Behavior {
+    /// It reports more.
+    Stricter,
+    /// It reports less.
+    Looser,
+    /// It does both, or the direction can't be told.
+    Both,
+    /// It reports the same.
+    #[default]
+    Same,
+}
+
+impl Behavior {
+    /// Whether the rule may report something new.
+    pub fn gains(self) -> bool {
+        matches!(self, Self::Stricter | Self::Both)
+    }
+
+    /// Whether the rule may miss something that it reported.
+    pub fn loses(self) -> bool {
+        matches!(self, Self::Looser | Self::Both)
+    }
+
+    pub(super) fn of(gains: bool, loses: bool) -> Self {
+        match (gains, loses) {
+            (true, true) => Self::Both,
+            (true, false) => Self::Stricter,
+            (false, true) => Self::Looser,
+            (false, false) => Self::Same,
+        }
+    }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self::of(self.gains() || other.gains(), self.loses() || other.loses())
+    }
+
+    pub(super) fn reversed(self) -> Self {
+        Self::of(self.loses(), self.gains())
+    }
+}
+
+impl std::fmt::Display for Behavior {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How one rule changed.
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleChange {
+    /// Its ID, and what changed in its record.
+    #[serde(flatten)]
+    pub record: RecordChange,
+    /// Which way its findings move.
+    pub behavior: Behavior,
+    /// The edits behind that. A rewording in the schema is here too, with the direction `same`.
+    pub causes: Vec<Cause>,
+    /// The findings that only the new side has.
+    pub gained: Vec<Witness>,
+    /// The findings that only the old side has.
+    pub lost: Vec<Witness>,
+    /// The smallest fragment among those findings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<Example>,
+}
+
+/// An edit that changes what a rule reports.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cause {
+    /// What sort of thing was edited.
+    pub kind: CauseKind,
+    /// The schema pointer, or the protocol version of the table cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// The edit in words, with code between backticks.
+    #[serde(serialize_with = "Line::serialize_flat")]
+    pub description: Line,
+    /// Which way it moves the rule's findings.
+    pub direction: Behavior,
+    /// Whether a document shows it.
+    pub witnessed: bool,
+}
+
+/// The sorts of [`Cause`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CauseKind {
+    /// A location in the document schema.
+    Schema,
+    /// A schema location passed from one rule to another.
+    Ownership,
+    /// A cell of the rule's table.
+    Table,
+    /// The rule was retired.
+    Retirement,
+    /// The rule was added, removed, reinstated, or handed to or from another operation.
+    Catalog,
+    /// Nothing in the rule's record or schema locations explains its findings.
+    Unexplained,
+}
+
+/// A finding that one side has and the other lacks.
+#[derive(Clone, Debug, Serialize)]
+pub struct Witness {
+    /// The fixture, or the file of the corpus.
+    pub document: String,
+    /// The finding, with only the protocol versions for which the sides differ.
+    #[serde(flatten)]
+    pub finding: Finding,
+}
+
+/// The part of a document around a finding.
+#[derive(Clone, Debug, Serialize)]
+pub struct Example {
+    /// The fixture, or the file of the corpus.
+    pub document: String,
+    /// Where the part is.
+    pub path: Path,
+    /// The part, with `…` for what is too long to show.
+    pub value: Value,
+    /// Whether the finding is gained, and not lost.
+    pub gained: bool,
+}
+
+/// A document whose verdict differs between the sides.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Flip {
+    /// The fixture, or the file of the corpus.
+    pub document: String,
+    /// Whether the new side accepts it.
+    pub now_valid: bool,
+    /// The rules whose errors make the difference.
+    pub rules: Vec<String>,
+}
+
+/// A change to a requirement or a fixture.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EntryChange {
+    /// Its latest name: a fixture as rules cite it, or a section's path with an anchor.
+    pub name: String,
+    /// What happened to it.
+    pub change: EntryFate,
+    /// Its old name, if that was another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub renamed_from: Option<String>,
+    /// A requirement's wordings in one, where they differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<Line>,
+}
+
+/// What happened to a requirement or a fixture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntryFate {
+    /// Only the new side has it.
+    Added,
+    /// Only the old side has it.
+    Removed,
+    /// Only its name changed.
+    Renamed,
+    /// Its content changed, and perhaps its name.
+    Edited,
+}
+
+/// What the expectations of an unchanged fixture gained and lost.
+#[derive(Clone, Debug, Serialize)]
+pub struct ExpectationChange {
+    /// The fixture.
+    pub fixture: String,
+    /// What only the new side expects.
+    pub added: Vec<ExpectedFinding>,
+    /// What only the old side expects.
+    pub removed: Vec<ExpectedFinding>,
+}
+
+/// A finding that a fixture is expected to have.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ExpectedFinding {
+    /// The rule's latest ID.
+    pub rule: String,
+    /// How grave it is.
+    pub severity: mcprules_model::Severity,
+    /// Where it is, if both sides record that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+}
