@@ -114,6 +114,10 @@ impl Locator {
 }
 
 impl Sink for Locator {
+    fn takes_aliases(&self) -> bool {
+        true
+    }
+
     fn scalar(&mut self, _: Value, span: Span) {
         self.enter(span, false);
     }

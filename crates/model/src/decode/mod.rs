@@ -66,6 +66,11 @@ trait Sink {
     fn name(&mut self, name: Text, span: Span);
     fn open(&mut self, container: Container, start: usize);
     fn close(&mut self, end: usize);
+
+    /// Whether a YAML alias is read as a scalar. Rule records and expectations may have them.
+    fn takes_aliases(&self) -> bool {
+        false
+    }
 }
 
 fn read(text: &str, syntax: Syntax, sink: &mut impl Sink) -> Result<(), DecodeError> {

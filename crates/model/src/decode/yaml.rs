@@ -115,6 +115,11 @@ impl<S: Sink> Reader<'_, S> {
                 return Err(DecodeError::new(span, message, help));
             }
             Event::DocumentStart(_) => self.documents += 1,
+            Event::Alias(_) if self.sink.takes_aliases() && !self.expects_name => {
+                self.content_end = span.end;
+                self.sink.scalar(Value::Null, span);
+                self.expect_next();
+            }
             Event::Alias(_) => return Err(alias(span)),
             Event::Scalar(text, style, _, tag) => {
                 self.content_end = self.content_end.max(span.end);
