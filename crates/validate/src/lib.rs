@@ -1,1 +1,228 @@
-//! The MCP Description validator of mcprules.
+//! Validates MCP descriptions against a spec. It reads no files, uses no network and prints nothing.
+//!
+//! A [`Validator`] runs any [`Spec`]. The `mcprules` crate has one built in; this is the least one:
+//!
+//! ```
+//! use mcprules_model::{Files, Settings, Source, Spec};
+//! use mcprules_validate::Validator;
+//!
+//! let files = Files::embedded(&[
+//!     ("mcprules.yaml", b"{version: 0.9.0, paths: {rules: rules, schema: schema.json}}"),
+//!     ("schema.json", br#"{"required": ["info"]}"#),
+//!     ("rules/root.yaml", b"rules: [{id: mcpdesc.root, owner: mcpdesc, documentSchema: ['#'],
+//!         title: Root, summary: Has info, description: Add info, surface: Root, kind: structural,
+//!         enforcement: internal, status: internal, specification: [], fixtures: []}]"),
+//! ]);
+//! let validator = Validator::new(&Spec::load("tiny", files, &Settings::default())?)?;
+//!
+//! let report = validator.validate(&Source::new("empty.json", "{}"))?;
+//! assert_eq!(report.findings[0].rule, "mcpdesc.root");
+//! assert_eq!(report.findings[0].message, "the document lacks the required member `info`");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod catalog;
+mod checks;
+pub mod components;
+mod cursor;
+mod embedded;
+mod failure;
+mod log;
+pub mod mcp;
+mod report;
+mod structure;
+mod subject;
+mod template;
+mod traversal;
+mod tree;
+mod versions;
+mod wording;
+
+use mcprules_model::{
+    DecodeError, Document, FileError, Finding, Path, RepeatedName, Report, Severity, Source, Spec,
+    Spot, Stage, Value,
+};
+
+pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, implements};
+pub use log::MAX_FINDINGS;
+
+use catalog::Catalog;
+use log::Log;
+use report::Reporter;
+use structure::{Scopes, Structure};
+use subject::Context;
+use traversal::Traversal;
+use versions::{MAX_VERSIONS, Versions};
+
+/// A document that is past one of the limits, and so has no verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct LimitError {
+    /// Which limit.
+    pub message: String,
+    /// The byte at which the source passes it, if there is one.
+    pub offset: Option<usize>,
+}
+
+impl LimitError {
+    /// This error, with the file and the position.
+    pub fn in_source(self, source: &Source) -> FileError {
+        match self.offset {
+            Some(offset) => source.error_at(offset, self.message),
+            None => FileError::new(&source.name, self.message),
+        }
+    }
+}
+
+/// Validates documents against one spec. Build it once, and share it among threads.
+pub struct Validator {
+    catalog: Catalog,
+    structure: Structure,
+    tracing: bool,
+}
+
+impl Validator {
+    /// Compiles a spec. Fails if its document schema is unusable.
+    pub fn new(spec: &Spec) -> Result<Self, FileError> {
+        if spec.protocol_versions.len() > MAX_VERSIONS {
+            let cause = format!("more than the limit of {MAX_VERSIONS} protocol versions");
+            return Err(spec.files.error(&spec.layout.schema, cause));
+        }
+        let catalog = Catalog::new(spec);
+        let structure = Structure::new(spec, &catalog)?;
+        Ok(Self {
+            catalog,
+            structure,
+            tracing: false,
+        })
+    }
+
+    /// This validator, which from now on also fills [`Report::examinations`].
+    pub fn tracing(self) -> Self {
+        Self {
+            tracing: true,
+            ..self
+        }
+    }
+
+    /// Decodes a document and validates it.
+    pub fn validate(&self, source: &Source) -> Result<Report, LimitError> {
+        self.validate_decoded(source.decode().as_ref())
+    }
+
+    /// Validates what [`Source::decode`] gave, for a caller that needs the tree as well.
+    pub fn validate_decoded(
+        &self,
+        decoded: Result<&Document, &DecodeError>,
+    ) -> Result<Report, LimitError> {
+        match decoded {
+            Ok(Document {
+                value,
+                repeated_names,
+            }) => {
+                let mut report = self.validate_value(value)?;
+                let repeats = repeated_names.iter().map(|name| repeated(name, value));
+                report.findings.splice(..0, repeats);
+                Ok(report)
+            }
+            Err(error) if error.past_limit => Err(LimitError {
+                message: error.message.clone(),
+                offset: Some(error.span.start),
+            }),
+            Err(error) => {
+                let mut report = self
+                    .reporter(&Value::Null, Some(Stage::Decoding))
+                    .report(self.log());
+                report.findings.push(Finding {
+                    help: error.help.clone(),
+                    focus: Some(Spot::Text(error.span.clone())),
+                    ..Finding::new(
+                        SERIALIZATION,
+                        Severity::Error,
+                        Path::default(),
+                        &error.message,
+                    )
+                });
+                Ok(report)
+            }
+        }
+    }
+
+    /// Validates a decoded document.
+    pub fn validate_value(&self, document: &Value) -> Result<Report, LimitError> {
+        let (log, stopped_at) = self.run(document);
+        if log.is_full() {
+            let message = format!("more than the limit of {MAX_FINDINGS} findings");
+            return Err(LimitError {
+                message,
+                offset: None,
+            });
+        }
+        Ok(self.reporter(document, stopped_at).report(log))
+    }
+
+    fn run<'a>(&'a self, document: &'a Value) -> (Log<'a>, Option<Stage>) {
+        let scopes = Scopes {
+            document,
+            declared: self.declared(document),
+        };
+        let context = Context::new(document, scopes.declared);
+        let traversal = Traversal::new(&self.catalog, &context, self.tracing);
+        let earlier_stages = || {
+            let mut log = self.log();
+            self.structure.check(&self.catalog, scopes, &mut log);
+            if log.has_errors() {
+                return (log, Some(Stage::Schema));
+            }
+            traversal.references(&mut log);
+            if log.has_errors() {
+                return (log, Some(Stage::References));
+            }
+            (self.structure).check_resolved(scopes, &context.components, &context.sites, &mut log);
+            let stopped_at = log.has_errors().then_some(Stage::ResolvedSchema);
+            (log, stopped_at)
+        };
+        // The checks take any shape, so they can start before the schema has had its say.
+        let ((mut log, stopped_at), semantics) =
+            rayon::join(earlier_stages, || traversal.document());
+        if stopped_at.is_none() {
+            log.append(semantics);
+        }
+        (log, stopped_at)
+    }
+
+    fn declared(&self, document: &Value) -> Versions<'_> {
+        Versions::all(&self.catalog.versions)
+            .within(0)
+            .scope_of(document)
+    }
+
+    fn log<'a>(&self) -> Log<'a> {
+        Log::new(self.catalog.rules.len(), self.tracing)
+    }
+
+    fn reporter<'a>(&'a self, document: &'a Value, stopped_at: Option<Stage>) -> Reporter<'a> {
+        let declared = self.declared(document);
+        Reporter {
+            catalog: &self.catalog,
+            document,
+            declared,
+            stopped_at,
+        }
+    }
+}
+
+fn repeated(repeat: &RepeatedName, document: &Value) -> Finding {
+    let name = wording::quote(repeat.path.name().unwrap_or_default());
+    let message = format!("{name} is written twice in this object, and only the last value counts");
+    let mut path = repeat.path.clone();
+    while document.at(&path).is_none() {
+        path.0.pop();
+    }
+    Finding {
+        help: Some("remove one of the two: other readers may keep the first".into()),
+        focus: Some(Spot::Text(repeat.later.clone())),
+        see_also: Some((Spot::Text(repeat.earlier.clone()), "this one is ignored")),
+        ..Finding::new(SERIALIZATION, Severity::Warning, path, message)
+    }
+}

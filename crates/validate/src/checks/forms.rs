@@ -1,0 +1,155 @@
+//! An elicitation form agrees with itself, and keeps to the vocabulary of its versions.
+
+use std::collections::HashSet;
+
+use mcprules_model::Value;
+use mcprules_model::text::counted;
+
+use super::availability::RESCOPE;
+use super::{Check, check};
+use crate::cursor::Cursor;
+use crate::log::Judge;
+use crate::mcp::V2025_11_25;
+use crate::subject::{Kind, Subject};
+use crate::wording::{quote, show, suggest};
+
+pub(super) const CHECKS: &[Check] = &[
+    check(
+        "mcp.elicitation.form-schema.protocol-shape",
+        &[Kind::Form],
+        vocabulary,
+    ),
+    check(
+        "mcpdesc.elicitation.form-schema.consistency",
+        &[Kind::Form],
+        consistency,
+    ),
+];
+
+const RANGES: [(&str, &str); 3] = [
+    ("minimum", "maximum"),
+    ("minLength", "maxLength"),
+    ("minItems", "maxItems"),
+];
+
+fn vocabulary<'a>(judge: &mut Judge<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
+    judge.examine(form.node);
+    judge.versions = judge.among(|version| version < V2025_11_25)?;
+    let mut too_new = |at, what: &str| {
+        let message = format!("{what} in a form is new in MCP {V2025_11_25}");
+        judge.error(at, message).on_name().help(RESCOPE);
+    };
+    if let Some(dialect) = form.node.get("$schema") {
+        too_new(dialect, "`$schema`");
+    }
+    for (_, property) in form.node.members_of("properties") {
+        let kind = property.text("type");
+        if kind == Some("array") {
+            too_new(property, "a multiple choice");
+        } else if property.has("oneOf") {
+            too_new(property, "a choice with `oneOf`");
+        }
+        if let Some(default) = property.get("default").filter(|_| kind != Some("boolean")) {
+            too_new(default, "a `default` for anything but a boolean");
+        }
+    }
+    None
+}
+
+fn consistency<'a>(judge: &mut Judge<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
+    let properties = form.node.get("properties")?;
+    judge.examine(form.node);
+    for (at, name) in form
+        .node
+        .strings_of("required")
+        .filter(|(_, name)| !properties.has(name))
+    {
+        let message = format!(
+            "the form requires {}, which is not one of its properties",
+            quote(name)
+        );
+        let declared = properties.members().map(|(name, _)| name);
+        judge.error(at, message).help(suggest(
+            name,
+            declared,
+            "add the property, or remove the name",
+        ));
+    }
+    for (_, property) in properties.members() {
+        enum_names(judge, property);
+        default(judge, property);
+        for (low, high) in RANGES {
+            range(judge, property, low, high);
+        }
+    }
+    None
+}
+
+fn enum_names<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()> {
+    let (labels, values) = (property.get("enumNames")?, property.get("enum")?);
+    let (given, needed) = (
+        labels.value.as_array()?.len(),
+        values.value.as_array()?.len(),
+    );
+    if given != needed {
+        let message = format!(
+            "`enumNames` has {} for {}",
+            counted(given, "name"),
+            counted(needed, "value")
+        );
+        let draft = judge
+            .error(labels, message)
+            .see_also(values, "the values are here");
+        draft.help("give one name for each value, in the same order");
+    }
+    None
+}
+
+/// The values that a choice offers; `None` if it is no choice.
+fn choices(schema: &Value) -> Option<Vec<&Value>> {
+    if let Some(values) = schema.get("enum") {
+        return Some(values.items().iter().collect());
+    }
+    let options = schema.get("oneOf").or(schema.get("anyOf"))?.items();
+    Some(
+        options
+            .iter()
+            .filter_map(|option| option.get("const"))
+            .collect(),
+    )
+}
+
+fn default<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()> {
+    let default = property.get("default")?;
+    let (offered, chosen) = match property.get("items") {
+        Some(items) => (choices(items.value)?, default.value.items()),
+        None => (
+            choices(property.value)?,
+            std::slice::from_ref(default.value),
+        ),
+    };
+    let lookup: HashSet<&Value> = offered.iter().copied().collect();
+    for stray in chosen.iter().filter(|value| !lookup.contains(value)) {
+        let message = format!("the default {} is not among the choices", show(stray));
+        let words = offered.iter().filter_map(|value| value.as_str());
+        let help = suggest(
+            stray.as_str().unwrap_or_default(),
+            words,
+            "pick one of them, or add this one",
+        );
+        judge.error(default, message).focus(stray).help(help);
+    }
+    None
+}
+
+fn range<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>, low: &str, high: &str) -> Option<()> {
+    let (minimum, maximum) = (property.get(low)?, property.get(high)?);
+    if minimum.value.as_number()?.as_f64() > maximum.value.as_number()?.as_f64() {
+        let message = format!("`{low}` is greater than `{high}`, so no answer can be valid");
+        let draft = judge
+            .error(minimum, message)
+            .see_also(maximum, "the upper bound");
+        draft.help("swap the two, or correct one");
+    }
+    None
+}

@@ -1,0 +1,97 @@
+//! `x-mcp-header` names a distinct HTTP header, on a simple property with a fixed path.
+
+use std::collections::HashMap;
+
+use jsonschema::Draft;
+use mcprules_model::Value;
+
+use super::{Check, check};
+use crate::cursor::Cursor;
+use crate::embedded::{DEFAULT_DIALECT, dialect_of, subschemas};
+use crate::log::Judge;
+use crate::subject::{Kind, Subject};
+use crate::wording::show;
+
+pub(super) const CHECKS: &[Check] = &[check(
+    "mcp.tool.input-schema.x-mcp-header",
+    &[Kind::InputSchema],
+    headers,
+)];
+
+const KEYWORD: &str = "x-mcp-header";
+
+/// How a subschema is reached from the root.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Root,
+    Properties,
+    Other,
+}
+
+fn find<'a>(schema: &'a Value, draft: Draft, route: Route, found: &mut Vec<(&'a Value, Route)>) {
+    for (keyword, value) in schema.members() {
+        if keyword == KEYWORD {
+            found.push((schema, route));
+        } else if value.as_str().is_none() {
+            let direct = keyword == "properties" && route != Route::Other;
+            let route = if direct {
+                Route::Properties
+            } else {
+                Route::Other
+            };
+            subschemas(keyword, value, draft).for_each(|inner| find(inner, draft, route, found));
+        }
+    }
+}
+
+fn is_token(name: &str) -> bool {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
+    !name.is_empty() && name.bytes().all(allowed)
+}
+
+fn headers<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
+    let (root, mut found) = (subject.node, Vec::new());
+    find(
+        root.value,
+        dialect_of(root.value, DEFAULT_DIALECT),
+        Route::Root,
+        &mut found,
+    );
+    let mut seen: HashMap<String, Cursor> = HashMap::new();
+    for (property, route) in found {
+        let (property, header) = (root.to(property), root.to(property.get(KEYWORD)?));
+        judge.examine(header);
+        if route != Route::Properties {
+            let message = format!(
+                "`{KEYWORD}` must be on a property that is reached through `properties` alone"
+            );
+            let help = "move the property out of `items`, `$defs`, `allOf` and the like";
+            judge.error(header, message).on_name().help(help);
+        } else if !matches!(
+            property.text("type"),
+            Some("string" | "integer" | "boolean")
+        ) {
+            let message =
+                format!("`{KEYWORD}` needs a property of type `string`, `integer` or `boolean`");
+            judge
+                .error(header, message)
+                .on_name()
+                .help("give it one of those types, or remove the header");
+        }
+        let shown = show(header.value);
+        let Some(name) = header.str().filter(|name| is_token(name)) else {
+            let help = "use ASCII letters, digits and `-`, such as `Region`";
+            judge
+                .error(header, format!("{shown} is not an HTTP header name"))
+                .help(help);
+            continue;
+        };
+        if let Some(first) = seen.insert(name.to_ascii_lowercase(), header) {
+            let draft = judge.error(header, format!("two properties use the header {shown}"));
+            draft
+                .see_also(first, "also used here")
+                .help("rename one: letter case doesn't tell headers apart");
+        }
+    }
+    None
+}

@@ -1,0 +1,168 @@
+//! `_meta` keys are well formed, and those that MCP reserves are used as it defines them.
+
+use mcprules_model::Value;
+
+use super::{Check, check};
+use crate::cursor::Cursor;
+use crate::log::Judge;
+use crate::mcp::{V2025_06_18, V2025_11_25, V2026_07_28};
+use crate::subject::{Kind, Subject};
+use crate::wording::{names, quote};
+
+pub(super) const CHECKS: &[Check] = &[
+    check("mcp.meta.key-format", HOLDERS, key_format),
+    check("mcp.meta.reserved-key-context", HOLDERS, context),
+    check("mcp.meta.reserved-prefix", HOLDERS, prefix),
+];
+
+const HOLDERS: &[Kind] = &[
+    Kind::Tool,
+    Kind::Resource,
+    Kind::ResourceTemplate,
+    Kind::Prompt,
+    Kind::ToolResult,
+    Kind::ReadResult,
+    Kind::PromptResult,
+    Kind::CompletionResult,
+    Kind::ElicitationResponse,
+    Kind::SamplingResponse,
+    Kind::RootsResponse,
+    Kind::Root,
+    Kind::ContentBlock,
+    Kind::ResourceContents,
+];
+
+pub(crate) const META_KEY_HELP: &str = "write a name that starts and ends with a letter or digit, after an optional prefix such as `com.example/`";
+
+/// Where a reserved key belongs, and what it holds there.
+#[derive(Clone, Copy)]
+enum Use {
+    /// In messages that no description carries.
+    Elsewhere(&'static str),
+    /// In results, as an object with these strings.
+    Results(&'static [&'static str]),
+    /// Anywhere, as a non-empty string.
+    Tracing,
+}
+
+fn reserved_use(key: &str, version: &str) -> Option<Use> {
+    let own = key
+        .strip_prefix("io.modelcontextprotocol/")
+        .unwrap_or_default();
+    Some(match (version, key, own) {
+        (_, "progressToken", _) => Use::Elsewhere("requests"),
+        (V2025_11_25, _, "related-task") => Use::Results(&["taskId"]),
+        (V2026_07_28, _, "serverInfo") => Use::Results(&["name", "version"]),
+        (V2026_07_28, _, "protocolVersion" | "clientInfo" | "clientCapabilities" | "logLevel") => {
+            Use::Elsewhere("requests")
+        }
+        (V2026_07_28, _, "subscriptionId") => Use::Elsewhere("subscriptions"),
+        (V2026_07_28, "traceparent" | "tracestate" | "baggage", _) => Use::Tracing,
+        _ => return None,
+    })
+}
+
+pub(super) fn has_reserved_prefix(key: &str, version: &str) -> bool {
+    let (prefix, _) = key.split_once('/').unwrap_or_default();
+    let is_mcp = |label: &str| matches!(label, "mcp" | "modelcontextprotocol");
+    if version <= V2025_06_18 {
+        prefix.rsplit('.').skip(1).any(is_mcp)
+    } else {
+        prefix.split('.').nth(1).is_some_and(is_mcp)
+    }
+}
+
+fn is_well_formed(key: &str) -> bool {
+    let is_word = |word: &str, inner: &[char]| {
+        let allowed = |c: char| c.is_ascii_alphanumeric() || inner.contains(&c);
+        word.chars().all(allowed) && word.trim_matches(inner) == word
+    };
+    let is_label = |label: &str| {
+        label.starts_with(|c: char| c.is_ascii_alphabetic()) && is_word(label, &['-'])
+    };
+    let (prefix, name) = key
+        .split_once('/')
+        .map_or((None, key), |(prefix, name)| (Some(prefix), name));
+    prefix.is_none_or(|prefix| prefix.split('.').all(is_label)) && is_word(name, &['-', '_', '.'])
+}
+
+fn entries<'a>(
+    judge: &mut Judge<'a, '_>,
+    holder: Subject<'a, '_>,
+) -> Option<impl Iterator<Item = (&'a str, Cursor<'a>)> + use<'a>> {
+    let meta = holder.node.get("_meta")?;
+    judge.examine(meta);
+    Some(meta.members())
+}
+
+fn key_format<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+    for (key, at) in entries(judge, holder)?.filter(|(key, _)| !is_well_formed(key)) {
+        judge
+            .error(at, format!("{} isn't a valid `_meta` key", quote(key)))
+            .on_name()
+            .help(META_KEY_HELP);
+    }
+    None
+}
+
+/// What is wrong with a reserved key's use, and what to do.
+fn misuse(defined: Use, value: &Value, in_result: bool) -> Option<(String, &'static str)> {
+    let (remove, correct) = ("remove it", "correct the value, or remove the key");
+    let has_string = |name: &&str| value.get(name).and_then(Value::as_str).is_some();
+    Some(match defined {
+        Use::Elsewhere(place) => (format!("belongs only in {place}"), remove),
+        Use::Results(_) if !in_result => ("belongs only in results".into(), remove),
+        Use::Results(needed) if !needed.iter().all(has_string) => (
+            format!(
+                "must be an object with a string for {}",
+                names(needed.iter().copied(), "and")
+            ),
+            correct,
+        ),
+        Use::Tracing if value.as_str().is_none_or(str::is_empty) => {
+            ("must be a non-empty string".into(), correct)
+        }
+        _ => return None,
+    })
+}
+
+fn context<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+    let holder_type = holder.kind.mcp_type()?;
+    for (key, at) in entries(judge, holder)? {
+        // Results are the only open types.
+        let fault = |version: &str| {
+            misuse(
+                reserved_use(key, version)?,
+                at.value,
+                holder_type.is_open_in(version),
+            )
+        };
+        if let Some(versions) = judge.among(|version| fault(version).is_some()) {
+            let (fault, help) = versions.dates().find_map(fault)?;
+            let message = format!("the reserved key {} {fault}", quote(key));
+            judge.error(at, message).only(versions).on_name().help(help);
+        }
+    }
+    None
+}
+
+fn prefix<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+    for (key, at) in entries(judge, holder)? {
+        let undefined = |version: &str| {
+            has_reserved_prefix(key, version) && reserved_use(key, version).is_none()
+        };
+        if let Some(versions) = judge.among(undefined) {
+            let message = format!(
+                "{} has a prefix that MCP reserves, but MCP doesn't define the key",
+                quote(key)
+            );
+            let help = "use a prefix of your own, such as `com.example/`";
+            judge
+                .warning(at, message)
+                .only(versions)
+                .on_name()
+                .help(help);
+        }
+    }
+    None
+}

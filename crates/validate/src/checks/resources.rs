@@ -1,0 +1,139 @@
+//! URI templates are valid, and resource examples agree with their declarations.
+
+use super::{Check, check};
+use crate::cursor::Cursor;
+use crate::log::Judge;
+use crate::subject::{Kind, Subject};
+use crate::wording::quote;
+
+pub(super) const CHECKS: &[Check] = &[
+    check(
+        "mcp.resource-template.uri-template",
+        &[Kind::ResourceTemplate],
+        syntax,
+    ),
+    check(
+        "mcpdesc.resource-template.example.expansion",
+        &[Kind::TemplateExample],
+        expansion,
+    ),
+    check(
+        "mcpdesc.resource.example.consistency",
+        &[Kind::ResourceExample, Kind::TemplateExample],
+        consistency,
+    ),
+];
+
+fn syntax<'a>(judge: &mut Judge<'a, '_>, template: Subject<'a, '_>) -> Option<()> {
+    let (at, _) = template.node.string("uriTemplate")?;
+    judge.examine(at);
+    let error = template.owner.template()?.as_ref().err()?;
+    judge
+        .error(at, format!("this is not a URI template: {}", error.cause))
+        .help(error.help);
+    None
+}
+
+fn expansion<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
+    let (template, (at, uri)) = (
+        example.owner.template()?.as_ref().ok()?,
+        example.node.string("uri")?,
+    );
+    judge.examine(at);
+    let draft = match template.expands_to(uri) {
+        Some(true) => return None,
+        Some(false) => judge
+            .error(
+                at,
+                format!("no values expand the template to {}", quote(uri)),
+            )
+            .help(
+                "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them",
+            ),
+        None => judge
+            .warning(
+                at,
+                "the check is incomplete: the URI can be matched to the template in too many ways",
+            )
+            .help("put literal text between the template's variables"),
+    };
+    draft.see_also(example.owner.node.get("uriTemplate")?, "the template");
+    None
+}
+
+fn consistency<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
+    let declaration = example.owner.node;
+    let asker = if example.kind == Kind::ResourceExample {
+        declaration
+    } else {
+        example.node
+    };
+    let ((asked_at, uri), contents) = (
+        asker.string("uri")?,
+        example.node.get("result")?.get("contents")?,
+    );
+    judge.examine(example.node);
+    let mut returned = contents
+        .items()
+        .filter(|entry| entry.text("uri") == Some(uri))
+        .peekable();
+    if returned.peek().is_none() {
+        let message = format!(
+            "no entry of `contents` has the requested URI {}",
+            quote(uri)
+        );
+        let help = "return it, unless the resource is a collection or stands for another";
+        judge
+            .warning(contents, message)
+            .see_also(asked_at, "requested here")
+            .help(help);
+    }
+    for entry in returned {
+        mime_type(judge, declaration, entry);
+        size(judge, declaration, entry);
+    }
+    None
+}
+
+fn mime_type<'a>(
+    judge: &mut Judge<'a, '_>,
+    declaration: Cursor<'a>,
+    entry: Cursor<'a>,
+) -> Option<()> {
+    let ((declared_at, declared), (at, given)) =
+        (declaration.string("mimeType")?, entry.string("mimeType")?);
+    if !declared.eq_ignore_ascii_case(given) {
+        let message = format!(
+            "the content is {}, but {} is declared",
+            quote(given),
+            quote(declared)
+        );
+        let draft = judge
+            .warning(at, message)
+            .see_also(declared_at, "declared here");
+        draft.help("use one type, unless this content really is more specific");
+    }
+    None
+}
+
+fn size<'a>(judge: &mut Judge<'a, '_>, declaration: Cursor<'a>, entry: Cursor<'a>) -> Option<()> {
+    let declared_at = declaration.get("size")?;
+    let declared = declared_at.value.as_number()?;
+    let decoded = || {
+        Some(
+            data_encoding::BASE64
+                .decode(entry.text("blob")?.as_bytes())
+                .ok()?
+                .len(),
+        )
+    };
+    let bytes = entry.text("text").map(str::len).or_else(decoded)?;
+    if declared.as_f64() != bytes as f64 {
+        let message = format!("the content's size in bytes is {bytes}, but {declared} is declared");
+        let draft = judge
+            .warning(entry, message)
+            .see_also(declared_at, "declared here");
+        draft.help("correct `size`, unless the example shows the resource at another time");
+    }
+    None
+}

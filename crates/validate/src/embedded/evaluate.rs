@@ -1,0 +1,213 @@
+//! Judges a value by an embedded schema, within limits.
+
+use std::sync::LazyLock;
+
+use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::{Draft, PatternCache, PatternOptions, ValidationError, Validator};
+use mcprules_model::{Path, Value};
+
+use super::ToolSchema;
+use crate::failure::{Failure, describe, subject};
+use crate::tree::Tree;
+use crate::wording::{quote, suggest};
+
+/// The most subschemas that evaluation may be inside at once, so that it fits the stack.
+const DEEPEST_EVALUATION: usize = 1_500;
+/// The most work, in subschemas times values, that is spent on saying why a value doesn't fit.
+const EXPLANATION_BUDGET: u64 = 2_000_000;
+/// The most steps that one match of a backtracking pattern may take.
+const BACKTRACK_LIMIT: usize = 100_000;
+
+static PATTERNS: LazyLock<PatternCache> = LazyLock::new(PatternCache::new);
+
+/// How a value stands to a schema.
+pub(crate) enum Fit<'a> {
+    Fits,
+    /// It is valid, but breaks a `format`, which a tool's schema doesn't assert.
+    BreaksFormat(Vec<Mismatch<'a>>),
+    Fails(Vec<Mismatch<'a>>),
+    /// It can't be told, for a reason.
+    Unknown(&'static str),
+}
+
+/// One way in which a value doesn't fit.
+pub(crate) struct Mismatch<'a> {
+    pub at: &'a Value,
+    pub on_name: bool,
+    pub failure: Failure,
+}
+
+/// The number of values in a value, and how deeply they nest.
+fn measure(value: &Value) -> (u64, usize) {
+    let children = value
+        .members()
+        .map(|(_, member)| member)
+        .chain(value.items());
+    let add = |(size, depth): (u64, usize), (more, deeper): (u64, usize)| {
+        (size + more, depth.max(deeper + 1))
+    };
+    children.map(measure).fold((1, 0), add)
+}
+
+impl ToolSchema<'_> {
+    fn compile(&self, assert_formats: bool) -> Option<Validator<Tree>> {
+        let mut options = jsonschema::options_for::<Tree>()
+            .with_draft(self.draft)
+            .should_validate_formats(assert_formats)
+            .with_pattern_cache(PATTERNS.clone());
+        if self.contents.backtracks {
+            options = options.with_pattern_options(
+                PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT),
+            );
+        }
+        if self.contents.has_content_keywords {
+            options = options.without_content_media_type_support("application/json");
+            let encodings = ["base64", "base64url", "base32", "base32hex", "base16"];
+            options = encodings
+                .into_iter()
+                .fold(options, |o, name| o.without_content_encoding_support(name));
+        }
+        options.build(&self.json()).ok()
+    }
+
+    pub(super) fn compiled(&self) -> Option<&Validator<Tree>> {
+        self.compiled.get_or_init(|| self.compile(false)).as_ref()
+    }
+
+    /// Why a value can't be judged at all.
+    fn obstacle(&self, value: &Value) -> Option<&'static str> {
+        if !self.external.is_empty() {
+            return Some("the schema refers to another document, and nothing is fetched");
+        }
+        match self.graph.as_ref()?.longest_chain {
+            None => Some("the schema's references go round in a circle"),
+            Some(chain) if chain * (measure(value).1 + 1) > DEEPEST_EVALUATION => {
+                Some("the schema's references nest too deeply")
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// Judges a value, which messages call `name`, by this valid schema.
+    pub fn fit<'v>(&self, value: &'v Value, name: &str) -> Fit<'v> {
+        if let Some(reason) = self.obstacle(value) {
+            return Fit::Unknown(reason);
+        }
+        let Some(compiled) = self.compiled() else {
+            return Fit::Unknown("the schema has a pattern or a keyword that can't be evaluated");
+        };
+        if !compiled.is_valid(value) {
+            return match self.explain(compiled, value, name) {
+                Some(mismatches) => Fit::Fails(mismatches),
+                None => Fit::Unknown("a pattern takes too many steps to match"),
+            };
+        }
+        let with_formats = || self.contents.has_formats.then(|| self.compile(true))?;
+        match self.with_formats.get_or_init(with_formats) {
+            Some(strict) if !strict.is_valid(value) => self
+                .explain(strict, value, name)
+                .map_or(Fit::Fits, Fit::BreaksFormat),
+            _ => Fit::Fits,
+        }
+    }
+
+    /// Why a value is invalid. `None` if it may only be that a pattern gave up.
+    fn explain<'v>(
+        &self,
+        compiled: &Validator<Tree>,
+        value: &'v Value,
+        name: &str,
+    ) -> Option<Vec<Mismatch<'v>>> {
+        let too_costly = self.graph.as_ref().is_some_and(|graph| {
+            let (size, depth) = measure(value);
+            graph.expanded_size(depth).saturating_mul(size) > EXPLANATION_BUDGET
+        });
+        if too_costly {
+            let message = format!("{name} is invalid; the schema is too intricate to say where");
+            let failure = Failure {
+                message,
+                help: None,
+            };
+            let whole = Mismatch {
+                at: value,
+                on_name: false,
+                failure,
+            };
+            return (!self.contents.backtracks).then(|| vec![whole]);
+        }
+        let mismatches = mismatches(self.schema, compiled, value, name);
+        (!mismatches.is_empty()).then_some(mismatches)
+    }
+}
+
+/// The ways in which a form's answers don't fit it; `None` if the form can't be evaluated.
+pub(crate) fn fit_form<'v>(form: &Value, answers: &'v Value) -> Option<Vec<Mismatch<'v>>> {
+    let mut json = form.to_serde();
+    json.as_object_mut()?.remove("$schema");
+    let options = jsonschema::options_for::<Tree>().with_draft(Draft::Draft202012);
+    let compiled = options.should_validate_formats(true).build(&json).ok()?;
+    Some(mismatches(form, &compiled, answers, "`content`"))
+}
+
+fn mismatches<'v>(
+    schema: &Value,
+    compiled: &Validator<Tree>,
+    value: &'v Value,
+    name: &str,
+) -> Vec<Mismatch<'v>> {
+    let errors = compiled.iter_errors(value);
+    let certain = errors.filter(|e| !matches!(e.kind(), Kind::BacktrackLimitExceeded { .. }));
+    certain
+        .map(|error| mismatch(schema, &error, value, name))
+        .collect()
+}
+
+fn mismatch<'v>(
+    schema: &Value,
+    error: &ValidationError,
+    whole: &'v Value,
+    name: &str,
+) -> Mismatch<'v> {
+    let path = Path::resolve(error.instance_path().as_str(), whole).unwrap_or_default();
+    let at = whole.at(&path).unwrap_or(whole);
+    let mut failure = describe(error.kind(), &subject(&path, name), at);
+    let (holder, keyword) = error
+        .schema_path()
+        .as_str()
+        .rsplit_once('/')
+        .unwrap_or_default();
+    let stray = match error.kind() {
+        Kind::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
+        Kind::FalseSchema if keyword == "additionalProperties" => {
+            at.members().next().map(|(name, _)| name)
+        }
+        _ => None,
+    };
+    let Some((stray, member)) = stray.and_then(|stray| Some((stray, at.get(stray)?))) else {
+        return Mismatch {
+            at,
+            on_name: false,
+            failure,
+        };
+    };
+    if matches!(error.kind(), Kind::FalseSchema) {
+        failure.message = format!("{} can't have {}", subject(&path, name), quote(stray));
+    }
+    let declared = schema
+        .pointer(holder)
+        .and_then(|holder| holder.get("properties"));
+    let declared = declared
+        .into_iter()
+        .flat_map(Value::members)
+        .map(|(name, _)| name);
+    failure.help = Some(suggest(
+        stray,
+        declared,
+        "remove it, or declare it under `properties`",
+    ));
+    Mismatch {
+        at: member,
+        on_name: true,
+        failure,
+    }
+}

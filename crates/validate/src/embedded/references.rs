@@ -1,0 +1,204 @@
+//! Follows a schema's references, to find the broken ones and to bound the cost of evaluating it.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jsonschema::{Draft, Registry, Retrieve, Uri};
+use referencing::Resolver;
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use super::keywords::{Target, role};
+use crate::wording::quote;
+
+const BASE: &str = "json-schema:///";
+
+/// Stands in for the documents that a schema refers to, and remembers them. Nothing is fetched.
+#[derive(Clone, Default)]
+struct Elsewhere(Arc<Mutex<HashSet<String>>>);
+
+impl Retrieve for Elsewhere {
+    fn retrieve(
+        &self,
+        uri: &Uri<String>,
+    ) -> Result<Json, Box<dyn std::error::Error + Send + Sync>> {
+        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        asked.insert(uri.as_str().into());
+        Ok(Json::Bool(true))
+    }
+}
+
+impl Elsewhere {
+    fn holds(&self, resolver: &Resolver, reference: &str) -> bool {
+        let (document, _) = reference.split_once('#').unwrap_or((reference, ""));
+        let asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let full = || resolver.resolve_uri(&resolver.base_uri().borrow(), document);
+        !document.is_empty() && full().is_ok_and(|full| asked.contains(full.as_str()))
+    }
+}
+
+/// A schema's subschemas, with an edge from each to those that it applies. The root is first.
+#[derive(Debug, Default)]
+pub(super) struct Graph {
+    edges: Vec<Vec<(Target, usize)>>,
+    /// The references that lead nowhere.
+    pub dangling: HashSet<String>,
+    /// The references to other documents.
+    pub external: HashSet<String>,
+    /// The subschemas that the root applies, each after those that it applies to the same value.
+    order: Vec<usize>,
+    /// The longest run of subschemas applied to one value; `None` if one never ends.
+    pub longest_chain: Option<usize>,
+}
+
+fn children(value: &Json, is_map: bool) -> Vec<&Json> {
+    match value {
+        Json::Object(map) if is_map => map.values().collect(),
+        Json::Array(list) => list.iter().collect(),
+        one => vec![one],
+    }
+}
+
+impl Graph {
+    /// Fails if the schema's identifiers or references aren't usable URIs.
+    pub fn new(schema: &Json, draft: Draft) -> Result<Self, String> {
+        let mut graph = Self::default();
+        graph.explore(schema, draft).map_err(|error| match error {
+            referencing::Error::DuplicateUri { uri } => {
+                format!("two schemas have the `$id` {}", quote(&uri))
+            }
+            other => format!(
+                "an `$id` or `$ref` is unusable: {}",
+                quote(&other.to_string())
+            ),
+        })?;
+        graph.sort();
+        Ok(graph)
+    }
+
+    fn explore(&mut self, root: &Json, draft: Draft) -> Result<(), referencing::Error> {
+        let elsewhere = Elsewhere::default();
+        let resource = draft.create_resource_ref(root);
+        let registry = Registry::new().draft(draft).retriever(elsewhere.clone());
+        let registry = registry.add(BASE, resource)?.prepare()?;
+        let resolver = registry.resolver(jsonschema::uri::from_str(BASE)?);
+        let mut found = vec![(root, resolver.in_subresource(resource)?, draft)];
+        let mut indexes = FxHashMap::from_iter([(std::ptr::from_ref(root), 0)]);
+        while let Some((schema, resolver, draft)) = found.get(self.edges.len()).cloned() {
+            let mut edges = Vec::new();
+            let mut link = |target, next: (_, _, _)| {
+                let index = *indexes
+                    .entry(std::ptr::from_ref(next.0))
+                    .or_insert_with(|| {
+                        found.push(next);
+                        found.len() - 1
+                    });
+                edges.push((target, index));
+            };
+            // In draft-07, `$ref` hides the keywords beside it.
+            let hidden = draft == Draft::Draft7 && schema.get("$ref").is_some();
+            for (keyword, value) in schema.as_object().into_iter().flatten() {
+                if let Some(reference) = value.as_str().filter(|_| is_reference(keyword, draft)) {
+                    if elsewhere.holds(&resolver, reference) {
+                        self.external.insert(reference.into());
+                    } else if let Ok(resolved) = resolver.lookup(reference)
+                        && matches!(resolved.contents(), Json::Object(_) | Json::Bool(_))
+                    {
+                        link(Target::Here, resolved.into_inner());
+                    } else {
+                        self.dangling.insert(reference.into());
+                    }
+                } else if let Some((target, is_map)) = role(keyword, draft) {
+                    for child in children(value, is_map)
+                        .into_iter()
+                        .filter(|c| c.is_object())
+                    {
+                        let draft = draft.detect(child);
+                        let inner = resolver.in_subresource(draft.create_resource_ref(child))?;
+                        link(
+                            if hidden { Target::Nothing } else { target },
+                            (child, inner, draft),
+                        );
+                    }
+                }
+            }
+            self.edges.push(edges);
+        }
+        Ok(())
+    }
+
+    fn in_place(&self, node: usize) -> impl Iterator<Item = usize> {
+        let edges = self.edges[node].iter();
+        edges.filter_map(|&(target, next)| (target == Target::Here).then_some(next))
+    }
+
+    /// The subschemas that evaluation can come to.
+    fn reachable(&self) -> Vec<usize> {
+        let (mut seen, mut pending) = (vec![false; self.edges.len()], vec![0]);
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut seen[node], true) {
+                let applied = self.edges[node]
+                    .iter()
+                    .filter(|(t, _)| *t != Target::Nothing);
+                pending.extend(applied.map(|&(_, next)| next));
+            }
+        }
+        (0..seen.len()).filter(|&node| seen[node]).collect()
+    }
+
+    /// Kahn's algorithm, over the edges that stay on one value.
+    fn sort(&mut self) {
+        let nodes = self.reachable();
+        let mut incoming = vec![0_usize; self.edges.len()];
+        nodes
+            .iter()
+            .flat_map(|&node| self.in_place(node))
+            .for_each(|next| incoming[next] += 1);
+        let mut ready: Vec<usize> = nodes
+            .iter()
+            .copied()
+            .filter(|&n| incoming[n] == 0)
+            .collect();
+        let (mut order, mut chain) = (Vec::new(), vec![1; self.edges.len()]);
+        while let Some(node) = ready.pop() {
+            order.push(node);
+            for next in self.in_place(node) {
+                chain[next] = chain[next].max(chain[node] + 1);
+                incoming[next] -= 1;
+                ready.extend((incoming[next] == 0).then_some(next));
+            }
+        }
+        self.longest_chain = chain
+            .into_iter()
+            .max()
+            .filter(|_| order.len() == nodes.len());
+        order.reverse();
+        self.order = order;
+    }
+
+    /// A bound on the subschemas applied along one path through a value nested `depth` deep.
+    pub fn expanded_size(&self, depth: usize) -> u64 {
+        let mut below = vec![0_u64; self.edges.len()];
+        for _ in 0..=depth {
+            let mut here = vec![0_u64; self.edges.len()];
+            for &node in &self.order {
+                let (mut sum, mut widest) = (1_u64, 0);
+                for &(target, next) in &self.edges[node] {
+                    match target {
+                        Target::Here => sum = sum.saturating_add(here[next]),
+                        Target::AnyChild => sum = sum.saturating_add(below[next]),
+                        Target::OwnChild => widest = widest.max(below[next]),
+                        Target::Nothing => {}
+                    }
+                }
+                here[node] = sum.saturating_add(widest);
+            }
+            below = here;
+        }
+        below.first().copied().unwrap_or(0)
+    }
+}
+
+pub(super) fn is_reference(keyword: &str, draft: Draft) -> bool {
+    keyword == "$ref" || (keyword == "$dynamicRef" && draft != Draft::Draft7)
+}

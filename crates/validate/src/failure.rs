@@ -1,0 +1,156 @@
+//! Words for a failed JSON Schema keyword, be it in the document schema or in an embedded one.
+
+use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use mcprules_model::text::{counted, listed};
+use mcprules_model::{Path, Step, Value};
+
+use crate::wording::{a, names, quote, show, some_of, suggest};
+
+/// What is wrong with a value, and what to do about it.
+pub(crate) struct Failure {
+    pub message: String,
+    pub help: Option<String>,
+}
+
+/// How a message names the value at a path below `whole`.
+pub(crate) fn subject(path: &Path, whole: &str) -> String {
+    match &path[..] {
+        [.., Step::Name(name)] => quote(name),
+        [.., Step::Name(name), Step::Index(index)] => quote(&format!("{name}[{index}]")),
+        [.., Step::Index(index)] => format!("item {index}"),
+        [] => whole.into(),
+    }
+}
+
+/// The type names of a `type` failure.
+pub(crate) fn type_names(kind: &TypeKind) -> Vec<String> {
+    match kind {
+        TypeKind::Single(single) => vec![single.to_string()],
+        TypeKind::Multiple(set) => set.iter().map(|one| one.to_string()).collect(),
+    }
+}
+
+/// Says how `value`, which messages call `subject`, fails a keyword.
+pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
+    let size = |limit: &u64, noun| counted(*limit as usize, noun);
+    let mut help = None;
+    let fault = match kind {
+        Kind::Type { kind } => {
+            let expected = type_names(kind);
+            help = type_help(&expected, value);
+            let expected = listed(expected.iter().map(|name| a(name)), "or");
+            format!("must be {expected}, but it is {}", found(value))
+        }
+        Kind::Enum { options } => {
+            let options = options.as_array().map_or(&[][..], Vec::as_slice);
+            return not_among(options, subject, value);
+        }
+        Kind::Constant { expected_value } => {
+            return not_among(std::slice::from_ref(expected_value), subject, value);
+        }
+        Kind::Required { property } => {
+            format!("lacks the required member {}", show(&property.into()))
+        }
+        Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
+            format!(
+                "can't have {}",
+                names(unexpected.iter().map(String::as_str), "or")
+            )
+        }
+        Kind::MinItems { limit: 1 }
+        | Kind::MinProperties { limit: 1 }
+        | Kind::MinLength { limit: 1 } => {
+            help = Some("fill it in, or leave it out if it is optional".into());
+            "must not be empty".into()
+        }
+        Kind::MaxItems { limit: 0 } | Kind::MaxProperties { limit: 0 } => "must be empty".into(),
+        Kind::MinItems { limit } => format!("must have at least {}", size(limit, "item")),
+        Kind::MaxItems { limit } => format!("must have at most {}", size(limit, "item")),
+        Kind::MinProperties { limit } => format!("must have at least {}", size(limit, "member")),
+        Kind::MaxProperties { limit } => format!("must have at most {}", size(limit, "member")),
+        Kind::MinLength { limit } => format!("must have at least {}", size(limit, "character")),
+        Kind::MaxLength { limit } => format!("must have at most {}", size(limit, "character")),
+        Kind::Minimum { limit } => format!("must be at least {limit}"),
+        Kind::Maximum { limit } => format!("must be at most {limit}"),
+        Kind::ExclusiveMinimum { limit } => format!("must be greater than {limit}"),
+        Kind::ExclusiveMaximum { limit } => format!("must be less than {limit}"),
+        Kind::MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
+        Kind::UniqueItems => {
+            help = Some("keep each item once".into());
+            "repeats an item".into()
+        }
+        Kind::Pattern { pattern } => format!("must match the pattern {}", quote(pattern)),
+        Kind::Format { format } => {
+            help = format_help(format).map(Into::into);
+            format!("is not a valid {}", quote(format))
+        }
+        Kind::PropertyNames { .. } => "has a member whose name isn't allowed".into(),
+        Kind::AnyOf { .. } | Kind::OneOfNotValid { .. } => "fits none of its alternatives".into(),
+        Kind::OneOfMultipleValid { .. } => "fits more than one alternative of `oneOf`".into(),
+        Kind::Not { .. } => "is what `not` forbids".into(),
+        Kind::FalseSchema => "isn't allowed".into(),
+        other => format!("fails {}", quote(other.keyword())),
+    };
+    let message = format!("{subject} {fault}");
+    Failure { message, help }
+}
+
+fn found(value: &Value) -> String {
+    match value {
+        Value::Null | Value::Array(_) | Value::Object(_) => a(value.type_name()),
+        Value::String(text) if text.is_empty() => "an empty string".into(),
+        _ => format!("the {} {}", value.type_name(), show(value)),
+    }
+}
+
+fn not_among(options: &[serde_json::Value], subject: &str, value: &Value) -> Failure {
+    let shown = some_of(options.iter().map(|option| show(&option.into())), "or");
+    let message = match options {
+        [] => format!("{subject} can have no value: its `enum` is empty"),
+        _ => format!("{subject} must be {shown}, but it is {}", show(value)),
+    };
+    let words = options.iter().filter_map(serde_json::Value::as_str);
+    let help = value.as_str().map(|written| suggest(written, words, ""));
+    let help = help.filter(|help| !help.is_empty());
+    Failure { message, help }
+}
+
+/// Explains the mistakes that quoting, and YAML's other dialects, lead to.
+fn type_help(expected: &[String], value: &Value) -> Option<String> {
+    let wants = |name: &str| expected.iter().any(|one| one == name);
+    let lowercase = value.as_str().map(str::to_lowercase).unwrap_or_default();
+    Some(match (value, lowercase.as_str()) {
+        (Value::Number(_) | Value::Bool(_), _) if wants("string") => {
+            format!(
+                "put it in quotes: without them, YAML and JSON read it as {}",
+                a(value.type_name())
+            )
+        }
+        (Value::Number(_), _) if wants("integer") => "use a whole number".into(),
+        (Value::Null, _) => "give it a value, or leave it out if it is optional".into(),
+        (Value::String(_), "") => "give it a value: YAML reads a blank as an empty string".into(),
+        (_, "true" | "yes" | "on" | "y" | "false" | "no" | "off" | "n") if wants("boolean") => {
+            let meant = matches!(lowercase.as_str(), "true" | "yes" | "on" | "y");
+            format!(
+                "write `{meant}`: only lowercase `true` and `false` without quotes are booleans"
+            )
+        }
+        (_, text) if (wants("number") || wants("integer")) && text.parse::<f64>().is_ok() => {
+            "write the number without quotes, a plus sign or leading zeros".into()
+        }
+        (Value::String(_) | Value::Object(_), _) if wants("array") => "put it in a list".into(),
+        _ => return None,
+    })
+}
+
+fn format_help(format: &str) -> Option<&'static str> {
+    Some(match format {
+        "uri" => {
+            "write an absolute URI with a scheme, and percent-encode spaces and non-ASCII letters"
+        }
+        "email" => "write an address such as `team@example.com`",
+        "date" => "write a date such as `2026-07-28`",
+        "date-time" => "write a time with its offset, such as `2026-07-28T09:30:00Z`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,165 @@
+//! The stages that evaluate the spec's document schema.
+
+mod findings;
+mod resolved;
+
+use std::cell::RefCell;
+
+use jsonschema::{Draft, Keyword, ValidationError};
+use mcprules_model::{FileError, Path, Spec, Value};
+use rustc_hash::FxHashMap;
+
+use crate::catalog::Catalog;
+use crate::cursor::{Cursor, Places, address};
+use crate::log::{Log, Look};
+use crate::tree::Tree;
+use crate::versions::Versions;
+
+/// The keyword that is added to each place in the schema that a rule owns.
+const OWNER: &str = "mcprules:owner";
+
+thread_local! {
+    /// The rule and the value of each `OWNER` that the running evaluation has come to.
+    static REACHED: RefCell<Vec<(usize, usize)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Always holds, and notes that its rule's part of the schema was reached.
+struct Reached(usize);
+
+impl<'i> Keyword<'i, Tree> for Reached {
+    fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
+        REACHED.with_borrow_mut(|reached| reached.push((self.0, address(value))));
+        Ok(())
+    }
+
+    /// Only guards are evaluated this way, and a guard checks nothing.
+    fn is_valid(&self, _: &'i Value) -> bool {
+        true
+    }
+}
+
+/// A spec's compiled document schema, with the owners of its parts.
+pub(crate) struct Structure {
+    compiled: jsonschema::Validator<Tree>,
+    schema: Value,
+    /// The rule that owns each pointer.
+    owners: FxHashMap<String, usize>,
+    /// Answers for failures that no rule owns.
+    default_owner: usize,
+}
+
+impl Structure {
+    pub fn new(spec: &Spec, catalog: &Catalog) -> Result<Self, FileError> {
+        let mut marked = spec.schema.to_serde();
+        let mut owners = FxHashMap::default();
+        for (index, rule) in spec.rules.iter().enumerate().filter(|(_, r)| r.is_active()) {
+            for pointer in rule
+                .document_schema
+                .iter()
+                .filter_map(|p| p.strip_prefix('#'))
+            {
+                owners.insert(pointer.to_owned(), index);
+                if let Some(serde_json::Value::Object(owned)) = marked.pointer_mut(pointer) {
+                    owned.insert(OWNER.into(), index.into());
+                }
+            }
+        }
+        let rules = spec.rules.len();
+        let compiled = jsonschema::options_for::<Tree>()
+            .with_draft(Draft::Draft202012)
+            .should_validate_formats(true)
+            .with_keyword(OWNER, move |_, rule, _| {
+                let rule = rule
+                    .as_u64()
+                    .map(|rule| rule as usize)
+                    .filter(|&rule| rule < rules);
+                let rule =
+                    rule.ok_or_else(|| ValidationError::schema("this keyword is reserved"))?;
+                Ok(Box::new(Reached(rule)))
+            })
+            .build(&marked);
+        Ok(Self {
+            compiled: compiled.map_err(|error| unusable(spec, &error))?,
+            schema: spec.schema.clone(),
+            owners,
+            default_owner: catalog.default_owner,
+        })
+    }
+
+    /// The schema's findings on a document, and the rule and address of each value that it reached.
+    fn evaluate(&self, document: &Value) -> (Vec<findings::Fact>, Vec<(usize, usize)>) {
+        REACHED.with_borrow_mut(Vec::clear);
+        let facts = self.facts(document, self.compiled.iter_errors(document));
+        (facts, REACHED.take())
+    }
+
+    /// Checks the document as it is written.
+    pub fn check<'a>(&self, catalog: &Catalog, scopes: Scopes<'a>, log: &mut Log<'a>) {
+        let root = Cursor::new(scopes.document);
+        let (facts, mut reached) = self.evaluate(root.value);
+        for fact in facts {
+            let at = root.value.at(&fact.path).map_or(root, Cursor::new);
+            log.drafts.push(fact.draft(at, scopes.at(&fact.path)));
+        }
+        // A value's place matters only to a trace, or where it decides among several versions.
+        let (tracing, several) = (log.looks.is_some(), scopes.declared.bits.count_ones() > 1);
+        reached.retain(|&(rule, _)| {
+            let needs_place = tracing || (several && catalog.rules[rule].table.is_some());
+            if !needs_place {
+                log.look(Look {
+                    rule,
+                    at: root,
+                    versions: scopes.declared.bits,
+                });
+            }
+            needs_place
+        });
+        let places = Places::find(root.value, reached.iter().map(|&(_, value)| value));
+        for (rule, value) in reached {
+            let path = places.path(value);
+            let at = root.value.at(&path).map_or(root, Cursor::new);
+            log.look(Look {
+                rule,
+                at,
+                versions: scopes.at(&path).bits,
+            });
+        }
+    }
+}
+
+/// Tells which versions a place in a document is described for.
+#[derive(Clone, Copy)]
+pub(crate) struct Scopes<'a> {
+    pub document: &'a Value,
+    pub declared: Versions<'a>,
+}
+
+impl<'a> Scopes<'a> {
+    fn at(self, path: &Path) -> Versions<'a> {
+        let declaration = || self.document.child(path.first()?)?.child(path.get(1)?);
+        let scope = declaration().map(|declaration| self.declared.scope_of(declaration));
+        let scope = scope.and_then(|scope| scope.within(self.declared.bits).any());
+        scope.unwrap_or(self.declared)
+    }
+}
+
+fn unusable(spec: &Spec, error: &ValidationError) -> FileError {
+    let pointer = error.instance_path().as_str();
+    let message = format!(
+        "the document schema is unusable at `#{pointer}`: {}",
+        error.masked()
+    );
+    match (
+        spec.files.source(&spec.layout.schema),
+        Path::resolve(pointer, &spec.schema),
+    ) {
+        (Ok(source), Some(path)) => {
+            let start = source
+                .locate([&path])
+                .first()
+                .map(|place| place.mark().start);
+            source.error_at(start.unwrap_or(0), message)
+        }
+        _ => spec.files.error(&spec.layout.schema, message),
+    }
+}

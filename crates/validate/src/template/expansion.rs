@@ -1,0 +1,274 @@
+//! Tells whether any values expand a template to a given URI.
+//!
+//! This searches for the text that each variable stands for. Its outcome from each place is
+//! remembered, except while the value of a repeated variable bears on it.
+
+use std::collections::HashMap;
+
+use percent_encoding::percent_decode;
+
+use super::{Modifier, Part, Template, Variable, has_whole_triplets};
+
+/// The search recurses once for each part.
+const MOST_PARTS: usize = 500;
+const BASE_STEPS: usize = 200_000;
+const STEPS_PER_BYTE: usize = 100;
+
+impl Template<'_> {
+    /// Whether `uri` is an expansion of this template; `None` if the search gave up.
+    pub fn expands_to(&self, uri: &str) -> Option<bool> {
+        if self.parts.len() > MOST_PARTS {
+            return None;
+        }
+        let mut last_use = HashMap::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            if let Part::Variable(variable) = part {
+                last_use.insert(variable.name, index);
+            }
+        }
+        let mut search = Search {
+            parts: &self.parts,
+            uri,
+            last_use,
+            bound: Vec::new(),
+            failed: HashMap::new(),
+            steps: BASE_STEPS + STEPS_PER_BYTE * uri.len(),
+        };
+        search.from(0, 0, false)
+    }
+}
+
+struct Search<'a> {
+    parts: &'a [Part<'a>],
+    uri: &'a str,
+    last_use: HashMap<&'a str, usize>,
+    /// The uses so far of variables that come again: each with its last part and its text.
+    bound: Vec<(Variable<'a>, usize, Option<&'a str>)>,
+    failed: HashMap<(usize, bool), Vec<bool>>,
+    steps: usize,
+}
+
+impl<'a> Search<'a> {
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps = self.steps.checked_sub(steps)?;
+        Some(())
+    }
+
+    /// Whether the parts from `part` expand to the URI from `at`. `started` tells that the
+    /// current expression has written a variable already.
+    fn from(&mut self, part: usize, at: usize, started: bool) -> Option<bool> {
+        self.spend(1)?;
+        let rest = &self.uri[at..];
+        let variable = match self.parts.get(part) {
+            None => return Some(rest.is_empty()),
+            Some(Part::Literal(text)) if !starts_with_literal(rest, text) => return Some(false),
+            Some(Part::Literal(text)) => return self.from(part + 1, at + text.len(), false),
+            Some(Part::Variable(variable)) => *variable,
+        };
+        let started = started && !variable.opens_expression;
+        let is_free = self.bound.iter().all(|&(_, last, _)| last < part);
+        if is_free
+            && self
+                .failed
+                .get(&(part, started))
+                .is_some_and(|places| places[at])
+        {
+            return Some(false);
+        }
+        let found = self.variable(variable, part, at, started)?;
+        if is_free && !found {
+            let places = || vec![false; self.uri.len() + 1];
+            self.failed.entry((part, started)).or_insert_with(places)[at] = true;
+        }
+        Some(found)
+    }
+
+    fn variable(
+        &mut self,
+        variable: Variable<'a>,
+        part: usize,
+        at: usize,
+        started: bool,
+    ) -> Option<bool> {
+        let lead = if started {
+            variable.separator()
+        } else {
+            variable.opening()
+        };
+        if let Some(rest) = self.uri[at..].strip_prefix(lead) {
+            let start = at + lead.len();
+            let longest = rest
+                .bytes()
+                .take_while(|&byte| variable.can_write(byte))
+                .count();
+            self.spend(longest / 16)?;
+            for length in (0..=longest).rev() {
+                if self.with(variable, part, Some(&rest[..length]), start + length, true)? {
+                    return Some(true);
+                }
+            }
+        }
+        self.with(variable, part, None, at, started)
+    }
+
+    /// Goes on with the variable standing for `text`, or undefined.
+    fn with(
+        &mut self,
+        variable: Variable<'a>,
+        part: usize,
+        text: Option<&'a str>,
+        end: usize,
+        started: bool,
+    ) -> Option<bool> {
+        let (last, depth) = (self.last_use[variable.name], self.bound.len());
+        let is_repeated = last > part || self.bound.iter().any(|(v, ..)| v.name == variable.name);
+        self.bound
+            .extend(is_repeated.then_some((variable, last, text)));
+        // What follows rules out most ends at once, so the costlier tests come after it.
+        let follows = match self.parts.get(part + 1) {
+            Some(Part::Variable(_)) => true,
+            Some(Part::Literal(literal)) => starts_with_literal(&self.uri[end..], literal),
+            None => end == self.uri.len(),
+        };
+        let length = text.map_or(0, str::len);
+        self.spend(
+            1 + if follows {
+                length / 8 + usize::from(is_repeated) * depth * length
+            } else {
+                0
+            },
+        )?;
+        let mut earlier = self.bound[..depth]
+            .iter()
+            .filter(|(v, ..)| v.name == variable.name);
+        let fits = follows
+            && text.is_none_or(|text| variable.can_expand_to(text))
+            && earlier.all(|&(other, _, its)| agree((variable, text), (other, its)));
+        let found = fits && self.from(part + 1, end, started)?;
+        self.bound.truncate(depth);
+        Some(found)
+    }
+}
+
+/// The hex digits of a triplet match in either case.
+fn starts_with_literal(text: &str, literal: &str) -> bool {
+    let (text, literal) = (text.as_bytes(), literal.as_bytes());
+    let in_triplet = |at: usize| literal[at.saturating_sub(2)..at].contains(&b'%');
+    let same =
+        |(at, (a, b)): (usize, (&u8, &u8))| a == b || (a.eq_ignore_ascii_case(b) && in_triplet(at));
+    text.len() >= literal.len() && text.iter().zip(literal).enumerate().all(same)
+}
+
+fn decode(text: &[u8]) -> Vec<u8> {
+    percent_decode(text).collect()
+}
+
+fn characters(text: &str) -> usize {
+    String::from_utf8_lossy(&decode(text.as_bytes()))
+        .chars()
+        .count()
+}
+
+impl Variable<'_> {
+    fn opening(self) -> &'static str {
+        match self.operator {
+            Some('#') => "#",
+            Some('?') => "?",
+            Some('+') | None => "",
+            Some(_) => self.separator(),
+        }
+    }
+
+    fn separator(self) -> &'static str {
+        match self.operator {
+            Some('.') => ".",
+            Some('/') => "/",
+            Some(';') => ";",
+            Some('?' | '&') => "&",
+            _ => ",",
+        }
+    }
+
+    fn is_named(self) -> bool {
+        matches!(self.operator, Some(';' | '?' | '&'))
+    }
+
+    fn allows_reserved(self) -> bool {
+        matches!(self.operator, Some('+' | '#'))
+    }
+
+    fn can_write(self, byte: u8) -> bool {
+        let exploded = self.modifier == Modifier::Explode;
+        match byte {
+            b'-' | b'.' | b'_' | b'~' | b'%' => true,
+            _ if byte.is_ascii_alphanumeric() => true,
+            _ if self.allows_reserved() => b":/?#[]@!$&'()*+,;=".contains(&byte),
+            b'=' => exploded || self.is_named(),
+            _ if exploded => self.separator().as_bytes() == [byte],
+            b',' => self.modifier == Modifier::None,
+            _ => false,
+        }
+    }
+
+    /// The part of an unexploded expansion that comes after the variable's name.
+    fn value_in(self, text: &str) -> Option<&str> {
+        if !self.is_named() {
+            return Some(text);
+        }
+        // An empty value keeps its `=` in a query, and loses it in a path parameter.
+        match (text.strip_prefix(self.name)?, self.operator) {
+            ("", Some(';')) => Some(""),
+            ("=", Some(';')) => None,
+            (rest, _) => rest.strip_prefix('=').filter(|value| !value.contains('=')),
+        }
+    }
+
+    /// Whether some value gives `text`, all of whose characters this variable can write.
+    fn can_expand_to(self, text: &str) -> bool {
+        let mut pairs = text
+            .split(self.separator())
+            .map(|item| item.matches('=').count());
+        has_whole_triplets(text)
+            && match (self.modifier, self.operator) {
+                (Modifier::None, _) => self.value_in(text).is_some(),
+                (Modifier::Prefix(limit), _) => {
+                    self.value_in(text).is_some_and(|v| characters(v) <= limit)
+                }
+                (Modifier::Explode, Some('+' | '#')) => true,
+                (Modifier::Explode, Some('?' | '&')) => pairs.all(|signs| signs == 1),
+                // Names and values can hold dots, so not every dot parts two pairs.
+                (Modifier::Explode, Some(';' | '.')) => pairs.all(|signs| signs <= 1),
+                (Modifier::Explode, _) => !text.contains('=') || pairs.all(|signs| signs == 1),
+            }
+    }
+
+    /// What stays the same in every expansion of one value: its text without names, separators
+    /// and encoding. A reserved expansion keeps a value's own triplets, hence the second decoding.
+    fn essence(self, text: &str) -> Vec<u8> {
+        let unnamed = |item| self.value_in(item).unwrap_or(item);
+        let values: String = text.split(self.separator()).map(unnamed).collect();
+        let mut essence = decode(&decode(values.as_bytes()));
+        essence.retain(|byte| !b",=./;&".contains(byte));
+        essence
+    }
+
+    /// Whether the variable's prefix length may have cut its value short.
+    fn may_be_cut(self, text: &str) -> bool {
+        let length = self.value_in(text).map_or(0, characters);
+        matches!(self.modifier, Modifier::Prefix(limit) if length >= limit)
+    }
+}
+
+/// Whether two uses of one variable can come from the same value.
+fn agree((a, a_text): (Variable, Option<&str>), (b, b_text): (Variable, Option<&str>)) -> bool {
+    let (Some(a_text), Some(b_text)) = (a_text, b_text) else {
+        return a_text == b_text;
+    };
+    if (a.operator, a.modifier) == (b.operator, b.modifier) {
+        return a_text == b_text;
+    }
+    let (a_essence, b_essence) = (a.essence(a_text), b.essence(b_text));
+    a_essence == b_essence
+        || (a.may_be_cut(a_text) && b_essence.starts_with(&a_essence))
+        || (b.may_be_cut(b_text) && a_essence.starts_with(&b_essence))
+}

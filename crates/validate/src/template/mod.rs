@@ -1,0 +1,165 @@
+//! URI templates, in the full syntax of RFC 6570.
+
+mod expansion;
+
+use std::collections::HashSet;
+
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+
+use crate::wording::quote;
+
+/// A parsed template.
+#[derive(Debug)]
+pub(crate) struct Template<'a> {
+    parts: Vec<Part<'a>>,
+    names: HashSet<&'a str>,
+}
+
+#[derive(Debug)]
+enum Part<'a> {
+    /// Text as an expansion writes it.
+    Literal(String),
+    Variable(Variable<'a>),
+}
+
+/// One variable of an expression.
+#[derive(Clone, Copy, Debug)]
+struct Variable<'a> {
+    name: &'a str,
+    operator: Option<char>,
+    modifier: Modifier,
+    opens_expression: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Modifier {
+    None,
+    Prefix(usize),
+    Explode,
+}
+
+/// What is wrong with a template, and what to do about it.
+#[derive(Debug)]
+pub(crate) struct SyntaxError {
+    pub cause: String,
+    pub help: &'static str,
+}
+
+fn error<T>(cause: impl Into<String>, help: &'static str) -> Result<T, SyntaxError> {
+    Err(SyntaxError {
+        cause: cause.into(),
+        help,
+    })
+}
+
+impl<'a> Template<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, SyntaxError> {
+        let (mut parts, mut rest) = (Vec::new(), text);
+        while let Some((before, after)) = rest.split_once('{') {
+            let Some((expression, after)) = after.split_once('}') else {
+                return error("a `{` is never closed", "close the expression with `}`");
+            };
+            parts.extend(literal(before)?);
+            let operator = expression.chars().next().filter(|c| "+#./;?&".contains(*c));
+            let variables = expression[usize::from(operator.is_some())..].split(',');
+            for (index, written) in variables.enumerate() {
+                let (name, modifier) = variable(written)?;
+                let opens_expression = index == 0;
+                parts.push(Part::Variable(Variable {
+                    name,
+                    operator,
+                    modifier,
+                    opens_expression,
+                }));
+            }
+            rest = after;
+        }
+        parts.extend(literal(rest)?);
+        let mut template = Self {
+            parts,
+            names: HashSet::new(),
+        };
+        template.names = template.variables().collect();
+        Ok(template)
+    }
+
+    /// The name of each variable, in order, as often as it is used.
+    pub fn variables(&self) -> impl Iterator<Item = &'a str> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Variable(variable) => Some(variable.name),
+            Part::Literal(_) => None,
+        })
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+}
+
+/// Whether each `%` opens a triplet such as `%20`.
+fn has_whole_triplets(text: &str) -> bool {
+    let mut rests = text.split('%').skip(1);
+    rests.all(|rest| matches!(rest.as_bytes(), [a, b, ..] if a.is_ascii_hexdigit() && b.is_ascii_hexdigit()))
+}
+
+fn is_literal(character: char) -> bool {
+    match u32::from(character) {
+        0x21..=0x7E => !"\"<>\\^`{|}".contains(character),
+        0xA0..=0xFDCF | 0xFDF0..=0xFFEF => true,
+        0xE0000..=0xE0FFF => false,
+        astral @ 0x10000.. => astral & 0xFFFF <= 0xFFFD,
+        _ => false,
+    }
+}
+
+fn literal<'a>(text: &str) -> Result<Option<Part<'a>>, SyntaxError> {
+    match text.chars().find(|&character| !is_literal(character)) {
+        Some('}') => error(
+            "a `}` closes no expression",
+            "remove it, or write it as `%7D`",
+        ),
+        Some(other) => error(
+            format!("{} can't stand in it", quote(&other.to_string())),
+            "percent-encode it",
+        ),
+        None if !has_whole_triplets(text) => error(
+            "a `%` lacks its two hex digits",
+            "write a percent sign as `%25`",
+        ),
+        None => Ok((!text.is_empty())
+            .then(|| Part::Literal(utf8_percent_encode(text, CONTROLS).collect()))),
+    }
+}
+
+fn variable(written: &str) -> Result<(&str, Modifier), SyntaxError> {
+    let (name, modifier) = match (written.split_once(':'), written.strip_suffix('*')) {
+        (Some((name, length)), _) => match length.parse() {
+            Ok(limit @ 1..=9999) if !length.starts_with(['0', '+']) => {
+                (name, Modifier::Prefix(limit))
+            }
+            _ => {
+                let help = "write a length from 1 to 9999 after the colon, and no `*`";
+                return error(
+                    format!("{} has no valid prefix length", quote(written)),
+                    help,
+                );
+            }
+        },
+        (None, Some(name)) => (name, Modifier::Explode),
+        (None, None) => (written, Modifier::None),
+    };
+    let is_word = |word: &str| {
+        !word.is_empty() && (word.bytes()).all(|b| b.is_ascii_alphanumeric() || b"_%".contains(&b))
+    };
+    if name.is_empty() {
+        return error(
+            "an expression lacks a variable",
+            "name one after the operator and after each comma",
+        );
+    }
+    if !name.split('.').all(is_word) || !has_whole_triplets(name) {
+        let help = "use ASCII letters, digits, `_` and inner dots";
+        return error(format!("{} isn't a variable name", quote(name)), help);
+    }
+    Ok((name, modifier))
+}

@@ -1,0 +1,145 @@
+//! Lets `jsonschema` evaluate the document tree in place.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::iter::Map;
+use std::slice::Iter;
+
+use jsonschema::JsonType;
+use jsonschema::json::{self, Json, Node, NodeIdentity};
+use jsonschema_value::LazyInstance;
+use mcprules_model::{Object, Text, Value};
+
+use crate::cursor::address;
+
+/// Names the document tree as a representation of JSON.
+pub(crate) struct Tree;
+
+impl Json for Tree {
+    type Node<'a> = &'a Value;
+    type PreparedKey = Text;
+    type StringBuffer = ();
+
+    const ACYCLIC: bool = true;
+
+    fn prepare_key(key: &str) -> Text {
+        key.into()
+    }
+
+    fn with_string_node<T>(_: &mut (), string: &str, f: impl FnOnce(&Value) -> T) -> T {
+        f(&string.into())
+    }
+}
+
+impl<'a> Node<'a, Tree> for &'a Value {
+    type Object = &'a Object;
+    type Array = &'a [Value];
+    type Number = serde_json::Number;
+
+    fn as_object(&self) -> Option<&'a Object> {
+        Value::as_object(self)
+    }
+
+    fn as_array(&self) -> Option<&'a [Value]> {
+        Value::as_array(self)
+    }
+
+    fn as_string(&self) -> Option<Cow<'a, str>> {
+        Value::as_str(self).map(Cow::Borrowed)
+    }
+
+    fn as_number(&self) -> Option<serde_json::Number> {
+        Some(Value::as_number(self)?.to_serde())
+    }
+
+    fn as_boolean(&self) -> Option<bool> {
+        self.as_bool()
+    }
+
+    fn is_null(&self) -> bool {
+        matches!(self, Value::Null)
+    }
+
+    fn json_type(&self) -> JsonType {
+        match self {
+            Value::Null => JsonType::Null,
+            Value::Bool(_) => JsonType::Boolean,
+            Value::Number(_) => JsonType::Number,
+            Value::String(_) => JsonType::String,
+            Value::Array(_) => JsonType::Array,
+            Value::Object(_) => JsonType::Object,
+        }
+    }
+
+    fn equals_value(&self, expected: &serde_json::Value) -> bool {
+        use serde_json::Value as Serde;
+        match (self, expected) {
+            (Value::String(text), Serde::String(expected)) => text == expected,
+            (Value::Array(items), Serde::Array(expected)) => {
+                let mut pairs = items.iter().zip(expected);
+                items.len() == expected.len() && pairs.all(|(item, e)| item.equals_value(e))
+            }
+            (Value::Object(object), Serde::Object(expected)) => {
+                let matches =
+                    |(name, e): (&String, _)| object.get(name).is_some_and(|v| v.equals_value(e));
+                object.len() == expected.len() && expected.iter().all(matches)
+            }
+            (Value::String(_) | Value::Array(_) | Value::Object(_), _) => false,
+            _ => json::cmp::equal(&self.to_serde(), expected),
+        }
+    }
+
+    fn to_value(&self) -> Cow<'a, serde_json::Value> {
+        Cow::Owned(self.to_serde())
+    }
+
+    /// Errors carry no copy of their instance: messages read it from the tree, and many errors on
+    /// one large object would take quadratic time.
+    fn lazy_value(&self) -> LazyInstance<'a> {
+        LazyInstance::Ready(Cow::Owned(serde_json::Value::Null))
+    }
+
+    fn identity(&self) -> Option<NodeIdentity> {
+        Some(NodeIdentity::new(address(self)))
+    }
+}
+
+type Member = (Text, Value);
+
+impl<'a> json::Object<'a, Tree> for &'a Object {
+    type Node = &'a Value;
+    type MemberName = &'a str;
+    type MembersIter = Map<Iter<'a, Member>, fn(&'a Member) -> (&'a str, &'a Value)>;
+
+    fn len(&self) -> usize {
+        Object::len(self)
+    }
+
+    fn get(&self, key: &Text) -> Option<&'a Value> {
+        Object::get(self, key)
+    }
+
+    fn members(&self) -> Self::MembersIter {
+        Object::members(self)
+            .iter()
+            .map(|(name, value)| (name, value))
+    }
+}
+
+impl<'a> json::Array<'a, Tree> for &'a [Value] {
+    type Node = &'a Value;
+    type ElementsIter = Iter<'a, Value>;
+
+    fn len(&self) -> usize {
+        <[Value]>::len(self)
+    }
+
+    fn elements(&self) -> Iter<'a, Value> {
+        self.iter()
+    }
+
+    fn is_unique(&self) -> bool {
+        let mut seen = HashSet::new();
+        self.len() < 2 || self.iter().all(|item| seen.insert(item))
+    }
+}

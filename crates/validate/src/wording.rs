@@ -1,0 +1,60 @@
+//! The pieces that messages are made of.
+
+use mcprules_model::Value;
+use mcprules_model::text::{listed, nearest};
+
+const LONGEST_QUOTE: usize = 80;
+const LONGEST_LIST: usize = 12;
+
+/// Text from a document, in backticks and cut to a readable length.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None if text.is_empty() => "`\"\"`".into(),
+        None => format!("`{text}`"),
+    }
+}
+
+/// A scalar in backticks, or the type of a container.
+pub(crate) fn show(value: &Value) -> String {
+    match value {
+        Value::String(text) => quote(text),
+        Value::Array(_) | Value::Object(_) => a(value.type_name()),
+        _ => quote(&value.to_string()),
+    }
+}
+
+/// The name of a JSON type with its article.
+pub(crate) fn a(type_name: &str) -> String {
+    match type_name {
+        "null" => "null".into(),
+        "array" | "object" | "integer" => format!("an {type_name}"),
+        _ => format!("a {type_name}"),
+    }
+}
+
+/// Some of a list of shown things, as prose.
+pub(crate) fn some_of(shown: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut shown: Vec<String> = shown.into_iter().take(LONGEST_LIST + 1).collect();
+    if let Some(last) = shown.get_mut(LONGEST_LIST) {
+        *last = "more".into();
+    }
+    listed(shown, conjunction)
+}
+
+/// Names in backticks, as prose.
+pub(crate) fn names<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    some_of(names.into_iter().map(quote), conjunction)
+}
+
+/// Suggests the name that `written` misspells, or else gives other advice.
+pub(crate) fn suggest<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    otherwise: impl Into<String>,
+) -> String {
+    match nearest(written, candidates) {
+        Some(name) => format!("did you mean {}?", quote(name)),
+        None => otherwise.into(),
+    }
+}
