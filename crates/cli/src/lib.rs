@@ -1,1 +1,190 @@
-//! The mcprules command line.
+//! The `mcprules` command line: arguments, output formats and exit statuses.
+//!
+//! The program that uses it supplies the built-in spec:
+//!
+//! ```
+//! use std::process::ExitCode;
+//!
+//! let no_spec = || unreachable!("printing the version needs none");
+//! assert_eq!(mcprules_cli::run(["mcprules", "--version"], no_spec), ExitCode::SUCCESS);
+//! ```
+
+mod commands;
+mod discovery;
+mod output;
+mod render;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use mcprules_model::{Settings, Source, Spec};
+
+use commands::{conform, coverage, diff, explain, operations, site, validate};
+
+/// Room for the deepest schemas and documents that the limits let through.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Validate MCP Description documents, and gate, document and compare the rules behind them
+#[derive(Parser)]
+#[command(
+    name = "mcprules",
+    version,
+    after_help = "\
+Examples:
+  mcprules validate server.mcpdesc.yaml    Check a document
+  mcprules explain mcpdesc.tool.members    Read about a rule
+  mcprules conform                         Gate the spec in this folder
+  mcprules diff v0.9.0                     Compare a tag with this folder
+
+Exit status: 0 fine; 1 the input was judged and fails; 2 the job couldn't be done."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Settings that go before the spec's own mcprules.yaml
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        help_heading = "Global options"
+    )]
+    config: Option<PathBuf>,
+    /// When to use color; `auto` follows the terminal and NO_COLOR
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Validate(validate::Args),
+    Explain(explain::Args),
+    Conform(conform::Args),
+    Coverage(coverage::Args),
+    Site(site::Args),
+    Diff(diff::Args),
+    View(operations::ViewArgs),
+    Merge(operations::MergeArgs),
+    Project(operations::ProjectArgs),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  mcprules completions bash > ~/.local/share/bash-completion/completions/mcprules"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. An `Err` from it is `Undone`, too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Fine = 0,
+    /// The input was judged and fails.
+    Fails = 1,
+    /// Some of the job couldn't be done, and the user has been told why.
+    Undone = 2,
+}
+
+impl Verdict {
+    fn of(passes: bool) -> Self {
+        if passes { Self::Fine } else { Self::Fails }
+    }
+}
+
+/// What every command needs to find a spec.
+struct Context {
+    builtin: fn() -> Spec,
+    /// Those of `--config`, if it was given.
+    settings: Option<Settings>,
+}
+
+impl Context {
+    /// A folder, `REV:FOLDER` or `REV`.
+    fn open(&self, origin: &str) -> Result<Spec> {
+        Ok(Spec::open(
+            origin,
+            &self.settings.clone().unwrap_or_default(),
+        )?)
+    }
+
+    /// The spec that `--spec` names, or else the built-in one.
+    fn open_or_builtin(&self, origin: Option<&str>) -> Result<Spec> {
+        if let Some(origin) = origin {
+            return self.open(origin);
+        }
+        let spec = (self.builtin)();
+        Ok(match &self.settings {
+            Some(settings) => Spec::load(&spec.origin, spec.files, settings)?,
+            None => spec,
+        })
+    }
+}
+
+/// Runs the command that this process was started with.
+pub fn main(builtin: fn() -> Spec) -> ExitCode {
+    run(std::env::args_os(), builtin)
+}
+
+/// Runs a command line, whose first word is the program's name.
+pub fn run(
+    arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
+    builtin: fn() -> Spec,
+) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            usage.print().ok();
+            return ExitCode::from(if usage.use_stderr() {
+                Verdict::Undone as u8
+            } else {
+                0
+            });
+        }
+    };
+    output::choose_color(cli.color);
+    let verdict = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build();
+    let verdict = verdict
+        .map_err(Into::into)
+        .and_then(|pool| pool.install(|| dispatch(cli, builtin)));
+    ExitCode::from(verdict.unwrap_or_else(|error| {
+        output::error(format_args!("{error:#}"));
+        Verdict::Undone
+    }) as u8)
+}
+
+fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Verdict> {
+    let read = |path: PathBuf| -> Result<Settings> {
+        let source = Source::open(&path).with_context(|| path.display().to_string())?;
+        Ok(Settings::parse(&source)?)
+    };
+    let settings = cli.config.map(read).transpose()?;
+    let context = &Context { builtin, settings };
+    match cli.command {
+        Command::Validate(args) => validate::run(args, context),
+        Command::Explain(args) => explain::run(args, context),
+        Command::Conform(args) => conform::run(args, context),
+        Command::Coverage(args) => coverage::run(args, context),
+        Command::Site(args) => site::run(args, context),
+        Command::Diff(args) => diff::run(args, context),
+        Command::View(args) => operations::view(args, context),
+        Command::Merge(args) => operations::merge(args, context),
+        Command::Project(args) => operations::project(args, context),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mcprules", &mut script);
+            output::print(&String::from_utf8(script)?)?;
+            Ok(Verdict::Fine)
+        }
+    }
+}

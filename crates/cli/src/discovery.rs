@@ -1,0 +1,65 @@
+//! Turns the paths on a command line into documents.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use ignore::WalkBuilder;
+use mcprules_model::{FileError, Source};
+
+/// What a description's file name ends in.
+const ENDINGS: [&str; 3] = [".mcpdesc.json", ".mcpdesc.yaml", ".mcpdesc.yml"];
+
+/// Reads a file, or standard input for `-`.
+pub(crate) fn read(path: &Path) -> Result<Source, FileError> {
+    let source = match path.to_str() {
+        Some("-") => Source::read("-", std::io::stdin().lock()),
+        _ => Source::open(path),
+    };
+    source.map_err(|error| FileError::new(path.display().to_string(), error))
+}
+
+/// Whether a file in a folder is taken for a description.
+pub(crate) fn is_description(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Each path once, in order, with a folder replaced by its `wanted` files that git doesn't ignore.
+pub(crate) fn expand(paths: &[PathBuf], wanted: fn(&str) -> bool) -> Vec<Result<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths {
+        if path != Path::new("-") && path.is_dir() {
+            found.extend(search(path, wanted));
+        } else {
+            found.push(Ok(path.clone()));
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|path| {
+        path.as_ref()
+            .ok()
+            .is_none_or(|path| seen.insert(path.clone()))
+    });
+    found
+}
+
+fn search(folder: &Path, wanted: fn(&str) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
+    let walk = WalkBuilder::new(folder)
+        .hidden(false)
+        .require_git(false)
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .sort_by_file_name(Ord::cmp)
+        .build();
+    walk.filter_map(move |entry| match entry {
+        Ok(entry) if wanted(&entry.file_name().to_string_lossy()) && !entry.path().is_dir() => {
+            Some(Ok(entry
+                .path()
+                .strip_prefix(".")
+                .unwrap_or(entry.path())
+                .into()))
+        }
+        Ok(_) => None,
+        Err(error) => Some(Err(anyhow!("{error}"))),
+    })
+}

@@ -1,0 +1,8 @@
+//! The `mcprules` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    mcprules_cli::main(mcprules::builtin)
+}
