@@ -43,7 +43,37 @@ rules:
           - sections/13-tags.md#req-tags-views
           - sections/14-specification-extensions.md#req-extension-views
           - sections/17-components.md#req-component-pruning
-    fixtures: []
+    fixtures:
+      - path: view-fixtures/view-keeps-what-applies.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-omits-emptied-collection.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-undeclared-version.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/view-invalid-source.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/view-nested-scopes.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-security-untouched.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-examples-and-extensions.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-follows-references.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-prunes-a-namespace.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/view-prunes-all-components.json
+        pointer: /expected
+        outcome: passes
 
   - id: mcpdesc.view.merge
     owner: mcpdesc
@@ -78,7 +108,55 @@ rules:
           - sections/14-specification-extensions.md#req-extension-merge
           - sections/17-components.md#req-component-merge
           - sections/17-components.md#req-component-merge-extensions
-    fixtures: []
+    fixtures:
+      - path: view-fixtures/merge-views-of-one-document.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-security-variants.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-order-without-meaning.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-nested-scopes.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-repeated-transport.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-transports-in-one-input.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-renames-transitively.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-reference-or-inline.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-targets-differ.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-components-extensions-differ.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-extension-variants.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-extension-in-shared-version.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-security-in-shared-version.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-other-server.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-tag-order.json
+        pointer: /expectedFailure
+        outcome: error
+      - path: view-fixtures/merge-one-input-invalid.json
+        pointer: /expectedFailure
+        outcome: error
 
   - id: mcpdesc.projection.source-valid
     owner: mcpdesc
@@ -110,7 +188,16 @@ rules:
         locations:
           - sections/04-versioning.md#req-native-projection-source-valid
           - sections/04-versioning.md#req-native-projection-protocol-version-declared
-    fixtures: []
+    fixtures:
+      - path: projection-fixtures/tool-drops-metadata.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-undeclared-version.json
+        pointer: /expectedError
+        outcome: error
+      - path: projection-fixtures/tool-beside-an-error.json
+        pointer: /expectedError
+        outcome: error
 
   - id: mcpdesc.projection.declaration-applicable
     owner: mcpdesc
@@ -140,7 +227,22 @@ rules:
       - reference: MCP Description 0.9.0, section 4.14
         locations:
           - sections/04-versioning.md#req-native-projection-declaration-applicable
-    fixtures: []
+    fixtures:
+      - path: projection-fixtures/tool-picks-the-variant.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-of-other-versions.json
+        pointer: /expectedError
+        outcome: error
+      - path: projection-fixtures/prompt-list-empty.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/resource-by-uri.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/resource-by-name.json
+        pointer: /expectedError
+        outcome: error
 
   - id: mcpdesc.projection.native-schema
     owner: mcpdesc
@@ -185,4 +287,34 @@ rules:
           - sections/10-resources.md#req-template-completion-projection-omitted
           - sections/11-prompts.md#req-prompt-example-projection-omitted
           - sections/11-prompts.md#req-prompt-completion-projection-omitted
-    fixtures: []
+    fixtures:
+      - path: projection-fixtures/tool-drops-metadata.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-resolves-references.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-list.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-true-property-rejected.json
+        pointer: /expectedError
+        outcome: error
+      - path: projection-fixtures/tool-true-property-accepted.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-list-fails-as-a-whole.json
+        pointer: /expectedError
+        outcome: error
+      - path: projection-fixtures/tool-schema-keywords.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/resource-by-uri.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/template-drops-completions.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/prompt-arguments.json
+        pointer: /expected
+        outcome: passes

@@ -446,4 +446,10 @@ rules:
         status: active
     notes: >-
       Validation cannot show this, so its rule result is not-evaluated, with the reason operation.
-    fixtures: []
+    fixtures:
+      - path: view-fixtures/view-schema-keywords.json
+        pointer: /expected
+        outcome: passes
+      - path: view-fixtures/merge-schema-keywords.json
+        pointer: /expected
+        outcome: passes
