@@ -1,1 +1,359 @@
-//! View, merge and projection cases.
+//! View, merge and projection cases, in their published formats.
+
+use std::fmt;
+
+use mcprules_model::{FileError, Path, Source, Spec, Value};
+use mcprules_validate::Validator;
+use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Primitive};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+/// The folder of view and merge cases.
+pub const VIEW_CASES: &str = "view-fixtures";
+
+/// The folder of projection cases.
+pub const PROJECTION_CASES: &str = "projection-fixtures";
+
+/// Every case of a spec, as a citation names it: `view-fixtures/NAME.json`.
+pub fn list(spec: &Spec) -> Result<Vec<String>, FileError> {
+    let mut cases = Vec::new();
+    for folder in [PROJECTION_CASES, VIEW_CASES] {
+        let names = spec.files.list(&spec.fixture_path(&format!("{folder}/")))?;
+        let paths = names.iter().map(|name| format!("{folder}/{name}"));
+        cases.extend(paths.filter(|path| is_case(path)));
+    }
+    Ok(cases)
+}
+
+/// Whether a cited path is that of a case, and not of a fixture or of a case's document.
+pub fn is_case(cited: &str) -> bool {
+    cited.split_once('/').is_some_and(|(folder, name)| {
+        [VIEW_CASES, PROJECTION_CASES].contains(&folder)
+            && !name.contains('/')
+            && name.to_ascii_lowercase().ends_with(".json")
+    })
+}
+
+/// One run of an operation, with the result that it must have.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The case's own file.
+    pub source: Source,
+    /// That file's content, into which citations point.
+    pub content: Value,
+    /// What the case shows.
+    pub description: String,
+    /// What is done.
+    pub operation: Operation,
+    /// What it is done to. Only a merge has more than one.
+    pub inputs: Vec<Source>,
+    /// What must come of it.
+    pub expected: Expected,
+}
+
+/// An operation with its arguments. `Display` says it in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// The Effective Protocol View.
+    View {
+        /// The protocol version.
+        version: String,
+    },
+    /// Merge.
+    Merge,
+    /// Native projection.
+    Project {
+        /// The protocol version.
+        version: String,
+        /// The kind of declaration.
+        kind: Primitive,
+        /// The one declaration; `None` for the whole list.
+        identifier: Option<String>,
+    },
+}
+
+/// What a case says must come of its operation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expected {
+    /// A description, an MCP value or a list of MCP values.
+    Output(Value),
+    /// A failure, by its `projection-…` identifier or `req-…` anchor.
+    Failure(String),
+}
+
+/// What came of running a case.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The operation's output or failure.
+    pub actual: Result<Value, Failure>,
+    /// How that departs from the case, on one line; `None` if the case passes. It can quote the
+    /// documents, so escape it for wherever it is shown.
+    pub mismatch: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct ViewFile {
+    description: String,
+    operation: String,
+    inputs: Vec<String>,
+    protocol_version: Option<String>,
+    expected: Option<String>,
+    expected_failure: Option<String>,
+}
+
+/// Inline documents and values are taken from the case's content, which keeps their order and
+/// every digit.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct ProjectionFile {
+    description: String,
+    #[serde(rename = "document")]
+    _document: IgnoredAny,
+    protocol_version: String,
+    kind: String,
+    identifier: Option<String>,
+    expected: Option<IgnoredAny>,
+    expected_error: Option<String>,
+}
+
+/// A case's file, while it is being read.
+struct Reader<'a> {
+    spec: &'a Spec,
+    folder: String,
+    source: Source,
+    content: Value,
+}
+
+fn decode(source: &Source) -> Result<Value, FileError> {
+    let document = source.decode();
+    Ok(document.map_err(|error| source.decode_error(error))?.value)
+}
+
+impl Reader<'_> {
+    fn error(&self, member: &str, message: impl ToString) -> FileError {
+        let place = self.source.locate([&Path::from_iter([member])]).pop();
+        (self.source).error_at(place.unwrap_or_default().mark().start, message)
+    }
+
+    fn open(&self, member: &str, path: &str) -> Result<Source, FileError> {
+        let (mut folder, mut rest) = (self.folder.as_str(), path);
+        // Going up here, and not in the path, gives reports a short name for the file.
+        if let Some(beside) = path.strip_prefix("../") {
+            (folder, rest) = (&self.spec.layout.cases, beside);
+        }
+        let full = format!("{folder}/{rest}");
+        let source = self.spec.files.source(full.trim_start_matches("./"));
+        source.map_err(|error| self.error(member, error))
+    }
+
+    fn view_case(self) -> Result<Case, FileError> {
+        let file: ViewFile = self.source.parse_json()?;
+        let operation = match (
+            file.operation.as_str(),
+            file.protocol_version,
+            file.inputs.len(),
+        ) {
+            ("view", Some(version), 1) => Ok(Operation::View { version }),
+            ("merge", None, 1..) => Ok(Operation::Merge),
+            ("view", ..) => Err("a view needs a `protocolVersion` and exactly one input"),
+            ("merge", ..) => Err("a merge needs at least one input, and no `protocolVersion`"),
+            _ => Err("the operation must be `view` or `merge`"),
+        };
+        let expected = match (file.expected, file.expected_failure) {
+            (Some(path), None) => Expected::Output(decode(&self.open("expected", &path)?)?),
+            (None, Some(anchor)) => Expected::Failure(anchor),
+            _ => return Err(self.error("", "a case needs either `expected` or `expectedFailure`")),
+        };
+        let inputs = file.inputs.iter().map(|path| self.open("inputs", path));
+        Ok(Case {
+            description: file.description,
+            operation: operation.map_err(|message| self.error("operation", message))?,
+            inputs: inputs.collect::<Result<_, _>>()?,
+            expected,
+            source: self.source,
+            content: self.content,
+        })
+    }
+
+    fn projection_case(self) -> Result<Case, FileError> {
+        let file: ProjectionFile = self.source.parse_json()?;
+        let input = match self.content.get("document") {
+            Some(Value::String(path)) => self.open("document", path)?,
+            Some(inline @ Value::Object(_)) => {
+                let name = format!("{}#/document", self.source.name);
+                Source::new(name, format!("{inline:#}\n"))
+            }
+            _ => return Err(self.error("document", "the document must be a path or an object")),
+        };
+        let output = file.expected.and(self.content.get("expected"));
+        let expected = match (output, file.expected_error) {
+            (Some(output), None) => Expected::Output(output.clone()),
+            (None, Some(id)) if PROJECTION_FAILURES.contains(&id.as_str()) => Expected::Failure(id),
+            (None, Some(id)) => {
+                let message = format!("`{id}` is not a failure of native projection");
+                return Err(self.error("expectedError", message));
+            }
+            _ => return Err(self.error("", "a case needs either `expected` or `expectedError`")),
+        };
+        Ok(Case {
+            description: file.description,
+            operation: Operation::Project {
+                version: file.protocol_version,
+                kind: file
+                    .kind
+                    .parse()
+                    .map_err(|error| self.error("kind", error))?,
+                identifier: file.identifier,
+            },
+            inputs: vec![input],
+            expected,
+            source: self.source,
+            content: self.content,
+        })
+    }
+}
+
+impl Case {
+    /// Reads a case and its documents. `cited` is one of the paths that [`list`] gives.
+    pub fn load(spec: &Spec, cited: &str) -> Result<Self, FileError> {
+        let path = spec.fixture_path(cited);
+        let source = spec.files.source(&path)?;
+        let reader = Reader {
+            spec,
+            folder: path.rsplit_once('/').unwrap_or_default().0.into(),
+            content: decode(&source)?,
+            source,
+        };
+        if cited.starts_with(PROJECTION_CASES) {
+            reader.projection_case()
+        } else {
+            reader.view_case()
+        }
+    }
+
+    /// Performs the operation and judges its result. An error is no verdict: the case couldn't run.
+    pub fn run(&self, validator: &Validator) -> Result<Run, FileError> {
+        let actual = match self.perform(validator) {
+            Ok(output) => Ok(output),
+            Err(Error::Failed(failure)) => Err(failure),
+            Err(Error::Unjudged(error)) => return Err(error),
+        };
+        let mismatch = match (&self.expected, &actual) {
+            (Expected::Output(expected), Ok(output)) => {
+                self.compare(validator, expected, output)?
+            }
+            (Expected::Failure(id), Err(failure)) if id == failure.id => None,
+            (Expected::Output(_), Err(failure)) => Some(format!(
+                "expected a result, but it failed with {}",
+                explain(failure)
+            )),
+            (Expected::Failure(id), Err(failure)) => Some(format!(
+                "expected {id}, but it failed with {}",
+                explain(failure)
+            )),
+            (Expected::Failure(id), Ok(_)) => Some(format!("expected {id}, but it succeeded")),
+        };
+        Ok(Run { actual, mismatch })
+    }
+
+    fn perform(&self, validator: &Validator) -> Result<Value, Error> {
+        Ok(match (&self.operation, &self.inputs[..]) {
+            (Operation::Merge, inputs) => mcprules_views::merge(validator, inputs)?.result,
+            (Operation::View { version }, [input]) => {
+                mcprules_views::view(validator, input, version)?.result
+            }
+            (
+                Operation::Project {
+                    version,
+                    kind,
+                    identifier,
+                },
+                [input],
+            ) => {
+                let identifier = identifier.as_deref();
+                let output = mcprules_views::project(validator, input, version, *kind, identifier)?;
+                output.result.to_value()
+            }
+            _ => return Err(FileError::new(&self.source.name, "expected one input").into()),
+        })
+    }
+
+    /// MCP values must be equal, and descriptions semantically equivalent.
+    fn compare(
+        &self,
+        validator: &Validator,
+        expected: &Value,
+        actual: &Value,
+    ) -> Result<Option<String>, FileError> {
+        let mut pair = [expected.clone(), actual.clone()];
+        let difference = if let Operation::Project { .. } = self.operation {
+            mcprules_views::exact_difference(expected, actual)
+        } else {
+            let report = validator.validate_value(expected);
+            let report = report.map_err(|error| FileError::new(&self.source.name, error))?;
+            if let Some(error) = report.errors().next() {
+                let (rule, path) = (&error.rule, &error.path);
+                return Ok(Some(format!(
+                    "the expected document breaks {rule} at `{path}`"
+                )));
+            }
+            // A merge is free to keep or drop the components that nothing refers to.
+            if self.operation == Operation::Merge {
+                pair.iter_mut().for_each(mcprules_views::prune);
+            }
+            mcprules_views::difference(&pair[0], &pair[1])
+        };
+        Ok(difference.map(|difference| {
+            let path = difference.path();
+            let [expected, actual] =
+                [0, 1].map(|side| brief(pair[side].at(&difference.paths[side])));
+            match difference.missing_in {
+                None => format!("expected {expected} at `{path}`, but got {actual}"),
+                Some(0) => format!("the result has an unexpected {actual} at `{path}`"),
+                Some(_) => format!("the result lacks the expected {expected} at `{path}`"),
+            }
+        }))
+    }
+}
+
+/// A failure, with the first error of an invalid document.
+fn explain(failure: &Failure) -> String {
+    let mut errors = (failure.invalid.iter()).flat_map(|(_, report)| report.errors());
+    match errors.next() {
+        Some(error) => format!("{failure} ({} at `{}`)", error.rule, error.path),
+        None => failure.to_string(),
+    }
+}
+
+fn brief(value: Option<&Value>) -> String {
+    const LONGEST: usize = 80;
+    let mut json = value.map(Value::to_string).unwrap_or_default();
+    if json.len() > LONGEST {
+        json.replace_range(json.floor_char_boundary(LONGEST).., "…");
+    }
+    json
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::View { version } => write!(f, "view for MCP {version}"),
+            Self::Merge => f.write_str("merge"),
+            Self::Project {
+                version,
+                kind,
+                identifier: Some(identifier),
+            } => {
+                write!(f, "projection of the {kind} {identifier} for MCP {version}")
+            }
+            Self::Project {
+                version,
+                kind,
+                identifier: None,
+            } => {
+                write!(f, "projection of the {kind} list for MCP {version}")
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The validation that comes before and after every operation.
+
+use mcprules_model::text::listed;
+use mcprules_model::{FileError, Path, Report, Source, Value};
+use mcprules_validate::Validator;
+
+use crate::layout::ROOT;
+use crate::shape::{SCOPE, strings};
+use crate::{Error, Failure, Place};
+
+/// An operation's result.
+#[derive(Clone, Debug)]
+pub struct Output<T = Value> {
+    /// What was asked for.
+    pub result: T,
+    /// How many warnings validation gave for each input.
+    pub warnings: Vec<usize>,
+}
+
+/// Decodes and validates inputs. If any is invalid, the failure has this ID.
+pub(crate) fn read(
+    validator: &Validator,
+    sources: &[Source],
+    id: &'static str,
+) -> Result<Output<Vec<Value>>, Error> {
+    let (mut result, mut warnings, mut invalid) = (Vec::new(), Vec::new(), Vec::new());
+    for source in sources {
+        let document = source.decode();
+        let report = validator.validate_decoded(document.as_ref());
+        let report = report.map_err(|error| error.in_source(source))?;
+        warnings.push(report.findings.len());
+        match document {
+            Ok(document) if report.is_valid() => result.push(document.value),
+            _ => invalid.push((source.clone(), report)),
+        }
+    }
+    if !invalid.is_empty() {
+        return Err(not_valid(id, invalid).into());
+    }
+    Ok(Output { result, warnings })
+}
+
+/// Reads one input, which must declare a version. `ids` name the two ways to fail, in that order.
+pub(crate) fn read_for_version(
+    validator: &Validator,
+    source: &Source,
+    version: &str,
+    ids: [&'static str; 2],
+) -> Result<Output, Error> {
+    let [invalid, not_declared] = ids;
+    let mut inputs = read(validator, std::slice::from_ref(source), invalid)?;
+    let (result, warnings) = (inputs.result.pop().unwrap_or_default(), inputs.warnings);
+    if strings(&result, SCOPE).any(|declared| declared == version) {
+        return Ok(Output { result, warnings });
+    }
+    let place = Place::new(0, source, &Path::from_iter([SCOPE]), "not listed here");
+    let message = format!("the description doesn't declare protocol version `{version}`");
+    let help = format!("ask for {}", listed(strings(&result, SCOPE), "or"));
+    Err(Failure::new(not_declared, message)
+        .at(place)
+        .help(help)
+        .into())
+}
+
+/// Orders and validates a generated document, which findings call `name`.
+pub(crate) fn finish(
+    validator: &Validator,
+    mut document: Value,
+    name: &str,
+    id: &'static str,
+) -> Result<Value, Error> {
+    ROOT.order(&mut document);
+    let report = validator.validate_value(&document);
+    let report = report.map_err(|error| FileError::new(name, error))?;
+    if !report.is_valid() {
+        let generated = Source::new(name, format!("{document:#}"));
+        return Err(not_valid(id, vec![(generated, report)]).into());
+    }
+    Ok(document)
+}
+
+fn not_valid(id: &'static str, invalid: Vec<(Source, Report)>) -> Failure {
+    let names = listed(invalid.iter().map(|(source, _)| &source.name), "and");
+    let message = match invalid.len() {
+        1 => format!("{names} is not a valid description"),
+        _ => format!("{names} are not valid descriptions"),
+    };
+    Failure {
+        invalid,
+        ..Failure::new(id, message)
+    }
+}
