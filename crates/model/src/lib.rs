@@ -37,7 +37,7 @@ pub use object::Object;
 pub use path::{Path, Step};
 pub use report::*;
 pub use rule::*;
-pub use source::{MAX_BYTES, Source, Span, Syntax};
+pub use source::{MAX_BYTES, Source, Span, Syntax, read_file};
 pub use spec::{Embedded, Files, Layout, Links, Settings, Spec};
 pub use value::{Text, Value};
 pub use words::*;

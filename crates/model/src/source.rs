@@ -109,7 +109,8 @@ impl Source {
     }
 }
 
-pub(crate) fn read_file(path: &std::path::Path) -> io::Result<Vec<u8>> {
+/// The bytes of a file of at most [`MAX_BYTES`], exactly as stored.
+pub fn read_file(path: &std::path::Path) -> io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     let size = file.metadata()?.len();
     read_limited(file, size)
