@@ -1,7 +1,125 @@
-/// Not written yet
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+//! `mcprules site`: builds the rule site, checks it, or keeps it fresh.
 
-pub(crate) fn run(_: Args, _: &crate::Context) -> anyhow::Result<crate::Verdict> {
-    anyhow::bail!("not written yet")
+mod check;
+mod watch;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use mcprules_conformance::external::External;
+use mcprules_docgen::{BuildError, Format, Options, Update};
+use mcprules_model::Spec;
+use mcprules_model::text::{counted, listed, printable};
+
+use crate::output::{self, GREEN, YELLOW};
+use crate::{Context, Verdict};
+
+/// Build the site of a spec's rules, running every example on it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mcprules site                                  Build this folder's spec into site/
+  mcprules site --check                          Fail if site/ is out of date
+  mcprules site --spec v0.9.0 --spec .           Two versions, with their changes
+  mcprules site --only markdown --out src/content/docs/rules
+
+A build replaces and removes only files that an earlier build wrote.")]
+pub(crate) struct Args {
+    /// A folder, REV:FOLDER or REV; repeat it for one folder per version
+    #[arg(long = "spec", value_name = "SPEC", default_value = ".")]
+    specs: Vec<String>,
+    /// The folder to build into
+    #[arg(long, value_name = "DIR", default_value = "site")]
+    out: PathBuf,
+    /// Build pages in one format only
+    #[arg(long, value_name = "FORMAT")]
+    only: Option<Only>,
+    /// Run the examples with this command, which prints what `validate --format json` prints
+    #[arg(long, value_name = "CMD")]
+    validator: Option<String>,
+    /// Write nothing; show what is stale, missing or left over, and exit 1 if anything is
+    #[arg(long)]
+    check: bool,
+    /// Build again whenever a file of the spec changes
+    #[arg(long, conflicts_with = "check")]
+    watch: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Only {
+    /// A site of its own
+    Html,
+    /// Pages for an existing Starlight site
+    Markdown,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+    let options = Options {
+        only: args.only.map(|only| match only {
+            Only::Html => Format::Html,
+            Only::Markdown => Format::Markdown,
+        }),
+        validator: args.validator.as_deref().map(External::new).transpose()?,
+    };
+    let open = || {
+        args.specs
+            .iter()
+            .map(|origin| context.open(origin))
+            .collect()
+    };
+    let build = |specs: &[Spec]| build(specs, &options, &args);
+    if args.watch {
+        return watch::run(open, build);
+    }
+    build(&open()?)
+}
+
+fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Verdict> {
+    let label = listed(specs.iter().map(Spec::label), "and");
+    let site = match mcprules_docgen::build(specs, options) {
+        Err(BuildError::Examples(errors)) => {
+            errors.iter().for_each(output::error);
+            let examples = counted(errors.len(), "example");
+            output::error(format_args!(
+                "nothing was written, because {examples} of {label} didn't hold"
+            ));
+            return Ok(Verdict::Fails);
+        }
+        site => site?,
+    };
+    let mut contents = format!(
+        "{}, {} executed",
+        counted(site.rules, "rule"),
+        counted(site.executed, "example")
+    );
+    if site.not_executed > 0 {
+        contents += &format!(", {YELLOW}{} not executed{YELLOW:#}", site.not_executed);
+    }
+    let update = Update::new(site, &args.out)?;
+    let folder = args.out.display().to_string();
+    let (label, folder) = (printable(&label), printable(&folder));
+
+    if args.check {
+        output::print(&match update.is_empty() {
+            true => {
+                format!("{GREEN}up to date{GREEN:#}: {folder} is the site of {label}: {contents}\n")
+            }
+            false => check::report(&update, &folder, &label),
+        })?;
+        return Ok(Verdict::of(update.is_empty()));
+    }
+    update.apply()?;
+    let mut report = String::new();
+    for path in &update.kept {
+        report += &format!(
+            "{YELLOW}kept{YELLOW:#}: {folder}/{path} is no longer part of the site, but was edited\n"
+        );
+    }
+    let removed = update.pages().filter(|file| file.wanted.is_none()).count();
+    let written = counted(update.pages().count() - removed, "file");
+    report += &format!(
+        "{GREEN}built{GREEN:#} the site of {label} in {folder}: {contents}; {written} written, {removed} removed\n"
+    );
+    output::print(&report)?;
+    Ok(Verdict::Fine)
 }

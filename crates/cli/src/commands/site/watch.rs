@@ -1,0 +1,99 @@
+//! `site --watch`: builds again whenever a file that the site is made from changes.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use mcprules_model::Spec;
+use notify::{Event, RecursiveMode, Watcher};
+
+use crate::{Verdict, output};
+
+/// Editors save in several steps, so a build waits for a pause this long.
+const PAUSE: Duration = Duration::from_millis(100);
+
+/// Runs until it is interrupted. A failed build is reported, and leaves the last site in place.
+pub(super) fn run(
+    open: impl Fn() -> Result<Vec<Spec>>,
+    build: impl Fn(&[Spec]) -> Result<Verdict>,
+) -> Result<Verdict> {
+    let (sender, events) = mpsc::channel::<notify::Result<Event>>();
+    let mut watcher = notify::recommended_watcher(sender)?;
+    let mut specs = Ok(open()?);
+    let mut inputs = Vec::new();
+    loop {
+        if let Ok(specs) = &specs {
+            inputs = specs.iter().flat_map(inputs_of).collect();
+        }
+        if inputs.is_empty() {
+            bail!("--watch needs a spec that is a folder, since a revision never changes");
+        }
+        watch(&mut watcher, &inputs)?;
+        if let Err(error) = specs.and_then(|specs| build(&specs)) {
+            output::error(format_args!("{error:#}"));
+        }
+        output::eprint("Watching for changes. Press Ctrl-C to stop.\n");
+
+        let is_input = |path: &PathBuf| inputs.iter().any(|input| path.starts_with(input));
+        let is_change = |event: &Event| {
+            event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(is_input)
+        };
+        // An error may stand for changes that were missed.
+        while events.recv()?.is_ok_and(|event| !is_change(&event)) {}
+        std::thread::sleep(PAUSE);
+        events.try_iter().for_each(drop);
+        specs = open();
+    }
+}
+
+/// Watches each input's folder too, since an editor replaces a file, and an input may be new.
+fn watch(watcher: &mut impl Watcher, inputs: &[PathBuf]) -> Result<()> {
+    let is_covered = |path: &&Path| inputs.iter().any(|input| path.starts_with(input));
+    let parents = inputs
+        .iter()
+        .filter_map(|input| input.parent())
+        .filter(|it| !is_covered(it));
+    let parents = parents.map(|parent| (parent, RecursiveMode::NonRecursive));
+    let folders = inputs
+        .iter()
+        .map(|input| (input.as_path(), RecursiveMode::Recursive));
+    for (path, mode) in parents.chain(folders).filter(|(path, _)| path.is_dir()) {
+        (watcher.watch(path, mode))
+            .with_context(|| format!("{} can't be watched", path.display()))?;
+    }
+    Ok(())
+}
+
+/// The files and folders that a spec's site is made from. The rest may be large, or be the site.
+fn inputs_of(spec: &Spec) -> Vec<PathBuf> {
+    let layout = &spec.layout;
+    let parts = [
+        &layout.rules,
+        &layout.schema,
+        &layout.unchecked,
+        &layout.sections,
+        &layout.overview,
+    ];
+    let fixtures = [
+        "expected-valid/",
+        "expected-warning/",
+        "expected-invalid/",
+        "serialization-fixtures/",
+        "view-fixtures/",
+        "projection-fixtures/",
+    ];
+    let paths = parts
+        .into_iter()
+        .cloned()
+        .chain(fixtures.map(|it| spec.fixture_path(it)));
+    let real = |path: String| {
+        let path = spec.files.on_disk(&path)?;
+        let absent = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(absent)
+    };
+    paths
+        .chain(["mcprules.yaml".into()])
+        .filter_map(real)
+        .collect()
+}

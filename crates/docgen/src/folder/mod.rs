@@ -1,0 +1,198 @@
+//! Brings a folder up to date with a site, touching only what a build wrote.
+
+mod record;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use mcprules_model::FileError;
+use rayon::prelude::*;
+use tempfile::TempPath;
+
+use crate::Site;
+use record::{RECORD, Record, digest};
+
+/// How one file of a folder differs from the site.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    /// Its path from the folder.
+    pub path: String,
+    /// What it holds; `None` if it is missing.
+    pub found: Option<String>,
+    /// What it should hold; `None` if it is left over.
+    pub wanted: Option<String>,
+}
+
+/// What a folder needs in order to hold a site. Making it reads, but doesn't write.
+#[derive(Debug)]
+pub struct Update {
+    folder: PathBuf,
+    /// The files that are stale, missing or left over. The folder's record comes last.
+    pub differences: Vec<Difference>,
+    /// Files of an earlier build that the site no longer has, and that stay because they were
+    /// edited since.
+    pub kept: Vec<String>,
+    /// Files in the site's way that no build wrote.
+    foreign: Vec<String>,
+}
+
+impl Update {
+    /// Compares a folder, which needn't exist, with a site.
+    pub fn new(site: Site, folder: &Path) -> Result<Self, FileError> {
+        let recorded = read(folder, RECORD)?;
+        let mut earlier = Record::parse(recorded.as_deref().unwrap_or_default()).0;
+        let compare = |(path, wanted): (String, String)| {
+            let (digest, found) = (digest(&wanted), read(folder, &path)?);
+            let wanted = Some(wanted);
+            Ok((
+                digest,
+                Difference {
+                    path,
+                    found,
+                    wanted,
+                },
+            ))
+        };
+        let compared: Vec<Result<_, FileError>> = site.files.into_par_iter().map(compare).collect();
+
+        let mut record = Record::default();
+        let (mut differences, mut kept, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
+        for file in compared {
+            let (digest, file) = file?;
+            let is_recorded = earlier.remove(&file.path).is_some();
+            record.0.insert(file.path.clone(), digest);
+            if file.found != file.wanted {
+                if file.found.is_some() && !is_recorded {
+                    foreign.push(file.path.clone());
+                }
+                differences.push(file);
+            }
+        }
+        for (path, written) in earlier {
+            if site.only.is_some_and(|format| !format.has(&path)) {
+                record.0.insert(path, written);
+            } else if let Ok(Some(found)) = read(folder, &path) {
+                if digest(&found) == written {
+                    let (found, wanted) = (Some(found), None);
+                    differences.push(Difference {
+                        path,
+                        found,
+                        wanted,
+                    });
+                } else {
+                    kept.push(path);
+                }
+            }
+        }
+        let (path, found, wanted) = (RECORD.into(), recorded, Some(record.text()));
+        if found != wanted {
+            differences.push(Difference {
+                path,
+                found,
+                wanted,
+            });
+        }
+        let folder = folder.into();
+        Ok(Self {
+            folder,
+            differences,
+            kept,
+            foreign,
+        })
+    }
+
+    /// Whether the folder holds the site already. The record only serves later builds, so a copy
+    /// of the site that lacks it is up to date too.
+    pub fn is_empty(&self) -> bool {
+        self.kept.is_empty() && self.pages().next().is_none()
+    }
+
+    /// The differences, but for the folder's record.
+    pub fn pages(&self) -> impl Iterator<Item = &Difference> {
+        self.differences.iter().filter(|file| file.path != RECORD)
+    }
+
+    /// Makes the changes. All new content is written beside its place before anything is replaced,
+    /// so that a full disk or a locked folder leaves the old site whole.
+    pub fn apply(&self) -> Result<(), FileError> {
+        if let Some(first) = self.foreign.first() {
+            let others = match self.foreign.len() - 1 {
+                0 => String::new(),
+                count => format!(" (and {count} more)"),
+            };
+            let cause = format!(
+                "this file{others} is in the site's way, and mcprules didn't write it; \
+                 move it, or build into another folder"
+            );
+            return Err(error(&self.folder.join(first), cause));
+        }
+        let stage = |file: &Difference| {
+            let path = self.folder.join(&file.path);
+            let staged = file.wanted.as_ref().map(|text| stage(&path, text));
+            Ok((
+                staged.transpose().map_err(|cause| error(&path, cause))?,
+                path,
+            ))
+        };
+        let staged: Result<Vec<_>, FileError> = self.differences.par_iter().map(stage).collect();
+        let result = staged.and_then(|staged| {
+            staged.into_iter().try_for_each(|(staged, path)| {
+                let done = match staged {
+                    Some(staged) => staged.persist(&path).map_err(io::Error::from),
+                    None => fs::remove_file(&path),
+                };
+                done.map_err(|cause| error(&path, cause))
+            })
+        });
+        let is_vacant = |file: &&Difference| result.is_err() || file.wanted.is_none();
+        for file in self.differences.iter().filter(is_vacant) {
+            self.remove_empty_folders_of(&file.path);
+        }
+        result
+    }
+
+    fn remove_empty_folders_of(&self, mut path: &str) {
+        while let Some((parent, _)) = path.rsplit_once('/')
+            && fs::remove_dir(self.folder.join(parent)).is_ok()
+        {
+            path = parent;
+        }
+    }
+}
+
+fn error(path: &Path, cause: impl ToString) -> FileError {
+    FileError::new(path.display().to_string(), cause)
+}
+
+/// A file's text with LF line ends, or `None` if there is no file. No link is followed.
+fn read(folder: &Path, path: &str) -> Result<Option<String>, FileError> {
+    let mut full = folder.to_owned();
+    let mut parts = path.split('/').peekable();
+    while let Some(part) = parts.next() {
+        full.push(part);
+        let sort = match full.symlink_metadata() {
+            Ok(metadata) => metadata.file_type(),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(cause) => return Err(error(&full, cause)),
+        };
+        match parts.peek() {
+            _ if sort.is_symlink() => return Err(error(&full, "a link is in the site's way")),
+            Some(_) if !sort.is_dir() => return Err(error(&full, "the site needs a folder here")),
+            None if !sort.is_file() => return Err(error(&full, "the site needs a file here")),
+            _ => {}
+        }
+    }
+    let bytes = fs::read(&full).map_err(|cause| error(&full, cause))?;
+    Ok(Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n")))
+}
+
+/// Writes a temporary file beside `path`. It is removed unless it is persisted.
+fn stage(path: &Path, text: &str) -> io::Result<TempPath> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // `File::create_new` gives the usual permissions, which a web server needs.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    Ok(file.into_temp_path())
+}

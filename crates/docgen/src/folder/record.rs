@@ -1,0 +1,48 @@
+//! The record, in the output folder, of the files that a build wrote there.
+
+use std::collections::BTreeMap;
+
+use crate::sha256;
+
+/// The record's file name.
+pub const RECORD: &str = ".mcprules-site";
+
+const HEADER: &str = "# The files that `mcprules site` wrote here. It leaves all others alone.\n";
+/// Enough to tell whether a file was changed since.
+const DIGEST_LENGTH: usize = 16;
+
+/// Each file's path, with the digest of what was written.
+#[derive(Default)]
+pub struct Record(pub BTreeMap<String, String>);
+
+impl Record {
+    /// Anyone may have edited the record, so a line counts only if a build could have written it.
+    pub fn parse(text: &str) -> Self {
+        let entries = text.lines().filter_map(|line| line.split_once(' '));
+        let entries =
+            entries.filter(|(digest, path)| digest.len() == DIGEST_LENGTH && is_ours(path));
+        Self(
+            entries
+                .map(|(digest, path)| (path.into(), digest.into()))
+                .collect(),
+        )
+    }
+
+    pub fn text(&self) -> String {
+        let line = |(path, digest)| format!("{digest} {path}\n");
+        HEADER.to_owned() + &self.0.iter().map(line).collect::<String>()
+    }
+}
+
+pub fn digest(text: &str) -> String {
+    let mut digest = sha256(text.as_bytes());
+    digest.truncate(DIGEST_LENGTH);
+    digest
+}
+
+/// Whether a path stays in the folder, avoids hidden files and names a sort of file that sites have.
+fn is_ours(path: &str) -> bool {
+    let is_plain = |part: &str| !part.is_empty() && crate::file_name(part) == part;
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    path.split('/').all(is_plain) && ["html", "md", "json", "css", "js", "svg"].contains(&extension)
+}

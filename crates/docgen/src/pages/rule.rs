@@ -1,0 +1,230 @@
+//! A rule's page.
+
+use askama::Template;
+use askama::filters::Safe;
+use mcprules_conformance::markdown;
+use mcprules_model::{APPLIES, Arbitration, Rule};
+
+use super::changes::{Event, history};
+use super::frame::Frame;
+use super::{Edition, Files, Place, owner_name, rule_path, sources};
+use crate::evidence::{Example, Proof};
+use crate::links;
+use crate::prose::{Origin, Prose};
+
+struct Page<'a> {
+    rule: &'a Rule,
+    description: Prose,
+    cells: Vec<Cell<'a>>,
+    required_by: Vec<Group<'a>>,
+    based_on: Vec<Group<'a>>,
+    examples: &'a [Example<'a>],
+    /// The file that holds the record.
+    file: &'a str,
+    history: Vec<Event<'a>>,
+    previous: Option<&'a Rule>,
+    next: Option<&'a Rule>,
+}
+
+/// What a rule does in one protocol version.
+struct Cell<'a> {
+    version: &'a str,
+    behavior: &'a str,
+    proof: Option<&'a Proof>,
+}
+
+/// Places that are cited under one label.
+struct Group<'a> {
+    tier: Option<String>,
+    label: &'a str,
+    places: Vec<Place>,
+}
+
+#[derive(Template)]
+#[template(path = "rule.html")]
+struct Html<'a> {
+    frame: &'a Frame<'a>,
+    page: &'a Page<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "rule.md")]
+struct Markdown<'a> {
+    frame: &'a Frame<'a>,
+    page: &'a Page<'a>,
+}
+
+pub fn files(edition: &Edition, index: usize) -> askama::Result<Files> {
+    let page = &Page::new(edition, index);
+    let name = rule_path(page.rule);
+    let path = format!("{name}/index.html");
+    let frame = &Frame {
+        rule: Some(page.rule),
+        contents: page.contents(),
+        ..Frame::new(
+            edition,
+            &path,
+            &page.rule.title,
+            &page.description.opening(),
+        )
+    };
+    edition.render(&path, Html { frame, page }, &name, Markdown { frame, page })
+}
+
+impl<'a> Page<'a> {
+    fn new(edition: &'a Edition, index: usize) -> Self {
+        let rules = &edition.spec.rules;
+        let rule = &rules[index];
+        let group = |tier: Option<u8>, label: &'a str, locations: &[String]| Group {
+            tier: tier.map(|tier| format!("Tier {tier} — {}", tier_name(tier))),
+            label,
+            places: locations
+                .iter()
+                .map(|location| edition.place(location))
+                .collect(),
+        };
+        let cell = |(version, behavior): (&'a String, &'a String)| Cell {
+            version,
+            behavior,
+            proof: edition.evidence.proofs.of(rule, version),
+        };
+        Self {
+            rule,
+            description: Prose::parse(&rule.description, Origin::Record, |to| {
+                edition.links.cited(to)
+            }),
+            cells: rule.table().into_iter().flatten().map(cell).collect(),
+            required_by: (rule.specification.iter())
+                .map(|it| group(None, &it.reference, &it.locations))
+                .collect(),
+            based_on: (rule.sources.iter())
+                .map(|it| group(Some(it.tier), &it.reference, &it.locations))
+                .collect(),
+            examples: &edition.evidence.examples[index],
+            file: edition.spec.rule_file(&rule.id).unwrap_or_default().0,
+            history: history(edition, rule),
+            previous: index.checked_sub(1).and_then(|before| rules.get(before)),
+            next: rules.get(index + 1),
+        }
+    }
+
+    /// The sections that have something to say.
+    fn contents(&self) -> Vec<(String, String)> {
+        let rule = self.rule;
+        let sections = [
+            ("Requirement", true),
+            ("Details", true),
+            (
+                "Protocol version applicability",
+                rule.applicability.is_some(),
+            ),
+            ("Required by", !self.required_by.is_empty()),
+            ("Based on", !self.based_on.is_empty()),
+            (
+                "Gaps and arbitrations",
+                !rule.gaps.is_empty() || !rule.arbitrations.is_empty(),
+            ),
+            ("Notes", !self.notes().is_empty()),
+            ("Examples", !self.examples.is_empty()),
+            ("Rule Source Code", true),
+            ("History", !self.history.is_empty()),
+        ];
+        let shown = sections.into_iter().filter(|(_, is_shown)| *is_shown);
+        shown
+            .map(|(heading, _)| (heading.to_lowercase().replace(' ', "-"), heading.into()))
+            .collect()
+    }
+
+    fn owner_name(&self) -> &'static str {
+        owner_name(self.rule.owner)
+    }
+
+    fn dialects(&self) -> &[String] {
+        self.rule
+            .applicability
+            .as_ref()
+            .map_or(&[], |it| &it.schema_dialects)
+    }
+
+    /// The paragraphs of the notes.
+    fn notes(&self) -> Vec<&str> {
+        let paragraphs = self.rule.notes.iter().flat_map(|notes| notes.split("\n\n"));
+        paragraphs
+            .filter(|paragraph| !paragraph.trim().is_empty())
+            .collect()
+    }
+
+    fn arbitration_facts(&self, it: &'a Arbitration) -> [(&'static str, &'a str); 5] {
+        [
+            ("Conflict", &it.conflict),
+            ("Authority", &it.authority),
+            ("Behavior", &it.behavior),
+            ("Rationale", &it.rationale),
+            ("Review trigger", &it.review_trigger),
+        ]
+    }
+
+    /// The URL that a text is, if it is one.
+    fn url(&self, text: &str) -> Option<String> {
+        links::safe(text).filter(|_| text.contains("://") && !text.contains(' '))
+    }
+
+    fn is_executed(&self) -> bool {
+        self.examples.iter().all(|example| example.is_executed)
+    }
+
+    fn why_not_executed(&self) -> &'static str {
+        match self.rule.is_active() {
+            true => {
+                "The validator that built this page has no check for the marked examples, \
+                     so their outcomes are the record's word alone."
+            }
+            false => "A retired rule has no check, so these outcomes are the record's word alone.",
+        }
+    }
+
+    fn file_name(&self) -> &str {
+        self.file.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn file_href(&self, frame: &Frame) -> String {
+        let local = || format!("{}{}", frame.root, sources::record_href(self.rule));
+        frame.edition.links.source(self.file).unwrap_or_else(local)
+    }
+
+    /// The spec's tag with its URL, where the spec has both.
+    fn tag(&self, edition: &'a Edition) -> Option<(&'a str, String)> {
+        let url = edition.links.source("")?;
+        Some((edition.spec.tag.as_ref()?, url.trim_end_matches('/').into()))
+    }
+}
+
+impl Cell<'_> {
+    fn proof_markdown(&self, frame: &Frame) -> Safe<String> {
+        let link = |proof: &Proof| match frame.edition.fixture_url(&proof.fixture) {
+            Some(url) => format!("[proof]({url})"),
+            None => markdown::code_cell(&proof.fixture),
+        };
+        Safe(self.proof.map_or("unproven".into(), link))
+    }
+
+    fn tone(&self) -> &'static str {
+        match self.behavior {
+            APPLIES => "applies",
+            "not-applicable" => "not-applicable",
+            _ => "warning",
+        }
+    }
+}
+
+fn tier_name(tier: u8) -> &'static str {
+    match tier {
+        1 => "MCP schema.ts and normative specification text",
+        2 => "Normative referenced standards",
+        3 => "Generated MCP schema.json",
+        4 => "MCP clarifications and final SEPs",
+        5 => "Official SDKs",
+        6 => "MCP Inspector and conformance framework",
+        _ => "Other tooling",
+    }
+}

@@ -1,0 +1,230 @@
+//! Text from a spec's files, reduced to what is safe on a page.
+
+mod markdown;
+mod outline;
+
+use askama::filters::Safe;
+use mcprules_model::text::printable;
+use pulldown_cmark::{
+    Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html,
+};
+
+use crate::listing::Listing;
+
+/// Markdown events with no raw HTML, no image and no unchecked link.
+#[derive(Clone, Debug, Default)]
+pub struct Prose(Vec<Event<'static>>);
+
+/// Where some Markdown comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// A rule record, where what looks like HTML is shown as text.
+    Record,
+    /// One of the specification's files, whose comments and anchors aren't meant to be seen.
+    File,
+}
+
+impl Prose {
+    /// Reads Markdown. `target` gives each link its URL, or `None` to leave only its text.
+    pub fn parse(markdown: &str, origin: Origin, target: impl Fn(&str) -> Option<String>) -> Self {
+        let mut events = Vec::new();
+        // Whether each open link is kept.
+        let mut links = Vec::new();
+        let mut html_block = String::new();
+        let shown = |html: &str| {
+            let is_hidden = ["<!--", "<a id=", "</a>"]
+                .iter()
+                .any(|it| html.starts_with(it));
+            (origin == Origin::Record || !is_hidden).then(|| Event::Text(one_line(html).into()))
+        };
+        for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+            match event.into_static() {
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    let url = target(&dest_url).filter(|_| links.is_empty());
+                    links.push(url.is_some());
+                    events.extend(url.map(link));
+                }
+                Event::End(TagEnd::Link | TagEnd::Image) => {
+                    events.extend((links.pop() == Some(true)).then_some(Event::End(TagEnd::Link)));
+                }
+                Event::InlineHtml(html) => events.extend(shown(&html)),
+                Event::Start(Tag::HtmlBlock) => html_block.clear(),
+                Event::Html(html) => html_block.push_str(&html),
+                Event::End(TagEnd::HtmlBlock) => {
+                    if let Some(text) = shown(html_block.trim()) {
+                        let (start, end) = (Tag::Paragraph, TagEnd::Paragraph);
+                        events.extend([Event::Start(start), text, Event::End(end)]);
+                    }
+                }
+                // A heading here would pose as one of the page's own sections.
+                Event::Start(Tag::Heading { .. }) if origin == Origin::Record => {
+                    events.extend([Tag::Paragraph, Tag::Strong].map(Event::Start));
+                }
+                Event::End(TagEnd::Heading(_)) if origin == Origin::Record => {
+                    events.extend([TagEnd::Strong, TagEnd::Paragraph].map(Event::End));
+                }
+                Event::SoftBreak | Event::HardBreak => events.push(Event::Text(" ".into())),
+                event => events.push(event),
+            }
+        }
+        Self(TextMergeStream::new(events.into_iter()).collect())
+    }
+
+    /// Plain text in which only backticks mean something.
+    pub fn plain(text: &str) -> Self {
+        let text = one_line(text);
+        if text.is_empty() {
+            return Self::default();
+        }
+        if text.matches('`').count() % 2 == 1 || text.contains("``") {
+            return Self(vec![Event::Text(text.into())]);
+        }
+        let part = |(index, part): (usize, &str)| match index % 2 {
+            0 => Event::Text(part.to_owned().into()),
+            _ => Event::Code(part.to_owned().into()),
+        };
+        Self(text.split('`').enumerate().map(part).collect())
+    }
+
+    /// Gives the headings, in order, their anchors. None stays at the level of the page's title.
+    pub fn with_anchors(mut self, mut anchors: impl Iterator<Item = String>) -> Self {
+        for event in &mut self.0 {
+            if let Event::Start(Tag::Heading { id, .. }) = event {
+                *id = anchors.next().map(Into::into);
+            }
+            if let Event::Start(Tag::Heading { level, .. }) | Event::End(TagEnd::Heading(level)) =
+                event
+            {
+                *level = HeadingLevel::H2.max(*level);
+            }
+        }
+        self
+    }
+
+    /// Whether there is nothing to show.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The first paragraph, without its markup.
+    pub fn opening(&self) -> String {
+        let first = self
+            .0
+            .iter()
+            .position(|event| *event == Event::Start(Tag::Paragraph));
+        words_of_block(&self.0[first.unwrap_or(0)..])
+    }
+
+    /// The anchor and the text of each second-level heading.
+    pub fn contents(&self) -> Vec<(String, String)> {
+        let entry = |(at, event): (usize, &Event)| match event {
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H2,
+                id: Some(id),
+                ..
+            }) => Some((id.to_string(), words_of_block(&self.0[at..]))),
+            _ => None,
+        };
+        self.0.iter().enumerate().filter_map(entry).collect()
+    }
+
+    /// As Markdown, without a final line break.
+    pub fn markdown(&self) -> Safe<String> {
+        Safe(markdown::write(&self.0))
+    }
+
+    /// As HTML. A word for which `page_of` knows a page, as for a rule's ID, links to it.
+    pub fn html(&self, page_of: impl Fn(&str) -> Option<String>) -> String {
+        let mut events = Vec::with_capacity(self.0.len());
+        let mut in_link = false;
+        let mut rest = self.0.iter();
+        while let Some(event) = rest.next() {
+            match event {
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    let code = rest.by_ref().map_while(|event| match event {
+                        Event::Text(text) => Some(&**text),
+                        _ => None,
+                    });
+                    let listing = Listing::new(markdown::language(kind), &code.collect::<String>());
+                    events.push(Event::Html(listing.html().0.into()));
+                }
+                Event::Start(Tag::Table(columns)) => {
+                    let frame = "<div class=\"scroll\" tabindex=\"0\">";
+                    let table = Tag::Table(columns.clone());
+                    events.extend([Event::Html(frame.into()), Event::Start(table)]);
+                }
+                Event::End(TagEnd::Table) => {
+                    events.extend([event.clone(), Event::Html("</div>".into())]);
+                }
+                Event::Code(code) if !in_link => match page_of(code) {
+                    Some(page) => events.extend(linked_code(code, page)),
+                    None => events.push(Event::Code(printable(code).into())),
+                },
+                Event::Text(text) if !in_link => link_words(text, &page_of, &mut events),
+                _ => {
+                    in_link |= matches!(event, Event::Start(Tag::Link { .. }));
+                    in_link &= !matches!(event, Event::End(TagEnd::Link));
+                    events.push(event.clone());
+                }
+            }
+        }
+        let mut written = String::new();
+        html::push_html(&mut written, events.into_iter());
+        written.truncate(written.trim_end().len());
+        written
+    }
+}
+
+/// The words of a text, with single spaces between them.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The text of the block that some events open with.
+fn words_of_block(events: &[Event]) -> String {
+    let mut words = String::new();
+    for event in events {
+        match event {
+            Event::Text(text) | Event::Code(text) => words += text,
+            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_)) => break,
+            _ => {}
+        }
+    }
+    one_line(&words)
+}
+
+fn link(url: String) -> Event<'static> {
+    Event::Start(Tag::Link {
+        link_type: LinkType::Inline,
+        dest_url: url.into(),
+        title: "".into(),
+        id: "".into(),
+    })
+}
+
+fn linked_code(code: &str, url: String) -> [Event<'_>; 3] {
+    [
+        link(url),
+        Event::Code(code.into()),
+        Event::End(TagEnd::Link),
+    ]
+}
+
+fn link_words<'a>(
+    text: &'a str,
+    page_of: impl Fn(&str) -> Option<String>,
+    events: &mut Vec<Event<'a>>,
+) {
+    let ends_word = |character: char| !character.is_alphanumeric() && !".-".contains(character);
+    let (mut written, mut at) = (0, 0);
+    for piece in text.split_inclusive(ends_word) {
+        let word = piece.trim_end_matches(ends_word).trim_end_matches('.');
+        if let Some(page) = page_of(word) {
+            events.push(Event::Text(printable(&text[written..at]).into()));
+            events.extend(linked_code(word, page));
+            written = at + word.len();
+        }
+        at += piece.len();
+    }
+    events.push(Event::Text(printable(&text[written..]).into()));
+}

@@ -1,0 +1,66 @@
+//! The lists of a comparison, as prose.
+
+use mcprules_conformance::diff::{Behavior, Item, Mark, Stretch};
+use pulldown_cmark::{CodeBlockKind, Event, Tag};
+
+use super::Prose;
+
+type Events = Vec<Event<'static>>;
+
+impl Prose {
+    /// A nested list. Its few HTML events are our own, and the Markdown form leaves them out.
+    pub fn outline(items: &[Item]) -> Self {
+        Self(list(items))
+    }
+}
+
+fn inside(tag: Tag<'static>, events: impl IntoIterator<Item = Event<'static>>) -> Events {
+    let end = Event::End(tag.to_end());
+    [Event::Start(tag)]
+        .into_iter()
+        .chain(events)
+        .chain([end])
+        .collect()
+}
+
+fn list(items: &[Item]) -> Events {
+    if items.is_empty() {
+        return Events::new();
+    }
+    inside(Tag::List(None), items.iter().flat_map(item))
+}
+
+fn item(item: &Item) -> Events {
+    let mut events = Events::new();
+    if item.behavior != Behavior::Same {
+        let badge = format!("<span class=\"badge {}\">", item.behavior);
+        events.push(Event::InlineHtml(badge.into()));
+        events.push(Event::Text(item.behavior.to_string().into()));
+        events.extend([Event::InlineHtml("</span>".into()), Event::Text(" ".into())]);
+    }
+    events.extend(item.line.0.iter().flat_map(stretch));
+    if let Some(json) = &item.example {
+        let block = Tag::CodeBlock(CodeBlockKind::Fenced("json".into()));
+        events.extend(inside(block, [Event::Text(json.clone().into())]));
+    }
+    events.extend(list(&item.children));
+    inside(Tag::Item, events)
+}
+
+fn stretch(stretch: &Stretch) -> Events {
+    let text = stretch.text.clone().into();
+    match stretch.mark {
+        Mark::Plain => vec![Event::Text(text)],
+        Mark::Code => vec![Event::Code(text)],
+        Mark::Removed => inside(Tag::Strikethrough, [Event::Text(text)]),
+        Mark::Added => {
+            let [start, end] = ["<ins>", "</ins>"].map(|html| Event::InlineHtml(html.into()));
+            [
+                vec![start],
+                inside(Tag::Strong, [Event::Text(text)]),
+                vec![end],
+            ]
+            .concat()
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The versions of a site: their order, their folders, and what changed from each to the next.
+
+use std::collections::{HashMap, HashSet};
+
+use mcprules_conformance::diff::{self, Comparison, RuleChange};
+use mcprules_model::{FileError, Spec};
+
+use crate::file_name;
+
+/// One version's place in the site.
+pub struct Version<'a> {
+    pub spec: &'a Spec,
+    /// What it is called, such as `0.9.0-rc.3`.
+    pub name: String,
+    /// Its folder with a final `/`; empty if it is the only version.
+    pub folder: String,
+}
+
+/// What changed between two neighboring versions.
+pub struct Step {
+    pub comparison: Comparison,
+    /// The index of each changed rule in the comparison, by its later ID.
+    changes: HashMap<String, usize>,
+    later_ids: HashMap<String, String>,
+}
+
+pub struct Versions<'a> {
+    /// Oldest first.
+    pub list: Vec<Version<'a>>,
+    /// The step at an index leads from the version at that index to the next.
+    pub steps: Vec<Step>,
+}
+
+impl<'a> Versions<'a> {
+    pub fn new(specs: &'a [Spec]) -> Result<Self, FileError> {
+        let mut specs: Vec<&Spec> = specs.iter().collect();
+        let number = |spec: &Spec| semver::Version::parse(edition(spec)).ok();
+        // Versions that can't be told apart, or be compared at all, stay as they were given.
+        if specs.iter().all(|spec| number(spec).is_some()) {
+            specs.sort_by_cached_key(|spec| (number(spec), spec.is_preview()));
+        }
+        let mut taken = HashSet::new();
+        let version = |&spec: &&'a Spec| {
+            let is_shared = specs
+                .iter()
+                .filter(|other| edition(other) == edition(spec))
+                .count()
+                > 1;
+            let base = match spec.files.commit().and_then(|commit| commit.get(..7)) {
+                _ if !is_shared || spec.at_tag => edition(spec).into(),
+                Some(commit) => format!("{}-{commit}", edition(spec)),
+                None if spec.is_preview() => format!("{}-preview", edition(spec)),
+                None => edition(spec).into(),
+            };
+            let mut names =
+                std::iter::once(base.clone()).chain((2..).map(|n| format!("{base}-{n}")));
+            let name = names.find(|name| !name.is_empty() && taken.insert(file_name(name)));
+            let name = name.unwrap_or_default();
+            let folder = if specs.len() > 1 {
+                file_name(&name) + "/"
+            } else {
+                String::new()
+            };
+            Version { spec, name, folder }
+        };
+        let steps = specs.array_windows().map(|[old, new]| Step::new(old, new));
+        Ok(Self {
+            steps: steps.collect::<Result<_, _>>()?,
+            list: specs.iter().map(version).collect(),
+        })
+    }
+
+    /// The ID that a rule of one version has, or would have, in another.
+    pub fn id_in<'b>(&'b self, id: &'b str, from: usize, to: usize) -> &'b str {
+        let steps = self.steps.iter().take(from.max(to)).skip(from.min(to));
+        if from < to {
+            steps.fold(id, |id, step| {
+                step.later_ids.get(id).map_or(id, String::as_str)
+            })
+        } else {
+            let former = |id, step: &'b Step| step.change(id)?.record.renamed_from.as_deref();
+            steps
+                .rev()
+                .fold(id, |id, step| former(id, step).unwrap_or(id))
+        }
+    }
+}
+
+impl Step {
+    fn new(old: &Spec, new: &Spec) -> Result<Self, FileError> {
+        let comparison = diff::compare(old, new, &diff::Options::default())?;
+        let records = comparison.rules.iter().map(|rule| &rule.record);
+        let renames = records
+            .clone()
+            .filter_map(|it| Some((it.renamed_from.clone()?, it.id.clone())));
+        Ok(Self {
+            later_ids: renames.collect(),
+            changes: records
+                .enumerate()
+                .map(|(at, it)| (it.id.clone(), at))
+                .collect(),
+            comparison,
+        })
+    }
+
+    /// How a rule changed, by its later ID.
+    pub fn change(&self, id: &str) -> Option<&RuleChange> {
+        self.comparison.rules.get(*self.changes.get(id)?)
+    }
+}
+
+/// The spec's tag without its `v`, or else its version.
+fn edition(spec: &Spec) -> &str {
+    let tag = spec.tag.as_deref();
+    tag.map_or(&spec.version, |tag| tag.strip_prefix('v').unwrap_or(tag))
+}
