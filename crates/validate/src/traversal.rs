@@ -6,6 +6,7 @@ use crate::catalog::{Catalog, Scheduled};
 use crate::components::PRIMITIVES;
 use crate::cursor::{Cursor, address};
 use crate::log::{Judge, Log};
+use crate::mcp::COMPLETION_EXAMPLES_SINCE;
 use crate::subject::{Cache, Context, Declaration, Kind, Subject};
 
 /// For each of [`PRIMITIVES`]: its kind, and those of its examples and their results.
@@ -195,7 +196,15 @@ impl<'a, 's> Traversal<'a, 's> {
                 self.shared(form.map(|form| s.to(Kind::Form, form)), log);
             }
             Kind::CompletionExample => {
-                self.visit_all(s.member(Kind::CompletionResult, "result"), log)
+                // Where there can be no such example, its result has no type to be held to.
+                let versions = s
+                    .versions
+                    .filter(|version| version >= COMPLETION_EXAMPLES_SINCE)
+                    .any();
+                let result = versions.and_then(|versions| {
+                    Subject { versions, ..s }.member(Kind::CompletionResult, "result")
+                });
+                self.visit_all(result, log);
             }
             Kind::ToolResult | Kind::SamplingResponse => self.content(s, s.node, log),
             Kind::ReadResult => self.visit_all(s.items(Kind::ResourceContents, "contents"), log),

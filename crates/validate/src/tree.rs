@@ -93,10 +93,10 @@ impl<'a> Node<'a, Tree> for &'a Value {
         Cow::Owned(self.to_serde())
     }
 
-    /// Errors carry no copy of their instance: messages read it from the tree, and many errors on
-    /// one large object would take quadratic time.
+    /// Messages read a failing value from the tree: a copy for each of many errors on one large
+    /// object would take quadratic time. Only a string is copied, as it may be a member's name.
     fn lazy_value(&self) -> LazyInstance<'a> {
-        LazyInstance::Ready(Cow::Owned(serde_json::Value::Null))
+        LazyInstance::Ready(Cow::Owned(self.as_str().into()))
     }
 
     fn identity(&self) -> Option<NodeIdentity> {

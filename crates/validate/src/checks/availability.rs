@@ -39,7 +39,10 @@ pub(super) const CHECKS: &[Check] = &[
     check(
         "mcp.resource-contents.meta.protocol-version",
         &[Kind::ResourceContents],
-        |j, s| field(j, s, "_meta"),
+        |j, s| {
+            j.examine(s.node);
+            field(j, s, "_meta")
+        },
     ),
     check("mcp.root.meta.protocol-version", &[Kind::Root], |j, s| {
         field(j, s, "_meta")

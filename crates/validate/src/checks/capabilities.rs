@@ -4,7 +4,7 @@ use super::availability::lifetime;
 use super::meta::has_reserved_prefix;
 use super::{Check, check};
 use crate::log::Judge;
-use crate::mcp::{SERVER_CAPABILITIES, V2026_07_28};
+use crate::mcp::{CLIENT_CAPABILITIES, SERVER_CAPABILITIES, V2026_07_28};
 use crate::subject::{Kind, Subject};
 use crate::wording::{quote, suggest};
 
@@ -75,6 +75,10 @@ fn logging<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()
 }
 
 fn maturity<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
+    if subject.kind == Kind::ClientRequirements {
+        // In earlier versions the whole map is an error of another rule.
+        judge.among(|version| CLIENT_CAPABILITIES.defines("extensions", version))?;
+    }
     for (id, extension) in subject.node.members_of("extensions") {
         judge.examine(extension);
         if has_reserved_prefix(id, V2026_07_28) && !OFFICIAL_EXTENSIONS.contains(&id) {

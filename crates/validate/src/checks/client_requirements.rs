@@ -21,15 +21,13 @@ pub(super) const CHECKS: &[Check] = &[
     check(
         "mcp.client-capabilities.deprecated",
         &[Kind::ClientRequirements],
-        |judge, subject| {
-            judge.examine(subject.node);
-            deprecated(judge, subject.node, &CLIENT_CAPABILITIES)
-        },
+        |judge, subject| deprecated(judge, subject.node, &CLIENT_CAPABILITIES),
     ),
 ];
 
 fn shape<'a>(judge: &mut Judge<'a, '_>, object: Cursor<'a>, of: &'static Type) -> Option<()> {
-    let all = judge.versions;
+    let all = judge.among(|version| !of.is_open_in(version))?;
+    judge.versions = all;
     for (name, member) in object.members() {
         let Some(field) = of.field(name) else {
             // The document schema answers for the top level, where extensions may stand.
@@ -91,6 +89,9 @@ fn deprecated<'a>(judge: &mut Judge<'a, '_>, object: Cursor<'a>, of: &Type) -> O
         .iter()
         .filter_map(|field| Some((field, object.get(field.name)?)))
     {
+        if field.deprecated.is_some() {
+            judge.examine(member);
+        }
         if let Some(since) = field.deprecated
             && let Some(versions) = judge.among(|version| version >= since)
         {

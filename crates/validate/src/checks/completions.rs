@@ -4,7 +4,7 @@ use super::availability::RESCOPE;
 use super::{Check, check};
 use crate::cursor::Cursor;
 use crate::log::{Draft, Judge};
-use crate::mcp::V2025_03_26;
+use crate::mcp::COMPLETION_EXAMPLES_SINCE;
 use crate::subject::{Declaration, Kind, Subject};
 use crate::wording::{quote, suggest};
 
@@ -23,16 +23,14 @@ pub(super) const CHECKS: &[Check] = &[
 
 fn version<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
     judge.examine(example.node);
-    let early = judge.among(|version| version < V2025_03_26)?;
-    let message = format!("completion examples can be given only from MCP {V2025_03_26}");
+    let early = judge.among(|version| version < COMPLETION_EXAMPLES_SINCE)?;
+    let message =
+        format!("completion examples can be given only from MCP {COMPLETION_EXAMPLES_SINCE}");
     judge.error(example.node, message).only(early).help(RESCOPE);
     None
 }
 
 fn target<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
-    if let Some(Err(_)) = example.owner.template() {
-        return None;
-    }
     let (argument, completed) = example.node.get("argument")?.string("name")?;
     judge.examine(example.node);
     undeclared(judge, example.owner, argument, completed);

@@ -147,11 +147,15 @@ fn context<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()>
 }
 
 fn prefix<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
-    for (key, at) in entries(judge, holder)? {
-        let undefined = |version: &str| {
-            has_reserved_prefix(key, version) && reserved_use(key, version).is_none()
+    for (key, at) in holder.node.members_of("_meta") {
+        let Some(undefined) = judge.among(|version| reserved_use(key, version).is_none()) else {
+            continue;
         };
-        if let Some(versions) = judge.among(undefined) {
+        judge.examine_for(undefined, at);
+        if let Some(versions) = undefined
+            .filter(|version| has_reserved_prefix(key, version))
+            .any()
+        {
             let message = format!(
                 "{} has a prefix that MCP reserves, but MCP doesn't define the key",
                 quote(key)

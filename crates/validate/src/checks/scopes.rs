@@ -53,16 +53,26 @@ fn consistency<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Opti
                 continue;
             };
             let earlier = seen.entry(id).or_default();
-            let mut fresh = scope;
+            let mut fresh = scope.within(declared.bits);
             for &(other, its_scope) in earlier.iter() {
                 if let Some(shared) = fresh.within(its_scope.bits).any() {
                     let named = key
                         .map(|key| format!(" with the `{key}` {}", quote(id)))
                         .unwrap_or_default();
                     let message = format!("two {plural}{named} both apply to {}", shared.prose());
-                    let mark = |at: Cursor<'a>| key.and_then(|key| at.get(key)).unwrap_or(at);
-                    let draft = judge.error(other, message).focus(mark(other).value);
-                    draft.see_also(mark(declaration), "the other is here");
+                    let scope_or = |at: Cursor<'a>| at.get("protocolVersions").unwrap_or(at);
+                    let mark =
+                        |at: Cursor<'a>| key.and_then(|key| at.get(key)).unwrap_or(scope_or(at));
+                    // The reference validator blames the later primitive, but the earlier capabilities.
+                    let (blamed, other) = if key.is_some() {
+                        (declaration, other)
+                    } else {
+                        (other, declaration)
+                    };
+                    let draft = judge
+                        .error(scope_or(blamed), message)
+                        .focus(mark(blamed).value);
+                    draft.see_also(mark(other), "the other is here");
                     draft.help("merge them, or give them `protocolVersions` that don't overlap");
                     fresh = fresh.without(shared);
                 }

@@ -97,14 +97,10 @@ fn compare<'a>(
         judge.versions = all;
     }
     let versions = judge.among(|version| version >= DIALECTS_SINCE)?;
-    // An invalid schema has its own finding, and says nothing about examples.
-    let schema = example
-        .owner
-        .analyzed(kind)
-        .filter(|schema| schema.faults.is_empty())?;
+    let fit = example.owner.analyzed(kind)?.fit(value.value, name)?;
     judge.versions = versions;
     judge.examine(value);
-    match schema.fit(value.value, name) {
+    match fit {
         Fit::Fits => {}
         Fit::Fails(mismatches) => {
             report_mismatches(judge, Severity::Error, value, &misfit(), mismatches)

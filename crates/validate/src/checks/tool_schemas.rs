@@ -50,7 +50,7 @@ fn valid<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> 
         );
         draft.focus(fault.at).help.clone_from(&fault.failure.help);
     }
-    for &reference in &schema.external {
+    for &reference in schema.external.iter().filter(|_| schema.faults.is_empty()) {
         let message = format!(
             "the check of `{name}` is incomplete: it refers to another document, and nothing is fetched"
         );
@@ -159,7 +159,8 @@ fn native_shape<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Opti
             format!("MCP's `Tool` type needs the `type` `object` at the root of `{name}`");
         let help = "set `type` to `object`, or the tool can't be listed natively";
         judge
-            .warning(declared.unwrap_or(root), message)
+            .warning(root, message)
+            .focus(declared.unwrap_or(root).value)
             .only(versions)
             .help(help);
     }

@@ -76,9 +76,6 @@ impl ToolSchema<'_> {
 
     /// Why a value can't be judged at all.
     fn obstacle(&self, value: &Value) -> Option<&'static str> {
-        if !self.external.is_empty() {
-            return Some("the schema refers to another document, and nothing is fetched");
-        }
         match self.graph.as_ref()?.longest_chain {
             None => Some("the schema's references go round in a circle"),
             Some(chain) if chain * (measure(value).1 + 1) > DEEPEST_EVALUATION => {
@@ -88,8 +85,17 @@ impl ToolSchema<'_> {
         }
     }
 
-    /// Judges a value, which messages call `name`, by this valid schema.
-    pub fn fit<'v>(&self, value: &'v Value, name: &str) -> Fit<'v> {
+    /// Judges a value, which messages call `name`. An invalid schema says nothing about values.
+    pub fn fit<'v>(&self, value: &'v Value, name: &str) -> Option<Fit<'v>> {
+        if !self.external.is_empty() {
+            return Some(Fit::Unknown(
+                "the schema refers to another document, and nothing is fetched",
+            ));
+        }
+        self.faults.is_empty().then(|| self.evaluate(value, name))
+    }
+
+    fn evaluate<'v>(&self, value: &'v Value, name: &str) -> Fit<'v> {
         if let Some(reason) = self.obstacle(value) {
             return Fit::Unknown(reason);
         }

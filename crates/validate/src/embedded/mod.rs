@@ -78,7 +78,8 @@ impl<'a> ToolSchema<'a> {
             return this;
         }
         let json = this.json();
-        if this.meets_meta_schema(&json) && !is_plain {
+        this.check_meta_schema(&json);
+        if !is_plain {
             this.follow_references(&json);
         }
         this
@@ -161,15 +162,14 @@ impl<'a> ToolSchema<'a> {
         self.contents.backtracks |= looks_around || refers_back;
     }
 
-    fn meets_meta_schema(&mut self, json: &serde_json::Value) -> bool {
+    fn check_meta_schema(&mut self, json: &serde_json::Value) {
         let meta = match self.draft {
             Draft::Draft7 => jsonschema::draft7::meta::validator(),
             _ => jsonschema::draft202012::meta::validator(),
         };
         if meta.is_valid(json) {
-            return true;
+            return;
         }
-        let before = self.faults.len();
         let mut seen = std::collections::HashSet::new();
         for error in meta.iter_errors(json) {
             each_cause(&error, &mut |cause| {
@@ -183,7 +183,6 @@ impl<'a> ToolSchema<'a> {
                 }
             });
         }
-        self.faults.len() == before
     }
 
     fn meta_fault(&mut self, path: Path, error: &ValidationError) {

@@ -32,7 +32,9 @@ pub static CLIENT_CAPABILITIES: Type = closed(
 
 static CLIENT_ROOTS: Type = closed("roots", &[flag("listChanged").until(V2025_11_25)]);
 
-static CLIENT_SAMPLING: Type = closed(
+// These two were plain objects until they were given members.
+static CLIENT_SAMPLING: Type = open_until(
+    V2025_06_18,
     "sampling",
     &[
         object("context").since(V2025_11_25).deprecated(V2025_11_25),
@@ -40,7 +42,8 @@ static CLIENT_SAMPLING: Type = closed(
     ],
 );
 
-static CLIENT_ELICITATION: Type = closed(
+static CLIENT_ELICITATION: Type = open_until(
+    V2025_06_18,
     "elicitation",
     &[
         object("form").since(V2025_11_25),

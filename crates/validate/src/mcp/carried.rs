@@ -46,6 +46,9 @@ pub static PROMPT_RESULT: Type = result(
     ],
 );
 
+/// The first version for which a description can give completion examples.
+pub const COMPLETION_EXAMPLES_SINCE: &str = V2025_03_26;
+
 /// The parameters of `completion/complete`.
 pub static COMPLETION_REQUEST: Type = closed(
     "CompleteRequest",

@@ -267,7 +267,7 @@ impl<'a> Site<'a> {
         let detail = Detail {
             member: Some(name.into()),
             allowed_members: owned(&allowed),
-            allowed_member_patterns: owned(&patterns).filter(|patterns| !patterns.is_empty()),
+            allowed_member_patterns: self.schema.get("patternProperties").and(owned(&patterns)),
             selector,
             ..detail("unexpected-member")
         };
