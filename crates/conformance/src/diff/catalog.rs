@@ -57,8 +57,6 @@ pub struct Background {
     pub fixtures: Renames,
     /// The renamed requirement anchors, each with its section's path.
     pub requirements: Renames,
-    /// Whether one side is in a format without `documentSchema`.
-    pub lacks_ownership: bool,
 }
 
 /// One rule on both sides. At least one side has it.

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::catalog::RecordChange;
 use super::prose::Line;
+use crate::expectations::Mismatch;
 
 /// Everything that differs between two specs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -256,19 +257,7 @@ pub struct ExpectationChange {
     /// The fixture.
     pub fixture: String,
     /// What only the new side expects.
-    pub added: Vec<ExpectedFinding>,
+    pub added: Vec<Mismatch>,
     /// What only the old side expects.
-    pub removed: Vec<ExpectedFinding>,
-}
-
-/// A finding that a fixture is expected to have.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct ExpectedFinding {
-    /// The rule's latest ID.
-    pub rule: String,
-    /// How grave it is.
-    pub severity: mcprules_model::Severity,
-    /// Where it is, if both sides record that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub location: Option<String>,
+    pub removed: Vec<Mismatch>,
 }

@@ -1,15 +1,53 @@
-//! Compares two specs: their catalogs, and what their rules report.
+//! Compares two specs: their catalogs, their schemas, and what their rules report.
 //!
-//! Coming next: `compare(&Spec, &Spec, &Options) -> Result<Comparison, _>`, and
-//! `Comparison::outline()`, `RuleChange::items()`: the report as nested [`Line`]s, ready to render.
+//! [`compare`] gives a [`Comparison`], which is plain data. [`Comparison::summary`] and
+//! [`Comparison::sections`] put it into words that any format can render.
+//!
+//! ```
+//! use mcprules_conformance::diff::{Behavior, Impact, Options, compare};
+//! use mcprules_model::{Files, Settings, Source, Spec};
+//!
+//! let files = Files::embedded(&[
+//!     ("mcprules.yaml", b"{version: 0.9.0, paths: {rules: rules, schema: schema.json}}"),
+//!     ("schema.json", br#"{"required": ["info"]}"#),
+//!     ("rules/root.yaml", b"rules: [{id: mcpdesc.root, owner: mcpdesc, documentSchema: ['#'],
+//!         title: Root, summary: Has info, description: Add info, surface: Root, kind: structural,
+//!         enforcement: internal, status: internal, specification: [], fixtures: []}]"),
+//! ]);
+//! let old = Spec::load("tiny", files, &Settings::default())?;
+//! let schema = Source::new("schema.yaml", "required: [info, tools]").decode()?.value;
+//! let new = Spec { schema, ..old.clone() };
+//!
+//! let comparison = compare(&old, &new, &Options::default())?;
+//! assert_eq!(comparison.impact, Impact::Breaking);
+//! assert_eq!(comparison.rules[0].behavior, Behavior::Stricter);
+//! assert_eq!(
+//!     comparison.rules[0].causes[0].line().to_string(),
+//!     "schema `#/required`: `tools` is now required (stricter, unwitnessed)",
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod catalog;
+mod causes;
+mod compare;
 mod comparison;
+mod documents;
+mod entries;
+mod example;
+mod findings;
+mod fixtures;
 mod matching;
+mod outline;
 mod prose;
 mod record;
+mod schema;
+mod summary;
 
 pub use catalog::{Background, Fate, RecordChange, Renames, RulePair, pair_rules};
+pub use compare::{Options, compare, compare_catalogs};
 pub use comparison::*;
+pub use documents::Document;
+pub use outline::{Item, Section};
 pub use prose::{Line, Mark, Stretch, Versions, word_diff};
 pub use record::RecordEdit;

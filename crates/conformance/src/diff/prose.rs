@@ -5,7 +5,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// What a stretch of text is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     /// Ordinary words.
@@ -19,7 +19,7 @@ pub enum Mark {
 }
 
 /// A stretch of text. It can quote a user's files, so escape it for wherever it is shown.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Stretch {
     /// What it is.
     pub mark: Mark,
@@ -28,7 +28,7 @@ pub struct Stretch {
 }
 
 /// One line of marked text. Its stretches are shown one after another, with nothing between them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Line(pub Vec<Stretch>);
 
 impl Line {
@@ -59,6 +59,11 @@ impl Line {
         self
     }
 
+    /// Writes the line as one string, in the notation of its `Display`.
+    pub(super) fn serialize_flat<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+
     /// This line with long unchanged stretches cut to the words next to a change.
     pub fn abridged(&self) -> Self {
         const CONTEXT: usize = 8;
@@ -74,6 +79,25 @@ impl Line {
             stretch
         };
         Self(self.0.iter().enumerate().map(abridge).collect())
+    }
+}
+
+/// Puts code between backticks, and marks words as `git diff --word-diff` does.
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.iter().try_for_each(|stretch| stretch.fmt(f))
+    }
+}
+
+impl std::fmt::Display for Stretch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let text = &self.text;
+        match self.mark {
+            Mark::Plain => f.write_str(text),
+            Mark::Code => write!(f, "`{text}`"),
+            Mark::Removed => write!(f, "[-{text}-]"),
+            Mark::Added => write!(f, "{{+{text}+}}"),
+        }
     }
 }
 
@@ -108,7 +132,11 @@ impl Versions {
         let mut versions = [old, new];
         // The longer goes first, since `0.9.0-rc.1` opens with `0.9.0`.
         versions.sort_by_key(|version| std::cmp::Reverse(version.len()));
-        let either = versions.map(regex::escape).join("|");
+        // A schema's `pattern` writes a dot as `\.`.
+        let either = versions
+            .map(regex::escape)
+            .join("|")
+            .replace(r"\.", r"\\?\.");
         let either = Regex::new(&format!(r"(?-u:\b|v)(?:{either})(?-u:\b)")).ok();
         let is_change = old != new && !old.is_empty() && !new.is_empty();
         Self {
@@ -127,31 +155,5 @@ impl Versions {
     /// Whether two texts have the same words, but for the version.
     pub(super) fn same_text(&self, old: &str, new: &str) -> bool {
         old == new || (self.raise(old).split_whitespace()).eq(self.raise(new).split_whitespace())
-    }
-}
-
-impl Line {
-    /// Writes the line as one string, in the notation of its `Display`.
-    pub(super) fn serialize_flat<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_str(self)
-    }
-}
-
-/// Puts code between backticks, and marks words as `git diff --word-diff` does.
-impl std::fmt::Display for Line {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.iter().try_for_each(|stretch| stretch.fmt(f))
-    }
-}
-
-impl std::fmt::Display for Stretch {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let text = &self.text;
-        match self.mark {
-            Mark::Plain => f.write_str(text),
-            Mark::Code => write!(f, "`{text}`"),
-            Mark::Removed => write!(f, "[-{text}-]"),
-            Mark::Added => write!(f, "{{+{text}+}}"),
-        }
     }
 }

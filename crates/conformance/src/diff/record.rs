@@ -77,9 +77,6 @@ pub(super) fn edits(old: &Rule, new: &Rule, background: &Background) -> Vec<Reco
     }
     let old_lists = lists(old, &background.requirements);
     for ((field, old), (_, new)) in old_lists.into_iter().zip(lists(new, &Renames::new())) {
-        if field == "documentSchema" && background.lacks_ownership {
-            continue;
-        }
         let key = |entry: &String| background.versions.raise(entry);
         let (removed, added) = (only_in(&old, &new, key), only_in(&new, &old, key));
         edits.extend(removed.map(|entry| RecordEdit::EntryRemoved { field, entry }));

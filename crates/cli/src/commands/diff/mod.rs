@@ -1,0 +1,149 @@
+//! `mcprules diff`: what changed between two specs.
+
+mod markdown;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use mcprules_conformance::diff::{self, Comparison, Document, Impact, Options};
+use mcprules_conformance::external::External;
+use mcprules_model::{Catalog, Source, Syntax, read_file};
+
+use crate::{Context, Verdict, discovery, output};
+
+/// How many gained findings, and how many lost ones, a rule lists without `--all`.
+const MOST_FINDINGS: usize = 10;
+
+/// Compare two specs: which documents change their verdict, and which edit did it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mcprules diff v0.9.0 v0.10.0-draft.1          Compare two tags
+  mcprules diff main --fail-on stricter         Fail if this folder is stricter than main
+  mcprules diff v0.9.0 --corpus ../servers      Run real documents as well
+  mcprules diff v0.9.0 --format markdown        Write release notes
+  mcprules diff old/rules.json new/rules.json   Compare two published catalogs")]
+pub(crate) struct Args {
+    /// The old side: a folder, REV:FOLDER, REV or a rules.json
+    old: String,
+    /// The new side
+    #[arg(default_value = ".")]
+    new: String,
+    /// A document, or a folder of documents, to run besides the fixtures
+    #[arg(long, value_name = "PATH")]
+    corpus: Vec<PathBuf>,
+    /// Run the old side with this command, which prints what `validate --format json` does
+    #[arg(long, value_name = "CMD")]
+    old_validator: Option<String>,
+    /// Run the new side with this command
+    #[arg(long, value_name = "CMD")]
+    new_validator: Option<String>,
+    /// Exit with 1 for changes of this sort
+    #[arg(long, value_name = "SORT")]
+    fail_on: Option<FailOn>,
+    /// How to print the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// List every finding, and not only each rule's first
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    /// Breaking changes: a rule reports something new
+    Stricter,
+    /// Compatible changes too: a rule reports more or less
+    Behavior,
+    /// Editorial changes too
+    Any,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+    let has_catalog = [&args.old, &args.new]
+        .iter()
+        .any(|it| Path::new(it).is_file());
+    let comparison = if has_catalog {
+        compare_catalogs(&args, context)?
+    } else {
+        compare_specs(&args, context)?
+    };
+    let most_findings = if args.all { usize::MAX } else { MOST_FINDINGS };
+    match args.format {
+        Format::Text => output::print(&text::report(&comparison, most_findings))?,
+        Format::Markdown => output::print_data(&markdown::report(&comparison, most_findings))?,
+        Format::Json => output::print_data(&output::json_pretty(&comparison)?)?,
+    }
+    let fails_from = args.fail_on.map(|sort| match sort {
+        FailOn::Stricter => Impact::Breaking,
+        FailOn::Behavior => Impact::Compatible,
+        FailOn::Any => Impact::Editorial,
+    });
+    Ok(Verdict::of(
+        fails_from.is_none_or(|least| comparison.impact < least),
+    ))
+}
+
+fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
+    let (old, new) = rayon::join(|| context.open(&args.old), || context.open(&args.new));
+    let (old, new) = (old?, new?);
+    let external = |command: &Option<String>| command.as_deref().map(External::new).transpose();
+    let options = Options {
+        corpus: corpus(&args.corpus)?,
+        validators: [
+            external(&args.old_validator)?,
+            external(&args.new_validator)?,
+        ],
+    };
+    Ok(diff::compare(&old, &new, &options)?)
+}
+
+fn compare_catalogs(args: &Args, context: &Context) -> Result<Comparison> {
+    if !args.corpus.is_empty() || args.old_validator.is_some() || args.new_validator.is_some() {
+        bail!("a rules.json has no schema to run documents with; name two folders or revisions");
+    }
+    let catalog = |origin: &str| -> Result<Catalog> {
+        if Path::new(origin).is_file() {
+            let catalog = discovery::read(Path::new(origin))?.parse_json();
+            return catalog.context("a file that is compared must be a rules.json");
+        }
+        let spec = context.open(origin)?;
+        Ok(Catalog {
+            rules: spec.rules,
+            unchecked_requirements: spec.unchecked,
+        })
+    };
+    let (old, new) = (catalog(&args.old)?, catalog(&args.new)?);
+    Ok(diff::compare_catalogs((&args.old, &old), (&args.new, &new)))
+}
+
+/// The named files, and the files in the named folders that are descriptions by name or content.
+fn corpus(paths: &[PathBuf]) -> Result<Vec<Document>> {
+    let named: std::collections::HashSet<_> = paths.iter().collect();
+    let mut documents = Vec::new();
+    for path in discovery::expand(paths, |name| Syntax::of(name).is_some()) {
+        let path = path?;
+        let name = path.display().to_string();
+        let bytes = read_file(&path).with_context(|| name.clone())?;
+        let says_so = || {
+            (Source::new(&name, &bytes).decode()).is_ok_and(|it| it.value.get("mcpdesc").is_some())
+        };
+        if named.contains(&path) || discovery::is_description(&name) || says_so() {
+            documents.push(Document { name, bytes });
+        }
+    }
+    if documents.is_empty() && !paths.is_empty() {
+        bail!(
+            "the corpus has no descriptions: no file is named *.mcpdesc.json, .yaml or .yml, or has an `mcpdesc` member"
+        );
+    }
+    Ok(documents)
+}
