@@ -79,8 +79,9 @@ pub(crate) fn json_pretty(value: &impl serde::Serialize) -> Result<String> {
     Ok(escape_controls(serde_json::to_string_pretty(value)?) + "\n")
 }
 
-fn escape_controls(json: String) -> String {
-    let is_raw = |c: char| c != '\n' && mcprules_model::text::is_unprintable(c);
+/// Escapes the controls that JSON, and YAML between double quotes, may leave raw.
+pub(crate) fn escape_controls(json: String) -> String {
+    let is_raw = |c: char| !matches!(c, '\n' | '\t') && mcprules_model::text::is_unprintable(c);
     if json.is_ascii() && !json.contains('\x7f') {
         return json;
     }

@@ -1,6 +1,9 @@
 //! Shows findings and other messages beside their source lines, as rustc does.
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{
+    Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet,
+};
+use anstream::adapter::strip_str;
 use mcprules_model::text::{listed, printable};
 use mcprules_model::{Finding, Lines, Marks, Severity, Source, Span};
 
@@ -8,6 +11,8 @@ use rayon::prelude::*;
 
 use crate::output;
 
+/// A line of more bytes is cut to the surroundings of its mark.
+const LONG_LINE: usize = 160;
 /// How many bytes of a long line are shown before a mark, of it, and after it.
 const BEFORE: usize = 60;
 const MARKED: usize = 100;
@@ -100,6 +105,11 @@ impl<'a> Listing<'a> {
 
     /// One message, followed by a blank line.
     pub fn message(&self, message: &Message) -> String {
+        self.message_across(message, &[])
+    }
+
+    /// One message that also has labelled places in other sources.
+    pub fn message_across(&self, message: &Message, elsewhere: &[(Listing, Span, &str)]) -> String {
         let level = match message.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -108,25 +118,37 @@ impl<'a> Listing<'a> {
         if !message.id.is_empty() {
             title = title.id(printable(message.id));
         }
-        let mut origin = Origin::path(printable(&self.source.name));
-        if let Some((span, _)) = message.places.first() {
-            let start = self.lines.position(span.start);
-            origin = origin.line(start.line).char_column(start.column);
-        }
         let kinds = [AnnotationKind::Primary]
             .into_iter()
             .chain(std::iter::repeat(AnnotationKind::Context));
         let places = message.places.iter().zip(kinds);
         let group = Group::with_title(title)
-            .element(origin)
+            .element(self.origin(message.places.first().map(|(span, _)| span)))
             .elements(places.map(|((span, label), kind)| self.snippet(span, label, kind)))
+            .elements(elsewhere.iter().flat_map(|(listing, span, label)| {
+                let snippet = listing.snippet(span, label, AnnotationKind::Primary);
+                [Element::from(listing.origin(Some(span))), snippet.into()]
+            }))
             .elements((message.note.iter()).map(|note| Level::NOTE.message(printable(note))))
             .elements(
                 message
                     .help
                     .map(|help| Level::HELP.message(printable(help))),
             );
-        self.renderer.render(&[group]) + "\n\n"
+        // The position is given apart from the excerpts, since a cut line would shift its column.
+        // The renderer then heads each excerpt with an empty file name.
+        let is_empty_heading = |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
+        let rendered = self.renderer.render(&[group]) + "\n\n";
+        rendered.split_inclusive('\n').filter(|line| !is_empty_heading(line)).collect()
+    }
+
+    /// The source's name, with the position at which a span starts.
+    fn origin(&self, span: Option<&Span>) -> Origin<'a> {
+        let origin = Origin::path(printable(&self.source.name));
+        match span.map(|span| self.lines.position(span.start)) {
+            Some(start) => origin.line(start.line).char_column(start.column),
+            None => origin,
+        }
     }
 
     /// The first line of a span, cut to the span's surroundings.
@@ -140,8 +162,9 @@ impl<'a> Listing<'a> {
         let line = self.lines.span(number);
         let inside = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
         let start = inside(span.start);
-        let end = inside(span.end.clamp(start, start + MARKED));
-        let (from, to) = (inside(start.saturating_sub(BEFORE)), inside(end + AFTER));
+        let [before, marked, after] = if line.len() > LONG_LINE { [BEFORE, MARKED, AFTER] } else { [LONG_LINE; 3] };
+ let end = inside(span.end.clamp(start, start + marked));
+ let (from, to) = (inside(start.saturating_sub(before)), inside(end + after));
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
         let shown = |part: Span| printable(&text[part].replace('\t', "    ")).into_owned();
         let before = format!("{}{}", cut(from > line.start), shown(from..start));

@@ -1,21 +1,250 @@
-/// Not written yet
-#[derive(clap::Args)]
-pub(crate) struct ViewArgs {}
+//! `mcprules view`, `mcprules merge` and `mcprules project`.
 
-pub(crate) fn view(_: ViewArgs, _: &crate::Context) -> anyhow::Result<crate::Verdict> {
-    anyhow::bail!("not written yet")
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mcprules_model::text::{counted, printable};
+use mcprules_model::{Severity, Source, Spec, Syntax};
+use mcprules_validate::Validator;
+use mcprules_views::{Error, Failure, Output, Primitive};
+
+use super::validate::condense;
+use crate::output::{self, RED, YELLOW};
+use crate::render::{self, Listing, Message};
+use crate::{Context, Verdict, discovery};
+
+/// Print a description as it is for one MCP version
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mcprules view server.mcpdesc.yaml --protocol-version 2026-07-28
+  mcprules view server.mcpdesc.json --protocol-version 2025-11-25 --format yaml")]
+pub(crate) struct ViewArgs {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    options: Options,
 }
-/// Not written yet
-#[derive(clap::Args)]
-pub(crate) struct MergeArgs {}
 
-pub(crate) fn merge(_: MergeArgs, _: &crate::Context) -> anyhow::Result<crate::Verdict> {
-    anyhow::bail!("not written yet")
+/// Join descriptions of one server into one that covers all their MCP versions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mcprules merge 2025.mcpdesc.json 2026.mcpdesc.json > server.mcpdesc.json
+  generate-description | mcprules merge older.mcpdesc.yaml - --format yaml")]
+pub(crate) struct MergeArgs {
+    /// The descriptions; one can be - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
 }
-/// Not written yet
-#[derive(clap::Args)]
-pub(crate) struct ProjectArgs {}
 
-pub(crate) fn project(_: ProjectArgs, _: &crate::Context) -> anyhow::Result<crate::Verdict> {
-    anyhow::bail!("not written yet")
+/// Print the MCP values that a server lists for a description's declarations
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mcprules project server.mcpdesc.yaml --protocol-version 2026-07-28 --kind tool
+  mcprules project server.mcpdesc.yaml --protocol-version 2026-07-28 --kind prompt --id summarize")]
+pub(crate) struct ProjectArgs {
+    #[command(flatten)]
+    target: Target,
+    /// The kind of declaration
+    #[arg(long, value_parser = kinds())]
+    kind: Primitive,
+    /// A tool's or prompt's name, a resource's uri or a template's uriTemplate [default: list all]
+    #[arg(long)]
+    id: Option<String>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// The description, or - for standard input
+    file: PathBuf,
+    /// One of the MCP versions that it declares
+    #[arg(long, value_name = "VERSION")]
+    protocol_version: String,
+}
+
+#[derive(clap::Args)]
+struct Options {
+    /// A spec folder, REV:FOLDER or REV [default: the built-in spec]
+    #[arg(long)]
+    spec: Option<String>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "json")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Json,
+    Yaml,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Primitive> {
+    PossibleValuesParser::new(Primitive::ALL.map(Primitive::name)).try_map(|name| name.parse())
+}
+
+pub(crate) fn view(args: ViewArgs, context: &Context) -> Result<Verdict> {
+    let Target {
+        file,
+        protocol_version,
+    } = args.target;
+    let job = Job::new(&[file], args.options, context)?;
+    let view = mcprules_views::view(&job.validator, &job.sources[0], &protocol_version);
+    job.finish(view, |view, out, syntax| {
+        mcprules_views::write(out, syntax, view)
+    })
+}
+
+pub(crate) fn merge(args: MergeArgs, context: &Context) -> Result<Verdict> {
+    if args
+        .files
+        .iter()
+        .filter(|file| *file == Path::new("-"))
+        .count()
+        > 1
+    {
+        bail!("standard input can be only one of the inputs");
+    }
+    let job = Job::new(&args.files, args.options, context)?;
+    let merged = mcprules_views::merge(&job.validator, &job.sources);
+    job.finish(merged, |merged, out, syntax| {
+        mcprules_views::write(out, syntax, merged)
+    })
+}
+
+pub(crate) fn project(args: ProjectArgs, context: &Context) -> Result<Verdict> {
+    let Target {
+        file,
+        protocol_version,
+    } = args.target;
+    let job = Job::new(&[file], args.options, context)?;
+    let (source, id) = (&job.sources[0], args.id.as_deref());
+    let values = mcprules_views::project(&job.validator, source, &protocol_version, args.kind, id);
+    job.finish(values, |values, out, syntax| values.write(out, syntax))
+}
+
+struct Job {
+    spec: Spec,
+    validator: Validator,
+    sources: Vec<Source>,
+    format: Format,
+}
+
+impl Job {
+    fn new(files: &[PathBuf], options: Options, context: &Context) -> Result<Self> {
+        let spec = context.open_or_builtin(options.spec.as_deref())?;
+        let read = || {
+            files
+                .iter()
+                .map(|file| discovery::read(file))
+                .collect::<Result<_, _>>()
+        };
+        let (sources, validator) = rayon::join(read, || Validator::new(&spec));
+        Ok(Self {
+            sources: sources?,
+            validator: validator?,
+            spec,
+            format: options.format,
+        })
+    }
+
+    fn finish<T>(
+        &self,
+        outcome: Result<Output<T>, Error>,
+        write: impl Fn(&T, &mut BufWriter<Stdout>, Syntax) -> io::Result<()>,
+    ) -> Result<Verdict> {
+        let output = match outcome {
+            Ok(output) => output,
+            Err(Error::Unjudged(error)) => return Err(error.into()),
+            Err(Error::Failed(failure)) => {
+                output::eprint(&self.explain(failure));
+                return Ok(Verdict::Fails);
+            }
+        };
+        for (source, warnings) in self.sources.iter().zip(output.warnings) {
+            if warnings > 0 {
+                let (file, warnings) = (printable(&source.name), counted(warnings, "warning"));
+                output::eprint(&format!(
+                    "{YELLOW}note{YELLOW:#}: {file} has {warnings}; see `mcprules validate`\n"
+                ));
+            }
+        }
+        // Normalized YAML leaves some controls raw, which is no good on a terminal.
+        let (syntax, escapes) = match self.format {
+            Format::Json => (Syntax::Json, true),
+            Format::Yaml => (Syntax::Yaml, io::stdout().is_terminal()),
+        };
+        let mut out = BufWriter::with_capacity(1 << 16, Stdout { escapes });
+        write(&output.result, &mut out, syntax)?;
+        out.flush()?;
+        Ok(Verdict::Fine)
+    }
+
+    /// The findings of whatever is invalid, and then the failure with its places.
+    fn explain(&self, failure: Failure) -> String {
+        let mut text = String::new();
+        for (source, mut report) in failure.invalid {
+            if let Ok(document) = source.decode() {
+                condense(&mut report, &document.value, &self.spec);
+            }
+            text += &render::findings(&source, &report.findings);
+        }
+        let judged_by = format!("judged by {}", self.spec.label());
+        let places = failure.places.iter().map(|place| {
+            let listing = Listing::new(&self.sources[place.input]);
+            (listing, place.span.clone(), place.label.as_str())
+        });
+        let places: Vec<_> = places.collect();
+        let Some(((listing, span, label), elsewhere)) = places.split_first() else {
+            let help = failure.help.iter().map(|help| ("help", help));
+            text += &format!(
+                "{RED}error[{}]{RED:#}: {}\n",
+                failure.id,
+                printable(&failure.message)
+            );
+            text.extend(
+                [("note", &judged_by)]
+                    .into_iter()
+                    .chain(help)
+                    .map(|(kind, line)| format!("  = {kind}: {}\n", printable(line))),
+            );
+            return text;
+        };
+        let message = Message {
+            severity: Severity::Error,
+            id: failure.id,
+            text: &failure.message,
+            places: vec![(span.clone(), label)],
+            note: Some(judged_by),
+            help: failure.help.as_deref(),
+        };
+        text + listing.message_across(&message, elsewhere).trim_end() + "\n"
+    }
+}
+
+/// Standard output, for text that comes in pieces of whole characters.
+struct Stdout {
+    escapes: bool,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        let mut text = String::from_utf8(piece.into()).map_err(io::Error::other)?;
+        if self.escapes {
+            text = output::escape_controls(text);
+        }
+        output::print_data(&text).map_err(io::Error::other)?;
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

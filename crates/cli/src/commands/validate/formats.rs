@@ -139,7 +139,7 @@ impl Format {
 
 /// Leaves one finding for a file that isn't a description of this version at all: the others
 /// would only say the same in many ways.
-pub(super) fn condense(report: &mut Report, document: &Value, spec: &Spec) {
+pub(crate) fn condense(report: &mut Report, document: &Value, spec: &Spec) {
     let version = &spec.version;
     let at = |pointer: &str| {
         let mut errors = report.errors().filter(|finding| finding.detail.is_some());

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use crate::output::{self, GREEN, RED, YELLOW};
 use crate::{Context, Verdict, discovery};
 use formats::Format;
+pub(crate) use formats::condense;
 
 /// Output is written after this many files, so that it is in order and memory stays flat.
 const BATCH: usize = 512;
@@ -133,7 +134,7 @@ impl Job<'_> {
         let report = self.validator()?.validate_decoded(decoded.as_ref());
         let mut report = report.map_err(|error| error.in_source(&source))?;
         if let (Format::Text, Ok(document)) = (self.args.format, &decoded) {
-            formats::condense(&mut report, &document.value, self.spec);
+            condense(&mut report, &document.value, self.spec);
         }
         let errors = report.errors().count();
         Ok(Checked {
