@@ -88,11 +88,19 @@ impl Expectation {
         ]
     }
 
+    /// The rules that report one severity.
+    pub fn of_severity(&self, severity: Severity) -> &Expected {
+        match severity {
+            Severity::Error => &self.errors,
+            Severity::Warning => &self.warnings,
+        }
+    }
+
     /// What this has and `other` lacks. Locations count where both sides pin them.
     pub fn without(&self, other: &Self) -> Vec<Mismatch> {
         let mut mismatches = Vec::new();
-        let sides = self.by_severity().into_iter().zip(other.by_severity());
-        for ((severity, ours), (_, theirs)) in sides {
+        for (severity, ours) in self.by_severity() {
+            let theirs = other.of_severity(severity);
             for (rule, locations) in &ours.0 {
                 let at = |location: Option<&String>| Mismatch {
                     rule: rule.clone(),

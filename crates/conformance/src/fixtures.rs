@@ -6,10 +6,12 @@
 
 use mcprules_model::{FileError, Report, Spec, Syntax};
 
+use crate::cases::{PROJECTION_CASES, VIEW_CASES};
+
 /// The folder of decoding cases.
 pub const SERIALIZATION: &str = "serialization-fixtures";
 /// The folders of view, merge and projection cases. Their subfolders hold the cases' inputs.
-const OPERATIONS: [&str; 2] = ["projection-fixtures", "view-fixtures"];
+const OPERATIONS: [&str; 2] = [PROJECTION_CASES, VIEW_CASES];
 /// The folders in [`SERIALIZATION`].
 const DECODINGS: [&str; 3] = ["equivalent", "expected-invalid", "expected-valid"];
 

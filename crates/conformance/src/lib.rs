@@ -21,7 +21,9 @@ pub mod diff;
 pub mod expectations;
 pub mod external;
 pub mod fixtures;
+pub mod gate;
 pub mod markdown;
+mod records;
 pub mod sections;
 
 /// Whether a text has the form of an MCP version, `YYYY-MM-DD`.

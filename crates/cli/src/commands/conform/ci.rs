@@ -1,0 +1,129 @@
+//! The gate's report for programs: JSON, JUnit XML and GitHub's annotations.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use mcprules_conformance::gate::{Case, Fault, Status, Suite, Tally, Verdict};
+use mcprules_model::Severity;
+use mcprules_model::text::printable;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use serde::Serialize;
+
+use crate::output;
+
+pub(super) fn json(verdict: &Verdict) -> Result<String> {
+    #[derive(Serialize)]
+    struct Json<'a> {
+        passed: bool,
+        complete: bool,
+        totals: BTreeMap<String, Tally>,
+        #[serde(flatten)]
+        verdict: &'a Verdict,
+    }
+    let suites = Suite::ALL.map(|suite| (suite.to_string(), verdict.tally(suite)));
+    output::json_pretty(&Json {
+        passed: verdict.passed(),
+        complete: verdict.is_complete(),
+        totals: suites
+            .into_iter()
+            .chain([("citations".into(), verdict.citation_tally())])
+            .collect(),
+        verdict,
+    })
+}
+
+pub(super) fn annotations(verdict: &Verdict) -> String {
+    let annotation = |fault: &Fault, entry: Option<&String>| {
+        let mut message = printable(&fault.message).into_owned();
+        message.extend(
+            fault
+                .help
+                .iter()
+                .map(|help| format!("\nhelp: {}", printable(help))),
+        );
+        message
+            .extend(entry.map(|entry| {
+                format!("\nIf that is meant, the fixture's expectation is:\n{entry}")
+            }));
+        let title = format!("mcprules conform: {}", fault.kind);
+        output::github_annotation(
+            Severity::Error,
+            &fault.file,
+            Some(fault.position),
+            &title,
+            message.trim_end(),
+        )
+    };
+    let of_cases = verdict.cases.iter().flat_map(|case| {
+        let entry = |index| case.entry.as_ref().filter(|_| index == 0);
+        (case.faults.iter().enumerate()).map(move |(index, fault)| annotation(fault, entry(index)))
+    });
+    of_cases
+        .chain(verdict.faults.iter().map(|fault| annotation(fault, None)))
+        .collect()
+}
+
+pub(super) fn junit(verdict: &Verdict) -> Result<String> {
+    let mut report = Report::new(printable(&format!("mcprules conform: {}", verdict.spec)));
+    for suite in Suite::ALL {
+        let mut tests = TestSuite::new(suite.label());
+        tests.add_test_cases(verdict.suite(suite).map(test));
+        report.add_test_suites((tests.tests > 0).then_some(tests));
+    }
+    let mut catalog = TestSuite::new("catalog");
+    for fault in &verdict.faults {
+        let name = format!("{} at {}:{}", fault.kind, fault.file, fault.position.line);
+        let status = failure(NonSuccessKind::Failure, std::slice::from_ref(fault), "");
+        catalog.add_test_case(named(&name, "catalog", status));
+    }
+    if verdict.faults.is_empty() {
+        catalog.add_test_case(named(
+            "records, citations and requirements",
+            "catalog",
+            TestCaseStatus::success(),
+        ));
+    }
+    for (reason, names) in [
+        ("not run", &verdict.not_run),
+        ("not checked", &verdict.not_checked),
+    ] {
+        for name in names {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(reason);
+            catalog.add_test_case(named(name, "catalog", status));
+        }
+    }
+    report.add_test_suite(catalog);
+    Ok(report.to_string()?)
+}
+
+fn test(case: &Case) -> TestCase {
+    let entry = case.entry.as_deref().unwrap_or_default();
+    let mut status = match case.status {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Wrong => failure(NonSuccessKind::Failure, &case.faults, entry),
+        _ => failure(NonSuccessKind::Error, &case.faults, entry),
+    };
+    status.set_type(case.status.to_string());
+    let mut test = named(&case.name, &case.suite.to_string(), status);
+    test.extra
+        .insert("file".into(), printable(&case.file).into());
+    test
+}
+
+fn named(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(printable(name), status);
+    test.set_classname(class);
+    test
+}
+
+fn failure(kind: NonSuccessKind, faults: &[Fault], entry: &str) -> TestCaseStatus {
+    let line = |fault: &Fault| {
+        let line = format!("{}:{}: {}", fault.file, fault.position.line, fault.message);
+        format!("{}\n", printable(&line))
+    };
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_message(printable(faults.first().map_or("", |fault| &fault.message)));
+    status.set_description(faults.iter().map(line).collect::<String>() + entry);
+    status
+}

@@ -1,0 +1,152 @@
+//! `mcprules conform`.
+
+mod ci;
+mod summary;
+mod text;
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail};
+use mcprules_conformance::expectations::Expectations;
+use mcprules_conformance::external::External;
+use mcprules_conformance::gate;
+use mcprules_model::{Source, Spec};
+
+use crate::{Context, Verdict, output};
+
+/// Run a spec's fixtures and check its catalog: the gate for a release
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mcprules conform                               Gate the spec in this folder
+  mcprules conform mcp.icon.members              Only what concerns one rule
+  mcprules conform --record                      Add expectations for new fixtures
+  mcprules conform --validator 'node check.mjs'  Hold another validator to the fixtures
+  mcprules conform --spec v0.9.0 --expectations expectations.yaml")]
+pub(crate) struct Args {
+    /// Part of a fixture's name or of a rule's ID
+    filter: Option<String>,
+    #[command(flatten)]
+    subject: Subject,
+    /// Add an expectation for each fixture that has none; existing entries never change
+    #[arg(long)]
+    record: bool,
+    /// Test this command in place of the built-in validator; document paths are appended to it
+    #[arg(long, value_name = "CMD")]
+    validator: Option<String>,
+    /// How long that command may take to print its next result [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "validator", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+/// A spec with its expectations.
+#[derive(clap::Args)]
+pub(crate) struct Subject {
+    /// A spec folder, REV:FOLDER or REV
+    #[arg(long, default_value = ".")]
+    pub spec: String,
+    /// The fixtures' expected findings [default: the spec's fixtures/expectations.yaml]
+    #[arg(long, value_name = "FILE")]
+    expectations: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// Each fault beside its source line, then a summary
+    #[default]
+    Text,
+    /// One object, with every case and citation
+    Json,
+    /// JUnit XML, for test report viewers
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A summary for a pull request or a job page
+    Markdown,
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let duration = Duration::try_from_secs_f64(text.parse()?)?;
+    anyhow::ensure!(!duration.is_zero(), "it must be more than zero");
+    Ok(duration)
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+    let spec = context.open(&args.subject.spec)?;
+    let target = (args.record.then(|| args.subject.writable(&spec))).transpose()?;
+    let expectations = match &target {
+        Some(path) if !path.exists() => {
+            Expectations::parse(Source::new(path.display().to_string(), ""))?
+        }
+        _ => args.subject.expectations(&spec)?,
+    };
+    let mut validator = args.validator.as_deref().map(External::new).transpose()?;
+    if let (Some(validator), Some(timeout)) = (&mut validator, args.timeout) {
+        validator.timeout = timeout;
+    }
+    let options = gate::Options {
+        filter: args.filter.as_deref(),
+        validator: validator.as_ref(),
+        record: args.record,
+    };
+    let verdict = gate::run(&spec, &expectations, options)?;
+    let recorded = verdict.recorded();
+    if let Some(path) = target.filter(|_| !recorded.is_empty()) {
+        gate::append(&path, &recorded)?;
+    }
+    let list = args.record.then_some(&*expectations.source.name);
+    match args.format {
+        Format::Text => output::print(&(text::faults(&verdict) + &summary::text(&verdict, list)))?,
+        Format::Github => {
+            output::print(&(ci::annotations(&verdict) + &summary::text(&verdict, list)))?
+        }
+        Format::Json => output::print_data(&ci::json(&verdict)?)?,
+        Format::Junit => output::print_data(&ci::junit(&verdict)?)?,
+        Format::Markdown => output::print_data(&summary::markdown(&verdict, list))?,
+    }
+    Ok(match verdict.is_complete() {
+        true => Verdict::of(verdict.passed()),
+        false => Verdict::Undone,
+    })
+}
+
+impl Subject {
+    /// The file that `--expectations` names, or else the spec's own.
+    pub fn expectations(&self, spec: &Spec) -> Result<Expectations> {
+        let Some(path) = &self.expectations else {
+            let file = spec.files.display(&spec.layout.expectations);
+            return Expectations::of(spec)?.with_context(|| {
+                format!("{file}: the spec has no expectations; name a file of them with `--expectations FILE`, or create them with `mcprules conform --record`")
+            });
+        };
+        match Source::open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                bail!(
+                    "{}: no such file; `mcprules conform --record` would create it",
+                    path.display()
+                )
+            }
+            source => Ok(Expectations::parse(
+                source.with_context(|| path.display().to_string())?,
+            )?),
+        }
+    }
+
+    /// The file that `--record` adds to.
+    fn writable(&self, spec: &Spec) -> Result<PathBuf> {
+        let own = &spec.layout.expectations;
+        let own = || {
+            spec.files
+                .on_disk(own)
+                .map(|_| spec.files.display(own).into())
+        };
+        (self.expectations.clone().or_else(own)).context(
+            "a revision can't be written to; give `--record` a file with `--expectations FILE`",
+        )
+    }
+}

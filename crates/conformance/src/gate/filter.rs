@@ -1,0 +1,84 @@
+//! Narrows a run to some fixtures or rules.
+
+use std::collections::HashSet;
+
+use mcprules_model::Spec;
+
+use super::documents::Document;
+use crate::expectations::Expectations;
+
+/// What a FILTER selects: the fixtures whose names contain it, and the rules whose IDs do.
+pub(super) struct Filter<'a> {
+    text: String,
+    rules: HashSet<&'a str>,
+    /// A rule's exact ID selects nothing else.
+    is_exact: bool,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(spec: &'a Spec, text: &str) -> Self {
+        let is_exact = spec.rule(text).is_some();
+        let ids = spec.rules.iter().map(|rule| &*rule.id);
+        Self {
+            rules: ids
+                .filter(|id| {
+                    if is_exact {
+                        *id == text
+                    } else {
+                        id.contains(text)
+                    }
+                })
+                .collect(),
+            text: text.replace('\\', "/"),
+            is_exact,
+        }
+    }
+
+    /// A whole path, as a shell completes it, selects its fixture too.
+    pub fn selects_name(&self, name: &str) -> bool {
+        let is_path = self
+            .text
+            .strip_suffix(name)
+            .is_some_and(|folder| folder.ends_with('/'));
+        let in_folder = name
+            .split_inclusive('/')
+            .next()
+            .is_some_and(|folder| self.text.ends_with(folder));
+        !self.is_exact && (name.contains(&self.text) || is_path || in_folder)
+    }
+
+    pub fn selects_rule(&self, id: &str) -> bool {
+        self.rules.contains(id)
+    }
+
+    /// A rule can start to report in any document, so one that is selected needs them all run.
+    pub fn needs(&self, name: &str) -> bool {
+        !self.rules.is_empty() || self.selects_name(name)
+    }
+
+    /// The fixtures and cases in which the selected rules are cited, expected or reported.
+    pub fn involved<'b>(
+        &self,
+        spec: &'b Spec,
+        expectations: &'b Expectations,
+        documents: &'b [Document],
+    ) -> HashSet<&'b str> {
+        let rules = spec.rules.iter().filter(|rule| self.selects_rule(&rule.id));
+        let cited = rules
+            .flat_map(|rule| &rule.fixtures)
+            .map(|citation| &citation.path);
+        let expected = expectations.entries.iter().filter(|(_, entry)| {
+            (entry.errors.0.keys().chain(entry.warnings.0.keys())).any(|id| self.selects_rule(id))
+        });
+        let reported = documents.iter().filter(|document| {
+            let mut findings = document.answer.iter().flat_map(|report| &report.findings);
+            // Without a report, nothing shows that the rules are quiet there.
+            findings.any(|finding| self.selects_rule(&finding.rule))
+                || (document.answer.is_err() && !self.rules.is_empty())
+        });
+        let names = cited
+            .chain(expected.map(|(name, _)| name))
+            .chain(reported.map(|document| &document.name));
+        names.map(String::as_str).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! The pinned copies of MCP's schemas: their digests, and the lines that records cite in them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use data_encoding::HEXLOWER;
+use mcprules_model::text::counted;
+use mcprules_model::{FileError, Spec, Step};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::Findings;
+use super::fault::{Fault, Kind};
+use crate::records::Record;
+
+const FOLDER: &str = "validation/mcp-schemas/";
+const MANIFEST: &str = "validation/mcp-schemas/manifest.json";
+
+#[derive(Deserialize)]
+struct Manifest {
+    files: Vec<Pin>,
+}
+
+#[derive(Deserialize)]
+struct Pin {
+    path: String,
+    sha256: String,
+}
+
+/// How many lines each pinned file has, if it is there.
+type Lengths = HashMap<String, Option<usize>>;
+
+pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileError> {
+    let mut found = Findings::default();
+    let mut lengths = None;
+    if spec.files.is_file(MANIFEST) {
+        match spec.files.source(MANIFEST)?.parse_json() {
+            Ok(manifest) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),
+            Err(error) => found.faults.push(Fault::unusable(Kind::Digest, error)),
+        }
+    }
+    let mut unchecked_ranges = 0;
+    for &record in records.iter().filter(|record| record.rule.is_active()) {
+        for (field, location) in record.sources() {
+            let Some((file, from, to)) = line_range(location) else {
+                continue;
+            };
+            let cause = match lengths.as_ref().map(|lengths| lengths.get(file)) {
+                _ if from == 0 || from > to => "that line range is empty".into(),
+                Some(None) => format!("{} doesn't list that file", spec.files.display(MANIFEST)),
+                Some(Some(&Some(lines))) if to > lines => {
+                    format!(
+                        "the line range is past the end of the file, which has {}",
+                        counted(lines, "line")
+                    )
+                }
+                Some(Some(Some(_))) => continue,
+                None | Some(Some(None)) => {
+                    unchecked_ranges += 1;
+                    continue;
+                }
+            };
+            let message = format!("`{location}` is cited, but {cause}");
+            (found.faults).push(Fault::new(Kind::Location, message).at_field(record, &field));
+        }
+    }
+    let ranges = counted(unchecked_ranges, "cited line range");
+    let absent = lengths
+        .iter()
+        .flatten()
+        .filter(|(_, lines)| lines.is_none());
+    let absent: BTreeSet<&str> = absent.map(|(file, _)| &**file).collect();
+    if !absent.is_empty() {
+        let files = Vec::from_iter(absent).join(", ");
+        (found.not_checked).push(format!(
+            "the digests and {ranges} of MCP schemas that aren't there: {files}"
+        ));
+    } else if unchecked_ranges > 0 {
+        (found.not_checked).push(format!(
+            "digests and {ranges}: the spec has no manifest of MCP schemas"
+        ));
+    }
+    Ok(found)
+}
+
+fn check_digests(
+    spec: &Spec,
+    manifest: Manifest,
+    faults: &mut Vec<Fault>,
+) -> Result<Lengths, FileError> {
+    let mut lengths = Lengths::new();
+    for (index, pin) in manifest.files.into_iter().enumerate() {
+        let path = format!("{FOLDER}{}", pin.path);
+        if !spec.files.is_file(&path) {
+            lengths.insert(pin.path, None);
+            continue;
+        }
+        let bytes = spec.files.bytes(&path)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let digest = |bytes: &[u8]| HEXLOWER.encode(&Sha256::digest(bytes));
+        // Git on Windows checks text out with CRLF.
+        let as_committed = || digest(text.replace("\r\n", "\n").as_bytes());
+        if digest(&bytes) != pin.sha256 && as_committed() != pin.sha256 {
+            let (file, actual) = (spec.files.display(&path), as_committed());
+            let message = format!("{file} doesn't match its digest: its SHA-256 is {actual}");
+            let steps = ["files".into(), Step::Index(index), "sha256".into()];
+            let fault =
+                Fault::new(Kind::Digest, message).help("restore the file, or pin the new one");
+            faults.push(fault.at(MANIFEST, steps.into_iter().collect()));
+        }
+        lengths.insert(pin.path, Some(text.lines().count()));
+    }
+    Ok(lengths)
+}
+
+/// The file, first line and last line that a location names in the pinned schemas.
+fn line_range(location: &str) -> Option<(&str, usize, usize)> {
+    let (file, lines) = location.strip_prefix(FOLDER)?.split_once("#L")?;
+    let (from, to) = lines.split_once("-L").unwrap_or((lines, lines));
+    let number = |digits: &str| digits.parse().unwrap_or(usize::MAX);
+    Some((file, number(from), number(to)))
+}

@@ -1,0 +1,232 @@
+//! What a run of the gate concluded.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::fault::Fault;
+use crate::expectations::{Expectation, Mismatch};
+
+/// Everything that one run found.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    /// The spec, as reports name it.
+    pub spec: String,
+    /// The command of the validator under test, if it isn't the built-in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validator: Option<String>,
+    /// What the run was narrowed to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    /// Each fixture, case and example that was run.
+    pub cases: Vec<Case>,
+    /// Each citation of an active rule.
+    pub citations: Vec<Cited>,
+    /// The faults that belong to no single case: those of the catalog, the text and the folders.
+    pub faults: Vec<Fault>,
+    /// Folders of cases that the gate can't run. They don't fail it.
+    pub not_run: Vec<String>,
+    /// What the spec gave no means to check. That doesn't fail it either.
+    pub not_checked: Vec<String>,
+}
+
+/// One fixture, case or example, and how it went.
+#[derive(Clone, Debug, Serialize)]
+pub struct Case {
+    /// Its name, as a citation would give it.
+    pub name: String,
+    /// What sort it is.
+    pub suite: Suite,
+    /// Its file, as reports show it.
+    pub file: String,
+    /// How it went.
+    pub status: Status,
+    /// The expected findings that weren't reported.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<Mismatch>,
+    /// The findings that weren't expected.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unexpected: Vec<Mismatch>,
+    /// Why it didn't pass.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+    /// The YAML entry under which a failing fixture would pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// The expectation that the fixture lacked, and that is fit to be recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<Expectation>,
+}
+
+/// The sorts of things that the gate runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Suite {
+    /// Validation fixtures.
+    Fixtures,
+    /// Decoding cases.
+    Serialization,
+    /// View, merge and projection cases.
+    Operations,
+    /// The documents in `examples/`.
+    Examples,
+}
+
+impl Suite {
+    /// All of them, in the order of reports.
+    pub const ALL: [Self; 4] = [
+        Self::Fixtures,
+        Self::Serialization,
+        Self::Operations,
+        Self::Examples,
+    ];
+
+    /// What reports call its members.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Fixtures => "fixtures",
+            Self::Serialization => "serialization cases",
+            Self::Operations => "operation cases",
+            Self::Examples => "examples",
+        }
+    }
+}
+
+impl fmt::Display for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How a case went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// As expected.
+    Passed,
+    /// It has a result, and not the right one.
+    Wrong,
+    /// The validator ended abnormally.
+    Crashed,
+    /// The validator had to be stopped.
+    TimedOut,
+    /// The validator printed nothing about it.
+    Silent,
+    /// It is past a limit, or needs a protocol version that the operations don't know.
+    Unjudged,
+}
+
+impl Status {
+    /// Whether there was a result to judge.
+    pub fn is_judged(self) -> bool {
+        matches!(self, Self::Passed | Self::Wrong)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Passed => "passed",
+            Self::Wrong => "wrong",
+            Self::Crashed => "crashed",
+            Self::TimedOut => "timed out",
+            Self::Silent => "silent",
+            Self::Unjudged => "unjudged",
+        })
+    }
+}
+
+/// One citation of a rule record, and whether it holds.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cited {
+    /// The citing rule.
+    pub rule: String,
+    /// What it says.
+    #[serde(flatten)]
+    pub citation: mcprules_model::Citation,
+    /// Whether the fixture was seen to show that.
+    pub holds: bool,
+}
+
+/// How many of some things went right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Tally {
+    /// Those that did.
+    pub passed: usize,
+    /// All of them.
+    pub total: usize,
+}
+
+impl FromIterator<bool> for Tally {
+    fn from_iter<I: IntoIterator<Item = bool>>(outcomes: I) -> Self {
+        outcomes
+            .into_iter()
+            .fold(Self::default(), |tally, passed| Self {
+                passed: tally.passed + usize::from(passed),
+                total: tally.total + 1,
+            })
+    }
+}
+
+impl Case {
+    /// A case that passes unless it has faults.
+    pub(super) fn new(name: &str, suite: Suite, file: &str, faults: Vec<Fault>) -> Self {
+        Self {
+            name: name.into(),
+            suite,
+            file: file.into(),
+            status: if faults.is_empty() {
+                Status::Passed
+            } else {
+                Status::Wrong
+            },
+            missing: Vec::new(),
+            unexpected: Vec::new(),
+            faults,
+            entry: None,
+            recorded: None,
+        }
+    }
+}
+
+impl Verdict {
+    /// Whether the gate passes.
+    pub fn passed(&self) -> bool {
+        self.all_faults().next().is_none() && self.citations.iter().all(|cited| cited.holds)
+    }
+
+    /// Whether every case had a result to judge.
+    pub fn is_complete(&self) -> bool {
+        self.cases.iter().all(|case| case.status.is_judged())
+    }
+
+    /// The faults of the cases, then the others.
+    pub fn all_faults(&self) -> impl Iterator<Item = &Fault> {
+        (self.cases.iter().flat_map(|case| &case.faults)).chain(&self.faults)
+    }
+
+    /// The cases of one sort.
+    pub fn suite(&self, suite: Suite) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(move |case| case.suite == suite)
+    }
+
+    /// How many cases of one sort pass.
+    pub fn tally(&self, suite: Suite) -> Tally {
+        (self.suite(suite).map(|case| case.status == Status::Passed)).collect()
+    }
+
+    /// How many citations hold.
+    pub fn citation_tally(&self) -> Tally {
+        self.citations.iter().map(|cited| cited.holds).collect()
+    }
+
+    /// The entries that recording adds.
+    pub fn recorded(&self) -> Vec<(&str, &Expectation)> {
+        (self
+            .cases
+            .iter()
+            .filter_map(|case| Some((&*case.name, case.recorded.as_ref()?))))
+        .collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! Rule records together with where they are written.
+
+use mcprules_model::{Path, Rule, Spec, Step};
+
+/// A rule, with its file and its index there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record<'a> {
+    pub rule: &'a Rule,
+    pub file: &'a str,
+    pub index: usize,
+}
+
+impl<'a> Record<'a> {
+    /// A spec's records, sorted by ID. Unlike [`Spec::rule_file`], this tells apart two with one ID.
+    pub fn all(spec: &'a Spec) -> Vec<Self> {
+        let in_file = |(file, ids): (&'a String, &'a Vec<String>)| {
+            (ids.iter().enumerate()).map(move |(index, id)| (id, file, index))
+        };
+        let mut places: Vec<_> = spec.rule_files.iter().flat_map(in_file).collect();
+        places.sort();
+        let record = |(rule, (_, file, index)): (_, (_, &'a String, _))| Self { rule, file, index };
+        spec.rules.iter().zip(places).map(record).collect()
+    }
+
+    /// The path in the file of a field such as `sources/0/tier`.
+    pub fn path(&self, field: &str) -> Path {
+        let step = |name: &str| name.parse().map_or_else(|_| name.into(), Step::Index);
+        let record = ["rules".into(), Step::Index(self.index)];
+        record
+            .into_iter()
+            .chain(field.split('/').map(step))
+            .collect()
+    }
+
+    /// Each `specification` location, with its field.
+    pub fn requirements(self) -> impl Iterator<Item = (String, &'a str)> {
+        locations(
+            "specification",
+            self.rule.specification.iter().map(|s| &s.locations),
+        )
+    }
+
+    /// Each `sources` location, with its field.
+    pub fn sources(self) -> impl Iterator<Item = (String, &'a str)> {
+        locations("sources", self.rule.sources.iter().map(|s| &s.locations))
+    }
+}
+
+fn locations<'a>(
+    field: &'static str,
+    groups: impl Iterator<Item = &'a Vec<String>>,
+) -> impl Iterator<Item = (String, &'a str)> {
+    groups.enumerate().flat_map(move |(group, locations)| {
+        let numbered = locations.iter().enumerate();
+        numbered.map(move |(at, location)| (format!("{field}/{group}/locations/{at}"), &**location))
+    })
+}
