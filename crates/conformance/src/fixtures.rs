@@ -93,6 +93,15 @@ pub fn list(spec: &Spec) -> Result<Listing, FileError> {
 }
 
 impl Listing {
+    /// Fails if there are no fixtures, since an empty run would prove nothing.
+    pub(crate) fn require_fixtures(&self, spec: &Spec) -> Result<(), FileError> {
+        if self.fixtures.is_empty() {
+            let cause = "nothing to check: there are no fixtures";
+            return Err(spec.files.error(&spec.layout.fixtures, cause));
+        }
+        Ok(())
+    }
+
     /// The documents in a folder. Anything else is a stray, unless it `belongs` there.
     fn documents(
         &mut self,

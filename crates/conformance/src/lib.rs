@@ -17,12 +17,14 @@
 
 pub mod cases;
 pub mod citations;
+pub mod coverage;
 pub mod diff;
 pub mod expectations;
 pub mod external;
 pub mod fixtures;
 pub mod gate;
 pub mod markdown;
+pub mod mutation;
 mod records;
 pub mod sections;
 

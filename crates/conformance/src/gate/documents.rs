@@ -14,7 +14,7 @@ pub(crate) struct Document {
     pub name: String,
     pub suite: Suite,
     pub source: Arc<Source>,
-    pub decoded: Result<Value, DecodeError>,
+    pub decoded: Result<mcprules_model::Document, DecodeError>,
     /// The report, or why there is none to use.
     pub answer: Result<Report, (Status, FileError)>,
 }
@@ -22,7 +22,9 @@ pub(crate) struct Document {
 impl Document {
     /// The tree; null if there is none.
     pub fn value(&self) -> &Value {
-        self.decoded.as_ref().unwrap_or(&Value::Null)
+        self.decoded
+            .as_ref()
+            .map_or(&Value::Null, |decoded| &decoded.value)
     }
 }
 
@@ -61,7 +63,7 @@ pub(crate) fn validate(
             name,
             suite,
             source: Arc::new(source),
-            decoded: decoded.map(|document| document.value),
+            decoded,
             answer,
         })
     });

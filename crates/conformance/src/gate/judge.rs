@@ -42,8 +42,9 @@ impl Judge<'_> {
             }
         };
         // A document that can't be decoded needn't have rule results.
-        if let (Some(unimplemented), Ok(value)) = (self.external, &document.decoded) {
-            for (rule, message) in results::check(self.spec, value, report, unimplemented) {
+        if let (Some(unimplemented), Ok(decoded)) = (self.external, &document.decoded) {
+            for (rule, message) in results::check(self.spec, &decoded.value, report, unimplemented)
+            {
                 let mut fault = Fault::new(Kind::Result, message).in_file(file);
                 fault.rule = rule.map(Into::into);
                 case.faults.push(fault);
@@ -195,7 +196,8 @@ impl Judge<'_> {
         let findings =
             |document: &Document| Some(Expectation::of(&document.answer.as_ref().ok()?.findings));
         let name = &twin.source.name;
-        match mcprules_views::exact_difference(document.value(), twin.decoded.as_ref().ok()?) {
+        match mcprules_views::exact_difference(document.value(), &twin.decoded.as_ref().ok()?.value)
+        {
             Some(difference) => Some(format!(
                 "its data differs from {name} at {}",
                 pointer(&difference.path())
@@ -209,7 +211,7 @@ impl Judge<'_> {
 }
 
 /// The error of a document that the validator couldn't decode.
-pub(crate) fn rejection(report: &Report) -> Option<&Finding> {
+pub(super) fn rejection(report: &Report) -> Option<&Finding> {
     report
         .errors()
         .find(|finding| finding.rule == SERIALIZATION)

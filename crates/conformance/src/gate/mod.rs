@@ -8,7 +8,7 @@ mod filter;
 mod format;
 mod implemented;
 mod inventory;
-pub(crate) mod judge;
+mod judge;
 pub(crate) mod operations;
 mod pinned;
 mod record;
@@ -63,12 +63,7 @@ pub fn run(
 ) -> Result<Verdict, FileError> {
     let records = Record::all(spec);
     let listing = fixtures::list(spec)?;
-    if listing.fixtures.is_empty() {
-        return Err(spec.files.error(
-            &spec.layout.fixtures,
-            "nothing to check: there are no fixtures",
-        ));
-    }
+    listing.require_fixtures(spec)?;
     let filter = options.filter.map(|text| Filter::new(spec, text));
     let (ran, found) = rayon::join(
         || run_cases(spec, &listing, filter.as_ref(), options.validator),

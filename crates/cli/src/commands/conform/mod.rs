@@ -52,7 +52,7 @@ pub(crate) struct Subject {
     pub spec: String,
     /// The fixtures' expected findings [default: the spec's fixtures/expectations.yaml]
     #[arg(long, value_name = "FILE")]
-    expectations: Option<PathBuf>,
+    pub expectations: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

@@ -1,0 +1,142 @@
+//! The survivors and the score of a mutation run, as text and as Markdown.
+
+use std::fmt::Write;
+
+use mcprules_conformance::markdown;
+use mcprules_conformance::mutation::{Fate, Kind, Mutant, Score};
+use mcprules_model::Spec;
+use mcprules_model::text::printable;
+
+use crate::output::{BOLD, DIM, RED, YELLOW};
+
+const LEFT_OUT: &str = "has no expectation or doesn't meet it; `mcprules conform` says more";
+const INERT: &str =
+    "Inert mutants can't change a finding's rule or location, and count neither way.";
+
+pub(super) struct Mutated<'a> {
+    pub mutants: Vec<Mutant>,
+    pub left_out: Vec<&'a str>,
+}
+
+impl Mutated<'_> {
+    pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
+        self.mutants
+            .iter()
+            .filter(|mutant| mutant.fate == Fate::Survived {})
+    }
+
+    pub fn inert(&self) -> impl Iterator<Item = (&Mutant, &str)> {
+        self.mutants.iter().filter_map(|mutant| match &mutant.fate {
+            Fate::Inert { reason } => Some((mutant, &**reason)),
+            _ => None,
+        })
+    }
+
+    /// The score of each kind of mutant, then that of all.
+    pub fn scores(&self) -> Vec<(String, Score)> {
+        let of_kind = |kind: Kind| {
+            (
+                kind.to_string(),
+                Score::of(self.mutants.iter().filter(|m| m.kind == kind)),
+            )
+        };
+        (Kind::ALL.into_iter().map(of_kind))
+            .chain([("all".into(), Score::of(&self.mutants))])
+            .collect()
+    }
+
+    pub fn text(&self, spec: &Spec) -> String {
+        let mut text = String::new();
+        for Mutant {
+            file,
+            line,
+            description,
+            ..
+        } in self.survivors()
+        {
+            let _ = writeln!(
+                text,
+                "{}:{line}: {YELLOW}survived{YELLOW:#}: {}",
+                printable(file),
+                printable(description)
+            );
+        }
+        for name in &self.left_out {
+            let _ = writeln!(text, "{RED}left out{RED:#}: {} {LEFT_OUT}", printable(name));
+        }
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        let _ = writeln!(text, "Mutants of {}", printable(&spec.label()));
+        let _ = writeln!(
+            text,
+            "{BOLD}  kind    caught  survived   score  inert{BOLD:#}"
+        );
+        for (kind, score) in self.scores() {
+            let Score {
+                caught,
+                survived,
+                inert,
+            } = score;
+            let _ = writeln!(
+                text,
+                "  {kind:<6} {caught:>7} {survived:>9} {:>7} {inert:>6}",
+                percent(score)
+            );
+        }
+        format!("{text}{DIM}{INERT} `--format markdown` lists them.{DIM:#}\n")
+    }
+
+    pub fn markdown(&self, spec: &Spec) -> String {
+        let mut text = format!("## Mutants of {}\n\n", markdown::escape(&spec.label()));
+        text += "| Kind | Caught | Survived | Score | Inert |\n|---|--:|--:|--:|--:|\n";
+        for (kind, score) in self.scores() {
+            let Score {
+                caught,
+                survived,
+                inert,
+            } = score;
+            let _ = writeln!(
+                text,
+                "| {kind} | {caught} | {survived} | {} | {inert} |",
+                percent(score)
+            );
+        }
+        let _ = writeln!(text, "\n{INERT}");
+        let item = |mutant: &Mutant| {
+            let place = markdown::code(&format!("{}:{}", mutant.file, mutant.line));
+            format!("- {place}: {}", markdown::message(&mutant.description))
+        };
+        let lists: [(_, String); 3] = [
+            (
+                "Left out",
+                self.left_out
+                    .iter()
+                    .map(|name| format!("- {} {LEFT_OUT}\n", markdown::code(name)))
+                    .collect(),
+            ),
+            (
+                "Survivors",
+                self.survivors().map(|mutant| item(mutant) + "\n").collect(),
+            ),
+            (
+                "Inert",
+                self.inert()
+                    .map(|(mutant, reason)| {
+                        format!("{}, but {}\n", item(mutant), markdown::message(reason))
+                    })
+                    .collect(),
+            ),
+        ];
+        for (heading, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
+            let _ = write!(text, "\n### {heading}\n\n{list}");
+        }
+        text
+    }
+}
+
+fn percent(score: Score) -> String {
+    score
+        .percent()
+        .map_or("-".into(), |percent| format!("{percent:.1}%"))
+}

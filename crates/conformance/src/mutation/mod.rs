@@ -1,0 +1,403 @@
+//! Weakens a spec one step at a time, to find what its fixtures fail to test.
+
+mod cells;
+mod redundancy;
+mod schema;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use mcprules_model::{APPLIES, FileError, Kind as RuleKind, Path, Report, Spec, Stage, Table};
+use mcprules_validate::Validator;
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub(crate) use cells::can_report;
+
+use crate::coverage::{Baseline, Sighting};
+use crate::expectations::{Expectation, Expectations};
+use crate::gate::Suite;
+use crate::gate::documents::Document;
+use crate::records::Record;
+use schema::{Constraint, Graph};
+
+/// What a mutant weakens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// A rule is switched off.
+    Rule,
+    /// One `applies` cell of a rule's table is switched off.
+    Cell,
+    /// The document schema loses one constraint, required name or closure.
+    Schema,
+}
+
+impl Kind {
+    /// All of them, in the order of reports.
+    pub const ALL: [Self; 3] = [Self::Rule, Self::Cell, Self::Schema];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One weakening of a spec, and what became of it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Mutant {
+    /// What it weakens.
+    pub kind: Kind,
+    /// The rule that is switched off, or that owns the schema constraint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// The version of a cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol_version: Option<String>,
+    /// The keyword of a schema mutant, such as `#/$defs/tag/required`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<String>,
+    /// The name that is no longer required.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The weakening, in words.
+    pub description: String,
+    /// The file that it would edit, as reports show it.
+    pub file: String,
+    /// The line there.
+    pub line: usize,
+    /// What became of it.
+    #[serde(flatten)]
+    pub fate: Fate,
+}
+
+/// What became of a mutant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Fate {
+    /// A fixture or case no longer gives what is expected of it.
+    Caught {
+        /// The first one that noticed.
+        caught_by: String,
+    },
+    /// No fixture notices it.
+    Survived {},
+    /// No fixture could notice it: no document's findings change in their rule or location.
+    Inert {
+        /// Why not.
+        reason: String,
+    },
+}
+
+/// How the mutants of one kind fared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Score {
+    /// Those that a fixture notices.
+    pub caught: usize,
+    /// Those that none does.
+    pub survived: usize,
+    /// Those that none could. They count neither way.
+    pub inert: usize,
+}
+
+impl Score {
+    /// The score of some mutants.
+    pub fn of<'a>(mutants: impl IntoIterator<Item = &'a Mutant>) -> Self {
+        let mut score = Self::default();
+        for mutant in mutants {
+            match mutant.fate {
+                Fate::Caught { .. } => score.caught += 1,
+                Fate::Survived {} => score.survived += 1,
+                Fate::Inert { .. } => score.inert += 1,
+            }
+        }
+        score
+    }
+
+    /// The share of the mutants that could be caught and were, rounded down to a tenth of a percent.
+    pub fn percent(self) -> Option<f64> {
+        let tenths = (1000 * self.caught).checked_div(self.caught + self.survived)?;
+        Some(tenths as f64 / 10.0)
+    }
+}
+
+/// The mutants of a spec, ready to be tried.
+pub struct Mutation<'a> {
+    /// The fixtures that have no expectation or don't meet it. They can catch nothing.
+    pub left_out: Vec<&'a str>,
+    spec: &'a Spec,
+    graph: Graph<'a>,
+    changes: Vec<Change<'a>>,
+    sightings: HashMap<&'a str, Vec<Sighting<'a>>>,
+    witnesses: Vec<Witness<'a>>,
+    /// For each rule, the witnesses in which it reports.
+    reporting: HashMap<&'a str, Vec<usize>>,
+}
+
+enum Change<'a> {
+    Rule(Record<'a>),
+    Cell(Record<'a>, &'a str),
+    Schema(Constraint<'a>),
+}
+
+/// A fixture that meets its expectation.
+struct Witness<'a> {
+    document: &'a Document,
+    report: &'a Report,
+    expectation: &'a Expectation,
+}
+
+impl<'a> Mutation<'a> {
+    /// Finds every mutant of a spec.
+    pub fn new(baseline: &'a Baseline<'a>, expectations: &'a Expectations) -> Self {
+        let spec = baseline.spec;
+        let (mut witnesses, mut left_out) = (Vec::new(), Vec::new());
+        let mut reporting: HashMap<&str, Vec<usize>> = HashMap::new();
+        for document in baseline
+            .documents
+            .iter()
+            .filter(|d| d.suite == Suite::Fixtures)
+        {
+            match (&document.answer, expectations.entries.get(&document.name)) {
+                (Ok(report), Some(expectation)) if expectation.is_met_by(&report.findings) => {
+                    for finding in &report.findings {
+                        let list = reporting.entry(&finding.rule).or_default();
+                        list.push(witnesses.len());
+                        list.dedup();
+                    }
+                    witnesses.push(Witness {
+                        document,
+                        report,
+                        expectation,
+                    });
+                }
+                _ => left_out.push(&*document.name),
+            }
+        }
+        let mut records = Record::all(spec);
+        records.retain(|record| record.rule.is_active());
+        let cells = records.iter().flat_map(|&record| {
+            let cells = record.rule.table().into_iter().flatten();
+            cells
+                .filter(|(_, cell)| *cell == APPLIES)
+                .map(move |(version, _)| Change::Cell(record, version))
+        });
+        let graph = Graph::new(spec);
+        let constraints = graph.constraints().into_iter().map(Change::Schema);
+        Self {
+            left_out,
+            changes: (records
+                .iter()
+                .copied()
+                .map(Change::Rule)
+                .chain(cells)
+                .chain(constraints))
+            .collect(),
+            sightings: baseline.sightings(),
+            spec,
+            graph,
+            witnesses,
+            reporting,
+        }
+    }
+
+    /// How many mutants there are.
+    pub fn count(&self) -> usize {
+        self.changes.len()
+    }
+
+    /// Tries every mutant, and calls `progress` after each.
+    pub fn run(&self, progress: impl Fn() + Sync) -> Result<Vec<Mutant>, FileError> {
+        let try_one = |change| self.fate(change).inspect(|_| progress());
+        let fates: Vec<Fate> = self
+            .changes
+            .par_iter()
+            .with_max_len(8)
+            .map(try_one)
+            .collect::<Result<_, _>>()?;
+        let mut mutants = Vec::new();
+        let mut by_file: BTreeMap<&str, Vec<(usize, Path)>> = BTreeMap::new();
+        for (index, (change, fate)) in self.changes.iter().zip(fates).enumerate() {
+            let (mutant, file, path) = self.describe(change, fate);
+            by_file.entry(file).or_default().push((index, path));
+            mutants.push(mutant);
+        }
+        for (file, paths) in by_file {
+            let source = self.spec.files.source(file)?;
+            let (lines, places) = (
+                source.lines(),
+                source.locate(paths.iter().map(|(_, path)| path)),
+            );
+            for (&(index, _), place) in paths.iter().zip(places) {
+                mutants[index].file.clone_from(&source.name);
+                mutants[index].line = lines.position(place.whole().start).line;
+            }
+        }
+        Ok(mutants)
+    }
+
+    /// A mutant without its file and line, and where to find those.
+    fn describe(&self, change: &Change<'a>, fate: Fate) -> (Mutant, &'a str, Path) {
+        let new = |kind, rule: Option<&str>, description| Mutant {
+            kind,
+            rule: rule.map(Into::into),
+            protocol_version: None,
+            pointer: None,
+            name: None,
+            description,
+            file: String::new(),
+            line: 0,
+            fate,
+        };
+        match change {
+            Change::Rule(record) => {
+                let id = &record.rule.id;
+                (
+                    new(Kind::Rule, Some(id), format!("`{id}` is switched off")),
+                    record.file,
+                    record.path("id"),
+                )
+            }
+            Change::Cell(record, version) => {
+                let id = &record.rule.id;
+                let mut mutant = new(
+                    Kind::Cell,
+                    Some(id),
+                    format!("`{id}` is switched off for {version}"),
+                );
+                mutant.protocol_version = Some((*version).into());
+                (
+                    mutant,
+                    record.file,
+                    record.path(&format!("applicability/protocolVersions/{version}")),
+                )
+            }
+            Change::Schema(constraint) => {
+                let mut mutant = new(
+                    Kind::Schema,
+                    self.graph.owner(&constraint.pointer),
+                    constraint.describe(),
+                );
+                mutant.pointer = Some(format!("#{}", constraint.pointer));
+                mutant.name = constraint.required_name().map(Into::into);
+                (mutant, &self.spec.layout.schema, constraint.path.clone())
+            }
+        }
+    }
+
+    /// Even a mutant that is thought inert is tried first, so that a flaw in that reasoning can't
+    /// hide a catch.
+    fn fate(&self, change: &Change) -> Result<Fate, FileError> {
+        let (catcher, excuse) = match change {
+            Change::Rule(record) => (self.catch_rule(*record), None),
+            Change::Cell(record, version) => (
+                self.catch_cell(*record, version)?,
+                cells::explain(record.rule, version).map(Into::into),
+            ),
+            Change::Schema(constraint) => (
+                self.catch_schema(constraint)?,
+                redundancy::explain(&self.graph, constraint),
+            ),
+        };
+        Ok(match (catcher, excuse) {
+            (Some(name), _) => Fate::Caught {
+                caught_by: name.into(),
+            },
+            (None, Some(reason)) => Fate::Inert { reason },
+            (None, None) => Fate::Survived {},
+        })
+    }
+
+    fn reporting(&self, rule: Option<&str>) -> impl Iterator<Item = &Witness<'a>> {
+        let indexes = rule.and_then(|rule| self.reporting.get(rule));
+        indexes
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.witnesses[index])
+    }
+
+    /// Expectations are exact, so a rule that is off is noticed by just those that expect it, and
+    /// by the cases that end in its failure or show what it preserves. Nothing needs to run.
+    fn catch_rule(&self, Record { rule, .. }: Record) -> Option<&str> {
+        let fixture = self
+            .reporting(Some(&rule.id))
+            .next()
+            .map(|witness| &*witness.document.name);
+        let mut cases = self.sightings.get(&*rule.id).into_iter().flatten();
+        let notices = |seen: &&Sighting| {
+            seen.suite != Suite::Fixtures && (seen.fires || rule.kind == RuleKind::Preservation)
+        };
+        fixture.or_else(|| Some(cases.find(notices)?.name))
+    }
+
+    fn catch_cell(
+        &self,
+        Record { rule, .. }: Record,
+        version: &str,
+    ) -> Result<Option<&str>, FileError> {
+        let concerns = |witness: &&Witness| {
+            let mut findings = witness.report.findings.iter();
+            findings.any(|f| f.rule == rule.id && f.protocol_versions.iter().any(|v| v == version))
+        };
+        self.first_to_notice(self.reporting(Some(&rule.id)).filter(concerns), |spec| {
+            let mutated = spec.rules.iter_mut().find(|other| other.id == rule.id)?;
+            if let Table::ByVersion(cells) = &mut mutated.applicability.as_mut()?.protocol_versions
+            {
+                cells.insert(version.into(), "not-applicable".into());
+            }
+            Some(())
+        })
+    }
+
+    /// Only a fixture that fails the schema can notice a weaker one; likeliest, one that fails it
+    /// by the constraint's owner.
+    fn catch_schema(&self, constraint: &Constraint) -> Result<Option<&str>, FileError> {
+        let owner = self.graph.owner(&constraint.pointer);
+        let fails_schema = |witness: &&Witness| {
+            matches!(
+                witness.report.stopped_at,
+                Some(Stage::Schema | Stage::ResolvedSchema)
+            )
+        };
+        let likely = self.reporting(owner).filter(fails_schema);
+        let others = self
+            .witnesses
+            .iter()
+            .filter(|_| owner.is_none() || self.graph.has_shared_alternatives);
+        self.first_to_notice(likely.chain(others), |spec| {
+            constraint.drop_from(&mut spec.schema)
+        })
+    }
+
+    fn first_to_notice<'w>(
+        &self,
+        witnesses: impl Iterator<Item = &'w Witness<'w>>,
+        weaken: impl FnOnce(&mut Spec) -> Option<()>,
+    ) -> Result<Option<&'w str>, FileError> {
+        let mut witnesses = witnesses.peekable();
+        if witnesses.peek().is_none() {
+            return Ok(None);
+        }
+        let mut spec = self.spec.clone();
+        weaken(&mut spec).ok_or_else(|| FileError::new(&spec.origin, "a mutant can't be made"))?;
+        let validator = Validator::new(&spec)?;
+        for Witness {
+            document,
+            expectation,
+            ..
+        } in witnesses
+        {
+            let report = validator.validate_decoded(document.decoded.as_ref());
+            if !expectation.is_met_by(
+                &report
+                    .map_err(|error| error.in_source(&document.source))?
+                    .findings,
+            ) {
+                return Ok(Some(&document.name));
+            }
+        }
+        Ok(None)
+    }
+}
