@@ -47,10 +47,6 @@ impl Suspect {
         }
     }
 
-    fn can_move(&self, way: Behavior) -> bool {
-        self.direction.is_none_or(|ours| ours.and(way) == ours)
-    }
-
     fn cause(self) -> Cause {
         let witnessed = self.seen != Behavior::Same;
         let guess = if witnessed { self.seen } else { Behavior::Both };
@@ -177,7 +173,7 @@ impl Account {
             // The table doesn't gate schema findings.
             let in_cell =
                 |cell| finding.detail.is_none() && (versions.is_empty() || versions.contains(cell));
-            suspect.can_move(way) && suspect.location.as_ref().is_none_or(in_cell)
+            can_move(suspect.direction, way) && suspect.location.as_ref().is_none_or(in_cell)
         };
         let suspects = self.own.iter_mut().filter(explains);
         suspects.map(|suspect| suspect.seen = way).count() > 0
@@ -188,7 +184,7 @@ impl Account {
         let behind = schema.behind(finding, usize::from(way.gains())).into_iter();
         let edits = behind.filter_map(|index| Some((index, schema.edits.get(index)?)));
         let (own, others): (Vec<_>, Vec<_>) = edits
-            .filter(|(_, edit)| Suspect::from(*edit).can_move(way))
+            .filter(|(_, edit)| can_move(edit.direction, way))
             .partition(|(_, edit)| edit.rule == finding.rule);
         let culprits = if own.is_empty() && finding.detail.is_some() {
             others
@@ -225,6 +221,11 @@ impl Account {
         change.behavior = directions.fold(Behavior::Same, Behavior::and);
         change
     }
+}
+
+/// Whether an edit in some direction can explain a finding that goes one way.
+fn can_move(direction: Option<Behavior>, way: Behavior) -> bool {
+    direction.is_none_or(|direction| direction.and(way) == direction)
 }
 
 /// The edits of a record that bear on behavior.

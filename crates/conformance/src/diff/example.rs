@@ -13,8 +13,9 @@ const DEPTH: usize = 2;
 /// The nearest object around a finding, and where it is.
 pub(super) fn around(document: &Value, finding: &Finding) -> Option<(Path, Value)> {
     let location = finding.definition().unwrap_or(&finding.path);
+    let is_empty = |path| document.at(path).is_some_and(|it| it.members().len() == 0);
     let start = match location.parent() {
-        Some(parent) if is_unexpected_member(finding) => parent,
+        Some(parent) if is_unexpected_member(finding) || is_empty(location) => parent,
         _ => location.clone(),
     };
     let is_object = |path: &Path| document.at(path).and_then(Value::as_object).is_some();

@@ -26,6 +26,10 @@ impl Comparison {
     pub fn headline(&self) -> (&'static str, &'static str) {
         match self.impact {
             Impact::None => ("no differences", "nothing that was compared has changed"),
+            Impact::Editorial if !self.expectations.is_empty() => (
+                "editorial",
+                "the rules behave the same, but changed expectations point to changed check code",
+            ),
             Impact::Editorial => ("editorial", "no change of behavior"),
             Impact::Compatible => (
                 "compatible",
@@ -142,7 +146,7 @@ impl Comparison {
                 "Schema",
                 if_so(
                     self.schema_rearranged,
-                    "rewritten, with the same constraints".into(),
+                    "rewritten, without changing any rule".into(),
                 ),
             ),
             (

@@ -266,11 +266,13 @@ impl<'a, F: FnMut(&Visit<'a>, Constraint<'a>)> Walk<'_, 'a, F> {
         }]);
         let is_plain = selector.0.iter().all(|it| it.value.members().len() == 1);
         let mut values: HashSet<&Value> = selector.values()?.into_iter().collect();
-        for (schema, node) in self.schemas.iter().zip(nodes) {
-            if let Some(allowed) = schema.node(&schema.member(node, name)).values() {
-                values = &values & &allowed.into_iter().collect();
-            }
-        }
+        let allowed = [0, 1].map(|side| {
+            let schema = &self.schemas[side];
+            schema.node(&schema.member(nodes[side], name)).values()
+        });
+        let allows =
+            |side: usize, value| allowed[side].as_ref().is_none_or(|it| it.contains(&value));
+        values.retain(|value| allows(0, value) == allows(1, value));
         let rest = guard
             .value
             .members()
@@ -286,7 +288,7 @@ impl<'a, F: FnMut(&Visit<'a>, Constraint<'a>)> Walk<'_, 'a, F> {
 #[derive(PartialEq)]
 struct Selection<'a> {
     name: &'a str,
-    /// The selected values that the member may have on both sides.
+    /// The selected values, without those that only one side lets the member have.
     values: HashSet<&'a Value>,
     /// The guard's other keywords.
     rest: HashSet<(&'a str, &'a Value)>,
