@@ -170,7 +170,7 @@ rules:
         outcome: warning
       - path: expected-valid/capability-logging-removed.yaml
         pointer: /capabilities/0
-        outcome: passes
+        outcome: not-applicable
 
   - id: mcp.capabilities.extensions.protocol-version
     owner: mcp

@@ -87,9 +87,9 @@ rules:
       scope can announce, and has the right type.
     description: |-
       No client can meet a requirement that its MCP version has no words for. `elicitation` starts
-      in 2025-06-18. Its `form` and `url` settings, and `context` and `tools` under `sampling`,
-      start in 2025-11-25. `tasks` exists only in 2025-11-25, and `extensions` starts in 2026-07-28,
-      where `roots` must be empty.
+      in 2025-06-18. From 2025-11-25 it takes only the settings `form` and `url`, and `sampling`
+      only `context` and `tools`. `tasks` exists only in 2025-11-25, and `extensions` starts in
+      2026-07-28, where `roots` must be empty.
 
       Settings are objects, apart from the boolean `roots.listChanged`. Correct or remove the
       reported member, or split the declaration by `protocolVersions` and give each variant the
@@ -124,10 +124,10 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L305-L379
           - validation/mcp-schemas/2026-07-28/schema.ts#L711-L786
     fixtures:
-      - path: expected-invalid/requirement-url-mode-too-early.yaml
+      - path: expected-invalid/requirement-elicitation-too-early.yaml
         pointer: /tools/0
         outcome: error
-      - path: expected-valid/requirement-url-mode-scoped.yaml
+      - path: expected-warning/requirement-elicitation-scoped.yaml
         pointer: /tools/0
         outcome: passes
       - path: expected-invalid/requirement-list-changed-not-boolean.yaml
@@ -186,7 +186,7 @@ rules:
         outcome: warning
       - path: expected-valid/requirement-roots-replaced.yaml
         pointer: /tools/0/clientRequirements
-        outcome: passes
+        outcome: not-applicable
       - path: expected-warning/requirement-sampling-context-deprecated.yaml
         pointer: /prompts/0/clientRequirements
         outcome: warning

@@ -207,10 +207,10 @@ rules:
           - validation/mcp-schemas/2026-07-28/schema.ts#L1509-L1527
     fixtures:
       - path: expected-invalid/contents-meta-too-early.yaml
-        pointer: /resources/0/examples/spring/result
+        pointer: /resources/0
         outcome: error
-      - path: expected-warning/contents-meta-on-result.yaml
-        pointer: /resources/0/examples/spring/result
+      - path: expected-warning/contents-meta-scoped.yaml
+        pointer: /resources/0
         outcome: passes
 
   - id: mcp.annotations.members

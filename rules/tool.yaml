@@ -142,9 +142,9 @@ rules:
       - path: expected-invalid/output-schema-too-early.yaml
         pointer: /tools/0
         outcome: error
-      - path: expected-warning/output-schema-left-out.yaml
+      - path: expected-warning/output-schema-scoped.yaml
         pointer: /tools/0
-        outcome: passes
+        outcome: not-applicable
 
   - id: mcp.tool.input-schema.x-mcp-header
     owner: mcp

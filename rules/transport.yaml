@@ -159,4 +159,4 @@ rules:
         outcome: warning
       - path: expected-valid/transport-sse-replaced.yaml
         pointer: /transports/0
-        outcome: passes
+        outcome: not-applicable
