@@ -110,7 +110,7 @@ fn traits(rule: &Rule) -> Traits {
     let subject = [&rule.surface].into_iter().chain(&rule.path);
     let anchors = rule.specification.iter().flat_map(|group| &group.locations);
     let citations = (rule.fixtures.iter()).map(|it| format!("{}#{}", it.path, it.pointer));
-    Traits::default()
+    Traits::new([&rule.title, &rule.summary, &rule.description])
         .with_words(1.0, &rule.id)
         .with_words(1.0, &rule.title)
         .with_words(2.0, &rule.summary)

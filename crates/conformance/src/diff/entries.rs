@@ -87,7 +87,9 @@ pub(super) fn compare_texts(
 ) -> Vec<EntryChange> {
     let traits = |location: &str, text: &String| {
         let anchor = location.rsplit('#').next().unwrap_or(location);
-        (Traits::default().with_words(2.0, anchor)).with_words(3.0, text)
+        Traits::new(text)
+            .with_words(2.0, anchor)
+            .with_words(3.0, text)
     };
     let edit = |old: &String, new: &String| {
         (!versions.same_text(old, new)).then(|| Some(word_diff(old, new)))
@@ -112,7 +114,9 @@ pub(super) fn cited_renames(pairs: &[RulePair]) -> Vec<EntryChange> {
         cited
     });
     let traits = |name: &str, how: &Vec<String>| {
-        (Traits::default().with_words(3.0, stem(name))).with(2.0, how)
+        Traits::new(stem(name))
+            .with_words(3.0, stem(name))
+            .with(2.0, how)
     };
     let mut changes = compare(cited.each_ref(), traits, |_, _| None);
     changes.retain(|it| it.change == EntryFate::Renamed);

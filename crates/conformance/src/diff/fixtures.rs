@@ -1,7 +1,6 @@
 //! Compares two sides' fixtures and their recorded expectations.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use mcprules_model::{FileError, Source, Spec, Syntax, Value};
 
@@ -45,9 +44,7 @@ pub(super) fn compare(sides: [&Fixtures; 2], versions: &Versions) -> Vec<EntryCh
         let content = content(fixture, versions);
         let mut leaves = Vec::new();
         collect_leaves(&content, "", &mut leaves);
-        // Equal content is found even where each of its parts is common.
-        let whole = BuildHasherDefault::<DefaultHasher>::default().hash_one(&content);
-        let traits = Traits::default().with(2.0, leaves).with(0.0, [whole]);
+        let traits = Traits::new(&content).with(2.0, leaves);
         traits.with_words(1.5, entries::stem(name))
     };
     let edit = |old: &Document, new: &Document| {

@@ -1,6 +1,7 @@
 //! Finds which removed thing became which added one.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 /// The share of their traits from which two things count as one.
 const ALIKE: f64 = 0.55;
@@ -8,14 +9,28 @@ const ALIKE: f64 = 0.55;
 /// A token that more things than this have says little, and would make the search quadratic.
 const COMMON: usize = 32;
 
-/// What a thing is recognized by: weighted sets of tokens, in the same order for all things.
-#[derive(Default)]
-pub(super) struct Traits(Vec<(f64, HashSet<String>)>);
+/// What a thing is recognized by.
+pub(super) struct Traits {
+    /// The hash of what makes two things the same, whatever else differs.
+    essence: String,
+    /// Weighted sets of tokens, in the same order for all things.
+    sets: Vec<(f64, HashSet<String>)>,
+}
 
 impl Traits {
+    pub fn new(essence: impl Hash) -> Self {
+        let essence = BuildHasherDefault::<DefaultHasher>::default()
+            .hash_one(essence)
+            .to_string();
+        Self {
+            essence,
+            sets: Vec::new(),
+        }
+    }
+
     pub fn with(mut self, weight: f64, tokens: impl IntoIterator<Item = impl ToString>) -> Self {
         let tokens = tokens.into_iter().map(|token| token.to_string());
-        self.0.push((weight, tokens.collect()));
+        self.sets.push((weight, tokens.collect()));
         self
     }
 
@@ -26,14 +41,16 @@ impl Traits {
     }
 
     fn tokens(&self) -> impl Iterator<Item = (usize, &str)> {
-        let sets = self.0.iter().enumerate();
-        sets.flat_map(|(set, (_, tokens))| tokens.iter().map(move |token| (set, token.as_str())))
+        let sets = self.sets.iter().zip(1..);
+        let tokens = sets.flat_map(|((_, all), set)| all.iter().map(move |it| (set, it.as_str())));
+        tokens.chain([(0, self.essence.as_str())])
     }
 
-    /// The weighted mean of the Jaccard indexes of the sets that either thing has.
+    /// The weighted mean of the Jaccard indexes of the sets that either thing has, and 1 more for
+    /// the same essence.
     fn likeness(&self, other: &Self) -> f64 {
         let (mut score, mut most) = (0.0, f64::MIN_POSITIVE);
-        for ((weight, ours), (_, theirs)) in self.0.iter().zip(&other.0) {
+        for ((weight, ours), (_, theirs)) in self.sets.iter().zip(&other.sets) {
             let shared = ours.intersection(theirs).count();
             let all = ours.len() + theirs.len() - shared;
             if all > 0 {
@@ -41,7 +58,7 @@ impl Traits {
                 most += weight;
             }
         }
-        score / most
+        score / most + f64::from(self.essence == other.essence)
     }
 }
 
