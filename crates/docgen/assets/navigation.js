@@ -13,7 +13,7 @@ function listRules() {
       list.append(element("li", {}, link));
     }
     const summary = element("summary", {}, ...(item.firstElementChild?.childNodes ?? []));
-    const open = current ? current.startsWith(prefix) : !item.previousElementSibling;
+    const open = !current || current.startsWith(prefix);
     item.replaceChildren(element("details", { open }, summary, list));
   }
 }

@@ -81,7 +81,7 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Verdict> {
             errors.iter().for_each(output::error);
             let examples = counted(errors.len(), "example");
             output::error(format_args!(
-                "nothing was written, because {examples} of {label} didn't hold"
+                "{examples} didn't hold, so the site of {label} was not built"
             ));
             return Ok(Verdict::Fails);
         }

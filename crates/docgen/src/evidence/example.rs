@@ -1,7 +1,7 @@
 //! One citation as a page shows it.
 
 use mcprules_conformance::{citations, fixtures::SERIALIZATION};
-use mcprules_model::{Citation, Finding, Outcome, Path, Rule, Severity, SkipReason, Source, Value};
+use mcprules_model::{Citation, Finding, Outcome, Rule, Severity, SkipReason, Source, Value};
 
 use super::operation::Operation;
 use super::{Bench, Fault, Run};
@@ -45,12 +45,21 @@ pub struct Fix<'a> {
     pub diff: Listing,
 }
 
+impl Fix<'_> {
+    pub fn heading(&self) -> &'static str {
+        match self.twin.outcome {
+            Outcome::NotApplicable => "The fix, out of the rule's reach",
+            _ => "The fix",
+        }
+    }
+}
+
 impl Example<'_> {
     pub fn heading(&self) -> &'static str {
         match self.citation.outcome {
             Outcome::Passes => "Valid example",
             Outcome::Error => "Invalid example",
-            Outcome::Warning => "Valid example with a warning",
+            Outcome::Warning => "Warning example",
             Outcome::NotApplicable => "Example where the rule does not apply",
         }
     }
@@ -91,10 +100,13 @@ impl Bench<'_> {
             _ => 0..source.text.len(),
         };
         let mut fragment = Excerpt::new(source, &lines, span.clone());
-        let is_single = fragment.listing.len() <= 1 && !path.is_empty()
-            || run.document.at(&path).is_some_and(is_one_value);
-        let mut surroundings =
-            (is_single && !path.is_empty()).then(|| Excerpt::around(source, &lines, &path));
+        let is_single = !path.is_empty()
+            && match fragment.listing.len() {
+                0..=1 => true,
+                2..=3 => run.document.at(&path).is_some_and(is_one_value),
+                _ => false,
+            };
+        let mut surroundings = is_single.then(|| Excerpt::around(source, &lines, &path));
         if let Some(surroundings) = &mut surroundings {
             surroundings.mark(&lines, &span, Mark::Selected);
         }
@@ -119,7 +131,7 @@ impl Bench<'_> {
                 excerpt.mark(&lines, &place, mark);
             }
             let index = fragment.index(lines.position(place.start).line);
-            let line = (!is_single).then(|| (index + 1, fragment.line(index).trim().into()));
+            let line = (!is_single).then(|| (index + 1, fragment.quote(index)));
             messages.push(Message::new(finding, line));
         }
         let declared = run.document.get("protocolVersions").map(Value::items);
@@ -201,10 +213,4 @@ fn is_one_value(value: &Value) -> bool {
 fn opening_comment(source: &Source) -> String {
     let lines = source.text.lines().map_while(|line| line.strip_prefix('#'));
     lines.collect::<Vec<_>>().join(" ")
-}
-
-/// The text of a document from its first value on, without that comment.
-pub(super) fn body(source: &Source) -> Listing {
-    let root = source.locate([&Path::default()]).pop().unwrap_or_default();
-    Excerpt::new(source, &source.lines(), root.value).listing
 }

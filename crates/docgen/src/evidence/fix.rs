@@ -1,60 +1,81 @@
 //! Finds the passing twin of each failing example.
 
-use super::Bench;
-use super::example::{Example, Fix, body};
-use crate::listing::{Listing, Twin};
+use mcprules_conformance::citations::{findings_in, fragment};
+use mcprules_model::{Outcome, Path, Rule};
+
+use super::example::{Example, Fix};
+use super::{Bench, Run};
+use crate::listing::{Excerpt, Listing, Twin};
 
 /// Each failing example is compared with at most so many passing ones, to keep the time linear.
 const MOST_CANDIDATES: usize = 16;
 
+/// An executed example of a document.
+struct Side<'a> {
+    index: usize,
+    example: &'a Example<'a>,
+    run: &'a Run,
+    /// The document from its first value on, without the comment that it may open with.
+    body: Listing,
+}
+
 /// Gives the failing examples of one rule their fixes.
-pub(super) fn add(bench: &Bench, examples: &mut [Example]) {
-    // The whole document of each example that can take part.
-    let document = |example: &Example| {
-        let run = bench.run(&example.citation.path).ok();
-        run.filter(|_| example.is_executed)
-            .map(|run| body(&run.shown))
-    };
-    let documents: Vec<Option<Listing>> = examples.iter().map(document).collect();
-    let sides = || {
-        (examples.iter().zip(&documents)).map(|(example, whole)| Some((example, whole.as_ref()?)))
-    };
-    let passing = sides().flatten().filter(|(example, _)| !example.fails());
-    let passing: Vec<_> = passing.take(MOST_CANDIDATES).collect();
-    let fix = |side: Option<(&Example, &Listing)>| {
-        let (failing, whole) = side.filter(|(example, _)| example.fails())?;
-        let twins = passing.iter().filter_map(|(passing, other)| {
-            let twin = documents_twin(bench, (failing, whole), (passing, other))
-                .or_else(|| fragments_twin(failing, passing))?;
-            Some((passing.citation, twin))
+pub(super) fn add(bench: &Bench, rule: &Rule, examples: &mut [Example]) {
+    let sides = examples.iter().enumerate().filter_map(|(index, example)| {
+        let run = bench
+            .run(&example.citation.path)
+            .ok()
+            .filter(|_| example.is_executed)?;
+        let root = run.shown.locate([&Path::default()]).pop()?;
+        let body = Excerpt::new(&run.shown, &run.shown.lines(), root.value).listing;
+        Some(Side {
+            index,
+            example,
+            run,
+            body,
+        })
+    });
+    let (failing, passing): (Vec<_>, Vec<_>) = sides.partition(|side| side.example.fails());
+    let fix = |failing: &Side| {
+        let twins = passing.iter().take(MOST_CANDIDATES).filter_map(|passing| {
+            let twin = documents_twin(failing, passing).or_else(|| {
+                let twin = Twin::new(&failing.example.fragment, &passing.example.fragment)?;
+                mends(bench, rule, failing, passing)?.then_some(twin)
+            })?;
+            Some((passing, twin))
         });
-        let (citation, twin) = twins.min_by_key(|(_, twin)| twin.changed)?;
-        Some((citation, twin.listing()))
+        // Meeting a rule is a better fix than getting out of its reach.
+        let evades = |side: &Side| side.example.citation.outcome == Outcome::NotApplicable;
+        let (passing, twin) =
+            twins.min_by_key(|(passing, twin)| (evades(passing), twin.changed))?;
+        Some((failing.index, passing.index, twin.listing()))
     };
-    let fixes: Vec<_> = sides().map(fix).collect();
-    for (example, fix) in examples.iter_mut().zip(fixes) {
-        example.fix = fix.map(|(twin, diff)| Fix { twin, diff });
+    for (failing, passing, diff) in failing.iter().filter_map(fix).collect::<Vec<_>>() {
+        let twin = examples[passing].citation;
+        examples[failing].fix = Some(Fix { twin, diff });
     }
 }
 
 /// Two documents about the same server. Their fix may lie outside the fragment, as in a scope.
-fn documents_twin<'a>(
-    bench: &Bench,
-    (failing, whole): (&Example, &'a Listing),
-    (passing, other): (&Example, &'a Listing),
-) -> Option<Twin<'a>> {
-    let name = |example: &Example| {
-        let run = bench.run(&example.citation.path).ok()?;
-        run.document.pointer("/info/name")
-    };
-    let (failing, passing) = (name(failing), name(passing));
-    let is_same_server = failing.is_none() || failing == passing;
-    is_same_server.then(|| Twin::new(whole, other))?
+fn documents_twin<'a>(failing: &'a Side, passing: &'a Side) -> Option<Twin<'a>> {
+    let [name, other] = [failing, passing].map(|side| side.run.document.pointer("/info/name"));
+    (name.is_none() || name == other).then(|| Twin::new(&failing.body, &passing.body))?
 }
 
-/// Two fragments of different documents, which must differ where the finding is.
-fn fragments_twin<'a>(failing: &'a Example, passing: &'a Example) -> Option<Twin<'a>> {
-    // Where the rule doesn't apply, the cause lies outside the fragment.
-    let is_checked = passing.citation.outcome == mcprules_model::Outcome::Passes;
-    Twin::new(&failing.fragment, &passing.fragment).filter(|twin| is_checked && twin.touches_mark())
+/// Whether the passing fragment, put in the place of the failing one, silences the rule there and
+/// breaks nothing else. Two fragments may look alike and yet differ in a way that doesn't matter.
+fn mends(bench: &Bench, rule: &Rule, failing: &Side, passing: &Side) -> Option<bool> {
+    let mut document = failing.run.document.clone();
+    let path = fragment(failing.example.citation, &document).ok()?;
+    let before = bench.validator.validate_value(&document).ok()?;
+    let replacement = passing
+        .run
+        .document
+        .pointer(&passing.example.citation.pointer)?;
+    *document.at_mut(&path)? = replacement.clone();
+    let after = bench.validator.validate_value(&document).ok()?;
+
+    let [was, is] = [&before, &after].map(|report| findings_in(report, &rule.id, &path).count());
+    let stops_sooner = after.stopped_at.is_some() && after.stopped_at != before.stopped_at;
+    Some(was > 0 && is == 0 && !stops_sooner && after.findings.len() + was <= before.findings.len())
 }

@@ -90,9 +90,8 @@ impl<'a> Evidence<'a> {
             return Err(BuildError::Examples(locate(spec, untrue)?));
         }
         let proofs = Proofs::find(&bench, &examples)?;
-        examples
-            .par_iter_mut()
-            .for_each(|shown| fix::add(&bench, shown));
+        (spec.rules.par_iter().zip(&mut examples))
+            .for_each(|(rule, shown)| fix::add(&bench, rule, shown));
         Ok(Self { examples, proofs })
     }
 }

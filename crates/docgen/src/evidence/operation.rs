@@ -117,22 +117,21 @@ fn command(case: &Case) -> (String, Option<&String>) {
         cases::Operation::View { version } => ("view", Some(version)),
         cases::Operation::Project { version, .. } => ("project", Some(version)),
     };
-    let mut words: Vec<String> = vec!["mcprules".into(), verb.into()];
-    words.extend(case.inputs.iter().map(|input| input.name.clone()));
-    words.extend(
-        version
-            .into_iter()
-            .flat_map(|it| ["--protocol-version".into(), it.clone()]),
-    );
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let quoted = |word: &str| quoter.quote(word).unwrap_or_default().into_owned();
+    let mut line = format!("mcprules {verb}");
+    for input in &case.inputs {
+        line += &format!(" {}", quoted(&input.name));
+    }
+    if let Some(version) = version {
+        line += &format!(" \\\n  --protocol-version {}", quoted(version));
+    }
     if let cases::Operation::Project {
         kind, identifier, ..
     } = &case.operation
     {
-        words.extend(["--kind".into(), kind.to_string()]);
-        words.extend(identifier.iter().flat_map(|it| ["--id".into(), it.clone()]));
+        line += &format!(" --kind {kind}");
+        line.extend(identifier.iter().map(|it| format!(" --id {}", quoted(it))));
     }
-    let line = shlex::Quoter::new()
-        .allow_nul(true)
-        .join(words.iter().map(String::as_str));
-    (line.unwrap_or_default(), version)
+    (line, version)
 }

@@ -50,24 +50,8 @@ impl Proofs {
         let mut proofs = Self::default();
         for (rule, examples) in bench.spec.rules.iter().zip(examples) {
             for example in examples.iter().filter(|example| example.is_executed) {
-                for version in example.protocol_versions.iter() {
-                    let applies = rule.applies_to(version);
-                    let is_proof = match example.operation {
-                        Some(_) => applies,
-                        None => !applies && example.citation.outcome == Outcome::NotApplicable,
-                    };
-                    let strength = if example.fails() {
-                        Strength::Reports
-                    } else {
-                        Strength::Examines
-                    };
-                    if is_proof && rule.table().is_some() {
-                        proofs.offer(
-                            (rule, version, strength),
-                            &example.citation.path,
-                            &example.file,
-                        );
-                    }
+                if let Some(showing) = cited_showing(rule, example) {
+                    proofs.offer(showing, &example.citation.path, &example.file);
                 }
             }
         }
@@ -112,6 +96,25 @@ impl Proofs {
     pub fn all(&self) -> impl Iterator<Item = &Proof> {
         self.0.values()
     }
+}
+
+/// The cell that an operation's case proves, or a fixture that is cited as `not-applicable`.
+fn cited_showing<'a>(rule: &'a Rule, example: &'a Example) -> Option<Showing<'a>> {
+    // With several versions, the fragment may be scoped to only some.
+    let [version] = &example.protocol_versions[..] else {
+        return None;
+    };
+    let applies = rule.table()?.get(version)? == APPLIES;
+    let is_proof = match example.operation {
+        Some(_) => applies,
+        None => !applies && example.citation.outcome == Outcome::NotApplicable,
+    };
+    let strength = if example.fails() {
+        Strength::Reports
+    } else {
+        Strength::Examines
+    };
+    is_proof.then_some((rule, version, strength))
 }
 
 /// The cells that one fixture proves.

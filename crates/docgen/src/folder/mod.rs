@@ -114,7 +114,7 @@ impl Update {
     }
 
     /// Makes the changes. All new content is written beside its place before anything is replaced,
-    /// so that a full disk or a locked folder leaves the old site whole.
+    /// and a replacement that fails undoes the earlier ones, so that the old site stays whole.
     pub fn apply(&self) -> Result<(), FileError> {
         if let Some(first) = self.foreign.first() {
             let others = match self.foreign.len() - 1 {
@@ -127,24 +127,7 @@ impl Update {
             );
             return Err(error(&self.folder.join(first), cause));
         }
-        let stage = |file: &Difference| {
-            let path = self.folder.join(&file.path);
-            let staged = file.wanted.as_ref().map(|text| stage(&path, text));
-            Ok((
-                staged.transpose().map_err(|cause| error(&path, cause))?,
-                path,
-            ))
-        };
-        let staged: Result<Vec<_>, FileError> = self.differences.par_iter().map(stage).collect();
-        let result = staged.and_then(|staged| {
-            staged.into_iter().try_for_each(|(staged, path)| {
-                let done = match staged {
-                    Some(staged) => staged.persist(&path).map_err(io::Error::from),
-                    None => fs::remove_file(&path),
-                };
-                done.map_err(|cause| error(&path, cause))
-            })
-        });
+        let result = self.replace_files();
         let is_vacant = |file: &&Difference| result.is_err() || file.wanted.is_none();
         for file in self.differences.iter().filter(is_vacant) {
             self.remove_empty_folders_of(&file.path);
@@ -152,10 +135,35 @@ impl Update {
         result
     }
 
+    fn replace_files(&self) -> Result<(), FileError> {
+        let path_of = |file: &Difference| self.folder.join(&file.path);
+        let stage_wanted = |file: &Difference| {
+            let path = path_of(file);
+            stage(&path, &file.wanted).map_err(|cause| error(&path, cause))
+        };
+        let staged: Vec<_> = self
+            .differences
+            .par_iter()
+            .map(stage_wanted)
+            .collect::<Result<_, _>>()?;
+        for (done, (file, staged)) in self.differences.iter().zip(staged).enumerate() {
+            if let Err(cause) = put(&path_of(file), staged) {
+                for file in &self.differences[..done] {
+                    let path = path_of(file);
+                    stage(&path, &file.found)
+                        .and_then(|old| put(&path, old))
+                        .ok();
+                }
+                return Err(error(&path_of(file), cause));
+            }
+        }
+        Ok(())
+    }
+
     fn remove_empty_folders_of(&self, mut path: &str) {
-        while let Some((parent, _)) = path.rsplit_once('/')
-            && fs::remove_dir(self.folder.join(parent)).is_ok()
-        {
+        while let Some((parent, _)) = path.rsplit_once('/') {
+            // This fails, as it should, on a folder that holds anything.
+            fs::remove_dir(self.folder.join(parent)).ok();
             path = parent;
         }
     }
@@ -187,12 +195,22 @@ fn read(folder: &Path, path: &str) -> Result<Option<String>, FileError> {
     Ok(Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n")))
 }
 
-/// Writes a temporary file beside `path`. It is removed unless it is persisted.
-fn stage(path: &Path, text: &str) -> io::Result<TempPath> {
-    let folder = path.parent().unwrap_or(path);
+/// Writes a text, if there is one, to a temporary file beside `path`.
+fn stage(path: &Path, text: &Option<String>) -> io::Result<Option<TempPath>> {
+    let (Some(text), Some(folder)) = (text, path.parent()) else {
+        return Ok(None);
+    };
     fs::create_dir_all(folder)?;
     // `File::create_new` gives the usual permissions, which a web server needs.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
-    Ok(file.into_temp_path())
+    Ok(Some(file.into_temp_path()))
+}
+
+/// Moves a staged file to `path`. Without one, removes the file there.
+fn put(path: &Path, staged: Option<TempPath>) -> io::Result<()> {
+    match staged {
+        Some(staged) => Ok(staged.persist(path)?),
+        None => fs::remove_file(path),
+    }
 }

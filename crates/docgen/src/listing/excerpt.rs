@@ -71,9 +71,18 @@ impl Excerpt {
         number.saturating_sub(self.first).min(last)
     }
 
-    /// The text of the line at an index.
-    pub fn line(&self, index: usize) -> &str {
-        self.listing.lines.get(index).map_or("", |line| &line.text)
+    /// The line at an index, short enough to quote in each of many messages.
+    pub fn quote(&self, index: usize) -> String {
+        const LONGEST: usize = 120;
+        let line = self
+            .listing
+            .lines
+            .get(index)
+            .map_or("", |line| line.text.trim());
+        match line.split_at(line.floor_char_boundary(LONGEST)) {
+            (whole, "") => whole.into(),
+            (start, _) => format!("{start}…"),
+        }
     }
 
     /// The listing without the lines that are far from its marks and its ends.
@@ -100,7 +109,7 @@ impl Excerpt {
 }
 
 /// The numbers of the lines that a span touches.
-pub fn line_range(lines: &Lines, span: &Span) -> RangeInclusive<usize> {
+fn line_range(lines: &Lines, span: &Span) -> RangeInclusive<usize> {
     let last = span.end.saturating_sub(1).max(span.start);
     lines.position(span.start).line..=lines.position(last).line
 }

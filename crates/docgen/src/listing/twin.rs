@@ -2,12 +2,14 @@
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
-use super::{Line, Listing, Mark};
+use super::{Line, Listing, Mark, indent};
 
 /// Longer texts aren't compared: the time grows with the square of the difference.
 const LONGEST: usize = 400;
 /// A fix of more lines than this teaches nothing.
 const MOST_CHANGED: usize = 14;
+/// So few changed lines make a twin of any text, however short.
+const FEW: usize = 4;
 const CONTEXT: usize = 3;
 
 /// Two listings that differ in a few lines.
@@ -39,7 +41,7 @@ impl<'a> Twin<'a> {
         let same = operations.iter().filter(|it| it.tag() == DiffTag::Equal);
         let same: usize = same.map(|it| it.old_range().len()).sum();
         let changed = old.len() + new.len() - 2 * same;
-        (1..=MOST_CHANGED.min(same))
+        (1..=same.clamp(FEW, MOST_CHANGED))
             .contains(&changed)
             .then_some(Self {
                 failing,
@@ -49,22 +51,9 @@ impl<'a> Twin<'a> {
             })
     }
 
-    /// Whether a change is on or next to a marked line of the failing listing.
-    pub fn touches_mark(&self) -> bool {
-        let mut changes = self
-            .operations
-            .iter()
-            .filter(|it| it.tag() != DiffTag::Equal);
-        changes.any(|change| {
-            let range = change.old_range();
-            let lines = self.failing.lines.iter().take(range.end + 1);
-            (lines.skip(range.start.saturating_sub(1))).any(|line| line.mark.is_some())
-        })
-    }
-
     /// The changed lines, with a few around them.
     pub fn listing(&self) -> Listing {
-        let mut lines = Vec::new();
+        let mut lines: Vec<Line> = Vec::new();
         for hunk in group_diff_ops(self.operations.clone(), CONTEXT) {
             let mut shown = Vec::new();
             for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
@@ -85,6 +74,14 @@ impl<'a> Twin<'a> {
             lines.extend(next.map(|next| Line::gap_before(&next.text)));
             lines.extend(shown);
         }
+        let margin = lines
+            .iter()
+            .map(|line| indent(&line.text))
+            .min()
+            .unwrap_or(0);
+        lines
+            .iter_mut()
+            .for_each(|line| drop(line.text.drain(..margin)));
         let language = self.failing.language.clone();
         Listing { language, lines }
     }

@@ -65,6 +65,11 @@ impl<'a> Frame<'a> {
         self.path == "index.html" && self.root.is_empty()
     }
 
+    /// Whether this page belongs to a preview. Those above all versions belong to none.
+    pub fn is_preview(&self) -> bool {
+        self.edition.spec.is_preview() && self.top.len() >= self.root.len()
+    }
+
     /// The sidebar's links to pages that aren't rules.
     pub fn guides(&self) -> Vec<Entry> {
         let (edition, root, top) = (self.edition, &self.root, &self.top);

@@ -65,7 +65,7 @@ pub fn read_overview(spec: &Spec, links: &Links) -> Result<Prose, FileError> {
         Some(anchor) if anchors.iter().any(|known| known == anchor) => Some(target.into()),
         _ => links.written_in(path, target),
     };
-    Ok(Prose::parse(text, Origin::File, target).with_anchors(anchors.into_iter()))
+    Ok(Prose::parse(text, Origin::Overview, target).with_anchors(anchors.into_iter()))
 }
 
 pub fn overview(edition: &Edition) -> askama::Result<Files> {

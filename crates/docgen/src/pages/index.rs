@@ -91,7 +91,7 @@ pub fn files(edition: &Edition) -> askama::Result<Files> {
         versions,
     };
     let description = format!(
-        "What a document must meet in MCP Description {}.",
+        "What MCP Description {} asks of a document, why, and how to put it right.",
         spec.version
     );
     let frame = &Frame::new(edition, "index.html", "Validation rules", &description);

@@ -35,6 +35,7 @@ pub struct Edition<'a> {
     options: &'a Options,
     links: Links<'a>,
     sections: Sections,
+    sections_by_anchor: HashMap<String, String>,
     overview: Prose,
     /// The rules of each owner that has any.
     owners: Vec<&'a [Rule]>,
@@ -62,10 +63,11 @@ impl<'a> Edition<'a> {
             || Evidence::gather(spec, options.validator.as_ref()),
             || Sections::load(spec),
         );
-        let links = Links::new(spec)?;
+        let (sections, links) = (sections?, Links::new(spec)?);
         Ok(Self {
             evidence: evidence?,
-            sections: sections?,
+            sections_by_anchor: sections_by_anchor(&sections),
+            sections,
             overview: guides::read_overview(spec, &links)?,
             owners: spec.rules.chunk_by(|a, b| prefix(a) == prefix(b)).collect(),
             spec,
@@ -152,10 +154,17 @@ impl<'a> Edition<'a> {
                 |it| it.text.clone(),
             )
         };
-        let target = |target: &str| self.links.written_in(file, target);
-        let quote = found.map(|(_, found)| Prose::parse(&found.text, Origin::File, target));
+        // The sections are written as one text, so `#anchor` may be in any of them.
+        let target = |target: &str| {
+            let home = target
+                .strip_prefix('#')
+                .and_then(|it| self.sections_by_anchor.get(it));
+            self.links
+                .written_in(home.map_or(file, String::as_str), target)
+        };
+        let quote = found.map(|(_, found)| Prose::parse(&found.text, Origin::Requirement, target));
         Place {
-            label: section.map_or(location, |_| anchor).into(),
+            label: section.map_or(without_commit(location), |_| anchor).into(),
             section: section.map(title),
             url: self.links.cited(location),
             quote: quote.unwrap_or_default(),
@@ -179,6 +188,34 @@ fn owner_name(owner: Owner) -> &'static str {
         Owner::Mcpdesc => "MCP Description",
         Owner::JsonSchema => "JSON Schema",
     }
+}
+
+/// The path in a permalink to GitHub. Any other location stays whole.
+fn without_commit(location: &str) -> &str {
+    let path = || {
+        location
+            .strip_prefix("https://github.com/")?
+            .split_once("/blob/")?
+            .1
+            .split_once('/')
+    };
+    path().map_or(location, |(_, path)| path)
+}
+
+/// The section, as records cite it, that has each heading's and each requirement's anchor.
+fn sections_by_anchor(sections: &Sections) -> HashMap<String, String> {
+    let mut found = HashMap::new();
+    for page in &sections.pages {
+        let cited = format!(
+            "sections/{}",
+            page.path.rsplit('/').next().unwrap_or_default()
+        );
+        let headings = page.headings.iter().map(|heading| &heading.slug);
+        for anchor in headings.chain(page.requirements.iter().map(|it| &it.id)) {
+            found.entry(anchor.clone()).or_insert_with(|| cited.clone());
+        }
+    }
+    found
 }
 
 fn title_case(name: &str) -> String {

@@ -20,8 +20,10 @@ pub struct Prose(Vec<Event<'static>>);
 pub enum Origin {
     /// A rule record, where what looks like HTML is shown as text.
     Record,
-    /// One of the specification's files, whose comments and anchors aren't meant to be seen.
-    File,
+    /// The specification's text, whose comments and anchors aren't meant to be seen.
+    Requirement,
+    /// The like, but with a page of its own, so that it keeps its headings.
+    Overview,
 }
 
 impl Prose {
@@ -57,10 +59,10 @@ impl Prose {
                     }
                 }
                 // A heading here would pose as one of the page's own sections.
-                Event::Start(Tag::Heading { .. }) if origin == Origin::Record => {
+                Event::Start(Tag::Heading { .. }) if origin != Origin::Overview => {
                     events.extend([Tag::Paragraph, Tag::Strong].map(Event::Start));
                 }
-                Event::End(TagEnd::Heading(_)) if origin == Origin::Record => {
+                Event::End(TagEnd::Heading(_)) if origin != Origin::Overview => {
                     events.extend([TagEnd::Strong, TagEnd::Paragraph].map(Event::End));
                 }
                 Event::SoftBreak | Event::HardBreak => events.push(Event::Text(" ".into())),
@@ -104,6 +106,15 @@ impl Prose {
     /// Whether there is nothing to show.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether it would push the rest of a page out of sight, as a table does.
+    pub fn is_bulky(&self) -> bool {
+        let rows = self
+            .0
+            .iter()
+            .filter(|it| matches!(it, Event::Start(Tag::TableRow | Tag::Item)));
+        rows.count() > 4
     }
 
     /// The first paragraph, without its markup.

@@ -1,0 +1,13 @@
+//! `mcprules site`, through the binary. What needs a browser is in `browser-tests`.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod examples;
+mod folder;
+mod hostile;
+mod output;
+mod pages;
+mod published;
+mod spec;
+mod versions;
