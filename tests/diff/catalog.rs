@@ -64,13 +64,13 @@ fn a_table_that_applies_everywhere_is_as_good_as_none() {
 #[test]
 fn a_new_spec_version_is_reported_once() {
     let mut draft = Draft::new();
-    let raise = |value: &Value| {
+    fn raise(value: &Value) -> Value {
         value
             .to_string()
             .replace("0.9.0", "0.10.0")
             .parse()
             .unwrap()
-    };
+    }
     draft.schema = raise(&draft.schema);
     draft.rules = draft.rules.iter().map(raise).collect();
     for name in [

@@ -44,10 +44,13 @@ mod record;
 mod schema;
 mod summary;
 
-pub use catalog::{Background, Fate, RecordChange, Renames, RulePair, pair_rules};
+use catalog::{Background, Renames, RulePair, pair_rules};
+use prose::{Versions, word_diff};
+
+pub use catalog::{Fate, RecordChange};
 pub use compare::{Options, compare, compare_catalogs};
 pub use comparison::*;
 pub use documents::Document;
 pub use outline::{Item, Section};
-pub use prose::{Line, Mark, Stretch, Versions, word_diff};
+pub use prose::{Line, Mark, Stretch};
 pub use record::RecordEdit;
