@@ -1,6 +1,7 @@
 //! Semantic equivalence (section 4.13), and the first place where it fails.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ptr;
 
 use mcprules_model::{Path, Step, Value};
 
@@ -124,16 +125,13 @@ impl<'a> Comparison<'a> {
 
     pub(crate) fn values(self, shape: &Shape, left: &Value, right: &Value) -> Option<Difference> {
         let unless = |same: bool| (!same).then(Difference::default);
-        if std::ptr::eq(left, right) && shape.collections().next().is_none() {
-            return None;
-        }
         match shape {
             Shape::Names => unless(names(left) == names(right)),
             Shape::Security => unless(requirements(left) == requirements(right)),
             Shape::Declarations(key, item) => self.declarations(*key, item, left, right),
             Shape::Reusable(inner) => self.reusable(inner, left, right),
             Shape::Carried(_) => self.values(&Shape::Opaque, left, right),
-            Shape::Opaque if left == right => None,
+            Shape::Opaque if ptr::eq(left, right) || left == right => None,
             _ => match (shape.of(left), left, right) {
                 (shape, Value::Object(_), Value::Object(_)) => {
                     self.members(shape, left, right, |_| true)
@@ -200,6 +198,9 @@ impl<'a> Comparison<'a> {
         }
         let [left_target, right_target] = references.map(|to| self.targets?.get(to?).copied());
         let (left, right) = (left_target.unwrap_or(left), right_target.unwrap_or(right));
+        if ptr::eq(left, right) {
+            return None;
+        }
         let difference = self.values(inner, left, right)?;
         // Nothing is written below a reference, so the use sites are the places to show.
         Some(match references {

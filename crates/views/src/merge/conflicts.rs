@@ -160,14 +160,24 @@ impl<'a> Inputs<'a> {
 
     /// Adds the two places of a difference to a failure.
     fn show(&self, failure: Failure, pair: [usize; 2], difference: &Difference) -> Failure {
+        let what = match difference.path().name() {
+            Some(member) => format!("`{member}`"),
+            None => "that entry".into(),
+        };
         let labels = match difference.missing_in {
-            None => ["one input says this", "the other says this"],
-            Some(0) => ["one input lacks it here", "the other has it"],
-            Some(_) => ["one input has it", "the other lacks it here"],
+            None => ["one input says this".into(), "the other says this".into()],
+            Some(0) => [
+                format!("one input lacks {what} here"),
+                "the other has it".into(),
+            ],
+            Some(_) => [
+                "one input has this".into(),
+                format!("the other lacks {what} here"),
+            ],
         };
         (0..2).fold(failure, |failure, side| {
             let (input, path) = (pair[side], &difference.paths[side]);
-            failure.at(Place::new(input, &self.sources[input], path, labels[side]))
+            failure.at(Place::new(input, &self.sources[input], path, &labels[side]))
         })
     }
 }

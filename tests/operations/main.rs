@@ -1,0 +1,31 @@
+//! View, merge and native projection: their cases, their laws and their commands.
+
+mod cases;
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod laws;
+mod ordering;
+mod published;
+
+use std::sync::LazyLock;
+
+use mcprules::model::Value;
+use mcprules::{Source, Validator};
+
+static VALIDATOR: LazyLock<Validator> =
+    LazyLock::new(|| Validator::new(&mcprules::builtin()).unwrap());
+
+fn source(document: &impl ToString) -> Source {
+    Source::new("input.json", document.to_string())
+}
+
+fn view(document: &impl ToString, version: &str) -> Value {
+    let view = mcprules::views::view(&VALIDATOR, &source(document), version);
+    view.unwrap().result
+}
+
+fn merge(documents: &[impl ToString]) -> Value {
+    let sources: Vec<_> = documents.iter().map(source).collect();
+    mcprules::views::merge(&VALIDATOR, &sources).unwrap().result
+}
