@@ -106,10 +106,7 @@ fn silence(report: &Report, rule: &Rule) -> String {
     match report.findings.iter().find(|f| f.rule == rule.id) {
         Some(finding) => {
             let place = finding.definition().unwrap_or(&finding.path);
-            format!(
-                "the rule reports nothing there, but does at {}",
-                pointer(place)
-            )
+            format!("the rule reports only elsewhere, as at {}", pointer(place))
         }
         None => "the rule reports nothing in that fixture".into(),
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mcprules_model::{APPLIES, FileError, Kind, ResultStatus, Rule, Spec};
+use mcprules_model::{Enforcement, FileError, Kind, ResultStatus, Rule, Spec};
 use mcprules_validate::{SERIALIZATION, Validator};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -12,10 +12,12 @@ use crate::fixtures;
 use crate::gate::documents::{self, Document};
 use crate::gate::operations::{self, Operated};
 use crate::gate::{Status, Suite};
+use crate::mutation::can_report;
 
 /// A spec's fixtures and cases, with what each of them gave.
 pub struct Baseline<'a> {
     pub(crate) spec: &'a Spec,
+    pub(crate) validator: Validator,
     pub(crate) documents: Vec<Document>,
     operations: Vec<Operated>,
 }
@@ -50,11 +52,6 @@ impl Cell {
     /// Whether the rule could fire here, and no fixture makes it.
     pub fn lacks_firing(&self) -> bool {
         self.can_fire && self.fires.is_empty()
-    }
-
-    /// Whether the rule applies here, and no fixture makes it pass.
-    pub fn lacks_passing(&self) -> bool {
-        self.applies && self.passes.is_empty()
     }
 }
 
@@ -92,6 +89,7 @@ impl<'a> Baseline<'a> {
         let operations = listing.operations.par_iter().map(run).collect();
         Ok(Self {
             spec,
+            validator,
             documents,
             operations,
         })
@@ -112,12 +110,11 @@ impl<'a> Baseline<'a> {
                         .map(|seen| seen.name.into())
                         .collect()
                 };
-                let applies = (rule.table().zip(version))
-                    .is_none_or(|(table, v)| table.get(v).is_some_and(|cell| cell == APPLIES));
+                let applies = version.is_none_or(|version| rule.applies_to(version));
                 Cell {
                     protocol_version: version.cloned(),
                     applies,
-                    can_fire: applies && crate::mutation::can_report(rule, version.map(|v| &**v)),
+                    can_fire: applies && can_report(&self.validator, rule, version.map(|v| &**v)),
                     fires: names(true),
                     passes: names(false),
                 }
@@ -191,8 +188,7 @@ impl<'a> Baseline<'a> {
             .iter()
             .filter(|case| case.outcome.status == Status::Passed);
         let is_candidate = |rule: &&Rule| {
-            rule.enforcement == mcprules_model::Enforcement::External
-                || rule.kind == Kind::Preservation
+            rule.enforcement == Enforcement::External || rule.kind == Kind::Preservation
         };
         let candidates: Vec<&Rule> = self.spec.rules.iter().filter(is_candidate).collect();
         for Operated { content, outcome } in passing {

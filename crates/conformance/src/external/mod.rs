@@ -25,7 +25,7 @@ pub enum Failure {
     /// It printed something that isn't in the result format.
     #[error("the validator's output is wrong: {0}")]
     Malformed(String),
-    /// It ended with a status other than 0 or 1, or by a signal.
+    /// It ended by a signal, with a status above 1, or with 1 and a complaint in place of a result.
     #[error("the validator crashed: {0}")]
     Crashed(String),
     /// It was stopped.

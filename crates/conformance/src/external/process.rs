@@ -67,6 +67,8 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
 
     let status = wait(&mut child, || time_left(last_answer).is_some())?;
     let stderr = quote(stderr)?;
+    // Node.js and Python also end with 1 on an uncaught exception.
+    let gave_up = !stderr.is_empty() && answers.iter().any(Option::is_none);
     let failure = match status {
         None => {
             let seconds = validator.timeout.as_secs_f64();
@@ -74,7 +76,9 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
                 "stopped after {seconds} s without a result"
             )))
         }
-        Some(status) if matches!(status.code(), Some(0 | 1)) => stray.map(Failure::Malformed),
+        Some(status) if status.success() || (status.code() == Some(1) && !gave_up) => {
+            stray.map(Failure::Malformed)
+        }
         Some(status) => Some(Failure::Crashed(format!("{status}{stderr}"))),
     };
     Ok(Run {

@@ -34,17 +34,14 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// A whole path, as a shell completes it, selects its fixture too.
+    /// The path of a fixture or of its folder, as a shell completes it, selects it too.
     pub fn selects_name(&self, name: &str) -> bool {
-        let is_path = self
-            .text
-            .strip_suffix(name)
-            .is_some_and(|folder| folder.ends_with('/'));
-        let in_folder = name
-            .split_inclusive('/')
-            .next()
-            .is_some_and(|folder| self.text.ends_with(folder));
-        !self.is_exact && (name.contains(&self.text) || is_path || in_folder)
+        let (folder, _) = name.rsplit_once('/').unwrap_or_default();
+        let is_path_of = |name| {
+            let before = self.text.trim_end_matches('/').strip_suffix(name);
+            before.is_some_and(|before| before.ends_with('/'))
+        };
+        !self.is_exact && (name.contains(&self.text) || is_path_of(name) || is_path_of(folder))
     }
 
     pub fn selects_rule(&self, id: &str) -> bool {

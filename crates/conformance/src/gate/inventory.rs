@@ -16,6 +16,8 @@ pub(super) fn check(
     expectations: &Expectations,
 ) -> Vec<(String, Fault)> {
     let (mut names, mut faults) = (Vec::new(), Vec::new());
+    let mut unclaimed: Vec<&str> = listing.fixtures.iter().map(String::as_str).collect();
+    unclaimed.retain(|name| !expectations.entries.contains_key(*name));
     for (name, expectation) in &expectations.entries {
         let mut fail = |fault: Fault, meant: Option<&str>, steps: &[&str]| {
             let fault = meant.into_iter().fold(fault, |fault, meant| {
@@ -29,18 +31,7 @@ pub(super) fn check(
                 Kind::Expectation,
                 format!("`{name}` has an expectation, but there is no such fixture"),
             );
-            fail(
-                fault,
-                nearest(
-                    name,
-                    listing
-                        .fixtures
-                        .iter()
-                        .filter(|name| !expectations.entries.contains_key(*name))
-                        .map(String::as_str),
-                ),
-                &[],
-            );
+            fail(fault, nearest(name, unclaimed.iter().copied()), &[]);
         }
         for (severity, expected) in expectation.by_severity() {
             for id in expected.0.keys() {

@@ -16,8 +16,8 @@ use crate::fixtures::Folder;
 pub(super) struct Judge<'a> {
     pub spec: &'a Spec,
     pub expectations: &'a Expectations,
-    /// All documents of the run.
-    pub documents: &'a [Document],
+    /// The decoding cases, sorted by name.
+    pub decodings: Vec<&'a Document>,
     /// For an outside validator, the rules that it is already known to lack.
     pub external: Option<&'a BTreeSet<&'a str>>,
     /// When recording: the fixtures that contradict a citation.
@@ -176,14 +176,12 @@ impl Judge<'_> {
     /// Files in `equivalent/` that share a name must hold the same data, and get the same findings.
     fn twin_differs(&self, document: &Document) -> Option<String> {
         let (stem, _) = document.name.rsplit_once('.')?;
-        let is_twin = |other: &&Document| {
-            other
-                .name
-                .rsplit_once('.')
-                .is_some_and(|(name, _)| name == stem)
-                && other.source.syntax != document.source.syntax
-        };
-        let Some(twin) = self.documents.iter().find(is_twin) else {
+        let prefix = format!("{stem}.");
+        let start = (self.decodings).partition_point(|other| other.name < prefix);
+        let namesakes = self.decodings.iter().skip(start);
+        let mut namesakes = namesakes.take_while(|other| other.name.starts_with(&prefix));
+        let Some(twin) = namesakes.find(|other| other.source.syntax != document.source.syntax)
+        else {
             let other = if document.source.syntax == Syntax::Json {
                 "YAML"
             } else {
@@ -229,15 +227,10 @@ fn misplaced(document: &Document, report: &Report) -> Option<Fault> {
     let help = format!("if that is meant, move it to {}", fitting.name());
     let fault = Fault::new(Kind::Folder, message).help(help);
     let gravest = report.errors().chain(&report.findings).next();
-    let position =
-        |marks: &mcprules_model::Marks| document.source.lines().position(marks.focus.start);
-    let mut fault = fault.in_file(&document.source.name);
-    fault.position = document
-        .source
-        .mark(gravest)
-        .first()
-        .map_or(fault.position, position);
-    Some(fault)
+    let Some(marks) = document.source.mark(gravest).pop() else {
+        return Some(fault.in_file(&document.source.name));
+    };
+    fault::at_spans(&document.source, [(fault, marks.focus)]).pop()
 }
 
 fn unexpected(document: &Document, report: &Report, mismatches: &[Mismatch]) -> Vec<Fault> {

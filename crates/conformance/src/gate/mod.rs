@@ -103,7 +103,7 @@ pub fn run(
     let judge = judge::Judge {
         spec,
         expectations,
-        documents: &documents,
+        decodings: (documents.iter().filter(|d| d.suite == Suite::Serialization)).collect(),
         external: unimplemented.as_ref(),
         recording: options.record.then_some(&contradicted),
     };

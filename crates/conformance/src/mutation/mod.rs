@@ -128,6 +128,7 @@ pub struct Mutation<'a> {
     /// The fixtures that have no expectation or don't meet it. They can catch nothing.
     pub left_out: Vec<&'a str>,
     spec: &'a Spec,
+    validator: &'a Validator,
     graph: Graph<'a>,
     changes: Vec<Change<'a>>,
     sightings: HashMap<&'a str, Vec<Sighting<'a>>>,
@@ -197,6 +198,7 @@ impl<'a> Mutation<'a> {
             .collect(),
             sightings: baseline.sightings(),
             spec,
+            validator: &baseline.validator,
             graph,
             witnesses,
             reporting,
@@ -294,7 +296,7 @@ impl<'a> Mutation<'a> {
             Change::Rule(record) => (self.catch_rule(*record), None),
             Change::Cell(record, version) => (
                 self.catch_cell(*record, version)?,
-                cells::explain(record.rule, version).map(Into::into),
+                cells::explain(self.validator, record.rule, version).map(Into::into),
             ),
             Change::Schema(constraint) => (
                 self.catch_schema(constraint)?,

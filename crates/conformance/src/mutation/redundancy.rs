@@ -6,7 +6,7 @@
 use mcprules_model::{Path, Step, Value};
 use regex::Regex;
 
-use super::schema::{Constraint, Graph};
+use super::schema::{Constraint, Graph, Node};
 
 /// How many subschemas one proof may visit, which also ends cycles of references.
 const BUDGET: usize = 2_000;
@@ -46,7 +46,9 @@ pub(super) fn explain(graph: &Graph, constraint: &Constraint) -> Option<String> 
     };
     proof.around(start, &[]).map(|witness| match witness {
         Witness::Repeat(path) => format!("`#{path}` reports the same values"),
-        Witness::Guard(path) => format!("the guard `#{path}` already ensures it"),
+        Witness::Guard(path) => {
+            format!("the guard `#{path}` leaves it nothing of its own to report")
+        }
         Witness::Unused => "nothing refers to that definition".into(),
     })
 }
@@ -86,9 +88,7 @@ impl Proof<'_> {
             ("then", Some(guard)) if self.within(guard, members, true).is_some() => {
                 Witness::Guard(graph.nodes[guard].path.clone())
             }
-            ("else", Some(guard))
-                if members.is_empty() && self.forbids(graph.nodes[guard].value) =>
-            {
+            ("else", Some(guard)) if members.is_empty() && self.is_excluded_by(guard, this) => {
                 Witness::Guard(graph.nodes[guard].path.clone())
             }
             ("then" | "else" | "allOf", _) => self.around(parent, members)?,
@@ -104,8 +104,20 @@ impl Proof<'_> {
         Some(witness)
     }
 
-    fn forbids(&self, guard: &Value) -> bool {
-        self.constraint.keyword == "not" && self.constraint.value == guard
+    /// Whether the constraint is a `not`, in `branch`, of what the guard has sent the other way. A
+    /// guard may send only objects there, if the same rule rejects all else by its type.
+    fn is_excluded_by(&self, guard: usize, branch: &Node) -> bool {
+        let mut guard = self.graph.nodes[guard].value.clone();
+        let wants_object = |schema: &Value| schema.get("type") == Some(&"object".into());
+        let rejects_others = |node: &Node| {
+            wants_object(node.value) && self.graph.owner(&node.path.join("type")) == self.owner
+        };
+        let parent = branch.parent.filter(|_| branch.referrers.is_empty());
+        let parent = parent.map(|(parent, _)| &self.graph.nodes[parent]);
+        if wants_object(&guard) && parent.into_iter().chain([branch]).any(rejects_others) {
+            guard.as_object_mut().map(|guard| guard.remove("type"));
+        }
+        self.constraint.keyword == "not" && *self.constraint.value == guard
     }
 
     /// A keyword at or below `node` that fails on every value that the constraint fails on.

@@ -10,7 +10,7 @@ use mcprules_model::text::{counted, printable};
 use crate::output::{BOLD, RED};
 use crate::render::{Listing, Message};
 
-/// How many files are named for a fault that many have word for word.
+/// How many files are named for a fault that many have.
 const NAMED: usize = 3;
 
 pub(super) fn faults(verdict: &Verdict) -> String {
@@ -19,7 +19,7 @@ pub(super) fn faults(verdict: &Verdict) -> String {
     let mut repeats: HashMap<&str, usize> = HashMap::new();
     for case in &verdict.cases {
         for fault in &case.faults {
-            let count = repeats.entry(&fault.message).or_default();
+            let count = repeats.entry(gist(&fault.message)).or_default();
             *count += usize::from(fault.is_about_the_validator());
             if *count <= NAMED {
                 printer.fault(fault);
@@ -42,6 +42,12 @@ pub(super) fn faults(verdict: &Verdict) -> String {
     }
     verdict.faults.iter().for_each(|fault| printer.fault(fault));
     printer.text
+}
+
+/// A message without what it quotes from the validator, which differs from document to document.
+fn gist(message: &str) -> &str {
+    let end = message.match_indices(": ").nth(1);
+    &message[..end.map_or(message.len(), |(at, _)| at)]
 }
 
 #[derive(Default)]

@@ -9,7 +9,9 @@ use mcprules_model::text::{counted, printable};
 
 use crate::output::{BOLD, DIM, YELLOW};
 
-const LEGEND: &str = "Each cell is the number of fixtures that make the rule fire / pass. `-` is a rule that can't fire there, `!` marks a gap, and `.` a version to which the rule doesn't apply.";
+const LEGEND: &str = "\
+Each cell counts the fixtures that make the rule fire / pass.
+`!`: it could fire there, and no fixture makes it. `-`: it can't fire there. `.`: it doesn't apply.";
 
 /// The heads of the table's columns: one for independent rules, then the versions.
 fn columns(spec: &Spec) -> impl Iterator<Item = Option<&str>> {
@@ -26,10 +28,6 @@ fn cell_at<'a>(rule: &'a RuleCoverage, column: Option<&str>) -> Option<&'a Cell>
         .find(|cell| cell.protocol_version.as_deref() == column)
 }
 
-fn has_gap(cell: &Cell) -> bool {
-    cell.lacks_firing() || cell.lacks_passing()
-}
-
 fn counts(cell: Option<&Cell>) -> String {
     let Some(cell) = cell else {
         return String::new();
@@ -37,7 +35,7 @@ fn counts(cell: Option<&Cell>) -> String {
     let (fires, passes, gap) = (
         cell.fires.len(),
         cell.passes.len(),
-        if has_gap(cell) { "!" } else { "" },
+        if cell.lacks_firing() { "!" } else { "" },
     );
     match (cell.applies, cell.can_fire, fires) {
         (false, _, 0) => ".".into(),
@@ -47,16 +45,17 @@ fn counts(cell: Option<&Cell>) -> String {
 }
 
 fn totals(rules: &[RuleCoverage]) -> String {
-    let cells = || rules.iter().flat_map(|rule| &rule.cells);
-    let count = |test: fn(&Cell) -> bool| cells().filter(|cell| test(cell)).count();
-    let (can_fire, applies) = (count(|cell| cell.can_fire), count(|cell| cell.applies));
-    let (fired, passed) = (
-        can_fire - count(Cell::lacks_firing),
-        applies - count(Cell::lacks_passing),
-    );
+    let count = |test: fn(&Cell) -> bool| {
+        let cells = rules.iter().flat_map(|rule| &rule.cells);
+        cells.filter(|cell| test(cell)).count()
+    };
+    let can_fire = count(|cell| cell.can_fire);
+    let fired = can_fire - count(Cell::lacks_firing);
+    let applies = count(|cell| cell.applies);
+    let passed = count(|cell| cell.applies && !cell.passes.is_empty());
+    let rules = counted(rules.len(), "rule");
     format!(
-        "{}: fixtures fire in {fired} of {can_fire} cells, and pass in {passed} of {applies}",
-        counted(rules.len(), "rule")
+        "{rules}: fixtures fire in {fired} of {can_fire} cells, and pass in {passed} of {applies}"
     )
 }
 
@@ -75,7 +74,7 @@ pub(super) fn text(spec: &Spec, rules: &[RuleCoverage]) -> String {
     for rule in rules {
         let mut row = format!("{:width$}", rule.id);
         for cell in columns(spec).map(|column| cell_at(rule, column)) {
-            let _ = match cell.is_some_and(has_gap) {
+            let _ = match cell.is_some_and(Cell::lacks_firing) {
                 true => write!(row, " {YELLOW}{:>10}{YELLOW:#}", counts(cell)),
                 false => write!(row, " {:>10}", counts(cell)),
             };
@@ -84,8 +83,7 @@ pub(super) fn text(spec: &Spec, rules: &[RuleCoverage]) -> String {
     }
     let (label, totals) = (spec.label(), totals(rules));
     format!(
-        "{text}\n{DIM}{}\n`--format markdown` and `--format json` name the fixtures.{DIM:#}\n\nCoverage of {}\n{totals}\n",
-        LEGEND.replacen(". ", ".\n", 1),
+        "{text}\n{DIM}{LEGEND}\n`--format markdown` and `--format json` name the fixtures.{DIM:#}\n\nCoverage of {}\n{totals}\n",
         printable(&label)
     )
 }

@@ -1,0 +1,118 @@
+//! `mcprules coverage`, with and without `--mutate`.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::common::Scratch;
+use crate::{DOCUMENT_RULES, EXPECTATIONS, small_spec};
+
+fn mutate(spec: &Scratch, status: i32) -> Value {
+    let arguments = ["coverage", "--mutate", "--format", "json"];
+    spec.run(&arguments).exits(status).json()
+}
+
+fn pointers<'a>(report: &'a Value, fate: &str) -> Vec<&'a str> {
+    let mutants = report[fate].as_array().unwrap().iter();
+    mutants
+        .filter_map(|mutant| mutant["pointer"].as_str())
+        .collect()
+}
+
+#[test]
+fn reports_show_each_cell_and_each_mutant_that_was_not_caught() {
+    let spec = small_spec();
+    for format in ["text", "markdown"] {
+        let report = |more: &[&str]| {
+            spec.run(&[&["coverage", "--format", format], more].concat())
+                .exits(0)
+                .stdout
+        };
+        assert_snapshot!(format!("table_{format}"), report(&[]));
+        assert_snapshot!(format!("mutants_{format}"), report(&["--mutate"]));
+    }
+}
+
+#[test]
+fn json_names_the_fixtures_of_each_cell() {
+    let report = small_spec()
+        .run(&["coverage", "--format", "json"])
+        .exits(0)
+        .json();
+    let cells = &report["rules"][1]["cells"];
+    assert_eq!(
+        cells[0]["fires"],
+        json!(["expected-invalid/early-http.yaml"])
+    );
+    assert_eq!(cells[1]["passes"], json!(["expected-valid/tagged.yaml"]));
+}
+
+#[test]
+fn a_mutant_is_caught_only_by_what_expectations_pin() {
+    let (spec, closure) = (small_spec(), "#/$defs/tag/additionalProperties");
+    assert!(pointers(&mutate(&spec, 0), "survivors").contains(&closure));
+    spec.edit(
+        "fixtures/expected-invalid/nameless-tag.yaml",
+        "name: moss",
+        "{name: moss, hue: 1}",
+    );
+    spec.edit(
+        EXPECTATIONS,
+        "\n    mcpdesc.tag.members: [/tags/1]",
+        " [mcpdesc.tag.members]",
+    );
+    assert!(pointers(&mutate(&spec, 0), "caught").is_empty());
+    spec.edit(
+        EXPECTATIONS,
+        "[mcpdesc.tag.members]",
+        "{mcpdesc.tag.members: [/tags/0/hue, /tags/1]}",
+    );
+    assert_eq!(
+        pointers(&mutate(&spec, 0), "caught"),
+        ["#/$defs/tag/required", closure]
+    );
+}
+
+#[test]
+fn a_failing_fixture_catches_nothing() {
+    let spec = small_spec();
+    let report = mutate(spec.edit(EXPECTATIONS, "/tags/1", "/tags/0"), 1);
+    assert_eq!(
+        report["leftOut"],
+        json!(["expected-invalid/nameless-tag.yaml"])
+    );
+    assert!(pointers(&report, "caught").is_empty());
+}
+
+#[test]
+fn a_constraint_is_inert_only_where_its_own_rule_repeats_it() {
+    let spec = small_spec();
+    let variants = "    allOf:
+      - if: {required: [color], properties: {color: {const: red}}}
+        then: {required: [name, color, shade], properties: {color: {const: red}}}
+        else: {properties: {color: {const: green}}}
+    additionalProperties: false";
+    spec.edit("schema.yaml", "    additionalProperties: false", variants);
+    let inert = |spec: &Scratch| {
+        let report = mutate(spec, 0);
+        let mutants = report["inert"].as_array().unwrap().iter();
+        let mutants = mutants.filter(|mutant| mutant["kind"] == "schema");
+        mutants
+            .map(|mutant| format!("{}\n", mutant["description"].as_str().unwrap()))
+            .collect::<String>()
+    };
+    let one_owner = inert(&spec);
+    spec.edit(
+        DOCUMENT_RULES,
+        r##"["#"]"##,
+        r##"["#", "#/$defs/tag/allOf/0/then"]"##,
+    );
+    spec.edit(
+        EXPECTATIONS,
+        "[/tags/1]",
+        "[/tags/1]\n    mcpdesc.document.schema: [/tags/1]",
+    );
+    assert_snapshot!(format!(
+        "One owner:\n{one_owner}\nAnother owns `then`:\n{}",
+        inert(&spec)
+    ));
+}

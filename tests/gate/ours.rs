@@ -1,0 +1,97 @@
+//! Our own spec: it passes the gate, its records, checks and fixtures are in step, and its
+//! fixtures catch its mutants.
+
+use mcprules::model::{Outcome, Settings, Spec};
+use mcprules_conformance::coverage::Baseline;
+use mcprules_conformance::expectations::Expectations;
+use mcprules_conformance::mutation::{Fate, Kind, Mutation, Score};
+
+use crate::common::{ROOT, run_in};
+
+fn our_spec() -> Spec {
+    Spec::open(ROOT, &Settings::default()).unwrap()
+}
+
+/// What is out of step, beyond what the gate asks of any spec.
+fn out_of_step(spec: &Spec) -> Vec<String> {
+    let unrecorded = mcprules_validate::check_ids().filter(|id| spec.rule(id).is_none());
+    let mut problems: Vec<_> = unrecorded.map(|id| format!("{id} has no record")).collect();
+    for coverage in Baseline::run(spec).unwrap().coverage() {
+        let (id, cells) = (&coverage.id, &coverage.cells);
+        let rule = spec.rule(id).unwrap();
+        let cites = |outcome| rule.fixtures.iter().any(|cited| cited.outcome == outcome);
+        if !mcprules_validate::implements(rule) {
+            problems.push(format!("{id} has no check"));
+        }
+        if cells.iter().any(|cell| cell.can_fire)
+            && !cites(Outcome::Error)
+            && !cites(Outcome::Warning)
+        {
+            problems.push(format!("{id} cites no fixture in which it reports"));
+        }
+        // A rule against the mere presence of something reports whenever it runs.
+        let can_pass = cells.iter().any(|cell| !cell.passes.is_empty());
+        if !cites(Outcome::Passes) && (can_pass || !cites(Outcome::NotApplicable)) {
+            problems.push(format!("{id} cites no fixture that passes"));
+        }
+    }
+    problems
+}
+
+#[test]
+fn the_gate_passes() {
+    run_in(ROOT.as_ref(), &["conform"], "").exits(0);
+}
+
+#[test]
+fn records_checks_and_fixtures_are_in_step() {
+    assert_eq!(out_of_step(&our_spec()), [""; 0]);
+}
+
+#[test]
+fn a_spec_that_is_out_of_step_is_noticed() {
+    let mut spec = our_spec();
+    for rule in &mut spec.rules {
+        match rule.id.as_str() {
+            "mcpdesc.tags.references" => rule.id.push('s'),
+            "mcpdesc.tag.members" => rule.fixtures.retain(|c| c.outcome == Outcome::Passes),
+            "mcpdesc.info.members" => rule.fixtures.retain(|c| c.outcome != Outcome::Passes),
+            _ => {}
+        }
+    }
+    let expected = [
+        "mcpdesc.tags.references has no record",
+        "mcpdesc.info.members cites no fixture that passes",
+        "mcpdesc.tag.members cites no fixture in which it reports",
+        "mcpdesc.tags.referencess has no check",
+    ];
+    assert_eq!(out_of_step(&spec), expected);
+}
+
+#[test]
+fn every_location_is_pinned() {
+    for (fixture, entry) in Expectations::of(&our_spec()).unwrap().unwrap().entries {
+        let mut locations = entry.errors.0.values().chain(entry.warnings.0.values());
+        assert!(locations.all(Option::is_some), "{fixture}");
+    }
+}
+
+#[test]
+fn the_fixtures_catch_the_mutants() {
+    let spec = our_spec();
+    let expectations = Expectations::of(&spec).unwrap().unwrap();
+    let baseline = Baseline::run(&spec).unwrap();
+    let mutants = Mutation::new(&baseline, &expectations).run(|| {}).unwrap();
+    for (kind, least) in [(Kind::Rule, 100), (Kind::Cell, 100), (Kind::Schema, 95)] {
+        let of_kind = || mutants.iter().filter(|mutant| mutant.kind == kind);
+        let Score {
+            caught, survived, ..
+        } = Score::of(of_kind());
+        let survivors = of_kind().filter(|mutant| mutant.fate == Fate::Survived {});
+        let survivors: Vec<_> = survivors.map(|mutant| &mutant.description).collect();
+        assert!(
+            caught > 0 && caught * 100 >= least * (caught + survived),
+            "{survivors:#?}"
+        );
+    }
+}

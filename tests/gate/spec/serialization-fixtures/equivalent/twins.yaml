@@ -1,0 +1,1 @@
+protocolVersions: ["2025-03-26"]

@@ -1,0 +1,2 @@
+first: &shared 1
+second: *shared

@@ -1,0 +1,134 @@
+//! `--validator`, with validators that are broken on purpose.
+
+use serde_json::Value;
+
+use crate::common::Scratch;
+use crate::{DOCUMENT_RULES, faults, small_spec};
+
+/// Gates a shell script, in which `good FILE...` is a sound validator.
+#[track_caller]
+fn gate(spec: &Scratch, script: &str, options: &[&str], status: i32) -> Value {
+    let binary = env!("CARGO_BIN_EXE_mcprules");
+    let good = format!("good() {{ '{binary}' validate --spec . --format json \"$@\"; }}");
+    spec.write("my validator.sh", format!("{good}\n{script}\n"));
+    let command = [
+        "conform",
+        "--format",
+        "json",
+        "--validator",
+        "sh 'my validator.sh'",
+    ];
+    spec.run(&[&command, options].concat()).exits(status).json()
+}
+
+/// The cases that didn't pass, as `name: status`.
+fn failed(report: &Value) -> Vec<String> {
+    let cases = report["cases"].as_array().unwrap().iter();
+    let failed = cases.filter(|case| case["status"] != "passed");
+    failed
+        .map(|case| format!("{}: {}", case["name"], case["status"]).replace('"', ""))
+        .collect()
+}
+
+/// A validator that runs `misdeed` for one fixture, and is sound for the others.
+fn except_for_sse(misdeed: &str) -> String {
+    format!("for f; do case $f in *sse.yaml) {misdeed};; *) good \"$f\";; esac; done; exit 0")
+}
+
+#[test]
+fn a_sound_validator_passes_on_a_folder_and_on_a_revision() {
+    let spec = small_spec();
+    gate(spec.tag("v1"), "good \"$@\"", &[], 0);
+    gate(&spec, "good \"$@\"", &["--spec", "v1"], 0);
+    gate(&spec, "for f; do good \"$PWD/$f\"; done", &[], 0);
+}
+
+#[test]
+fn wrong_crashed_timed_out_and_silent_stay_apart() {
+    for (misdeed, outcome, status) in [
+        (
+            "good \"$f\" | sed 's/\"severity\":\"warning\"/\"severity\":\"note\"/'",
+            "wrong",
+            1,
+        ),
+        ("echo Loading", "wrong", 1),
+        ("exit 3", "crashed", 2),
+        ("kill -9 $$", "crashed", 2),
+        ("echo 'TypeError: x' >&2; exit 1", "crashed", 2),
+        (":", "silent", 2),
+    ] {
+        let report = gate(&small_spec(), &except_for_sse(misdeed), &[], status);
+        assert_eq!(
+            failed(&report),
+            [format!("expected-warning/sse.yaml: {outcome}")],
+            "{misdeed}"
+        );
+    }
+    let report = gate(
+        &small_spec(),
+        "exec sleep 60",
+        &["--timeout", "0.05", "sse.yaml"],
+        2,
+    );
+    assert_eq!(failed(&report), ["expected-warning/sse.yaml: timed-out"]);
+}
+
+#[test]
+fn right_results_do_not_excuse_the_rest_of_a_run() {
+    for (script, status) in [
+        ("good \"$@\"; exit 3", 2),
+        ("good \"$@\"; good \"$@\"", 1),
+        (
+            "test $# = 1 && good \"$1\" && exit; test $# = 1 || exit 3",
+            2,
+        ),
+    ] {
+        assert!(!failed(&gate(&small_spec(), script, &[], status)).is_empty());
+    }
+}
+
+#[test]
+fn output_is_held_to_the_result_format_and_to_the_fixtures() {
+    let edits = [
+        r#"s/"valid":true/"valid":false/"#,
+        r#"s/"diagnostics"/"findings"/"#,
+        r#"s/"path":\["transports",0,"type"\]/"path":"\/transports"/"#,
+        r#"s/"protocolVersions":\["2025-03-26"\]/"protocolVersions":[]/"#,
+        r#"s/"protocolVersions":\["2025-03-26"\]/"protocolVersions":["2024-11-05"]/"#,
+        r#"s/"severity"/"detail":{"kind":"missing-member"},"severity"/"#,
+        r#"s/"status":"warning"/"status":"warning","reason":"operation"/"#,
+        r#"s/"status":"warning"/"status":"passed"/"#,
+        r#"s/"results"/"outcomes"/"#,
+        r#"s/"protocolVersion":"2025-03-26",//"#,
+        r#"s/"diagnostics":\[.*\],"results"/"diagnostics":[],"results"/"#,
+    ];
+    let broken = edits.map(|edit| {
+        let script = except_for_sse(&format!("good \"$f\" | sed '{edit}'"));
+        let faults = faults(&gate(&small_spec(), &script, &[], 1));
+        format!("{edit}\n{}\n", faults.join("\n"))
+    });
+    insta::assert_snapshot!(broken.join("\n"));
+}
+
+#[test]
+fn its_rule_results_decide_what_is_implemented() {
+    let spec = small_spec();
+    let ahead = "  - {id: mcpdesc.ahead, owner: mcpdesc, title: Ahead, summary: Ahead, description: Ahead,
+     surface: Root, kind: semantic, enforcement: internal, status: internal, applicability: *anywhere,
+     specification: [{reference: Root, locations: ['sections/01-rules.md#req-root']}],
+     fixtures: [{path: expected-valid/tagged.yaml, pointer: /tags, outcome: passes}]}\n";
+    spec.write(DOCUMENT_RULES, spec.read(DOCUMENT_RULES) + ahead);
+    let lacking = faults(&gate(&spec, "good \"$@\"", &[], 1)).join("\n");
+    assert!(
+        lacking.contains("`mcpdesc.ahead`: the `--validator` doesn't implement"),
+        "{lacking}"
+    );
+    let claim = r#"s/"not-evaluated","reason":"not-implemented"/"passed"/"#;
+    gate(&spec, &format!("good \"$@\" | sed '{claim}'"), &[], 0);
+}
+
+#[test]
+fn a_command_that_cannot_start_is_named() {
+    let run = small_spec().run(&["conform", "--validator", "./no-such-program"]);
+    assert!(run.exits(2).stderr.contains("./no-such-program"));
+}
