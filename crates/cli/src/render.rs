@@ -137,9 +137,13 @@ impl<'a> Listing<'a> {
             );
         // The position is given apart from the excerpts, since a cut line would shift its column.
         // The renderer then heads each excerpt with an empty file name.
-        let is_empty_heading = |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
+        let is_empty_heading =
+            |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
         let rendered = self.renderer.render(&[group]) + "\n\n";
-        rendered.split_inclusive('\n').filter(|line| !is_empty_heading(line)).collect()
+        rendered
+            .split_inclusive('\n')
+            .filter(|line| !is_empty_heading(line))
+            .collect()
     }
 
     /// The source's name, with the position at which a span starts.
@@ -162,9 +166,13 @@ impl<'a> Listing<'a> {
         let line = self.lines.span(number);
         let inside = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
         let start = inside(span.start);
-        let [before, marked, after] = if line.len() > LONG_LINE { [BEFORE, MARKED, AFTER] } else { [LONG_LINE; 3] };
- let end = inside(span.end.clamp(start, start + marked));
- let (from, to) = (inside(start.saturating_sub(before)), inside(end + after));
+        let [before, marked, after] = if line.len() > LONG_LINE {
+            [BEFORE, MARKED, AFTER]
+        } else {
+            [LONG_LINE; 3]
+        };
+        let end = inside(span.end.clamp(start, start + marked));
+        let (from, to) = (inside(start.saturating_sub(before)), inside(end + after));
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
         let shown = |part: Span| printable(&text[part].replace('\t', "    ")).into_owned();
         let before = format!("{}{}", cut(from > line.start), shown(from..start));

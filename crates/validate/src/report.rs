@@ -5,6 +5,8 @@ use mcprules_model::{
     SkipReason, Spot, Stage, Value,
 };
 
+use rustc_hash::FxHashMap;
+
 use crate::catalog::{Catalog, Entry, Means};
 use crate::cursor::{Cursor, Places, address};
 use crate::log::{Draft, Log};
@@ -49,9 +51,9 @@ impl Reporter<'_> {
             ];
             (ranks.map(|value| places.rank(value)), draft.rule)
         });
-        let findings = drafts.into_iter().map(|draft| self.finding(draft, &places));
-        let mut findings: Vec<Finding> = findings.collect();
-        findings.dedup();
+        let findings = once_each(drafts)
+            .into_iter()
+            .map(|draft| self.finding(draft, &places));
         let examinations = looks.into_iter().map(|look| Examination {
             rule: self.catalog.rules[look.rule].id.clone(),
             path: places.path(address(look.at.written())),
@@ -59,7 +61,7 @@ impl Reporter<'_> {
             protocol_versions: self.dates(look.rule, look.versions),
         });
         Report {
-            findings,
+            findings: findings.collect(),
             results,
             stopped_at: self.stopped_at,
             examinations: examinations.collect(),
@@ -171,6 +173,35 @@ impl Reporter<'_> {
             Means::Stage(_) => (ResultStatus::NotApplicable, None),
         }
     }
+}
+
+/// Joins the findings that say the same of the same text, be it for different versions.
+fn once_each(drafts: Vec<Draft>) -> Vec<Draft> {
+    let mut seen = FxHashMap::default();
+    let firsts: Vec<usize> = (drafts.iter().enumerate())
+        .map(|(index, draft)| {
+            let marked = (
+                draft.at.via.map(address),
+                address(draft.focus.unwrap_or(draft.at.value)),
+            );
+            let kind = draft
+                .detail
+                .as_ref()
+                .map(|detail| (&detail.kind, &detail.member));
+            *seen
+                .entry((draft.rule, marked, kind, &draft.message))
+                .or_insert(index)
+        })
+        .collect();
+    let mut drafts: Vec<Option<Draft>> = drafts.into_iter().map(Some).collect();
+    for (index, first) in firsts.into_iter().enumerate() {
+        if let Some(repeat) = drafts[index].take_if(|_| index != first)
+            && let Some(first) = &mut drafts[first]
+        {
+            first.versions |= repeat.versions;
+        }
+    }
+    drafts.into_iter().flatten().collect()
 }
 
 fn definition(at: Cursor, places: &Places) -> Option<mcprules_model::Path> {

@@ -9,7 +9,7 @@ use mcprules_model::Value;
 
 use crate::components::{Components, SCHEMAS, UseSite, use_sites};
 use crate::cursor::{Cursor, address};
-use crate::embedded::ToolSchema;
+use crate::embedded::{Patterns, ToolSchema};
 use crate::mcp;
 use crate::template::{SyntaxError, Template};
 use crate::versions::Versions;
@@ -120,6 +120,7 @@ pub(crate) struct Context<'a> {
     pub declared: Versions<'a>,
     pub components: Components<'a>,
     pub sites: Vec<UseSite<'a>>,
+    patterns: Arc<Patterns<'a>>,
     shared_schemas: Cache<usize, ToolSchema<'a>>,
 }
 
@@ -130,6 +131,7 @@ impl<'a> Context<'a> {
             declared,
             components: Components::new(document),
             sites: use_sites(document),
+            patterns: Arc::new(Patterns::new(document)),
             shared_schemas: Cache::default(),
         }
     }
@@ -203,7 +205,13 @@ impl<'a, 's> Declaration<'a, 's> {
     pub fn analyzed(&self, kind: Kind) -> Option<&ToolSchema<'a>> {
         let schema = self.schema(kind)?;
         let has_examples = self.node.has("examples") || self.node.has("interactionExamples");
-        let analyze = || ToolSchema::new(schema.value, has_examples);
+        let analyze = || {
+            ToolSchema::new(
+                schema.value,
+                has_examples,
+                Arc::clone(&self.context.patterns),
+            )
+        };
         let cell = &self.schemas[usize::from(kind == Kind::OutputSchema)];
         Some(cell.get_or_init(|| match schema.via {
             Some(_) => (self.context.shared_schemas).get(address(schema.value), analyze),

@@ -1,9 +1,7 @@
 //! Judges a value by an embedded schema, within limits.
 
-use std::sync::LazyLock;
-
 use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{Draft, PatternCache, PatternOptions, ValidationError, Validator};
+use jsonschema::{Draft, ValidationError, Validator};
 use mcprules_model::{Path, Value};
 
 use super::ToolSchema;
@@ -15,10 +13,10 @@ use crate::wording::{quote, suggest};
 const DEEPEST_EVALUATION: usize = 1_500;
 /// The most work, in subschemas times values, that is spent on saying why a value doesn't fit.
 const EXPLANATION_BUDGET: u64 = 2_000_000;
-/// The most steps that one match of a backtracking pattern may take.
-const BACKTRACK_LIMIT: usize = 100_000;
-
-static PATTERNS: LazyLock<PatternCache> = LazyLock::new(PatternCache::new);
+/// The deepest nesting of `unevaluated*` keywords over in-place subschemas.
+const DEEPEST_UNEVALUATED: usize = 10;
+/// The most ways of binding dynamic anchors, each of which is compiled apart.
+const MOST_DYNAMIC_SCOPES: usize = 256;
 
 /// How a value stands to a schema.
 pub(crate) enum Fit<'a> {
@@ -54,11 +52,9 @@ impl ToolSchema<'_> {
         let mut options = jsonschema::options_for::<Tree>()
             .with_draft(self.draft)
             .should_validate_formats(assert_formats)
-            .with_pattern_cache(PATTERNS.clone());
-        if self.contents.backtracks {
-            options = options.with_pattern_options(
-                PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT),
-            );
+            .with_pattern_cache(self.patterns.cache.clone());
+        if self.contents.has_costly_patterns {
+            options = options.with_pattern_options(self.patterns.limits());
         }
         if self.contents.has_content_keywords {
             options = options.without_content_media_type_support("application/json");
@@ -71,7 +67,15 @@ impl ToolSchema<'_> {
     }
 
     pub(super) fn compiled(&self) -> Option<&Validator<Tree>> {
-        self.compiled.get_or_init(|| self.compile(false)).as_ref()
+        let compile = || (!self.is_too_intricate()).then(|| self.compile(false))?;
+        self.compiled.get_or_init(compile).as_ref()
+    }
+
+    fn is_too_intricate(&self) -> bool {
+        let uses = self.contents.dynamic_anchors.values();
+        let scopes = uses.fold(1_usize, |scopes, uses| scopes.saturating_mul(uses + 1));
+        self.contents.unevaluated_depth > DEEPEST_UNEVALUATED
+            || (self.contents.has_identifiers && scopes > MOST_DYNAMIC_SCOPES)
     }
 
     /// Why a value can't be judged at all.
@@ -100,7 +104,7 @@ impl ToolSchema<'_> {
             return Fit::Unknown(reason);
         }
         let Some(compiled) = self.compiled() else {
-            return Fit::Unknown("the schema has a pattern or a keyword that can't be evaluated");
+            return Fit::Unknown("the schema or one of its patterns is too intricate to evaluate");
         };
         if !compiled.is_valid(value) {
             return match self.explain(compiled, value, name) {

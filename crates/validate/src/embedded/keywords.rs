@@ -37,6 +37,19 @@ pub(super) fn role(keyword: &str, draft: Draft) -> Option<(Target, bool)> {
     })
 }
 
+/// Whether a keyword of 2020-12 holds a map of subschemas.
+pub(crate) fn holds_map(keyword: &str) -> bool {
+    role(keyword, Draft::Draft202012).is_some_and(|(_, is_map)| is_map)
+}
+
+/// Whether a schema applies subschemas to the same value.
+pub(super) fn has_alternatives(schema: &Value) -> bool {
+    let mut roles = schema
+        .members()
+        .filter_map(|(keyword, _)| role(keyword, Draft::Draft202012));
+    roles.any(|(target, _)| target == Target::Here)
+}
+
 /// The subschemas that one keyword holds, leaving out `true` and `false`.
 pub(crate) fn subschemas<'a>(
     keyword: &str,

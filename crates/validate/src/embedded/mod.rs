@@ -2,16 +2,19 @@
 
 mod evaluate;
 mod keywords;
+mod patterns;
 mod references;
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ValidationError};
 use mcprules_model::{Path, Value};
 
 pub(crate) use evaluate::{Fit, Mismatch, fit_form};
-pub(crate) use keywords::{dialect_of, subschemas};
+pub(crate) use keywords::{dialect_of, holds_map, subschemas};
+pub(crate) use patterns::Patterns;
 
 use crate::failure::{Failure, describe, subject};
 use crate::tree::Tree;
@@ -33,6 +36,7 @@ pub(crate) struct Fault<'a> {
 pub(crate) struct ToolSchema<'a> {
     schema: &'a Value,
     draft: Draft,
+    patterns: Arc<Patterns<'a>>,
     pub faults: Vec<Fault<'a>>,
     /// Its references to other documents, which are never fetched.
     pub external: Vec<&'a Value>,
@@ -52,13 +56,19 @@ struct Contents<'a> {
     has_content_keywords: bool,
     /// Whether some pattern needs a backtracking engine.
     backtracks: bool,
+    has_costly_patterns: bool,
+    /// How deeply `unevaluatedProperties` and `unevaluatedItems` nest. Each level doubles the work.
+    unevaluated_depth: usize,
+    /// How often each name is a `$dynamicAnchor`.
+    dynamic_anchors: HashMap<&'a str, usize>,
 }
 
 impl<'a> ToolSchema<'a> {
     /// `has_examples` tells that the schema is going to be compiled anyway.
-    pub fn new(schema: &'a Value, has_examples: bool) -> Self {
+    pub fn new(schema: &'a Value, has_examples: bool, patterns: Arc<Patterns<'a>>) -> Self {
         let mut this = Self {
             schema,
+            patterns,
             draft: dialect_of(schema, DEFAULT_DIALECT),
             faults: Vec::new(),
             external: Vec::new(),
@@ -67,7 +77,7 @@ impl<'a> ToolSchema<'a> {
             compiled: OnceLock::new(),
             with_formats: OnceLock::new(),
         };
-        this.scan(schema, this.draft);
+        this.scan(schema, this.draft, 0);
         if this.faults.iter().any(|fault| fault.is_dialect) {
             this.faults.retain(|fault| fault.is_dialect);
             return this;
@@ -108,8 +118,14 @@ impl<'a> ToolSchema<'a> {
         })
     }
 
-    fn scan(&mut self, schema: &'a Value, outer: Draft) {
+    fn scan(&mut self, schema: &'a Value, outer: Draft, outer_unevaluated: usize) {
         let draft = dialect_of(schema, outer);
+        let is_unevaluated = schema
+            .members()
+            .any(|(keyword, _)| keyword.starts_with("unevaluated"));
+        let unevaluated =
+            outer_unevaluated + usize::from(is_unevaluated && keywords::has_alternatives(schema));
+        self.contents.unevaluated_depth = self.contents.unevaluated_depth.max(unevaluated);
         for (keyword, value) in schema.members() {
             match (keyword, value.as_str()) {
                 ("$schema", Some(uri)) if keywords::dialect(uri).is_none() => {
@@ -123,6 +139,9 @@ impl<'a> ToolSchema<'a> {
                 }
                 ("pattern", Some(pattern)) => self.scan_pattern(value, pattern),
                 ("format", Some(_)) => self.contents.has_formats = true,
+                ("$dynamicAnchor", Some(name)) => {
+                    *self.contents.dynamic_anchors.entry(name).or_default() += 1
+                }
                 ("$id", Some(_)) => self.contents.has_identifiers = true,
                 ("contentEncoding" | "contentMediaType", _) => {
                     self.contents.has_content_keywords = true
@@ -139,7 +158,8 @@ impl<'a> ToolSchema<'a> {
                 _ => {}
             }
             if value.as_str().is_none() {
-                subschemas(keyword, value, draft).for_each(|inner| self.scan(inner, draft));
+                subschemas(keyword, value, draft)
+                    .for_each(|inner| self.scan(inner, draft, unevaluated));
             }
         }
     }
@@ -153,13 +173,8 @@ impl<'a> ToolSchema<'a> {
                 "use the syntax of JavaScript with the `u` flag",
             );
         }
-        let looks_around = ["(?=", "(?!", "(?<=", "(?<!"]
-            .iter()
-            .any(|opening| pattern.contains(opening));
-        let mut escapes = pattern.split('\\').skip(1);
-        let refers_back =
-            escapes.any(|rest| rest.starts_with(|c| matches!(c, '1'..='9' | 'k' | 'b' | 'B')));
-        self.contents.backtracks |= looks_around || refers_back;
+        self.contents.has_costly_patterns |= patterns::is_costly(pattern);
+        self.contents.backtracks |= patterns::backtracks(pattern);
     }
 
     fn check_meta_schema(&mut self, json: &serde_json::Value) {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::catalog::Catalog;
 use crate::cursor::{Cursor, Places, address};
+use crate::embedded::holds_map;
 use crate::log::{Log, Look};
 use crate::tree::Tree;
 use crate::versions::Versions;
@@ -59,7 +60,9 @@ impl Structure {
                 .filter_map(|p| p.strip_prefix('#'))
             {
                 owners.insert(pointer.to_owned(), index);
-                if let Some(serde_json::Value::Object(owned)) = marked.pointer_mut(pointer) {
+                if let Some(serde_json::Value::Object(owned)) = marked.pointer_mut(pointer)
+                    && !is_map_of_schemas(pointer)
+                {
                     owned.insert(OWNER.into(), index.into());
                 }
             }
@@ -141,6 +144,11 @@ impl<'a> Scopes<'a> {
         let scope = scope.and_then(|scope| scope.within(self.declared.bits).any());
         scope.unwrap_or(self.declared)
     }
+}
+
+/// Whether a pointer ends at a keyword such as `properties`, where a new member would be a name.
+fn is_map_of_schemas(pointer: &str) -> bool {
+    (pointer.split('/')).fold(false, |in_map, segment| !in_map && holds_map(segment))
 }
 
 fn unusable(spec: &Spec, error: &ValidationError) -> FileError {
