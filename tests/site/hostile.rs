@@ -192,6 +192,18 @@ fn a_citation_reads_nothing_but_fixtures() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn no_link_puts_the_files_of_git_on_a_page() {
+    let scratch = spec::small();
+    let fixture = "fixtures/expected-invalid/number.json";
+    scratch.write(".git/private.json", scratch.read(fixture));
+    std::fs::remove_file(scratch.path(fixture)).unwrap();
+    std::os::unix::fs::symlink("../../.git/private.json", scratch.path(fixture)).unwrap();
+    let run = scratch.run(&["site"]).exits(1);
+    assert!(run.stderr.contains("no such fixture"), "{run:?}");
+}
+
 #[test]
 fn a_version_names_no_folder_outside_the_site() {
     let scratch = spec::small();

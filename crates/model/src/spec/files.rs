@@ -163,7 +163,10 @@ impl Files {
     fn real_path(&self, root: &Path, path: &str) -> io::Result<PathBuf> {
         let full = root.join(join(&self.folder, path).ok_or_else(outside)?);
         let real = full.canonicalize()?;
-        real.starts_with(root).then_some(real).ok_or_else(outside)
+        // git's own folder can hold credentials, and what is read may end up on a page.
+        let is_content = |inside: &Path| inside.iter().all(|part| part != ".git");
+        let is_inside = real.strip_prefix(root).is_ok_and(is_content);
+        is_inside.then_some(real).ok_or_else(outside)
     }
 
     /// Whether a file can be read at a path.
