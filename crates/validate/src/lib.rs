@@ -44,6 +44,7 @@ use mcprules_model::{
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, implements};
+pub use embedded::warm_up;
 pub use log::MAX_FINDINGS;
 
 use catalog::Catalog;

@@ -1,5 +1,7 @@
 //! Judges a value by an embedded schema, within limits.
 
+use std::collections::HashSet;
+
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ValidationError, Validator};
 use mcprules_model::{Path, Value};
@@ -15,6 +17,8 @@ const DEEPEST_EVALUATION: usize = 1_500;
 const EXPLANATION_BUDGET: u64 = 2_000_000;
 /// The deepest nesting of `unevaluated*` keywords over in-place subschemas.
 const DEEPEST_UNEVALUATED: usize = 10;
+/// The most distinct references in a schema. The time to compile a chain of them is quadratic.
+const MOST_REFERENCES: usize = 4_000;
 /// The most ways of binding dynamic anchors, each of which is compiled apart.
 const MOST_DYNAMIC_SCOPES: usize = 256;
 
@@ -75,6 +79,13 @@ impl ToolSchema<'_> {
         let uses = self.contents.dynamic_anchors.values();
         let scopes = uses.fold(1_usize, |scopes, uses| scopes.saturating_mul(uses + 1));
         self.contents.unevaluated_depth > DEEPEST_UNEVALUATED
+            || self
+                .contents
+                .references
+                .iter()
+                .collect::<HashSet<_>>()
+                .len()
+                > MOST_REFERENCES
             || (self.contents.has_identifiers && scopes > MOST_DYNAMIC_SCOPES)
     }
 

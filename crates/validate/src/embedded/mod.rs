@@ -24,6 +24,12 @@ use references::{Graph, is_reference};
 /// The dialect of a schema that names none.
 pub(crate) const DEFAULT_DIALECT: Draft = Draft::Draft202012;
 
+/// Builds the meta-schema that every validation needs. A program can call this on a spare thread
+/// as it starts; otherwise the first [`Validator`](crate::Validator) does it.
+pub fn warm_up() {
+    jsonschema::draft202012::meta::is_valid(&serde_json::Value::Bool(true));
+}
+
 /// One way in which a schema is invalid.
 pub(crate) struct Fault<'a> {
     pub at: &'a Value,
@@ -97,7 +103,12 @@ impl<'a> ToolSchema<'a> {
 
     /// The schema for the library, which is told the dialect apart from it.
     fn json(&self) -> serde_json::Value {
-        let mut json = self.schema.to_serde();
+        // A reference could lead to any part, so only a schema without one is trimmed.
+        let mut json = if self.contents.references.is_empty() {
+            without_prose(self.schema)
+        } else {
+            self.schema.to_serde()
+        };
         if let (Some(root), Some(Value::String(_))) =
             (json.as_object_mut(), self.schema.get("$schema"))
         {
@@ -236,7 +247,7 @@ impl<'a> ToolSchema<'a> {
             }
         };
         let mut unplaced = graph.dangling.clone();
-        for at in std::mem::take(&mut self.contents.references) {
+        for at in self.contents.references.clone() {
             let reference = at.as_str().unwrap_or_default();
             if graph.external.contains(reference) {
                 self.external.push(at);
@@ -273,6 +284,32 @@ impl<'a> ToolSchema<'a> {
         let message = format!("the reference {} leads to no schema", quote(reference));
         self.fault(at, message, suggest(name, siblings, advice));
     }
+}
+
+/// A schema without its titles and descriptions, which are most of its size and of no effect.
+fn without_prose(schema: &Value) -> serde_json::Value {
+    let Value::Object(schema) = schema else {
+        return schema.to_serde();
+    };
+    let mut kept = serde_json::Map::new();
+    for (keyword, value) in schema.iter() {
+        let value = match (keyword, value) {
+            ("title" | "description", Value::String(_)) => continue,
+            ("properties", Value::Object(properties)) => {
+                let mut trimmed = serde_json::Map::new();
+                trimmed.extend(
+                    properties
+                        .iter()
+                        .map(|(name, inner)| (name.into(), without_prose(inner))),
+                );
+                trimmed.into()
+            }
+            ("items", _) => without_prose(value),
+            _ => value.to_serde(),
+        };
+        kept.insert(keyword.into(), value);
+    }
+    kept.into()
 }
 
 /// Calls `visit` with an error or, where alternatives failed further down, with those failures.

@@ -7,31 +7,53 @@ use std::collections::HashMap;
 
 use percent_encoding::percent_decode;
 
+use rustc_hash::FxHashSet;
+
 use super::{Modifier, Part, Template, Variable, has_whole_triplets};
 
 /// The search recurses once for each part.
 const MOST_PARTS: usize = 500;
-const BASE_STEPS: usize = 200_000;
+const BASE_STEPS: usize = 50_000;
 const STEPS_PER_BYTE: usize = 100;
 
-impl Template<'_> {
+impl<'a> Template<'a> {
+    /// A quick test that most URIs of another form fail: the literal parts occur, in order.
+    fn has_its_literals(&self, uri: &str) -> bool {
+        let uri = uri.to_ascii_lowercase();
+        let after = self
+            .parts
+            .iter()
+            .try_fold(&uri[..], |rest, part| match part {
+                Part::Literal(text) => Some(rest.split_once(&text.to_ascii_lowercase())?.1),
+                Part::Variable(_) => Some(rest),
+            });
+        after.is_some()
+    }
+
     /// Whether `uri` is an expansion of this template; `None` if the search gave up.
     pub fn expands_to(&self, uri: &str) -> Option<bool> {
+        if !self.has_its_literals(uri) {
+            return Some(false);
+        }
         if self.parts.len() > MOST_PARTS {
             return None;
         }
-        let mut last_use = HashMap::new();
-        for (index, part) in self.parts.iter().enumerate() {
-            if let Part::Variable(variable) = part {
-                last_use.insert(variable.name, index);
-            }
-        }
+        let name = |part: &Part<'a>| match part {
+            Part::Variable(variable) => variable.name,
+            Part::Literal(_) => "",
+        };
+        let last_uses: HashMap<&str, usize> = self.parts.iter().map(name).zip(0..).collect();
+        let last_use = self
+            .parts
+            .iter()
+            .map(|part| last_uses[name(part)])
+            .collect();
         let mut search = Search {
             parts: &self.parts,
             uri,
             last_use,
             bound: Vec::new(),
-            failed: HashMap::new(),
+            failed: vec![Default::default(); self.parts.len()],
             steps: BASE_STEPS + STEPS_PER_BYTE * uri.len(),
         };
         search.from(0, 0, false)
@@ -41,10 +63,12 @@ impl Template<'_> {
 struct Search<'a> {
     parts: &'a [Part<'a>],
     uri: &'a str,
-    last_use: HashMap<&'a str, usize>,
+    /// For each part, the last one with the same variable. It also tells variables apart.
+    last_use: Vec<usize>,
     /// The uses so far of variables that come again: each with its last part and its text.
     bound: Vec<(Variable<'a>, usize, Option<&'a str>)>,
-    failed: HashMap<(usize, bool), Vec<bool>>,
+    /// For each part, and whether its expression has started, the places from which nothing matches.
+    failed: Vec<[FxHashSet<usize>; 2]>,
     steps: usize,
 }
 
@@ -67,18 +91,12 @@ impl<'a> Search<'a> {
         };
         let started = started && !variable.opens_expression;
         let is_free = self.bound.iter().all(|&(_, last, _)| last < part);
-        if is_free
-            && self
-                .failed
-                .get(&(part, started))
-                .is_some_and(|places| places[at])
-        {
+        if is_free && self.failed[part][usize::from(started)].contains(&at) {
             return Some(false);
         }
         let found = self.variable(variable, part, at, started)?;
         if is_free && !found {
-            let places = || vec![false; self.uri.len() + 1];
-            self.failed.entry((part, started)).or_insert_with(places)[at] = true;
+            self.failed[part][usize::from(started)].insert(at);
         }
         Some(found)
     }
@@ -120,8 +138,8 @@ impl<'a> Search<'a> {
         end: usize,
         started: bool,
     ) -> Option<bool> {
-        let (last, depth) = (self.last_use[variable.name], self.bound.len());
-        let is_repeated = last > part || self.bound.iter().any(|(v, ..)| v.name == variable.name);
+        let (last, depth) = (self.last_use[part], self.bound.len());
+        let is_repeated = last > part || self.bound.iter().any(|&(_, its, _)| its == last);
         self.bound
             .extend(is_repeated.then_some((variable, last, text)));
         // What follows rules out most ends at once, so the costlier tests come after it.
@@ -132,15 +150,16 @@ impl<'a> Search<'a> {
         };
         let length = text.map_or(0, str::len);
         self.spend(
-            1 + if follows {
-                length / 8 + usize::from(is_repeated) * depth * length
-            } else {
-                0
-            },
+            1 + depth
+                + if follows {
+                    length / 8 + usize::from(is_repeated) * depth * length
+                } else {
+                    0
+                },
         )?;
         let mut earlier = self.bound[..depth]
             .iter()
-            .filter(|(v, ..)| v.name == variable.name);
+            .filter(|&&(_, its, _)| its == last);
         let fits = follows
             && text.is_none_or(|text| variable.can_expand_to(text))
             && earlier.all(|&(other, _, its)| agree((variable, text), (other, its)));

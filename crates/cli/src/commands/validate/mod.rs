@@ -62,17 +62,20 @@ struct Checked {
 struct Job<'a> {
     args: &'a Args,
     spec: &'a Spec,
+    is_one_file: bool,
     validator: OnceLock<Result<Validator, FileError>>,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+    rayon::spawn(mcprules_validate::warm_up);
     let spec = context.open_or_builtin(args.spec.as_deref())?;
+    let paths = discovery::expand(&args.paths, discovery::is_description);
     let job = Job {
         args: &args,
         spec: &spec,
+        is_one_file: paths.len() == 1,
         validator: OnceLock::new(),
     };
-    let paths = discovery::expand(&args.paths, discovery::is_description);
     if paths.is_empty() {
         bail!(
             "nothing to check: no file there is named *.mcpdesc.json, *.mcpdesc.yaml or *.mcpdesc.yml"
@@ -135,6 +138,10 @@ impl Job<'_> {
         let mut report = report.map_err(|error| error.in_source(&source))?;
         if let (Format::Text, Ok(document)) = (self.args.format, &decoded) {
             condense(&mut report, &document.value, self.spec);
+        }
+        if self.is_one_file {
+            // The process is about to end, and freeing a large tree takes a tenth of the run.
+            std::mem::forget(decoded);
         }
         let errors = report.errors().count();
         Ok(Checked {
