@@ -65,6 +65,21 @@ fn the_tags_give_the_published_manifests_and_pages() {
         );
     }
 
+    let fidelity = &site["0.9.0-rc.3/mcpdesc/example-result-protocol-fidelity.md"];
+    let sources = |page: &str| -> Vec<String> {
+        let cited = page
+            .split("Source: ")
+            .skip(1)
+            .map(|rest| rest.trim_start_matches('['));
+        cited
+            .map(|rest| rest.split([' ', ']']).next().unwrap().into())
+            .collect()
+    };
+    assert_eq!(
+        sources(fidelity),
+        sources(&published("pages/example-result-protocol-fidelity.txt"))
+    );
+
     // Our page has the headings and link targets of theirs, in their order.
     let landmarks = |page: &str| -> Vec<String> {
         let of_line = |line: &str| match line.starts_with('#') {

@@ -84,6 +84,8 @@ impl<'a> Evidence<'a> {
                     Err(Fault::File(error)) => return Err(error.into()),
                 }
             }
+            // As on the published pages, valid examples come first.
+            shown.sort_by_key(|example| example.citation.outcome);
             examples.push(shown);
         }
         if !untrue.is_empty() {
