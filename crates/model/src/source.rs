@@ -39,7 +39,7 @@ pub struct Source {
     pub name: String,
     /// The text, without a byte-order mark.
     pub text: String,
-    /// From the name's extension. Without one, text that opens with `{` is JSON.
+    /// From the name's extension. Without one, text that opens with `{` or `[` is JSON.
     pub syntax: Syntax,
     encoding: &'static encoding_rs::Encoding,
     malformed: bool,
@@ -50,7 +50,7 @@ impl Source {
     pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
         let name = name.into();
         let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
-        let syntax = Syntax::of(&name).unwrap_or(if text.trim_start().starts_with('{') {
+        let syntax = Syntax::of(&name).unwrap_or(if text.trim_start().starts_with(['{', '[']) {
             Syntax::Json
         } else {
             Syntax::Yaml

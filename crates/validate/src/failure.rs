@@ -30,6 +30,17 @@ pub(crate) fn type_names(kind: &TypeKind) -> Vec<String> {
     }
 }
 
+/// The advice for a failure that has none of its own.
+pub(crate) fn plain_advice(kind: &Kind) -> &'static str {
+    match kind {
+        Kind::Enum { .. } | Kind::Constant { .. } => "use an allowed value",
+        Kind::Type { .. } => "replace it with a value of that type",
+        Kind::MaxItems { .. } | Kind::MaxProperties { .. } => "remove what is too much",
+        Kind::AnyOf { .. } => "add one of them",
+        _ => "change the value to meet that",
+    }
+}
+
 /// Says how `value`, which messages call `subject`, fails a keyword.
 pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
     let size = |limit: &u64, noun| counted(*limit as usize, noun);
@@ -49,6 +60,7 @@ pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
             return not_among(std::slice::from_ref(expected_value), subject, value);
         }
         Kind::Required { property } => {
+            help = Some(format!("add {}", show(&property.into())));
             format!("lacks the required member {}", show(&property.into()))
         }
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
@@ -81,8 +93,12 @@ pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
         }
         Kind::Pattern { pattern } => format!("must match the pattern {}", quote(pattern)),
         Kind::Format { format } => {
-            help = format_help(format).map(Into::into);
-            format!("is not a valid {}", quote(format))
+            let (noun, advice) = format_words(format).unzip();
+            help = advice.map(Into::into);
+            format!(
+                "is not a valid {}",
+                noun.map_or_else(|| quote(format), Into::into)
+            )
         }
         Kind::PropertyNames { .. } => "has a member whose name isn't allowed".into(),
         Kind::AnyOf { .. } | Kind::OneOfNotValid { .. } => "fits none of its alternatives".into(),
@@ -139,18 +155,28 @@ fn type_help(expected: &[String], value: &Value) -> Option<String> {
             "write the number without quotes, a plus sign or leading zeros".into()
         }
         (Value::String(_) | Value::Object(_), _) if wants("array") => "put it in a list".into(),
+        (Value::Bool(true), _) if wants("object") => "write an object, such as `{}`".into(),
+        _ if wants("boolean") && expected.len() == 1 => "write `true` or `false`".into(),
         _ => return None,
     })
 }
 
-fn format_help(format: &str) -> Option<&'static str> {
+/// What a `format` is called, and how to meet it.
+fn format_words(format: &str) -> Option<(&'static str, &'static str)> {
     Some(match format {
-        "uri" => {
-            "write an absolute URI with a scheme, and percent-encode spaces and non-ASCII letters"
-        }
-        "email" => "write an address such as `team@example.com`",
-        "date" => "write a date such as `2026-07-28`",
-        "date-time" => "write a time with its offset, such as `2026-07-28T09:30:00Z`",
+        "uri" => (
+            "URI",
+            "write an absolute URI with a scheme, and percent-encode spaces and non-ASCII letters",
+        ),
+        "email" => (
+            "email address",
+            "write an address such as `team@example.com`",
+        ),
+        "date" => ("date", "write a date such as `2026-07-28`"),
+        "date-time" => (
+            "time",
+            "write a time with its offset, such as `2026-07-28T09:30:00Z`",
+        ),
         _ => return None,
     })
 }

@@ -26,7 +26,8 @@ pub(crate) use meta::META_KEY_HELP;
 use crate::log::Judge;
 use crate::subject::{Kind, Subject};
 
-/// A check returns `None` when its subject has nothing more for it, so that it can use `?`.
+/// A check reports to the judge. Its result means nothing: the `Option` lets it leave with `?`
+/// as soon as its subject has nothing more to check.
 type Run = for<'a> fn(&mut Judge<'a, '_>, Subject<'a, '_>) -> Option<()>;
 
 /// The code of one rule.

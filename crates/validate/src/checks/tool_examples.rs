@@ -162,7 +162,9 @@ fn without_dialect<'a>(
         .help("only the object type, `required` and `additionalProperties` were checked");
     if !value.is_object() {
         if schema.text("type") == Some("object") {
-            judge.error(value, format!("{misfit}: {name} must be an object"));
+            judge
+                .error(value, format!("{misfit}: {name} must be an object"))
+                .help("write an object");
         }
         return;
     }

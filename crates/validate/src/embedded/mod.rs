@@ -16,7 +16,7 @@ pub(crate) use evaluate::{Fit, Mismatch, fit_form};
 pub(crate) use keywords::{dialect_of, holds_map, subschemas};
 pub(crate) use patterns::Patterns;
 
-use crate::failure::{Failure, describe, subject};
+use crate::failure::{Failure, describe, plain_advice, subject};
 use crate::tree::Tree;
 use crate::wording::{quote, suggest};
 use references::{Graph, is_reference};
@@ -27,7 +27,7 @@ pub(crate) const DEFAULT_DIALECT: Draft = Draft::Draft202012;
 /// Builds the meta-schema that every validation needs. A program can call this on a spare thread
 /// as it starts; otherwise the first [`Validator`](crate::Validator) does it.
 pub fn warm_up() {
-    jsonschema::draft202012::meta::is_valid(&serde_json::Value::Bool(true));
+    drop(jsonschema::draft202012::meta::validator());
 }
 
 /// One way in which a schema is invalid.
@@ -230,7 +230,8 @@ impl<'a> ToolSchema<'a> {
             }
             _ => None,
         };
-        failure.help = help.map(Into::into).or(failure.help);
+        let help = help.map(Into::into).or(failure.help);
+        failure.help = Some(help.unwrap_or_else(|| plain_advice(cause.kind()).into()));
         self.faults.push(Fault {
             at,
             failure,

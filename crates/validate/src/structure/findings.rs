@@ -9,7 +9,7 @@ use mcprules_model::{Detail, Path, Selector, Severity, Value};
 use super::Structure;
 use crate::components::REFERENCE;
 use crate::cursor::Cursor;
-use crate::failure::{Failure, describe, subject, type_names};
+use crate::failure::{Failure, describe, plain_advice, subject, type_names};
 use crate::log::Draft;
 use crate::versions::Versions;
 use crate::wording::{names, quote, show, some_of, suggest};
@@ -183,6 +183,9 @@ impl<'a> Site<'a> {
             }
         }
         failure
+            .help
+            .get_or_insert_with(|| plain_advice(kind).into());
+        failure
     }
 
     fn facts_of(&self, kind: &Kind) -> Detail {
@@ -304,10 +307,10 @@ impl<'a> Site<'a> {
         let (selector, subject) = (self.selector(), &self.subject);
         let forbidden = names(required_by(not), "and");
         let failure = match &selector {
-            _ if self.value.as_object().is_none() => Failure {
-                message: format!("{subject} fits none of the forms that it can take"),
-                help: None,
-            },
+            _ if self.value.as_object().is_none() => failure(
+                format!("{subject} fits none of the forms that it can take"),
+                "write an object",
+            ),
             None if members.len() > 1 => {
                 let together = names(members.iter().copied(), "and");
                 failure(

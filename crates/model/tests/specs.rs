@@ -1,0 +1,177 @@
+//! Reading a spec from a folder and from a revision.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use mcprules_model::{FileError, Files, Settings, Source, Spec};
+
+const RECORDS: &str = "\
+rules:
+  - id: mcpdesc.sample.rule-one
+    owner: mcpdesc
+    title: A sample
+    summary: Stated.
+    description: Explained.
+    surface: Root
+    kind: structural
+    applicability:
+      protocolVersions: {2025-11-25: applies, 2026-07-28: opaque}
+    specification: []
+    enforcement: internal
+    status: internal
+    fixtures: []
+";
+const RULE_FILE: &str = "spec/draft/validation/rules/sample.yaml";
+
+fn write(root: &Path, name: &str, content: &str) {
+    fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+    fs::write(root.join(name), content).unwrap();
+}
+
+/// A repository in the published layout, with a draft.
+fn repository() -> tempfile::TempDir {
+    let root = tempfile::tempdir().unwrap();
+    let front = "\u{FEFF}---\r\nversion: 1.2.0\r\nsnapshot-tag: v1.2.0-rc.1\r\n---\r\n# Title\r\n";
+    write(
+        root.path(),
+        "specification-status.json",
+        r#"{"stable": {"version": "1.1.0"}, "draft": {}}"#,
+    );
+    write(root.path(), "spec/draft/sections/00-front.md", front);
+    write(root.path(), RULE_FILE, RECORDS);
+    write(root.path(), "schemas/mcp-description/1.2.0.json", "{}");
+    root
+}
+
+fn open(root: &Path) -> Result<Spec, FileError> {
+    Spec::open(root.to_str().unwrap(), &Settings::default())
+}
+
+fn git(root: &Path, arguments: &str) {
+    let mut git = Command::new("git");
+    git.current_dir(root)
+        .env("GIT_CONFIG_GLOBAL", root.join("none"))
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+    assert!(
+        git.args(arguments.split(' '))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}
+
+#[test]
+fn the_published_layout_needs_no_settings() {
+    let root = repository();
+    let spec = open(root.path()).unwrap();
+    assert_eq!((&*spec.version, spec.is_preview()), ("1.2.0", true));
+    assert_eq!(spec.protocol_versions, ["2025-11-25", "2026-07-28"]);
+    assert_eq!(spec.rules[0].slug(), "sample-rule-one");
+    assert!(spec.rules[0].applies_to("2025-11-25") && !spec.rules[0].applies_to("2026-07-28"));
+    assert!(
+        spec.links
+            .source
+            .unwrap()
+            .ends_with("/blob/v1.2.0-rc.1/spec/draft/")
+    );
+    assert!(
+        spec.links
+            .sections
+            .unwrap()
+            .ends_with("/specification/1.2.0-rc.1/")
+    );
+}
+
+#[test]
+fn a_faulty_record_is_reported_with_its_file_and_line() {
+    let root = repository();
+    for (good, bad, line, cause) in [
+        ("kind: structural", "kind: structual", 8, "structual"),
+        ("surface:", "surfase:", 7, "unknown field `surfase`"),
+        ("mcpdesc.sample.rule-one", "mcp.../x", 2, "a rule ID"),
+        (
+            "{2025-11-25: applies, 2026-07-28: opaque}",
+            "all",
+            10,
+            "`independent`",
+        ),
+    ] {
+        write(root.path(), RULE_FILE, &RECORDS.replace(good, bad));
+        let error = open(root.path()).unwrap_err();
+        assert!(
+            error.file.ends_with(RULE_FILE) && error.message.contains(cause),
+            "{error}"
+        );
+        assert_eq!(error.position.unwrap().line, line, "{error}");
+    }
+}
+
+#[test]
+fn a_revision_is_read_without_its_work_tree() {
+    let root = repository();
+    for arguments in [
+        "init -q",
+        "add -A",
+        "commit -qm one",
+        "tag v1.2.0-rc.1",
+        "commit -qm two --allow-empty",
+    ] {
+        git(root.path(), arguments);
+    }
+    fs::remove_dir_all(root.path().join("spec")).unwrap();
+    let at = |name| {
+        Spec::load(
+            name,
+            Files::revision(root.path(), name, "")?,
+            &Settings::default(),
+        )
+    };
+    assert!(!at("v1.2.0-rc.1").unwrap().is_preview());
+    assert!(at("HEAD").unwrap().is_preview());
+    assert_eq!(at("HEAD").unwrap().rules.len(), 1);
+    assert!(at("v9").unwrap_err().message.contains("git fetch --tags"));
+}
+
+#[test]
+fn outside_settings_go_before_the_spec_s_own() {
+    let root = repository();
+    write(
+        root.path(),
+        "spec/draft/mcprules.yaml",
+        "name: Own\nnotice: Kept\n",
+    );
+    let outside = Settings::parse(&Source::new("outside.yaml", "name: Outside")).unwrap();
+    let spec = Spec::open(root.path().to_str().unwrap(), &outside).unwrap();
+    assert_eq!(
+        (&*spec.name, spec.notice.as_deref()),
+        ("Outside", Some("Kept"))
+    );
+    assert!(Settings::parse(&Source::new("later.yaml", "format: 2")).is_err());
+}
+
+#[test]
+fn no_path_or_link_leads_out_of_the_repository() {
+    let (root, elsewhere) = (repository(), repository());
+    let files = open(root.path()).unwrap().files;
+    assert!(files.bytes("../../specification-status.json").is_ok());
+    let name = elsewhere.path().file_name().unwrap().to_str().unwrap();
+    let target = elsewhere.path().join("specification-status.json");
+    let mut paths = vec![
+        format!("../../../{name}/specification-status.json"),
+        target.display().to_string(),
+    ];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&target, root.path().join("spec/draft/link.json")).unwrap();
+        paths.push("link.json".into());
+    }
+    for path in paths {
+        assert!(
+            files.bytes(&path).unwrap_err().message.contains("outside"),
+            "{path}"
+        );
+    }
+}
