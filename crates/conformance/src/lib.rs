@@ -30,6 +30,8 @@ pub mod sections;
 
 /// Whether a text has the form of an MCP version, `YYYY-MM-DD`.
 fn is_protocol_version(text: &str) -> bool {
-    let shape = text.bytes().map(|b| if b.is_ascii_digit() { b'0' } else { b });
+    let shape = text
+        .bytes()
+        .map(|b| if b.is_ascii_digit() { b'0' } else { b });
     shape.eq(*b"0000-00-00")
 }

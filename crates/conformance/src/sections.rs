@@ -304,6 +304,8 @@ fn requirement_id(html: &str) -> Option<&str> {
 /// Where a sentence has a key word that is neither quoted as a word nor in code.
 fn obligation(sentence: &str) -> Option<usize> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
+    let ticks: Vec<usize> = sentence.match_indices('`').map(|(at, _)| at).collect();
+    let is_code = |at| ticks.partition_point(|&tick| tick < at) % 2 == 1;
     let states_one = |&(at, word): &(usize, &str)| {
         let (before, after) = (&sentence[..at], &sentence[at + word.len()..]);
         let is_quoted = (before.trim_end_matches("NOT ")).ends_with(OPENING_QUOTES)
@@ -311,8 +313,7 @@ fn obligation(sentence: &str) -> Option<usize> {
                 .trim_start_matches(" NOT")
                 .trim_start_matches([',', '.']))
             .starts_with(CLOSING_QUOTES);
-        !(before.ends_with(is_word) || after.starts_with(is_word) || is_quoted)
-            && before.matches('`').count() % 2 == 0
+        !(before.ends_with(is_word) || after.starts_with(is_word) || is_quoted || is_code(at))
     };
     let found = OBLIGATIONS
         .iter()

@@ -10,6 +10,7 @@ use super::schema::{Constraint, Graph, Node};
 
 /// How many subschemas one proof may visit, which also ends cycles of references.
 const BUDGET: usize = 2_000;
+const TYPES: [&str; 6] = ["null", "boolean", "number", "string", "array", "object"];
 
 /// Why no expectation can notice that a constraint is gone, if that can be shown.
 pub(super) fn explain(graph: &Graph, constraint: &Constraint) -> Option<String> {
@@ -21,6 +22,13 @@ pub(super) fn explain(graph: &Graph, constraint: &Constraint) -> Option<String> 
     let never_fails = match constraint.keyword {
         "minLength" | "minItems" | "minProperties" => is_zero,
         "uniqueItems" => *constraint.value == Value::Bool(false),
+        "type"
+            if TYPES
+                .iter()
+                .all(|&name| constraint.value.items().contains(&name.into())) =>
+        {
+            true
+        }
         "type" => {
             matches!(node.parent, Some((_, "propertyNames")))
                 && node.referrers.is_empty()
