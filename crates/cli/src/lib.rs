@@ -15,6 +15,7 @@ mod output;
 mod render;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -151,12 +152,12 @@ pub fn run(
         }
     };
     output::choose_color(cli.color);
-    let verdict = rayon::ThreadPoolBuilder::new()
+    let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .build();
-    let verdict = verdict
-        .map_err(Into::into)
-        .and_then(|pool| pool.install(|| dispatch(cli, builtin)));
+    // Stopping the threads would take a tenth of a short run, and the process is about to end.
+    let pool = pool.map(ManuallyDrop::new).map_err(Into::into);
+    let verdict = pool.and_then(|pool| pool.install(|| dispatch(cli, builtin)));
     ExitCode::from(verdict.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));
         Verdict::Undone

@@ -207,3 +207,45 @@ fn names_and_values_are_found_in_both_syntaxes() {
         assert_eq!(places[3], places[1]);
     }
 }
+
+#[test]
+fn a_large_yaml_document_reads_as_its_small_parts_do() {
+    const ITEMS: usize = 12_000;
+    let padding = "é".repeat(20);
+    let decode_list = |before: &str, item: &str, after: &str| {
+        decode("a.yaml", [before, &item.repeat(ITEMS), after].concat())
+    };
+    for (item, indent) in [
+        (format!("- name: {padding}\n  list:\n  - 1\n"), ""),
+        (format!("  - |+\n    - {padding}\n\n"), "  "),
+        (format!("  # {padding}\r\n  - cut\r\n  -\r\n"), "  "),
+    ] {
+        let small = decode("a.yaml", format!("list:\n{item}")).unwrap();
+        let items = small.get("list").unwrap().items().iter().cycle().cloned();
+        let items: Value = items
+            .take(ITEMS * small.get("list").unwrap().items().len())
+            .collect();
+        let whole = decode_list("rest: 1\nlist:\n", &item, "last: 2\n").unwrap();
+        assert_eq!(
+            whole.members().map(|(name, _)| name).collect::<Vec<_>>(),
+            ["rest", "list", "last"]
+        );
+        assert!(whole.get("list") == Some(&items), "{item}");
+
+        let error = decode_list("list:\n", &item, "list: 2\n").unwrap_err();
+        assert!(
+            error.contains("this key repeats the one on line 1"),
+            "{error}"
+        );
+        let error = decode_list("list:\n", &item, &format!("{indent}- *alias\n")).unwrap_err();
+        let line = 2 + ITEMS * item.lines().count();
+        assert!(error.starts_with(&format!("a.yaml:{line}:")), "{error}");
+    }
+
+    // Lines that only look like items of a root list.
+    let line = format!("  - {padding}{padding}\n");
+    let text = decode_list("text: |\n", &line, "").unwrap();
+    assert!(text.get("text").unwrap().as_str() == Some(&line[2..].repeat(ITEMS)));
+    let nested = decode_list("outer:\n  inner:\n", &line, "  other: 1\n").unwrap();
+    assert_eq!(nested.pointer("/outer/inner").unwrap().items().len(), ITEMS);
+}

@@ -3,6 +3,7 @@
 mod builder;
 mod json;
 mod locator;
+mod pieces;
 mod yaml;
 
 pub use builder::{Document, RepeatedName};
@@ -81,6 +82,19 @@ fn read(text: &str, syntax: Syntax, sink: &mut impl Sink) -> Result<(), DecodeEr
 }
 
 pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
+    match (syntax == Syntax::Yaml)
+        .then(|| pieces::build(text))
+        .flatten()
+    {
+        Some(value) => Ok(Document {
+            value,
+            repeated_names: Vec::new(),
+        }),
+        None => build_whole(text, syntax),
+    }
+}
+
+fn build_whole(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
     let mut builder = builder::Builder::default();
     read(text, syntax, &mut builder)?;
     let document = builder.finish();

@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 pub use files::{Embedded, Files};
 pub use settings::{Links, Settings};
 
-use crate::{FileError, Rule, Unchecked, Value};
+use crate::{FileError, Rule, Source, Unchecked, Value};
 
 /// Everything that drives validation, with access to the spec's other files.
 ///
-/// It serializes without its files, so that a build can prepare it.
+/// It serializes, without its schema and its files, for [`Spec::prepare`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spec {
     /// How the user named it: a folder, a revision, or `built-in`.
@@ -46,6 +46,7 @@ pub struct Spec {
     /// The requirements that no rule checks.
     pub unchecked: Vec<Unchecked>,
     /// The document schema.
+    #[serde(skip)]
     pub schema: Value,
     /// The MCP versions that the schema accepts, oldest first.
     pub protocol_versions: Vec<String>,
@@ -120,15 +121,22 @@ impl Spec {
 
     /// The spec without its files, as text that [`Spec::from_prepared`] reads quickly.
     pub fn prepare(&self) -> Result<String, FileError> {
-        serde_json::to_string(self).map_err(|error| FileError::new(&self.origin, error))
+        let rest =
+            serde_json::to_string(self).map_err(|error| FileError::new(&self.origin, error))?;
+        Ok(format!("{}\n{rest}", self.schema))
     }
 
     /// A spec that was compiled into the program.
     pub fn from_prepared(prepared: &str, files: Embedded) -> Result<Self, FileError> {
-        let spec = serde_json::from_str(prepared);
+        let (schema, rest) = prepared.split_once('\n').unwrap_or_default();
+        let schema = Source::new("the prepared spec", schema);
         Ok(Self {
+            schema: schema
+                .decode()
+                .map_err(|error| schema.decode_error(error))?
+                .value,
             files: Files::embedded(files),
-            ..spec.map_err(|error| FileError::new("the prepared spec", error))?
+            ..serde_json::from_str(rest).map_err(|error| FileError::new(&schema.name, error))?
         })
     }
 }

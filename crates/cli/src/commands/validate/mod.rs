@@ -3,6 +3,7 @@
 mod formats;
 mod sarif;
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -68,14 +69,15 @@ struct Job<'a> {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     rayon::spawn(mcprules_validate::warm_up);
-    let spec = context.open_or_builtin(args.spec.as_deref())?;
+    let spec = ManuallyDrop::new(context.open_or_builtin(args.spec.as_deref())?);
     let paths = discovery::expand(&args.paths, discovery::is_description);
-    let job = Job {
+    // Nothing large is freed at the end, as that takes a tenth of a run.
+    let job = ManuallyDrop::new(Job {
         args: &args,
         spec: &spec,
         is_one_file: paths.len() == 1,
         validator: OnceLock::new(),
-    };
+    });
     if paths.is_empty() {
         bail!(
             "nothing to check: no file there is named *.mcpdesc.json, *.mcpdesc.yaml or *.mcpdesc.yml"
@@ -140,7 +142,6 @@ impl Job<'_> {
             condense(&mut report, &document.value, self.spec);
         }
         if self.is_one_file {
-            // The process is about to end, and freeing a large tree takes a tenth of the run.
             std::mem::forget(decoded);
         }
         let errors = report.errors().count();
