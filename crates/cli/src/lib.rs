@@ -15,7 +15,6 @@ mod output;
 mod render;
 
 use std::ffi::OsString;
-use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -25,8 +24,8 @@ use mcprules_model::{Settings, Source, Spec};
 
 use commands::{conform, coverage, diff, explain, operations, site, validate};
 
-/// Room for the deepest schemas and documents that the limits let through.
-const STACK_BYTES: usize = 64 << 20;
+/// As much as a main thread has, which is ample for the deepest input within the limits.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Validate MCP Description documents, and gate, document and compare the rules behind them
 #[derive(Parser)]
@@ -152,12 +151,11 @@ pub fn run(
         }
     };
     output::choose_color(cli.color);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build();
-    // Stopping the threads would take a tenth of a short run, and the process is about to end.
-    let pool = pool.map(ManuallyDrop::new).map_err(Into::into);
-    let verdict = pool.and_then(|pool| pool.install(|| dispatch(cli, builtin)));
+    // This thread works too, which spares a short run two hand-overs. If the program has set up
+    // its own threads, those are used.
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+    threads.use_current_thread().build_global().ok();
+    let verdict = dispatch(cli, builtin);
     ExitCode::from(verdict.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));
         Verdict::Undone

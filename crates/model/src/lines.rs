@@ -1,5 +1,7 @@
 //! Byte offsets as lines and columns.
 
+use bytecount::num_chars;
+
 use crate::Span;
 
 /// A line and a column, both from 1. Columns count characters.
@@ -22,10 +24,6 @@ pub struct Lines<'a> {
 
 const BLOCK: usize = 512;
 
-fn count_characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
-}
-
 impl<'a> Lines<'a> {
     /// Indexes a text whose lines end in LF, CRLF or CR.
     pub fn new(text: &'a str) -> Self {
@@ -33,7 +31,7 @@ impl<'a> Lines<'a> {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
         let ends = breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
-            *total += count_characters(block);
+            *total += num_chars(block);
             Some(*total)
         });
         Self {
@@ -45,7 +43,7 @@ impl<'a> Lines<'a> {
 
     fn characters_before(&self, offset: usize) -> usize {
         let block = offset / BLOCK;
-        self.characters[block] + count_characters(&self.text.as_bytes()[block * BLOCK..offset])
+        self.characters[block] + num_chars(&self.text.as_bytes()[block * BLOCK..offset])
     }
 
     /// The position of a byte offset.

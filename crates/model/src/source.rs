@@ -1,5 +1,6 @@
 //! A document's text, and the way back from the tree to it.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::Range;
 
@@ -48,8 +49,18 @@ pub struct Source {
 impl Source {
     /// Takes a document's bytes. A fault in their encoding is reported by [`Source::decode`].
     pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        let name = name.into();
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
+        Self::from_bytes(name.into(), bytes.as_ref().into())
+    }
+
+    fn from_bytes(name: String, bytes: Vec<u8>) -> Self {
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let text = match text {
+            // Spares a copy of what may be a very large file.
+            Cow::Borrowed(all) if all.len() == bytes.len() => {
+                String::from_utf8(bytes).unwrap_or_default()
+            }
+            text => text.into_owned(),
+        };
         let syntax = Syntax::of(&name).unwrap_or(if text.trim_start().starts_with(['{', '[']) {
             Syntax::Json
         } else {
@@ -57,7 +68,7 @@ impl Source {
         });
         Self {
             name,
-            text: text.into_owned(),
+            text,
             syntax,
             encoding,
             malformed,
@@ -67,12 +78,15 @@ impl Source {
     /// Reads a file of at most [`MAX_BYTES`].
     pub fn open(path: impl AsRef<std::path::Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        Ok(Self::new(path.display().to_string(), read_file(path)?))
+        Ok(Self::from_bytes(
+            path.display().to_string(),
+            read_file(path)?,
+        ))
     }
 
     /// Reads a stream of at most [`MAX_BYTES`].
     pub fn read(name: impl Into<String>, stream: impl Read) -> io::Result<Self> {
-        Ok(Self::new(name, read_limited(stream, 0)?))
+        Ok(Self::from_bytes(name.into(), read_limited(stream, 0)?))
     }
 
     /// Builds the document's tree.

@@ -82,7 +82,11 @@ impl<S: Sink> Reader<'_, S> {
             let close = passed.iter().rposition(|&byte| byte == b'"').unwrap_or(0);
             self.sink.name(name, before + open..before + close + 1);
             let first = self.parser.peek()?;
-            self.value(first, depth)?;
+            if self.sink.skips_value() {
+                self.parser.known_skip(first)?;
+            } else {
+                self.value(first, depth)?;
+            }
             before = self.parser.current_index();
             next = self.parser.next_key()?.map(Text::new);
         }

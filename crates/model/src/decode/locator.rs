@@ -118,6 +118,10 @@ impl Sink for Locator {
         true
     }
 
+    fn skips_value(&self) -> bool {
+        self.member.is_none()
+    }
+
     fn scalar(&mut self, _: Value, span: Span) {
         self.enter(span, false);
     }

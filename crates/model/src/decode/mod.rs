@@ -72,6 +72,11 @@ trait Sink {
     fn takes_aliases(&self) -> bool {
         false
     }
+
+    /// Whether the value of the member just named may be passed over.
+    fn skips_value(&self) -> bool {
+        false
+    }
 }
 
 fn read(text: &str, syntax: Syntax, sink: &mut impl Sink) -> Result<(), DecodeError> {
