@@ -89,6 +89,11 @@ pub fn implements(rule: &Rule) -> bool {
     }
 }
 
+/// Whether a semantic check is registered under an ID, be it the current or a former one.
+pub fn has_check(id: &str) -> bool {
+    checks::find(id).is_some()
+}
+
 /// The current IDs of the rules that have a semantic check.
 pub fn check_ids() -> impl Iterator<Item = &'static str> {
     checks::all().map(|check| check.id)

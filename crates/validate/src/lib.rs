@@ -43,7 +43,7 @@ use mcprules_model::{
     Spot, Stage, Value,
 };
 
-pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, implements};
+pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
 pub use embedded::warm_up;
 pub use log::MAX_FINDINGS;
 
