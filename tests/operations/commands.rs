@@ -174,6 +174,16 @@ fn warnings_are_counted_beside_the_result() {
 }
 
 #[test]
+fn an_identifier_may_open_with_a_hyphen() {
+    let file = described("prompts: [{name: -glaze}]");
+    let line = format!("project a.yaml {NEWEST} --kind prompt --id -glaze");
+    assert_eq!(
+        run(&line, &[&file]).exits(0).json(),
+        json!({"name": "-glaze"})
+    );
+}
+
+#[test]
 fn a_job_that_cannot_be_done_is_no_verdict() {
     let deep = described(&format!("x-deep: {}{}", "[".repeat(250), "]".repeat(250)));
     let uses = (0..600).map(|n| {

@@ -3,6 +3,7 @@
 use mcprules_model::text::listed;
 use mcprules_model::{FileError, Path, Report, Source, Value};
 use mcprules_validate::Validator;
+use rayon::prelude::*;
 
 use crate::layout::ROOT;
 use crate::shape::{SCOPE, strings};
@@ -24,9 +25,13 @@ pub(crate) fn read(
     id: &'static str,
 ) -> Result<Output<Vec<Value>>, Error> {
     let (mut result, mut warnings, mut invalid) = (Vec::new(), Vec::new(), Vec::new());
-    for source in sources {
+    let validate = |source: &Source| {
         let document = source.decode();
         let report = validator.validate_decoded(document.as_ref());
+        (document, report)
+    };
+    let validated: Vec<_> = sources.par_iter().map(validate).collect();
+    for (source, (document, report)) in sources.iter().zip(validated) {
         let report = report.map_err(|error| error.in_source(source))?;
         warnings.push(report.findings.len());
         match document {

@@ -33,3 +33,20 @@ pub(crate) fn write_list(
         Syntax::Yaml => yaml::write_list(out, items),
     }
 }
+
+/// How many bytes a value takes as indented JSON, which can be a hundred times its source.
+pub(crate) fn json_length(value: &Value) -> u64 {
+    struct Counter(u64);
+    impl Write for Counter {
+        fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+            self.0 += piece.len() as u64;
+            Ok(piece.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    write(&mut counter, Syntax::Json, value).map_or(u64::MAX, |()| counter.0)
+}

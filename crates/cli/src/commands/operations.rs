@@ -55,7 +55,7 @@ pub(crate) struct ProjectArgs {
     #[arg(long, value_parser = kinds())]
     kind: Primitive,
     /// A tool's or prompt's name, a resource's uri or a template's uriTemplate [default: list all]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     id: Option<String>,
     #[command(flatten)]
     options: Options,

@@ -1,6 +1,7 @@
 //! Collapses the equivalent declarations of different versions, and keeps the others as variants.
 
 use std::collections::HashMap;
+use std::ptr;
 
 use mcprules_model::Value;
 
@@ -20,6 +21,24 @@ struct Variant<'a> {
     after: Vec<usize>,
 }
 
+impl Variant<'_> {
+    /// Whether it can stand for a declaration in one more version.
+    fn can_take(&self, item: &Shape, declaration: &Value, version: &str) -> bool {
+        let is_same = ptr::eq(self.declaration, declaration) && !has_inner_scope(item, declaration);
+        let comparison = Comparison::of([self.first_version, version]);
+        self.versions.last() != Some(&version)
+            && (is_same || (comparison.values(item, self.declaration, declaration)).is_none())
+    }
+}
+
+/// Whether what is nested in a declaration can differ between its versions.
+fn has_inner_scope(shape: &Shape, declaration: &Value) -> bool {
+    shape.of(declaration).collections().any(|(name, _, item)| {
+        let mut nested = items(declaration, name).iter();
+        nested.any(|one| one.get(SCOPE).is_some() || has_inner_scope(item, one))
+    })
+}
+
 /// The merged declarations of one of the root's collections.
 pub(super) fn combine(
     documents: &[Value],
@@ -29,24 +48,18 @@ pub(super) fn combine(
     item: &Shape,
 ) -> Vec<Value> {
     let mut variants: Vec<Variant> = Vec::new();
-    // The variants of each identity, which has at most one for a version.
-    let (mut families, mut family_of) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    let (family_of, count) = number_identities(documents, name, key);
+    // The variants of each identity.
+    let mut families = vec![Vec::<usize>::new(); count];
     for (&version, &owner) in owners {
-        let (mut copies, mut previous) = (HashMap::new(), None);
-        let declarations = items(&documents[owner], name).iter();
-        for declaration in declarations.filter(|one| applies(one, version)) {
+        let (mut copies, mut previous) = (vec![0; count], None);
+        let declarations = items(&documents[owner], name).iter().zip(&family_of[owner]);
+        for (declaration, &family) in declarations.filter(|(one, _)| applies(one, version)) {
             // A view can hold the same transport twice. Its nth copy matches other views' nth.
-            let identity = Comparison::of([version; 2]).identity(key, declaration);
-            let copy: &mut usize = copies.entry(identity.clone()).or_default();
-            *copy += 1;
-            let family = *family_of.entry((identity, *copy)).or_insert_with(|| {
-                families.push(Vec::new());
-                families.len() - 1
-            });
-            let equivalent = families[family].iter().copied().find(|&at| {
-                let comparison = Comparison::of([variants[at].first_version, version]);
-                (comparison.values(item, variants[at].declaration, declaration)).is_none()
-            });
+            let mut candidates = families[family].iter().copied().skip(copies[family]);
+            let equivalent =
+                candidates.find(|&at| variants[at].can_take(item, declaration, version));
+            copies[family] += 1;
             let at = equivalent.unwrap_or_else(|| {
                 families[family].push(variants.len());
                 variants.push(Variant {
@@ -72,6 +85,18 @@ pub(super) fn combine(
         declaration
     };
     order.into_iter().map(write).collect()
+}
+
+/// Gives the declarations of each document numbers, equal for those that correspond, and counts them.
+fn number_identities(documents: &[Value], name: &str, key: Key) -> (Vec<Vec<usize>>, usize) {
+    let mut numbers = HashMap::new();
+    let mut number = |declaration| {
+        let identity = Comparison::of([""; 2]).identity(key, declaration);
+        let next = numbers.len();
+        *numbers.entry(identity).or_insert(next)
+    };
+    let of_document = |document| items(document, name).iter().map(&mut number).collect();
+    (documents.iter().map(of_document).collect(), numbers.len())
 }
 
 /// Follows the `preferred` order, except that each variant waits for those that precede it in a
