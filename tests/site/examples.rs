@@ -113,3 +113,49 @@ fn another_validator_runs_the_examples() {
             .contains("**warning:** theirs: ")
     );
 }
+
+#[test]
+fn an_untrue_example_names_the_error_in_its_way() {
+    let scratch = spec::small();
+    let logs = "fixtures/expected-warning/logs.yaml";
+    scratch.edit(logs, "capabilities:", "info: { name: 1 }\ncapabilities:");
+    let run = scratch.run(&["site"]).exits(1);
+    let cause = "`mcpdesc.info.members` fails at `/info/name`";
+    assert!(run.stderr.contains(cause), "{run:?}");
+}
+
+#[test]
+fn a_fixture_proves_several_cells_unless_it_has_narrower_scopes() {
+    let scratch = spec::small();
+    let unproven_cells = |scope: &str| {
+        let versions = "protocolVersions: ['2025-06-18', '2025-11-25']";
+        let fixture = format!("{versions}\ncapabilities: [{{ {scope} }}]");
+        scratch.write("fixtures/expected-valid/old-logs.yaml", fixture);
+        scratch.run(&["site"]).exits(0);
+        scratch.read(spec::LOGGING_PAGE).matches("unproven").count()
+    };
+    assert_eq!(unproven_cells(""), 0);
+    assert!(unproven_cells("protocolVersions: ['2025-11-25']") > 0);
+}
+
+#[test]
+fn shortened_surroundings_keep_their_brackets_paired() {
+    let scratch = spec::small();
+    let list = "[[1, 2, 3, 4, 5, 6, 7, 8]]";
+    let members = format!(r#""before": {list}, "version": "1", "after": {list}"#);
+    let fixture = "fixtures/expected-valid/text.json";
+    scratch.edit(fixture, r#""version": "1""#, &members);
+    scratch.run(&["site"]).exits(0);
+    let page = scratch.read(spec::INFO_PAGE);
+    let (_, rest) = page.split_once("In its surroundings:").unwrap();
+    let shown: String = rest
+        .split("```")
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .collect();
+    assert_eq!(
+        shown,
+        r#"json"info":{…"before":[[…6,7,8]],"version":"1","after":[[1,2,3,…]]}"#
+    );
+}

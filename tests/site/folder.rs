@@ -206,8 +206,27 @@ fn no_link_in_the_folder_is_followed() {
 }
 
 #[test]
+fn an_existing_landing_page_stands_in_for_ours() {
+    let scratch = spec::small();
+    scratch.write("site/index.md", "Welcome\n");
+    scratch.run(&["site", "--only", "markdown"]).exits(0);
+    scratch.run(&["site"]).exits(0);
+    scratch.run(&["site", "--check"]).exits(0);
+    assert_eq!(scratch.read("site/index.md"), "Welcome\n");
+}
+
+#[test]
+fn watch_ends_where_there_is_no_spec() {
+    let scratch = spec::small();
+    for origin in ["fixtures", "schema.yaml", "absent"] {
+        scratch.run(&["site", "--watch", "--spec", origin]).exits(2);
+    }
+}
+
+#[test]
 fn watch_rebuilds_and_outlives_a_broken_spec() {
     let scratch = spec::small();
+    scratch.edit(RULES, "title: Info holds text", "title: [");
     let mut child = common::command(&scratch.path(""))
         .args(["site", "--watch"])
         .spawn()
@@ -222,7 +241,9 @@ fn watch_rebuilds_and_outlives_a_broken_spec() {
     let next_line = || builds.recv_timeout(std::time::Duration::from_secs(60)).ok();
     let says = |start: &str| std::iter::from_fn(next_line).any(|line| line.starts_with(start));
 
-    let started = says("Watching");
+    let waited = says("error: rules/all.yaml") && says("Watching");
+    scratch.edit(RULES, "title: [", "title: Info holds text");
+    let started = std::iter::from_fn(next_line).any(|_| scratch.path(INFO_PAGE).exists());
     scratch.edit(RULES, "title: Info holds text", "title: [");
     let failed = says("error: rules/all.yaml");
     scratch.edit(RULES, "title: [", "title: A new title");
@@ -230,5 +251,5 @@ fn watch_rebuilds_and_outlives_a_broken_spec() {
     let rebuilt = builds.any(|_| scratch.read(INFO_PAGE).contains("A new title"));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(started && failed && rebuilt);
+    assert!(waited && started && failed && rebuilt);
 }

@@ -4,7 +4,7 @@ use mcprules_conformance::{citations, fixtures::SERIALIZATION};
 use mcprules_model::{Citation, Finding, Outcome, Rule, Severity, SkipReason, Source, Value};
 
 use super::operation::Operation;
-use super::{Bench, Fault, Run};
+use super::{Bench, Fault, Run, children};
 use crate::listing::{Excerpt, Listing, Mark};
 use crate::prose::Prose;
 
@@ -182,7 +182,7 @@ impl Bench<'_> {
         match held {
             Ok(()) => Ok(true),
             Err(_) if results.any(|it| it.reason == Some(SkipReason::NotImplemented)) => Ok(false),
-            Err(cause) => Err(Fault::Untrue(cause)),
+            Err(cause) => Err(Fault::Untrue(cause + &obstacle(rule, citation, run))),
         }
     }
 }
@@ -200,12 +200,18 @@ impl Message {
     }
 }
 
+/// Names another rule's error that stops validation early, or that spoils a valid example.
+fn obstacle(rule: &Rule, citation: &Citation, run: &Run) -> String {
+    let matters = run.report.stopped_at.is_some() || citation.outcome != Outcome::Error;
+    match run.report.errors().find(|error| error.rule != rule.id) {
+        Some(error) if matters => format!(" (`{}` fails at `{}`)", error.rule, error.path),
+        _ => String::new(),
+    }
+}
+
 /// Whether a value is a scalar, or holds nothing but one.
 fn is_one_value(value: &Value) -> bool {
-    let mut children = value
-        .items()
-        .iter()
-        .chain(value.members().map(|(_, child)| child));
+    let mut children = children(value);
     children.next().is_none_or(is_one_value) && children.next().is_none()
 }
 

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use mcprules_conformance::fixtures::Folder;
-use mcprules_model::{APPLIES, FileError, Outcome, ResultStatus, Rule, Source, Spec, Table};
+use mcprules_model::{APPLIES, FileError, Outcome, ResultStatus, Rule, Source, Spec, Table, Value};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use super::{Bench, Example, Run};
+use super::{Bench, Example, Run, children};
 
 /// How well a fixture proves a cell, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +50,7 @@ impl Proofs {
         let mut proofs = Self::default();
         for (rule, examples) in bench.spec.rules.iter().zip(examples) {
             for example in examples.iter().filter(|example| example.is_executed) {
-                if let Some(showing) = cited_showing(rule, example) {
+                for showing in cited_showings(bench, rule, example) {
                     proofs.offer(showing, &example.citation.path, &example.file);
                 }
             }
@@ -98,23 +98,30 @@ impl Proofs {
     }
 }
 
-/// The cell that an operation's case proves, or a fixture that is cited as `not-applicable`.
-fn cited_showing<'a>(rule: &'a Rule, example: &'a Example) -> Option<Showing<'a>> {
+/// The cells that an operation's case proves, or a fixture that is cited as `not-applicable`.
+fn cited_showings<'a>(bench: &Bench, rule: &'a Rule, example: &'a Example) -> Vec<Showing<'a>> {
+    let versions = &example.protocol_versions;
     // With several versions, the fragment may be scoped to only some.
-    let [version] = &example.protocol_versions[..] else {
-        return None;
-    };
-    let applies = rule.table()?.get(version)? == APPLIES;
-    let is_proof = match example.operation {
-        Some(_) => applies,
-        None => !applies && example.citation.outcome == Outcome::NotApplicable,
+    let is_unscoped = |run: &Run| !children(&run.document).any(holds_scope);
+    if versions.len() > 1 && !bench.run(&example.citation.path).is_ok_and(is_unscoped) {
+        return Vec::new();
+    }
+    let is_proven = |version: &&String| match rule.table().and_then(|table| table.get(*version)) {
+        None => false,
+        Some(cell) if example.operation.is_some() => cell == APPLIES,
+        Some(cell) => cell != APPLIES && example.citation.outcome == Outcome::NotApplicable,
     };
     let strength = if example.fails() {
         Strength::Reports
     } else {
         Strength::Examines
     };
-    is_proof.then_some((rule, version, strength))
+    let proven = versions.iter().filter(is_proven);
+    proven.map(|version| (rule, &**version, strength)).collect()
+}
+
+fn holds_scope(value: &Value) -> bool {
+    value.get("protocolVersions").is_some() || children(value).any(holds_scope)
 }
 
 /// The cells that one fixture proves.

@@ -13,6 +13,9 @@ use tempfile::TempPath;
 use crate::Site;
 use record::{RECORD, Record, digest};
 
+/// An existing Starlight site may have its own, which then stands in for ours.
+const LANDING_PAGE: &str = "index.md";
+
 /// How one file of a folder differs from the site.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
@@ -61,9 +64,13 @@ impl Update {
         for file in compared {
             let (digest, file) = file?;
             let is_recorded = earlier.remove(&file.path).is_some();
+            let is_foreign = file.found.is_some() && !is_recorded && file.found != file.wanted;
+            if is_foreign && file.path == LANDING_PAGE {
+                continue;
+            }
             record.0.insert(file.path.clone(), digest);
             if file.found != file.wanted {
-                if file.found.is_some() && !is_recorded {
+                if is_foreign {
                     foreign.push(file.path.clone());
                 }
                 differences.push(file);

@@ -85,27 +85,41 @@ impl Excerpt {
         }
     }
 
-    /// The listing without the lines that are far from its marks and its ends.
+    /// The listing without the lines that are far from its marks.
     pub fn abridged(self) -> Listing {
         let Listing { language, lines } = self.listing;
         let mut kept: Vec<Line> = Vec::new();
         let mut is_skipping = false;
-        for (at, line) in lines.iter().enumerate() {
-            let mut near = lines
-                .iter()
-                .take(at + CONTEXT + 1)
-                .skip(at.saturating_sub(CONTEXT));
-            let closes = at + 1 == lines.len() && line.text.starts_with(['}', ']']);
-            if at == 0 || closes || near.any(|line| line.mark.is_some()) {
+        for (line, is_wanted) in lines.iter().zip(wanted(&lines)) {
+            if is_wanted {
                 kept.push(line.clone());
-                is_skipping = false;
-            } else if !std::mem::replace(&mut is_skipping, true) {
+            } else if !is_skipping {
                 kept.push(Line::gap_before(&line.text));
             }
+            is_skipping = !is_wanted;
         }
         let lines = kept;
         Listing { language, lines }
     }
+}
+
+/// Picks the first line, those near a mark, and those with the other half of a picked bracket.
+fn wanted(lines: &[Line]) -> Vec<bool> {
+    let (mut wanted, mut open) = (Vec::new(), Vec::new());
+    for (at, line) in lines.iter().enumerate() {
+        let mut near = (lines.iter().take(at + CONTEXT + 1)).skip(at.saturating_sub(CONTEXT));
+        wanted.push(at == 0 || near.any(|line| line.mark.is_some()));
+        if line.text.trim_start().starts_with(['}', ']'])
+            && let Some(opening) = open.pop()
+        {
+            wanted[at] |= wanted[opening];
+            wanted[opening] = wanted[at];
+        }
+        if line.text.ends_with(['{', '[']) {
+            open.push(at);
+        }
+    }
+    wanted
 }
 
 /// The numbers of the lines that a span touches.

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use mcprules_model::Spec;
+use mcprules_model::{FileError, Spec};
 use notify::{Event, RecursiveMode, Watcher};
 
 use crate::{Verdict, output};
@@ -20,13 +20,15 @@ pub(super) fn run(
 ) -> Result<Verdict> {
     let (sender, events) = mpsc::channel::<notify::Result<Event>>();
     let mut watcher = notify::recommended_watcher(sender)?;
-    let mut specs = Ok(open()?);
     let mut inputs = Vec::new();
     loop {
-        if let Ok(specs) = &specs {
-            inputs = specs.iter().flat_map(inputs_of).collect();
+        let specs = open();
+        match &specs {
+            Ok(specs) => inputs = specs.iter().flat_map(inputs_of).collect(),
+            Err(error) => inputs.extend(file_at_fault(error)),
         }
         if inputs.is_empty() {
+            specs?;
             bail!("--watch needs a spec that is a folder, since a revision never changes");
         }
         watch(&mut watcher, &inputs)?;
@@ -43,8 +45,13 @@ pub(super) fn run(
         while events.recv()?.is_ok_and(|event| !is_change(&event)) {}
         std::thread::sleep(PAUSE);
         events.try_iter().for_each(drop);
-        specs = open();
     }
+}
+
+/// The file to mend, when a spec doesn't load and so can't tell what it is made from.
+fn file_at_fault(error: &anyhow::Error) -> Option<PathBuf> {
+    let FileError { file, position, .. } = error.downcast_ref()?;
+    position.and_then(|_| Path::new(file).canonicalize().ok())
 }
 
 /// Watches each input's folder too, since an editor replaces a file, and an input may be new.
