@@ -132,6 +132,9 @@ rules:
       - path: expected-valid/example-meets-the-format.yaml
         pointer: /tools/0
         outcome: passes
+      - path: expected-warning/example-behind-external-reference.yaml
+        pointer: /tools/0
+        outcome: warning
 
   - id: mcp.tool.structured-content.output-schema
     owner: mcp

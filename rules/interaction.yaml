@@ -254,6 +254,9 @@ rules:
       - path: expected-valid/input-response-without-meta.yaml
         pointer: /tools/0/interactionExamples/paid/steps/0
         outcome: passes
+      - path: expected-warning/input-response-open-before-2026.yaml
+        pointer: /tools/0/interactionExamples/laptop/steps/0/response
+        outcome: not-applicable
 
   - id: mcp.sampling.tools.protocol-version
     owner: mcp

@@ -198,6 +198,12 @@ rules:
       - path: projection-fixtures/tool-beside-an-error.json
         pointer: /expectedError
         outcome: error
+      - path: projection-fixtures/tool-picks-the-variant.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-resolves-references.json
+        pointer: /expected
+        outcome: passes
 
   - id: mcpdesc.projection.declaration-applicable
     owner: mcpdesc
@@ -243,6 +249,12 @@ rules:
       - path: projection-fixtures/resource-by-name.json
         pointer: /expectedError
         outcome: error
+      - path: projection-fixtures/tool-drops-metadata.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/template-drops-completions.json
+        pointer: /expected
+        outcome: passes
 
   - id: mcpdesc.projection.native-schema
     owner: mcpdesc
@@ -316,5 +328,8 @@ rules:
         pointer: /expected
         outcome: passes
       - path: projection-fixtures/prompt-arguments.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-picks-the-variant.json
         pointer: /expected
         outcome: passes

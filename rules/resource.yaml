@@ -225,6 +225,9 @@ rules:
       Compare the fixed text of the two, then the encoding: `{path}` turns `/` into `%2F`, whereas
       `{+path}` keeps it. Correct the example's `uri`, or the template if that is what is out of
       date.
+
+      A warning means that the check is incomplete, because the URI can be split among the variables
+      in too many ways or the template is very long. Put fixed text between the variables.
     surface: Resource Template example
     path: uri
     kind: mcpdesc-semantic
@@ -247,6 +250,12 @@ rules:
         pointer: /resourceTemplates/0
         outcome: error
       - path: expected-valid/template-example-expands.yaml
+        pointer: /resourceTemplates/0
+        outcome: passes
+      - path: expected-warning/template-example-too-ambiguous.yaml
+        pointer: /resourceTemplates/0
+        outcome: warning
+      - path: expected-valid/template-example-unambiguous.yaml
         pointer: /resourceTemplates/0
         outcome: passes
 

@@ -453,3 +453,15 @@ rules:
       - path: view-fixtures/merge-schema-keywords.json
         pointer: /expected
         outcome: passes
+      - path: projection-fixtures/tool-keeps-definitions.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-keeps-alternatives.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-keeps-dependencies.json
+        pointer: /expected
+        outcome: passes
+      - path: projection-fixtures/tool-schema-keywords.json
+        pointer: /expected
+        outcome: passes

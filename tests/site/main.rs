@@ -9,5 +9,6 @@ mod hostile;
 mod output;
 mod pages;
 mod published;
+mod records;
 mod spec;
 mod versions;

@@ -11,7 +11,7 @@ fn shared(path: &str) -> PathBuf {
     Path::new(ROOT).join("../shared").join(path)
 }
 
-fn published(path: &str) -> String {
+pub fn published(path: &str) -> String {
     fs::read_to_string(shared(path)).unwrap()
 }
 
