@@ -148,6 +148,20 @@ fn a_pinned_file_matches_its_digest() {
 }
 
 #[test]
+fn a_line_range_is_checked_as_far_as_it_can_be() {
+    let manifest = "validation/mcp-schemas/manifest.json";
+    let unpinned = faults_after(|spec| std::fs::remove_file(spec.path(manifest)).unwrap());
+    assert!(unpinned.contains("to pin that file"), "{unpinned}");
+
+    let spec = small_spec();
+    let linked = "https://example.com/a#L9-L2, https://example.com/a#Limits";
+    spec.edit(TRANSPORT_RULES, "#L1-L3\"", &format!("#L1-L3\", {linked}"));
+    let found = crate::faults(&spec.run(&["conform", "--format", "json"]).exits(1).json());
+    assert_eq!(found.len(), 1, "{found:?}");
+    assert!(found[0].ends_with("#L9-L2` is cited, but that line range is empty"));
+}
+
+#[test]
 fn what_the_validator_lacks_is_named() {
     let rule = [("id: mcpdesc.view.projection", "id: mcpdesc.view.rotation")];
     let version = [("\"2025-03-26\"]}", "\"2025-03-26\", \"2031-01-01\"]}")];

@@ -175,6 +175,10 @@ impl<'de> Deserialize<'de> for Expected {
                 f.write_str("a list of rule IDs, or a map from rule IDs to lists of locations")
             }
 
+            fn visit_unit<E: Error>(self) -> Result<Expected, E> {
+                Ok(Expected::default())
+            }
+
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Expected, A::Error> {
                 let ids = Vec::<String>::deserialize(SeqAccessDeserializer::new(list))?;
                 Ok(Expected(ids.into_iter().map(|id| (id, None)).collect()))
@@ -260,6 +264,12 @@ mod tests {
         assert!(met("list", "x") && met("list", "y") && met("map", "x"));
         assert!(!met("map", "y") && !met("none", "x"));
         assert!(!file.entries["list"].is_met_by(&[]));
+    }
+
+    #[test]
+    fn a_list_that_has_lost_its_last_line_is_empty() {
+        let file = parse("a:\n  errors:\n  warnings:\n").unwrap();
+        assert_eq!(file.entries["a"], Expectation::default());
     }
 
     #[test]

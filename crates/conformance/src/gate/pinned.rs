@@ -41,11 +41,19 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileErr
     let mut unchecked_ranges = 0;
     for &record in records.iter().filter(|record| record.rule.is_active()) {
         for (field, location) in record.sources() {
-            let Some((file, from, to)) = line_range(location) else {
+            let Some((path, from, to)) = line_range(location) else {
                 continue;
             };
-            let cause = match lengths.as_ref().map(|lengths| lengths.get(file)) {
+            let file = path.strip_prefix(FOLDER);
+            let cause = match lengths.as_ref().map(|lengths| lengths.get(file?)) {
                 _ if from == 0 || from > to => "that line range is empty".into(),
+                _ if file.is_none() => continue,
+                None if spec.files.is_file(path) => {
+                    format!(
+                        "there is no {} to pin that file",
+                        spec.files.display(MANIFEST)
+                    )
+                }
                 Some(None) => format!("{} doesn't list that file", spec.files.display(MANIFEST)),
                 Some(Some(&Some(lines))) if to > lines => {
                     format!(
@@ -112,10 +120,14 @@ fn check_digests(
     Ok(lengths)
 }
 
-/// The file, first line and last line that a location names in the pinned schemas.
+/// The file, first line and last line that a location names.
 fn line_range(location: &str) -> Option<(&str, usize, usize)> {
-    let (file, lines) = location.strip_prefix(FOLDER)?.split_once("#L")?;
+    let (file, lines) = location.split_once("#L")?;
     let (from, to) = lines.split_once("-L").unwrap_or((lines, lines));
-    let number = |digits: &str| digits.parse().unwrap_or(usize::MAX);
-    Some((file, number(from), number(to)))
+    // Other fragments, such as `#Limits`, start with an L too.
+    let number = |digits: &str| {
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+    };
+    Some((file, number(from)?, number(to)?))
 }

@@ -1,145 +1,66 @@
-//! The specification's text: its headings, its requirement anchors and what each anchor covers.
+//! Reads one Markdown file into a [`Page`].
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use mcprules_model::{FileError, Lines, Spec};
+use mcprules_model::Lines;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use rayon::prelude::*;
+use regex::Regex;
+
+use super::{Heading, Page, Requirement, Sentence};
 
 /// The words that state an obligation. Their negations contain them.
 const OBLIGATIONS: [&str; 5] = ["MUST", "SHALL", "SHOULD", "REQUIRED", "RECOMMENDED"];
 const OPENING_QUOTES: [char; 4] = ['"', '“', '\'', '‘'];
 const CLOSING_QUOTES: [char; 4] = ['"', '”', '\'', '’'];
 
-/// The sections of a spec. A spec without any has no pages.
-#[derive(Clone, Debug, Default)]
-pub struct Sections {
-    /// The pages, in order.
-    pub pages: Vec<Page>,
-    /// The page and the requirement at each location, as records cite it.
-    index: HashMap<String, (usize, usize)>,
-}
+/// What isn't prose in a block of HTML: comments, code and tags.
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)<!--.*?-->|<pre.*?</pre>|<code.*?</code>|<[^<>]*>").expect("a valid pattern")
+});
 
-/// One Markdown file.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Page {
-    /// Its path from the spec folder.
-    pub path: String,
-    /// Its headings, in order.
-    pub headings: Vec<Heading>,
-    /// Its requirement anchors, in order.
-    pub requirements: Vec<Requirement>,
-    /// The obligations that no anchor covers.
-    pub uncovered: Vec<Sentence>,
-}
-
-/// A heading.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Heading {
-    /// Its plain text, such as `9.2 Tool Schemas`.
-    pub text: String,
-    /// The anchor that GitHub gives it.
-    pub slug: String,
-    /// Its line.
-    pub line: usize,
-}
-
-/// A requirement anchor, with the text that it covers.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Requirement {
-    /// The anchor, such as `req-tool-fields`.
-    pub id: String,
-    /// Its line.
-    pub line: usize,
-    /// The index of the heading above it, in [`Page::headings`].
-    pub heading: Option<usize>,
-    /// The Markdown from the anchor to the next one, or to the end of its paragraph, list item or
-    /// table cell. If that only introduces a list or a table, the list or table is included, with
-    /// any anchors in it. It is the user's text, and may hold raw HTML.
-    pub text: String,
-}
-
-/// A sentence in plain text.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sentence {
-    /// The line of its key word.
-    pub line: usize,
-    /// The sentence.
-    pub text: String,
-}
-
-impl Sections {
-    /// Reads a spec's sections.
-    pub fn load(spec: &Spec) -> Result<Self, FileError> {
-        let folder = &spec.layout.sections;
-        let mut names = spec.files.list(folder)?;
-        names.retain(|name| name.to_ascii_lowercase().ends_with(".md") && !name.starts_with('.'));
-        let read = |name: &String| Page::load(spec, &format!("{folder}/{name}"));
-        let pages: Vec<Page> = names.par_iter().map(read).collect::<Result<_, _>>()?;
-        let mut index = HashMap::new();
-        for (number, page) in pages.iter().enumerate() {
-            for (at, requirement) in page.requirements.iter().enumerate() {
-                (index.entry(page.location(requirement))).or_insert((number, at));
-            }
-        }
-        Ok(Self { pages, index })
+pub(super) fn read(path: &str, markdown: &str) -> Page {
+    let mut reader = Reader {
+        markdown,
+        lines: Lines::new(markdown),
+        page: Page {
+            path: path.into(),
+            ..Page::default()
+        },
+        slugs: HashMap::new(),
+        prose: String::new(),
+        pieces: Vec::new(),
+        is_covered: false,
+        quoting: None,
+        introduction: None,
+        is_verbatim: false,
+        open_items: 0,
+    };
+    let start = front_matter_length(markdown);
+    let body = Parser::new_ext(&markdown[start..], Options::ENABLE_TABLES);
+    for (event, range) in body.into_offset_iter() {
+        reader.read(event, start + range.start..start + range.end);
     }
+    reader.page
+}
 
-    /// The requirement at a location such as `sections/09-tools.md#req-tool-fields`.
-    pub fn find(&self, location: &str) -> Option<(&Page, &Requirement)> {
-        let &(page, at) = self.index.get(location)?;
-        let page = self.pages.get(page)?;
-        Some((page, page.requirements.get(at)?))
-    }
-
-    /// Every requirement with its page, in order.
-    pub fn requirements(&self) -> impl Iterator<Item = (&Page, &Requirement)> {
-        (self.pages.iter()).flat_map(|page| page.requirements.iter().map(move |each| (page, each)))
+/// The parser takes any text between two `---` for front matter, so it is asked only at the start.
+fn front_matter_length(markdown: &str) -> usize {
+    let parser = Parser::new_ext(markdown, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    match parser.into_offset_iter().next() {
+        Some((Event::Start(Tag::MetadataBlock(_)), range)) => range.end,
+        _ => 0,
     }
 }
 
-impl Page {
-    /// Reads one of a spec's Markdown files.
-    pub fn load(spec: &Spec, path: &str) -> Result<Self, FileError> {
-        Ok(Self::parse(path, &spec.files.source(path)?.text))
-    }
-
-    /// Reads Markdown.
-    pub fn parse(path: &str, markdown: &str) -> Self {
-        let mut reader = Reader {
-            markdown,
-            lines: Lines::new(markdown),
-            page: Self {
-                path: path.into(),
-                ..Self::default()
-            },
-            slugs: HashMap::new(),
-            prose: String::new(),
-            origins: Vec::new(),
-            is_covered: false,
-            quoting: None,
-            introduction: None,
-            is_verbatim: false,
-            open_items: 0,
-        };
-        let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-        for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
-            reader.read(event, range);
-        }
-        reader.page
-    }
-
-    /// How records cite one of this page's requirements, wherever the spec keeps its sections.
-    pub fn location(&self, requirement: &Requirement) -> String {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
-        format!("sections/{name}#{}", requirement.id)
-    }
-
-    /// The heading above one of this page's requirements.
-    pub fn heading_of(&self, requirement: &Requirement) -> Option<&Heading> {
-        self.headings.get(requirement.heading?)
-    }
+/// A run of text in the current block.
+struct Piece {
+    /// Where it starts in the block's plain text.
+    start: usize,
+    /// Where it starts in the Markdown.
+    origin: usize,
+    is_code: bool,
 }
 
 struct Reader<'a> {
@@ -150,15 +71,14 @@ struct Reader<'a> {
     slugs: HashMap<String, usize>,
     /// The current block's plain text, up to its first anchor.
     prose: String,
-    /// For each piece of `prose`: where it starts there, and where in the Markdown.
-    origins: Vec<(usize, usize)>,
+    pieces: Vec<Piece>,
     /// Whether the current block has had an anchor.
     is_covered: bool,
     /// Where the text of the last requirement starts, until its end is known.
     quoting: Option<usize>,
     /// Where that text starts, if it announces the block that follows.
     introduction: Option<usize>,
-    /// Inside a code block or front matter.
+    /// Inside a code block.
     is_verbatim: bool,
     open_items: usize,
 }
@@ -168,14 +88,14 @@ impl Reader<'_> {
         match event {
             Event::Start(tag) => self.start(&tag, range),
             Event::End(tag) => self.end(tag, range),
-            Event::InlineHtml(html) | Event::Html(html) => {
+            Event::InlineHtml(html) => {
                 if let Some(id) = requirement_id(&html) {
                     self.anchor(id, range);
                 }
             }
             _ if self.is_verbatim || self.is_covered => {}
             Event::Text(text) => self.push(&text, range),
-            Event::Code(code) => self.push(&format!("`{code}`"), range),
+            Event::Code(code) => self.push_piece(&format!("`{code}`"), range.start, true),
             Event::SoftBreak | Event::HardBreak => self.push(" ", range),
             _ => {}
         }
@@ -190,7 +110,7 @@ impl Reader<'_> {
                 }
                 self.is_verbatim = matches!(tag, Tag::CodeBlock(_));
             }
-            Tag::MetadataBlock(_) => self.is_verbatim = true,
+            Tag::HtmlBlock => self.html_block(range),
             Tag::Item => {
                 self.open_items += 1;
                 self.end_block(range.start);
@@ -202,7 +122,7 @@ impl Reader<'_> {
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) {
         match tag {
-            TagEnd::CodeBlock | TagEnd::MetadataBlock(_) => self.is_verbatim = false,
+            TagEnd::CodeBlock => self.is_verbatim = false,
             TagEnd::Heading(_) => self.heading(range),
             TagEnd::Paragraph if self.open_items > 0 => self.push(" ", range),
             TagEnd::Paragraph | TagEnd::HtmlBlock => self.end_block(range.end),
@@ -219,8 +139,36 @@ impl Reader<'_> {
         }
     }
 
+    /// Markdown leaves such a block as it is, but its readers still see its text.
+    fn html_block(&mut self, block: Range<usize>) {
+        let markdown = self.markdown;
+        let markup = MARKUP.find_iter(&markdown[block.clone()]);
+        let markup = markup.map(|found| block.start + found.start()..block.start + found.end());
+        let mut done = block.start;
+        for tag in markup.chain(std::iter::once(block.end..block.end)) {
+            for line in markdown[done..tag.start].split_inclusive('\n') {
+                if !self.is_covered {
+                    self.push_piece(&line.replace(['\r', '\n'], " "), done, false);
+                }
+                done += line.len();
+            }
+            done = tag.end;
+            if let Some(id) = requirement_id(&markdown[tag.clone()]) {
+                self.anchor(id, tag);
+            }
+        }
+    }
+
     fn push(&mut self, text: &str, range: Range<usize>) {
-        self.origins.push((self.prose.len(), range.start));
+        self.push_piece(text, range.start, false);
+    }
+
+    fn push_piece(&mut self, text: &str, origin: usize, is_code: bool) {
+        self.pieces.push(Piece {
+            start: self.prose.len(),
+            origin,
+            is_code,
+        });
         self.prose.push_str(text);
     }
 
@@ -277,18 +225,21 @@ impl Reader<'_> {
         self.end_quote(end);
         let mut start = 0;
         for sentence in self.prose.split_inclusive(". ") {
-            if let Some(at) = obligation(sentence) {
-                let piece = (self.origins).partition_point(|&(from, _)| from <= start + at);
-                let (_, offset) = self.origins[piece - 1];
+            let pieces = obligations(sentence).filter_map(|at| {
+                let after = (self.pieces).partition_point(|piece| piece.start <= start + at);
+                self.pieces[..after].last()
+            });
+            let origins = pieces.filter(|it| !it.is_code).map(|it| it.origin);
+            if let Some(origin) = origins.min() {
                 self.page.uncovered.push(Sentence {
-                    line: self.lines.position(offset).line,
+                    line: self.lines.position(origin).line,
                     text: sentence.trim_matches([' ', '|']).into(),
                 });
             }
             start += sentence.len();
         }
         self.prose.clear();
-        self.origins.clear();
+        self.pieces.clear();
         self.is_covered = false;
     }
 }
@@ -301,24 +252,22 @@ fn requirement_id(html: &str) -> Option<&str> {
     id.starts_with("req-").then_some(id)
 }
 
-/// Where a sentence has a key word that is neither quoted as a word nor in code.
-fn obligation(sentence: &str) -> Option<usize> {
+/// Where a sentence has a key word that isn't quoted as a word.
+fn obligations(sentence: &str) -> impl Iterator<Item = usize> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let ticks: Vec<usize> = sentence.match_indices('`').map(|(at, _)| at).collect();
-    let is_code = |at| ticks.partition_point(|&tick| tick < at) % 2 == 1;
-    let states_one = |&(at, word): &(usize, &str)| {
+    let states_one = move |&(at, word): &(usize, &str)| {
         let (before, after) = (&sentence[..at], &sentence[at + word.len()..]);
         let is_quoted = (before.trim_end_matches("NOT ")).ends_with(OPENING_QUOTES)
             && (after
                 .trim_start_matches(" NOT")
                 .trim_start_matches([',', '.']))
             .starts_with(CLOSING_QUOTES);
-        !(before.ends_with(is_word) || after.starts_with(is_word) || is_quoted || is_code(at))
+        !(before.ends_with(is_word) || after.starts_with(is_word) || is_quoted)
     };
-    let found = OBLIGATIONS
+    let words = OBLIGATIONS
         .iter()
-        .filter_map(|word| sentence.match_indices(word).find(states_one));
-    found.map(|(at, _)| at).min()
+        .flat_map(|word| sentence.match_indices(word));
+    words.filter(states_one).map(|(at, _)| at)
 }
 
 #[cfg(test)]
@@ -383,6 +332,30 @@ mod tests {
                         MUSTARD and MAY.\n\n```\nMUST {a}\n```\n\n<!-- MUST {b} -->\n";
         assert_eq!(uncovered(markdown), []);
         assert!(texts(markdown).is_empty());
+    }
+
+    #[test]
+    fn nothing_around_an_obligation_hides_it() {
+        for (markdown, line) in [
+            ("The value `a. b` MUST be set.", 1),
+            ("---\n\nIt MUST run.\n\n---\n", 3),
+            ("A `` ` `` MUST be escaped.", 1),
+            ("---\nnote: MUST\n---\n\n---\nIt MUST run.\n\n---\n", 6),
+            (
+                "<details>\n<code>MUST</code> <!--\nMUST -->\nIt <b>MUST</b> run.\n</details>",
+                4,
+            ),
+        ] {
+            let lines: Vec<_> = uncovered(markdown).iter().map(|found| found.0).collect();
+            assert_eq!(lines, [line], "{markdown}");
+        }
+    }
+
+    #[test]
+    fn an_anchor_counts_inside_a_block_of_html() {
+        let markdown = "<p>\nFirst. {a}It MUST run.\n";
+        assert_eq!(texts(markdown), ["It MUST run."]);
+        assert_eq!(uncovered(markdown), []);
     }
 
     #[test]
