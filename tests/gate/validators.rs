@@ -74,6 +74,17 @@ fn wrong_crashed_timed_out_and_silent_stay_apart() {
 }
 
 #[test]
+fn a_process_that_a_validator_leaves_behind_holds_nothing_up() {
+    // It keeps both pipes open, and ends once nobody reads them.
+    let lingerer = "(while echo >&2; do sleep 1; done) &";
+    let script = format!("{lingerer} good \"$@\"");
+    gate(&small_spec(), &script, &["--timeout", "86400"], 0);
+    let options = ["--timeout", "0.05", "sse.yaml"];
+    let report = gate(&small_spec(), "yes >&2", &options, 2);
+    assert_eq!(failed(&report), ["expected-warning/sse.yaml: timed-out"]);
+}
+
+#[test]
 fn right_results_do_not_excuse_the_rest_of_a_run() {
     for (script, status) in [
         ("good \"$@\"; exit 3", 2),

@@ -1,11 +1,10 @@
 //! One run of a validator command, which may do anything but must not take us down with it.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,6 +14,9 @@ use super::{Answer, External, Failure, format};
 
 /// How many characters of a validator's own words a message quotes.
 const QUOTED: usize = 300;
+/// How long output is awaited after a validator has ended. A process that it started may keep its
+/// pipes open for good, so their threads are never joined.
+const GRACE: Duration = Duration::from_millis(500);
 
 pub(super) struct Run {
     /// The result for each path, where one was printed.
@@ -26,15 +28,15 @@ pub(super) struct Run {
 }
 
 pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
-    let stderr = tempfile::tempfile()?;
     let mut child = Command::new(&validator.program)
         .args(&validator.arguments)
         .args(paths)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
-        .stderr(stderr.try_clone()?)
+        .stderr(Stdio::piped())
         .spawn()?;
     let lines = lines_of(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+    let complaint = start_of(child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?);
 
     // A validator may print a path in another form than it was given.
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
@@ -46,7 +48,18 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
     let mut stray = None;
     let mut last_answer = Instant::now();
     let time_left = |since: Instant| validator.timeout.checked_sub(since.elapsed());
-    while let Some(line) = time_left(last_answer).and_then(|left| lines.recv_timeout(left).ok()) {
+    while let Some(left) = time_left(last_answer) {
+        let line = match lines.recv_timeout(left.min(GRACE)) {
+            Ok(line) => line,
+            Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Timeout) => {
+                let is_answered = answers.iter().all(Option::is_some);
+                if is_answered && child.try_wait()?.is_some() {
+                    break;
+                }
+                continue;
+            }
+        };
         if line.trim().is_empty() {
             continue;
         }
@@ -66,7 +79,7 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
     }
 
     let status = wait(&mut child, || time_left(last_answer).is_some())?;
-    let stderr = quote(stderr)?;
+    let stderr = quote(&complaint);
     // Node.js and Python also end with 1 on an uncaught exception.
     let gave_up = !stderr.is_empty() && answers.iter().any(Option::is_none);
     let failure = match status {
@@ -88,13 +101,25 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
     })
 }
 
-/// The reading thread is never joined, as a process that the validator started may keep the pipe open.
 fn lines_of(stdout: ChildStdout) -> Receiver<String> {
     let (sender, receiver) = sync_channel(16);
     thread::spawn(move || {
         let lines = BufReader::new(stdout.take(MAX_BYTES)).split(b'\n');
         (lines.map_while(Result::ok))
             .try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
+    });
+    receiver
+}
+
+/// The first bytes of standard error. The rest is dropped as it comes, however much there is.
+fn start_of(stderr: ChildStderr) -> Receiver<u8> {
+    let (sender, receiver) = channel();
+    thread::spawn(move || {
+        let mut stderr = BufReader::new(stderr);
+        let start = stderr.by_ref().take(16 * QUOTED as u64).bytes();
+        let _ = (start.map_while(Result::ok)).try_for_each(|byte| sender.send(byte));
+        drop(sender);
+        io::copy(&mut stderr, &mut io::sink())
     });
     receiver
 }
@@ -114,14 +139,14 @@ fn wait(child: &mut Child, has_time: impl Fn() -> bool) -> io::Result<Option<Exi
     }
 }
 
-fn quote(mut stderr: File) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    stderr.rewind()?;
-    stderr.take(16 * QUOTED as u64).read_to_end(&mut bytes)?;
-    Ok(match shortened(&String::from_utf8_lossy(&bytes)) {
+fn quote(stderr: &Receiver<u8>) -> String {
+    let deadline = Instant::now() + GRACE;
+    let next = || stderr.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+    let bytes: Vec<u8> = std::iter::from_fn(|| next().ok()).collect();
+    match shortened(&String::from_utf8_lossy(&bytes)) {
         text if text.is_empty() => text,
         text => format!("; its standard error says: {text}"),
-    })
+    }
 }
 
 fn shortened(text: &str) -> String {
