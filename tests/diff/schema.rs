@@ -155,6 +155,17 @@ fn a_dropped_member_is_no_change_of_the_rule_inside_it() {
 }
 
 #[test]
+fn a_dropped_reference_is_named_where_it_was() {
+    let location = "/$defs/tool/properties/annotations";
+    let report = Draft::new().set(location, json!({})).json();
+    assert_eq!(behaviors(&report), [(HINTS, "looser")]);
+    let causes = report["rules"][0]["causes"].as_array().unwrap();
+    assert_eq!(causes.len(), 1);
+    assert_eq!(causes[0]["location"], format!("#{location}"));
+    assert_eq!(causes[0]["witnessed"], true);
+}
+
+#[test]
 fn findings_follow_a_location_to_its_new_owner() {
     let mut draft = Draft::new();
     draft.rule(TOOL)["documentSchema"] = json!(["#/$defs/tool", "#/$defs/hints/properties/title"]);

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use mcprules_model::{Enforcement, FileError, Finding, Path, Report, Rule, SkipReason, Source};
-use mcprules_model::{Spec, Stage, Status, Value};
-use mcprules_validate::{SERIALIZATION, Validator, implements};
+use mcprules_model::{FileError, Finding, Path, Report, Rule, SkipReason, Source};
+use mcprules_model::{Spec, Stage, Value};
+use mcprules_validate::{SERIALIZATION, Validator, has_check};
 use rayon::prelude::*;
 
 use super::findings::{self, Difference};
@@ -160,18 +160,10 @@ fn stamped<'a>(document: &'a Document, stamps: &[Stamp; 2], is_corpus: bool) -> 
 
 /// A side in which each renamed rule has the one of its IDs that its check is registered under.
 fn runnable(spec: &Spec, pairs: &[RulePair], side: usize) -> Spec {
-    let has_check = |rule: &Rule| {
-        implements(&Rule {
-            document_schema: Vec::new(),
-            enforcement: Enforcement::Internal,
-            status: Status::Internal,
-            ..rule.clone()
-        })
-    };
     let rule = |pair: &RulePair| {
         let both = [pair.old, pair.new];
         let mut rule = both[side]?.clone();
-        if let Some(other) = both[1 - side].filter(|it| it.id != rule.id && !has_check(&rule)) {
+        if let Some(other) = both[1 - side].filter(|it| it.id != rule.id && !has_check(&rule.id)) {
             rule.id.clone_from(&other.id);
         }
         Some(rule)

@@ -114,17 +114,13 @@ impl<'a> SchemaDiff<'a> {
         ) else {
             return;
         };
-        let (location, description) = match &visit.fork {
-            // The edit is to the member that a closed object gains or loses, not to its closure.
-            _ if is_refusal(keyword) => {
-                let allowed = visit.entries[usize::from(at[0].is_some())].iter();
-                let mut entries = allowed.chain([keyword]).filter(|it| !self.is_untouched(it));
-                (
-                    entries.next().unwrap_or(keyword).pointer.clone(),
-                    description,
-                )
-            }
-            Some(fork) if at.iter().flatten().all(|at| self.is_untouched(at)) => {
+        // The edit is to the member that a closed object gains or loses, not to its closure.
+        let allowed = &visit.entries[usize::from(at[0].is_some())];
+        let allowed = allowed.iter().filter(|_| is_refusal(keyword));
+        let edited = allowed.chain([keyword]).find(|it| !self.is_untouched(it));
+        let (location, description) = match (edited, &visit.fork) {
+            (Some(edited), _) => (edited.pointer.clone(), description),
+            (None, Some(fork)) if at.iter().flatten().all(|at| self.is_untouched(at)) => {
                 (fork.clone(), Line::new("other definitions apply here"))
             }
             _ => (keyword.pointer.clone(), description),
