@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use crate::common::Scratch;
 use crate::{DOCUMENT_RULES, EXPECTATIONS, small_spec};
 
+const REFERENCE: &str = "#/properties/tags/items/$ref";
+
 fn mutate(spec: &Scratch, status: i32) -> Value {
     let arguments = ["coverage", "--mutate", "--format", "json"];
     spec.run(&arguments).exits(status).json()
@@ -60,7 +62,7 @@ fn a_mutant_is_caught_only_by_what_expectations_pin() {
         "\n    mcpdesc.tag.members: [/tags/1]",
         " [mcpdesc.tag.members]",
     );
-    assert!(pointers(&mutate(&spec, 0), "caught").is_empty());
+    assert_eq!(pointers(&mutate(&spec, 0), "caught"), [REFERENCE]);
     spec.edit(
         EXPECTATIONS,
         "[mcpdesc.tag.members]",
@@ -68,8 +70,26 @@ fn a_mutant_is_caught_only_by_what_expectations_pin() {
     );
     assert_eq!(
         pointers(&mutate(&spec, 0), "caught"),
-        ["#/$defs/tag/required", closure]
+        [REFERENCE, "#/$defs/tag/required", closure]
     );
+}
+
+#[test]
+fn a_definition_that_a_guard_uses_is_caught_by_another_rules_fixture() {
+    let spec = small_spec();
+    let schema = "type: object\nnot: {$ref: '#/$defs/banned'}";
+    spec.edit("schema.yaml", "type: object", schema);
+    spec.edit(
+        "schema.yaml",
+        "$defs:",
+        "$defs:\n  banned: {required: [ban]}",
+    );
+    spec.edit(
+        DOCUMENT_RULES,
+        "#/$defs/tag\"",
+        "#/$defs/tag\", \"#/$defs/banned\"",
+    );
+    assert!(pointers(&mutate(&spec, 0), "caught").contains(&"#/$defs/banned/required"));
 }
 
 #[test]
@@ -84,7 +104,7 @@ fn a_failing_fixture_catches_nothing() {
 }
 
 #[test]
-fn a_constraint_is_inert_only_where_its_own_rule_repeats_it() {
+fn a_survivor_is_redundant_only_where_its_own_rule_repeats_it() {
     let spec = small_spec();
     let variants = "    allOf:
       - if: {required: [color], properties: {color: {const: red}}}
@@ -92,15 +112,15 @@ fn a_constraint_is_inert_only_where_its_own_rule_repeats_it() {
         else: {properties: {color: {const: green}}}
     additionalProperties: false";
     spec.edit("schema.yaml", "    additionalProperties: false", variants);
-    let inert = |spec: &Scratch| {
+    let redundant = |spec: &Scratch| {
         let report = mutate(spec, 0);
-        let mutants = report["inert"].as_array().unwrap().iter();
-        let mutants = mutants.filter(|mutant| mutant["kind"] == "schema");
+        let mutants = report["survivors"].as_array().unwrap().iter();
+        let mutants = mutants.filter(|mutant| mutant["redundant"].is_string());
         mutants
             .map(|mutant| format!("{}\n", mutant["description"].as_str().unwrap()))
             .collect::<String>()
     };
-    let one_owner = inert(&spec);
+    let one_owner = redundant(&spec);
     spec.edit(
         DOCUMENT_RULES,
         r##"["#"]"##,
@@ -113,6 +133,6 @@ fn a_constraint_is_inert_only_where_its_own_rule_repeats_it() {
     );
     assert_snapshot!(format!(
         "One owner:\n{one_owner}\nAnother owns `then`:\n{}",
-        inert(&spec)
+        redundant(&spec)
     ));
 }

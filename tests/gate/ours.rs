@@ -1,10 +1,13 @@
 //! Our own spec: it passes the gate, its records, checks and fixtures are in step, and its
 //! fixtures catch its mutants.
 
-use mcprules::model::{Outcome, Settings, Spec};
+use std::collections::BTreeSet;
+
+use mcprules::model::{Outcome, Settings, Spec, Value};
 use mcprules_conformance::coverage::Baseline;
 use mcprules_conformance::expectations::Expectations;
 use mcprules_conformance::mutation::{Fate, Kind, Mutation, Score};
+use mcprules_validate::Validator;
 
 use crate::common::{ROOT, run_in};
 
@@ -76,6 +79,51 @@ fn every_location_is_pinned() {
     }
 }
 
+/// A description, with every scope in it set to one version.
+fn rescoped(value: &Value, version: &str) -> Value {
+    let member = |(name, value)| match name {
+        "protocolVersions" => (name, [Value::from(version)].into_iter().collect()),
+        _ => (name, rescoped(value, version)),
+    };
+    match value {
+        Value::Array(items) => items.iter().map(|it| rescoped(it, version)).collect(),
+        Value::Object(members) => Value::Object(members.iter().map(member).collect()),
+        other => other.clone(),
+    }
+}
+
+/// A cell that is wrongly thought unable to fire would excuse a mutant that a fixture could catch.
+#[test]
+fn no_fixture_makes_a_quiet_cell_fire_in_any_version() {
+    let spec = our_spec();
+    let validator = Validator::new(&spec).unwrap();
+    let mut fired = BTreeSet::new();
+    for name in mcprules_conformance::fixtures::list(&spec)
+        .unwrap()
+        .fixtures
+    {
+        let source = spec.files.source(&spec.fixture_path(&name)).unwrap();
+        let Ok(document) = source.decode() else {
+            continue;
+        };
+        for version in &spec.protocol_versions {
+            let report = validator.validate_value(&rescoped(&document.value, version));
+            let findings = report.unwrap().findings.into_iter();
+            fired.extend(findings.map(|finding| (finding.rule, version.clone())));
+        }
+    }
+    let mut quiet = BTreeSet::new();
+    for rule in Baseline::run(&spec).unwrap().coverage() {
+        let cells = rule
+            .cells
+            .into_iter()
+            .filter(|it| it.applies && !it.can_fire);
+        quiet.extend(cells.filter_map(|it| Some((rule.id.clone(), it.protocol_version?))));
+    }
+    assert!(!quiet.is_empty());
+    assert_eq!(&quiet & &fired, BTreeSet::new());
+}
+
 #[test]
 fn the_fixtures_catch_the_mutants() {
     let spec = our_spec();
@@ -87,7 +135,7 @@ fn the_fixtures_catch_the_mutants() {
         let Score {
             caught, survived, ..
         } = Score::of(of_kind());
-        let survivors = of_kind().filter(|mutant| mutant.fate == Fate::Survived {});
+        let survivors = of_kind().filter(|mutant| matches!(mutant.fate, Fate::Survived { .. }));
         let survivors: Vec<_> = survivors.map(|mutant| &mutant.description).collect();
         assert!(
             caught > 0 && caught * 100 >= least * (caught + survived),

@@ -111,11 +111,13 @@ impl<'a> Baseline<'a> {
                         .collect()
                 };
                 let applies = version.is_none_or(|version| rule.applies_to(version));
+                let fires: Vec<String> = names(true);
+                let could = || can_report(&self.validator, rule, version.map(|v| &**v));
                 Cell {
                     protocol_version: version.cloned(),
                     applies,
-                    can_fire: applies && can_report(&self.validator, rule, version.map(|v| &**v)),
-                    fires: names(true),
+                    can_fire: applies && (!fires.is_empty() || could()),
+                    fires,
                     passes: names(false),
                 }
             };

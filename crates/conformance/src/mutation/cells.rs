@@ -1,11 +1,12 @@
 //! The protocol versions for which a check has nothing to report, whatever the document.
 //!
 //! A check that something exists in a version is quiet in the versions that have it. A check that
-//! isn't listed here is taken to report everywhere, so its surviving mutants count.
+//! isn't listed here is taken to report everywhere, so its surviving mutants count. Nor is a
+//! check excused where a fixture makes it report, and a test tries every fixture in every version.
 
 use mcprules_model::{Kind, Rule, Source, Stage};
 use mcprules_validate::mcp::{self, Type};
-use mcprules_validate::{Validator, check_ids, implements};
+use mcprules_validate::{Validator, has_check, implements};
 
 /// A description with an empty result of each sort.
 const EMPTY_RESULTS: &str = "
@@ -19,25 +20,27 @@ prompts: [{examples: {a: {result: {}}}, completionExamples: {a: {result: {}}}}]
 pub(crate) fn can_report(validator: &Validator, rule: &Rule, version: Option<&str>) -> bool {
     match rule.kind {
         _ if !rule.document_schema.is_empty() => true,
-        Kind::Preservation if !has_check(rule) => false,
+        Kind::Preservation if !has_check(&rule.id) => false,
         _ => !version.is_some_and(|version| is_quiet(validator, &rule.id, version)),
     }
 }
 
-/// Why switching off one `applies` cell can change no finding, if it can't.
-pub(super) fn explain(validator: &Validator, rule: &Rule, version: &str) -> Option<&'static str> {
-    if has_check(rule) {
+/// Why switching off one `applies` cell can change no finding, if it can't. `fires` is whether
+/// a fixture makes the rule report for that version.
+pub(super) fn explain(
+    validator: &Validator,
+    rule: &Rule,
+    version: &str,
+    fires: bool,
+) -> Option<&'static str> {
+    if has_check(&rule.id) {
         let reason = "the check has nothing to report in that version";
-        is_quiet(validator, &rule.id, version).then_some(reason)
+        (!fires && is_quiet(validator, &rule.id, version)).then_some(reason)
     } else if !rule.document_schema.is_empty() {
         Some("the table doesn't gate the document schema")
     } else {
         implements(rule).then_some("the table doesn't gate views, merges and projections")
     }
-}
-
-fn has_check(rule: &Rule) -> bool {
-    check_ids().any(|id| id == rule.id)
 }
 
 /// Whether the document schema already rejects a result that lacks a field that a version requires.

@@ -187,26 +187,30 @@ impl<'a> Mutation<'a> {
         }
     }
 
-    /// Even a mutant that is thought inert is tried first, so that a flaw in that reasoning can't
-    /// hide a catch.
+    /// Every mutant is tried, so that a flaw in the reasons why it can't be caught hides no catch.
     fn fate(&self, change: &Change) -> Result<Fate, FileError> {
-        let (catcher, excuse) = match change {
-            Change::Rule(record) => (self.catch_rule(*record), None),
-            Change::Cell(record, version) => (
-                self.catch_cell(*record, version)?,
-                cells::explain(self.validator, record.rule, version).map(Into::into),
-            ),
-            Change::Schema(constraint) => (
-                self.catch_schema(constraint)?,
-                redundancy::explain(&self.graph, constraint),
-            ),
+        let catcher = match change {
+            Change::Rule(record) => self.catch_rule(*record),
+            Change::Cell(record, version) => self.catch_cell(*record, version)?,
+            Change::Schema(constraint) => self.catch_schema(constraint)?,
         };
-        Ok(match (catcher, excuse) {
+        let survived = Fate::Survived { redundant: None };
+        Ok(match (catcher, change) {
             (Some(name), _) => Fate::Caught {
                 caught_by: name.into(),
             },
-            (None, Some(reason)) => Fate::Inert { reason },
-            (None, None) => Fate::Survived {},
+            (None, Change::Rule(_)) => survived,
+            (None, Change::Cell(Record { rule, .. }, version)) => {
+                let mut sightings = self.sightings.get(&*rule.id).into_iter().flatten();
+                let fires = sightings.any(|seen| seen.fires && seen.version == Some(version));
+                let reason = cells::explain(self.validator, rule, version, fires);
+                reason.map_or(survived, |reason| Fate::Inert {
+                    reason: reason.into(),
+                })
+            }
+            (None, Change::Schema(constraint)) => Fate::Survived {
+                redundant: redundancy::explain(&self.graph, constraint),
+            },
         })
     }
 
@@ -251,8 +255,8 @@ impl<'a> Mutation<'a> {
         })
     }
 
-    /// Only a fixture that fails the schema can notice a weaker one; likeliest, one that fails it
-    /// by the constraint's owner.
+    /// A weaker schema is noticed where the constraint's owner reports it, unless the constraint
+    /// also bears on what others report.
     fn catch_schema(&self, constraint: &Constraint) -> Result<Option<&str>, FileError> {
         let owner = self.graph.owner(&constraint.pointer);
         let fails_schema = |witness: &&Witness| {
@@ -262,10 +266,10 @@ impl<'a> Mutation<'a> {
             )
         };
         let likely = self.reporting(owner).filter(fails_schema);
-        let others = self
-            .witnesses
-            .iter()
-            .filter(|_| owner.is_none() || self.graph.has_shared_alternatives);
+        let is_asked = owner.is_none() || self.graph.is_asked(constraint.node);
+        let is_reference = constraint.keyword == "$ref";
+        let others =
+            (self.witnesses.iter()).filter(|it| is_asked || is_reference && fails_schema(it));
         self.first_to_notice(likely.chain(others), |spec| {
             constraint.drop_from(&mut spec.schema)
         })

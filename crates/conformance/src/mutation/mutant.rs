@@ -66,8 +66,12 @@ pub enum Fate {
         caught_by: String,
     },
     /// No fixture notices it.
-    Survived {},
-    /// No fixture could notice it: no document's findings change in their rule or location.
+    Survived {
+        /// Why a new fixture wouldn't either, where the schema seems to say the same elsewhere.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        redundant: Option<String>,
+    },
+    /// It is a cell that no finding depends on.
     Inert {
         /// Why not.
         reason: String,
@@ -92,7 +96,7 @@ impl Score {
         for mutant in mutants {
             match mutant.fate {
                 Fate::Caught { .. } => score.caught += 1,
-                Fate::Survived {} => score.survived += 1,
+                Fate::Survived { .. } => score.survived += 1,
                 Fate::Inert { .. } => score.inert += 1,
             }
         }

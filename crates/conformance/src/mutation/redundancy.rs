@@ -1,4 +1,5 @@
-//! Proves that dropping a schema constraint changes no finding's rule or location.
+//! Spares the maintainer the search for a fixture that can't exist, by showing that dropping a
+//! schema constraint changes no finding's rule or location.
 //!
 //! That is so when the constraint can never fail, or when another one with the same owner fails
 //! wherever it does. The proof is incomplete, but never wrong: in doubt, a constraint matters.

@@ -1,11 +1,12 @@
 //! The document schema as a graph of subschemas, and the constraints that can be dropped from it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{Path, Spec, Step, Value};
 
 /// The keywords that are dropped whole. `required` is dropped name by name.
-const ASSERTIONS: [&str; 21] = [
+const ASSERTIONS: [&str; 22] = [
+    "$ref",
     "type",
     "const",
     "enum",
@@ -85,9 +86,6 @@ pub(super) struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
     /// Whether every reference is a pointer into this schema, so that all uses are known.
     pub is_closed: bool,
-    /// Whether a guard or an `anyOf` uses a definition. Weakening that one can change findings
-    /// that its owner doesn't report.
-    pub has_shared_alternatives: bool,
     by_path: HashMap<Path, usize>,
     owners: HashMap<Path, &'a str>,
     root: &'a Value,
@@ -110,7 +108,6 @@ impl<'a> Graph<'a> {
         let mut graph = Self {
             nodes: Vec::new(),
             is_closed: true,
-            has_shared_alternatives: false,
             by_path: HashMap::new(),
             owners: claims.collect(),
             root,
@@ -122,9 +119,6 @@ impl<'a> Graph<'a> {
             let target = graph.target(index);
             graph.is_closed &= !is_opaque && has("$ref") == target.is_some();
             if let Some(target) = target {
-                let node = &graph.nodes[index];
-                graph.has_shared_alternatives |=
-                    node.is_guard || node.path.contains(&"anyOf".into());
                 graph.nodes[target].referrers.push(index);
             }
         }
@@ -177,6 +171,22 @@ impl<'a> Graph<'a> {
     pub fn below(&self, node: usize, steps: &[Step]) -> Option<usize> {
         let path = self.nodes[node].path.iter().chain(steps).cloned().collect();
         self.by_path.get::<Path>(&path).copied()
+    }
+
+    /// Whether a guard or an `anyOf` may lead to a subschema. Weakening that one can change
+    /// findings that its owner doesn't report.
+    pub fn is_asked(&self, node: usize) -> bool {
+        let (mut waiting, mut seen) = (vec![node], HashSet::new());
+        while let Some(index) = waiting.pop() {
+            let node = &self.nodes[index];
+            if node.is_guard || matches!(node.parent, Some((_, "anyOf"))) {
+                return true;
+            }
+            let parent = node.parent.map(|(parent, _)| parent);
+            let users = node.referrers.iter().copied().chain(parent);
+            waiting.extend(users.filter(|&user| seen.insert(user)));
+        }
+        !self.is_closed
     }
 
     /// The rule that reports the failures of a keyword.

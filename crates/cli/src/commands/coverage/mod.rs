@@ -97,7 +97,7 @@ fn json(spec: &Spec, rules: Vec<RuleCoverage>, mutated: Option<&Mutated>) -> Res
         scores: mutated.scores().into_iter().collect(),
         left_out: &mutated.left_out,
         survivors: mutated.survivors().collect(),
-        inert: mutated.inert().map(|(mutant, _)| mutant).collect(),
+        inert: mutated.inert().collect(),
         caught: mutated
             .mutants
             .iter()

@@ -10,8 +10,7 @@ use mcprules_model::text::printable;
 use crate::output::{BOLD, DIM, RED, YELLOW};
 
 const LEFT_OUT: &str = "has no expectation or doesn't meet it; `mcprules conform` says more";
-const INERT: &str =
-    "Inert mutants can't change a finding's rule or location, and count neither way.";
+const INERT: &str = "Inert cells can't change a finding, and count neither way.";
 
 pub(super) struct Mutated<'a> {
     pub mutants: Vec<Mutant>,
@@ -22,14 +21,11 @@ impl Mutated<'_> {
     pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
         self.mutants
             .iter()
-            .filter(|mutant| mutant.fate == Fate::Survived {})
+            .filter(|mutant| matches!(mutant.fate, Fate::Survived { .. }))
     }
 
-    pub fn inert(&self) -> impl Iterator<Item = (&Mutant, &str)> {
-        self.mutants.iter().filter_map(|mutant| match &mutant.fate {
-            Fate::Inert { reason } => Some((mutant, &**reason)),
-            _ => None,
-        })
+    pub fn inert(&self) -> impl Iterator<Item = &Mutant> {
+        (self.mutants.iter()).filter(|mutant| matches!(mutant.fate, Fate::Inert { .. }))
     }
 
     /// The score of each kind of mutant, then that of all.
@@ -47,18 +43,13 @@ impl Mutated<'_> {
 
     pub fn text(&self, spec: &Spec) -> String {
         let mut text = String::new();
-        for Mutant {
-            file,
-            line,
-            description,
-            ..
-        } in self.survivors()
-        {
+        for mutant in self.survivors() {
+            let (file, line) = (printable(&mutant.file), mutant.line);
+            let words = describe(mutant);
             let _ = writeln!(
                 text,
-                "{}:{line}: {YELLOW}survived{YELLOW:#}: {}",
-                printable(file),
-                printable(description)
+                "{file}:{line}: {YELLOW}survived{YELLOW:#}: {}",
+                printable(&words)
             );
         }
         for name in &self.left_out {
@@ -105,7 +96,7 @@ impl Mutated<'_> {
         let _ = writeln!(text, "\n{INERT}");
         let item = |mutant: &Mutant| {
             let place = markdown::code(&format!("{}:{}", mutant.file, mutant.line));
-            format!("- {place}: {}", markdown::message(&mutant.description))
+            format!("- {place}: {}\n", markdown::message(&describe(mutant)))
         };
         let lists: [(_, String); 3] = [
             (
@@ -115,23 +106,25 @@ impl Mutated<'_> {
                     .map(|name| format!("- {} {LEFT_OUT}\n", markdown::code(name)))
                     .collect(),
             ),
-            (
-                "Survivors",
-                self.survivors().map(|mutant| item(mutant) + "\n").collect(),
-            ),
-            (
-                "Inert",
-                self.inert()
-                    .map(|(mutant, reason)| {
-                        format!("{}, but {}\n", item(mutant), markdown::message(reason))
-                    })
-                    .collect(),
-            ),
+            ("Survivors", self.survivors().map(item).collect()),
+            ("Inert", self.inert().map(item).collect()),
         ];
         for (heading, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
             let _ = write!(text, "\n### {heading}\n\n{list}");
         }
         text
+    }
+}
+
+/// The weakening, and why no fixture can catch it, if that is known.
+fn describe(mutant: &Mutant) -> String {
+    let description = &mutant.description;
+    match &mutant.fate {
+        Fate::Inert { reason } => format!("{description}, but {reason}"),
+        Fate::Survived {
+            redundant: Some(reason),
+        } => format!("{description} (redundant: {reason})"),
+        _ => description.clone(),
     }
 }
 
