@@ -214,3 +214,18 @@ fn a_version_names_no_folder_outside_the_site() {
     output::assert_no_broken_link(&output::read(&scratch.path("site")));
     assert!(!scratch.path("up").exists());
 }
+
+#[test]
+fn a_deep_fixture_is_not_indented_to_a_huge_page() {
+    let scratch = spec::small();
+    let deep = format!(
+        "{}{}0{}",
+        "[".repeat(190),
+        "0,".repeat(50_000),
+        "]".repeat(190)
+    );
+    let members = format!(r#""x-deep": {deep}, "info""#);
+    scratch.edit("fixtures/expected-valid/text.json", r#""info""#, &members);
+    scratch.run(&["site", "--only", "markdown"]).exits(0);
+    assert!(scratch.read("site/mcpdesc/document-schema.md").len() < 2 * deep.len());
+}

@@ -182,7 +182,7 @@ impl Reader<'_> {
             Some(Value::String(path)) => self.open("document", path)?,
             Some(inline @ Value::Object(_)) => {
                 let name = format!("{}#/document", self.source.name);
-                Source::new(name, format!("{inline:#}\n"))
+                Source::new(name, mcprules_views::readable_json(inline) + "\n")
             }
             _ => return Err(self.error("document", "the document must be a path or an object")),
         };

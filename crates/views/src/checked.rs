@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::layout::ROOT;
 use crate::shape::{SCOPE, strings};
-use crate::{Error, Failure, Place};
+use crate::{Error, Failure, Place, readable_json};
 
 /// An operation's result.
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ pub(crate) fn finish(
     let report = validator.validate_value(&document);
     let report = report.map_err(|error| FileError::new(name, error))?;
     if !report.is_valid() {
-        let generated = Source::new(name, format!("{document:#}"));
+        let generated = Source::new(name, readable_json(&document));
         return Err(not_valid(id, vec![(generated, report)]).into());
     }
     Ok(document)

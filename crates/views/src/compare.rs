@@ -128,9 +128,6 @@ impl<'a> Comparison<'a> {
         match shape {
             Shape::Names => unless(names(left) == names(right)),
             Shape::Security => unless(requirements(left) == requirements(right)),
-            Shape::Declarations(..) if self.versions[0] == self.versions[1] && left == right => {
-                None
-            }
             Shape::Declarations(key, item) => self.declarations(*key, item, left, right),
             Shape::Reusable(inner) => self.reusable(inner, left, right),
             Shape::Carried(_) => self.values(&Shape::Opaque, left, right),

@@ -34,19 +34,38 @@ pub(crate) fn write_list(
     }
 }
 
-/// How many bytes a value takes as indented JSON, which can be a hundred times its source.
-pub(crate) fn json_length(value: &Value) -> u64 {
-    struct Counter(u64);
-    impl Write for Counter {
-        fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-            self.0 += piece.len() as u64;
-            Ok(piece.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
+/// JSON for people to read: indented, unless that would be huge, as it can be with deep nesting.
+pub fn readable_json(value: &Value) -> String {
+    const LONGEST: u64 = 16 << 20;
+    if indented_length(value, LONGEST) > LONGEST {
+        value.to_string()
+    } else {
+        format!("{value:#}")
     }
-    let mut counter = Counter(0);
-    write(&mut counter, Syntax::Json, value).map_or(u64::MAX, |()| counter.0)
+}
+
+/// How many bytes a value takes as indented JSON. The count stops once it is past `limit`.
+pub(crate) fn indented_length(value: &Value, limit: u64) -> u64 {
+    let mut counter = Counter { bytes: 0, limit };
+    write(&mut counter, Syntax::Json, value).ok();
+    counter.bytes
+}
+
+struct Counter {
+    bytes: u64,
+    limit: u64,
+}
+
+impl Write for Counter {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        if self.bytes > self.limit {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.bytes += piece.len() as u64;
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -35,7 +35,7 @@ pub use checked::Output;
 pub use compare::{Difference, difference, exact_difference};
 pub use components::prune;
 pub use failure::{Error, Failure, Place};
-pub use format::write;
+pub use format::{readable_json, write};
 pub use merge::merge;
 pub use native::{PROJECTION_FAILURES, Primitive, Projection, Violation, postcondition, project};
 pub use view::view;

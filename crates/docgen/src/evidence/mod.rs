@@ -12,6 +12,7 @@ use mcprules_conformance::external::External;
 use mcprules_conformance::fixtures::{self, Listing};
 use mcprules_model::{FileError, Path, Report, Rule, SkipReason, Source, Spec, Step, Value};
 use mcprules_validate::Validator;
+use mcprules_views::readable_json;
 use rayon::prelude::*;
 
 use crate::BuildError;
@@ -186,7 +187,7 @@ fn children(value: &Value) -> impl Iterator<Item = &Value> {
 /// JSON with a line for each value. YAML stays as it is written.
 fn indented(source: &Source, document: &Value) -> Source {
     match source.syntax {
-        mcprules_model::Syntax::Json => Source::new(&source.name, format!("{document:#}")),
+        mcprules_model::Syntax::Json => Source::new(&source.name, readable_json(document)),
         mcprules_model::Syntax::Yaml => source.clone(),
     }
 }

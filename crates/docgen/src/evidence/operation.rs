@@ -3,7 +3,7 @@
 use mcprules_conformance::cases::{self, Case, Expected};
 use mcprules_conformance::citations;
 use mcprules_model::{Citation, Rule, Severity, Source, Value};
-use mcprules_views::Failure;
+use mcprules_views::{Failure, readable_json};
 
 use super::example::{Example, Message};
 use super::{Bench, Fault};
@@ -63,7 +63,7 @@ impl Bench<'_> {
                 inputs: case.inputs.iter().enumerate().map(input).collect(),
                 command: Listing::new("sh", &words),
             }),
-            fragment: Listing::new("json", &format!("{ending:#}")),
+            fragment: Listing::new("json", &readable_json(&ending)),
             surroundings: None,
             messages: failure.iter().flat_map(messages).collect(),
             fix: None,

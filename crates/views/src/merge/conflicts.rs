@@ -86,17 +86,21 @@ impl<'a> Inputs<'a> {
         targets: &Targets,
     ) -> Result<(), Failure> {
         for (input, document) in self.documents.iter().enumerate() {
+            let mut unequal_to = HashMap::new();
             for version in strings(document, SCOPE) {
                 let Some(&owner) = owners.get(version).filter(|owner| **owner != input) else {
                     continue;
                 };
+                let other = &self.documents[owner];
+                let unequal = unequal_to.entry(owner);
+                let unequal = unequal.or_insert_with(|| unequal_collections(other, document));
                 let find = |with_extensions| {
                     let comparison = Comparison {
                         versions: [version; 2],
                         targets: Some(targets),
                         with_extensions,
                     };
-                    comparison.members(&ROOT, &self.documents[owner], document, is_collection)
+                    comparison.members(&ROOT, other, document, |name| unequal.contains(&name))
                 };
                 let (id, difference) = match find(true).map(|any| (any, find(false))) {
                     None => continue,
@@ -180,4 +184,12 @@ impl<'a> Inputs<'a> {
             failure.at(Place::new(input, &self.sources[input], path, &labels[side]))
         })
     }
+}
+
+/// The collections that two documents don't write alike. Only these can differ for a version.
+fn unequal_collections(left: &Value, right: &Value) -> Vec<&'static str> {
+    let names = ROOT.collections().map(|(name, ..)| name);
+    names
+        .filter(|name| left.get(name) != right.get(name))
+        .collect()
 }

@@ -219,7 +219,7 @@ impl Projection {
             .map(|(_, reference)| {
                 let schema = resolved(components, reference);
                 let size = sizes.entry(std::ptr::from_ref(schema));
-                *size.or_insert_with(|| format::json_length(schema))
+                *size.or_insert_with(|| format::indented_length(schema, MAX_BYTES))
             })
             .sum()
     }
