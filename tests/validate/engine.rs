@@ -184,6 +184,13 @@ fn a_uri_is_an_expansion_only_if_some_values_give_it() {
         ("t:{a:1}/{a}", "t:s/north", false),
         ("t:{a}/{+a}", "t:x%2Fy/x/y", true),
         ("t:x{/a}{?a}", "t:x/1", false),
+        ("t:{a}", "t:%FF", false),
+        ("t:{+a}", "t:%FF", true),
+        ("t:x{;a*}", "t:x;a=", false),
+        ("t:x{;a*}", "t:x;a;a=1", true),
+        ("t:{a}{/a}", "t:x.y/xy", false),
+        ("t:{a}/{+a}", "t:x%2Fy/x.y", false),
+        ("t:{a}/{a}", "t:%2f/%2F", true),
     ] {
         let result = json!({"resultType": "complete", "ttlMs": 0, "cacheScope": "public", "contents": [{"uri": uri, "text": ""}]});
         let declared = json!({"name": "t", "uriTemplate": template, "examples": {"e": {"uri": uri, "result": result}}});

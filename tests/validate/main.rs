@@ -8,6 +8,7 @@ mod limits;
 mod messages;
 mod properties;
 mod published;
+mod schemas;
 
 use std::sync::LazyLock;
 

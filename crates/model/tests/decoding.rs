@@ -249,3 +249,57 @@ fn a_large_yaml_document_reads_as_its_small_parts_do() {
     let nested = decode_list("outer:\n  inner:\n", &line, "  other: 1\n").unwrap();
     assert_eq!(nested.pointer("/outer/inner").unwrap().items().len(), ITEMS);
 }
+
+#[test]
+fn a_large_yaml_document_is_rejected_as_a_small_one_is() {
+    for items in [2, 60_000] {
+        let list = "  - some words\n".repeat(items);
+        for opening in ["!!map\n list:\n", "&root\n list:\n", " -list:\n"] {
+            let text = format!("{opening}{list}outdented: 1\n");
+            assert!(decode("a.yaml", text).is_err(), "{opening}");
+        }
+        let named_like_a_marker = decode("a.yaml", format!("cut:\n{list}")).unwrap();
+        assert_eq!(named_like_a_marker.get("cut").unwrap().items().len(), items);
+    }
+}
+
+#[test]
+fn yaml_reads_a_surrogate_pair_between_double_quotes_only() {
+    yaml_reads(
+        r#"{"é\uD83D\ude00": ["\ud83d\ude00\ud83d\ude00é", "\\ud83d\\ude00", '\ud83d\ude00', \ud83d\ude00]}"#,
+        r#"{"é😀": ["😀😀é", "\\ud83d\\ude00", "\\ud83d\\ude00", "\\ud83d\\ude00"]}"#,
+    );
+    rejects("a.yaml", r#"["\ud83d\ude00", *a]"#, "1:18");
+    rejects("a.yaml", r#"["\ud83d\ude00", "\ud83d"]"#, "1:18");
+    assert!(
+        decode("a.json", r#""\ud83d""#)
+            .unwrap_err()
+            .contains("half of a surrogate pair")
+    );
+}
+
+#[test]
+fn yaml_has_some_characters_only_in_quotes() {
+    for character in ['\x7f', '\u{80}', '\u{ffff}'] {
+        yaml_reads(&format!("['{character}']"), &format!("[\"{character}\"]"));
+        rejects("a.yaml", format!("['é', a{character}]"), "1:8");
+    }
+}
+
+#[test]
+fn a_quoted_scalar_s_place_leaves_out_its_comment() {
+    for scalar in [r#""a\" #b\\""#, "'it'' #s'", "''"] {
+        let source = Source::new("a.yaml", format!("- {scalar}  # 'c' \"d\" e\n"));
+        let place = source.locate([&Path::default().join(0)]).remove(0);
+        assert_eq!(&source.text[place.value], scalar);
+    }
+}
+
+#[test]
+fn repeated_names_have_a_limit() {
+    let source = Source::new(
+        "a.json",
+        format!("{{{}\"a\":1}}", "\"a\":1,".repeat(100_001)),
+    );
+    assert!(source.decode().unwrap_err().past_limit);
+}

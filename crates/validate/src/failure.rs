@@ -12,6 +12,15 @@ pub(crate) struct Failure {
     pub help: Option<String>,
 }
 
+impl Failure {
+    pub fn new(message: String, help: impl Into<String>) -> Self {
+        Self {
+            message,
+            help: Some(help.into()),
+        }
+    }
+}
+
 /// How a message names the value at a path below `whole`.
 pub(crate) fn subject(path: &Path, whole: &str) -> String {
     match &path[..] {

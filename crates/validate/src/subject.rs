@@ -9,7 +9,7 @@ use mcprules_model::Value;
 
 use crate::components::{Components, SCHEMAS, UseSite, use_sites};
 use crate::cursor::{Cursor, address};
-use crate::embedded::{Patterns, ToolSchema};
+use crate::embedded::{Budget, ToolSchema};
 use crate::mcp;
 use crate::template::{SyntaxError, Template};
 use crate::versions::Versions;
@@ -120,7 +120,7 @@ pub(crate) struct Context<'a> {
     pub declared: Versions<'a>,
     pub components: Components<'a>,
     pub sites: Vec<UseSite<'a>>,
-    patterns: Arc<Patterns<'a>>,
+    budget: Arc<Budget<'a>>,
     shared_schemas: Cache<usize, ToolSchema<'a>>,
 }
 
@@ -131,7 +131,7 @@ impl<'a> Context<'a> {
             declared,
             components: Components::new(document),
             sites: use_sites(document),
-            patterns: Arc::new(Patterns::new(document)),
+            budget: Arc::new(Budget::new(document)),
             shared_schemas: Cache::default(),
         }
     }
@@ -145,7 +145,7 @@ impl<'a> Context<'a> {
 
 /// Named things, in order, with the first of each name.
 pub(crate) struct Named<'a> {
-    pub in_order: Vec<(&'a str, Cursor<'a>)>,
+    in_order: Vec<(&'a str, Cursor<'a>)>,
     by_name: HashMap<&'a str, Cursor<'a>>,
 }
 
@@ -181,6 +181,7 @@ pub(crate) struct Declaration<'a, 's> {
     schemas: [OnceCell<Arc<ToolSchema<'a>>>; 2],
     template: OnceCell<Option<Result<Template<'a>, SyntaxError>>>,
     arguments: OnceCell<Named<'a>>,
+    required_arguments: OnceCell<Vec<(&'a str, Cursor<'a>)>>,
     elicitations: OnceCell<Named<'a>>,
 }
 
@@ -192,6 +193,7 @@ impl<'a, 's> Declaration<'a, 's> {
             schemas: Default::default(),
             template: OnceCell::new(),
             arguments: OnceCell::new(),
+            required_arguments: OnceCell::new(),
             elicitations: OnceCell::new(),
         }
     }
@@ -205,13 +207,8 @@ impl<'a, 's> Declaration<'a, 's> {
     pub fn analyzed(&self, kind: Kind) -> Option<&ToolSchema<'a>> {
         let schema = self.schema(kind)?;
         let has_examples = self.node.has("examples") || self.node.has("interactionExamples");
-        let analyze = || {
-            ToolSchema::new(
-                schema.value,
-                has_examples,
-                Arc::clone(&self.context.patterns),
-            )
-        };
+        let analyze =
+            || ToolSchema::new(schema.value, has_examples, Arc::clone(&self.context.budget));
         let cell = &self.schemas[usize::from(kind == Kind::OutputSchema)];
         Some(cell.get_or_init(|| match schema.via {
             Some(_) => (self.context.shared_schemas).get(address(schema.value), analyze),
@@ -226,6 +223,16 @@ impl<'a, 's> Declaration<'a, 's> {
 
     pub fn arguments(&self) -> &Named<'a> {
         (self.arguments).get_or_init(|| Named::new(self.node.items_of("arguments")))
+    }
+
+    /// The name of each required argument, with its `required` member.
+    pub fn required_arguments(&self) -> &[(&'a str, Cursor<'a>)] {
+        self.required_arguments.get_or_init(|| {
+            let all = self.arguments().in_order.iter();
+            all.filter_map(|&(name, argument)| Some((name, argument.get("required")?)))
+                .filter(|(_, required)| *required.value == Value::Bool(true))
+                .collect()
+        })
     }
 
     pub fn elicitations(&self) -> &Named<'a> {

@@ -24,7 +24,7 @@ const PRIMITIVE_KINDS: [[Kind; 3]; 4] = [
 /// Fewer declarations than this aren't worth handing to another thread.
 const SMALLEST_BATCH: usize = 8;
 
-/// A part of a component, its kind, its versions and the tool schemas that it is checked against.
+/// A part of a component, its kind, its versions and the values that it is checked against.
 type ComponentUse = (usize, Kind, u64, [Option<usize>; 2]);
 
 pub(crate) struct Traversal<'a, 's> {
@@ -136,6 +136,9 @@ impl<'a, 's> Traversal<'a, 's> {
     }
 
     fn check(&self, subject: Subject<'a, '_>, log: &mut Log<'a>) {
+        if log.is_full() {
+            return;
+        }
         let known = subject.versions.within(self.catalog.known);
         for &Scheduled { rule, check } in &self.catalog.schedule[subject.kind as usize] {
             let versions = match self.catalog.rules[rule].table {
@@ -289,6 +292,14 @@ impl<'a, 's> Traversal<'a, 's> {
                 let schemas = [Kind::InputSchema, Kind::OutputSchema];
                 let against = schemas.map(|kind| Some(address(s.owner.schema(kind)?.value)));
                 self.once(example, against, log, Self::check);
+            } else if s.node.has("size") {
+                // Comparing sizes decodes the example's blobs.
+                self.once(
+                    example,
+                    [Some(address(s.node.value)), None],
+                    log,
+                    Self::check,
+                );
             } else {
                 self.check(example, log);
             }

@@ -1,6 +1,6 @@
 //! Builds the tree from events.
 
-use super::{Container, Sink};
+use super::{Container, MAX_REPEATS, Sink};
 use crate::{Object, Path, Span, Step, Text, Value};
 
 /// A decoded document.
@@ -53,6 +53,9 @@ impl Builder {
         let members = names.zip(self.values.drain(frame.first_value..)).collect();
         let spans = &self.name_spans[frame.first_name..];
         let object = Object::build(members, |name, earlier, later| {
+            if self.repeated_names.len() > MAX_REPEATS {
+                return;
+            }
             let inner_frames = self.open.iter().skip(1).chain([frame]);
             let steps = self.open.iter().zip(inner_frames);
             let steps = steps.map(|(outer, inner)| match outer.container {

@@ -131,6 +131,11 @@ fn explain(text: &str, error: &JiterError) -> DecodeError {
             "JSON has no such escape",
             "write a backslash itself as `\\\\`",
         ),
+        JsonErrorType::LoneLeadingSurrogateInHexEscape
+        | JsonErrorType::UnexpectedEndOfHexEscape => (
+            "this escape is half of a surrogate pair, and so no character",
+            "write both halves, or the character itself",
+        ),
         JsonErrorType::KeyMustBeAString => (
             "a JSON member name must be a string",
             "put the name in double quotes",

@@ -1,6 +1,7 @@
 //! Reads JSON and YAML as one stream of events, from which the tree is built and paths are located.
 
 mod builder;
+mod characters;
 mod json;
 mod locator;
 mod pieces;
@@ -15,6 +16,9 @@ use crate::{Path, Span, Syntax, Text, Value};
 /// The deepest nesting of arrays and objects that is decoded.
 pub const MAX_DEPTH: usize = 200;
 
+/// The most times that the objects of a JSON document can repeat a name.
+const MAX_REPEATS: usize = 100_000;
+
 pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
 /// Why a text has no tree.
@@ -27,7 +31,7 @@ pub struct DecodeError {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
-    /// The text may well conform, but it nests deeper than [`MAX_DEPTH`].
+    /// The text may well conform, but it is past a limit, such as [`MAX_DEPTH`].
     pub past_limit: bool,
 }
 
@@ -43,6 +47,10 @@ impl DecodeError {
 
     fn too_deep(span: Span) -> Self {
         let message = format!("nested deeper than the limit of {MAX_DEPTH} levels");
+        Self::beyond_limit(span, message)
+    }
+
+    fn beyond_limit(span: Span, message: String) -> Self {
         Self {
             past_limit: true,
             ..Self::new(span, message, "")
@@ -112,6 +120,10 @@ fn build_whole(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
             ),
             "remove one of the two, or rename it",
         )),
+        Some(repeat) if document.repeated_names.len() > MAX_REPEATS => {
+            let message = format!("more than the limit of {MAX_REPEATS} repeated names");
+            Err(DecodeError::beyond_limit(repeat.later.clone(), message))
+        }
         _ => Ok(document),
     }
 }

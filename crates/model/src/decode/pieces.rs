@@ -1,8 +1,9 @@
 //! Decodes a large YAML document in pieces, one on each core. Parsing is most of its validation.
 //!
 //! The text is cut before items of a list at the root, such as `tools`. A cut is only a guess, so
-//! each piece ends in a marker item: the cut was between two items if the marker comes out as the
-//! last item of the last root member. Anything unusual is left to decoding in one piece.
+//! each piece ends in a marker item and a marker member. The cut was between two items of a root
+//! that isn't indented if they come out as the list's last item and the root's last member.
+//! Anything unusual is left to decoding in one piece.
 
 use std::thread;
 
@@ -16,9 +17,8 @@ const MARKER: &str = "cut";
 /// The document's tree; `None` if it is small, can't be cut, or has a fault.
 pub(super) fn build(text: &str) -> Option<Value> {
     let wanted = text.len() / SMALLEST_PIECE;
-    // A tag directive or an indented root would hold for the first piece alone.
-    let is_content = |line: &&str| line.trim_start().starts_with(|c| !"#%-".contains(c));
-    if wanted < 2 || text.contains("%TAG") || text.lines().find(is_content)?.starts_with(' ') {
+    // A tag directive would hold for the first piece alone.
+    if wanted < 2 || text.contains("%TAG") {
         return None;
     }
     let count = wanted.min(thread::available_parallelism().ok()?.get());
@@ -31,14 +31,11 @@ pub(super) fn build(text: &str) -> Option<Value> {
     let cuts = (1..count).filter_map(|index| cut_after(text.len() / count * index));
     let bounds: Vec<usize> = [0].into_iter().chain(cuts).chain([text.len()]).collect();
 
+    let markers = format!("{}{MARKER}\n{MARKER}: 0", &item[1..]);
     let decode = |&[start, end]: &[usize; 2]| {
         let opening = if start == 0 { "" } else { "rest:\n" };
-        let (dash, marker) = if end == text.len() {
-            ("", "")
-        } else {
-            (&item[1..], MARKER)
-        };
-        let piece = [opening, &text[start..end], dash, marker].concat();
+        let closing = if end == text.len() { "" } else { &markers };
+        let piece = [opening, &text[start..end], closing].concat();
         match build_whole(&piece, Syntax::Yaml).ok()?.value {
             Value::Object(members) => Some(members.into_iter().collect()),
             _ => None,
@@ -62,6 +59,7 @@ fn join(pieces: Vec<Members>) -> Option<Value> {
     let mut members = pieces.next()?;
     for piece in pieces {
         let mut piece = piece.into_iter();
+        members.pop().filter(|(name, _)| name == MARKER)?;
         let (name, Value::Array(before)) = members.pop()? else {
             return None;
         };

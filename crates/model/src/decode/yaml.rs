@@ -2,14 +2,21 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
-use super::{Container, DecodeError, MAX_DEPTH, SAVE_AS_UTF8, Sink, character_at};
+use super::characters::{self, Offsets};
+use super::{Container, DecodeError, MAX_DEPTH, Sink, character_at};
 use crate::{Number, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
 pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> {
-    reject_control_characters(text)?;
-    let mut offsets = Offsets::new(text);
+    characters::check(text)?;
+    let mut parsed = characters::join_surrogates(text);
+    // The parser holds all tokens of a root in braces, which might be a key, unless it follows `---`.
+    let opening = if text.starts_with('{') { "--- " } else { "" };
+    if !opening.is_empty() {
+        parsed = [opening, &parsed].concat().into();
+    }
+    let mut offsets = Offsets::new(text, opening.len());
     let mut reader = Reader {
         sink,
         open: Vec::new(),
@@ -17,7 +24,7 @@ pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> 
         documents: 0,
         content_end: 0,
     };
-    for event in Parser::new_from_str(text) {
+    for event in Parser::new_from_str(&parsed) {
         let (event, span) = event.map_err(|error| explain(text, &mut offsets, &error))?;
         let start = offsets.byte(span.start.index());
         let end = offsets.byte(span.end.index()).max(start);
@@ -26,23 +33,6 @@ pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> 
     }
     if reader.documents == 0 {
         return Err(DecodeError::new(0..0, "the document is empty", ""));
-    }
-    Ok(())
-}
-
-/// The parser would take a NUL for the end of the text, and lets the other controls through.
-fn reject_control_characters(text: &str) -> Result<(), DecodeError> {
-    let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r');
-    // The fold has no early exit, so it is vectorized.
-    if text.bytes().fold(false, |any, byte| any | is_control(byte))
-        && let Some(at) = text.bytes().position(is_control)
-    {
-        let help = match text.as_bytes()[at] {
-            0 => SAVE_AS_UTF8,
-            _ => "remove it, or write it as an escape inside double quotes",
-        };
-        let message = "YAML doesn't allow a raw control character";
-        return Err(DecodeError::new(at..at + 1, message, help));
     }
     Ok(())
 }
@@ -61,40 +51,6 @@ fn alias(span: Span) -> DecodeError {
     let help =
         "repeat the value, or share it through `components`; quote text that starts with `*`";
     DecodeError::new(span, "an MCP description can't use YAML aliases", help)
-}
-
-/// Turns the parser's character counts into byte offsets. They come nearly in order.
-struct Offsets<'a> {
-    text: &'a str,
-    is_ascii: bool,
-    character: usize,
-    byte: usize,
-}
-
-impl<'a> Offsets<'a> {
-    fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            is_ascii: text.is_ascii(),
-            character: 0,
-            byte: 0,
-        }
-    }
-
-    fn byte(&mut self, character: usize) -> usize {
-        if self.is_ascii {
-            return character.min(self.text.len());
-        }
-        while self.character < character && self.byte < self.text.len() {
-            self.byte = self.text.ceil_char_boundary(self.byte + 1);
-            self.character += 1;
-        }
-        while self.character > character {
-            self.byte = self.text.floor_char_boundary(self.byte - 1);
-            self.character -= 1;
-        }
-        self.byte
-    }
 }
 
 struct Reader<'a, S> {
@@ -122,6 +78,7 @@ impl<S: Sink> Reader<'_, S> {
             }
             Event::Alias(_) => return Err(alias(span)),
             Event::Scalar(text, style, _, tag) => {
+                let span = span.start..span.start + without_comment(written, style).len();
                 self.content_end = self.content_end.max(span.end);
                 match (
                     scalar(&text, style, tag.as_deref(), &span)?,
@@ -173,6 +130,24 @@ impl<S: Sink> Reader<'_, S> {
         self.expect_next();
         Ok(())
     }
+}
+
+/// The parser's span of a quoted scalar takes in the comment after it.
+fn without_comment(written: &str, style: ScalarStyle) -> &str {
+    let (quote, escape) = match style {
+        ScalarStyle::DoubleQuoted if !written.ends_with('"') => ('"', '\\'),
+        ScalarStyle::SingleQuoted if !written.ends_with('\'') => ('\'', '\''),
+        _ => return written,
+    };
+    let mut characters = written.char_indices().skip(1).peekable();
+    while let Some((at, character)) = characters.next() {
+        let is_escapable = |&(_, next): &(usize, char)| next == quote || next == escape;
+        let escapes = character == escape && characters.next_if(is_escapable).is_some();
+        if character == quote && !escapes {
+            return &written[..=at];
+        }
+    }
+    written
 }
 
 fn not_a_name(span: Span, found: &str) -> DecodeError {

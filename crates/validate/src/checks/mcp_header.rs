@@ -51,12 +51,11 @@ fn is_token(name: &str) -> bool {
 
 fn headers<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     let (root, mut found) = (subject.node, Vec::new());
-    find(
-        root.value,
-        dialect_of(root.value, DEFAULT_DIALECT),
-        Route::Root,
-        &mut found,
-    );
+    let draft = dialect_of(root.value, DEFAULT_DIALECT);
+    find(root.value, draft, Route::Root, &mut found);
+    for outlier in subject.owner.analyzed(subject.kind)?.outliers() {
+        find(outlier, draft, Route::Other, &mut found);
+    }
     let mut seen: HashMap<String, Cursor> = HashMap::new();
     for (property, route) in found {
         let (property, header) = (root.to(property), root.to(property.get(KEYWORD)?));

@@ -1,7 +1,5 @@
 //! A prompt example gives every required argument, and no undeclared one.
 
-use mcprules_model::Value;
-
 use super::{Check, check};
 use crate::log::Judge;
 use crate::subject::{Kind, Subject};
@@ -29,12 +27,8 @@ fn arguments<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<
                 .help(help);
         }
     }
-    for &(name, argument) in &declared.in_order {
-        if let Some(required) = argument
-            .get("required")
-            .filter(|r| *r.value == Value::Bool(true))
-            && !given.is_some_and(|given| given.has(name))
-        {
+    for &(name, required) in example.owner.required_arguments() {
+        if !given.is_some_and(|given| given.has(name)) {
             let message = format!("the example lacks the required argument {}", quote(name));
             let draft = judge.error(given.unwrap_or(example.node), message);
             draft

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 
 use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{Draft, ValidationError, Validator};
+use jsonschema::{Draft, Keyword, PatternOptions, ValidationError, Validator};
 use mcprules_model::{Path, Value};
 
 use super::ToolSchema;
+use super::keywords::width;
+use super::references::Elsewhere;
 use crate::failure::{Failure, describe, subject};
 use crate::tree::Tree;
 use crate::wording::{quote, suggest};
 
 /// The most subschemas that evaluation may be inside at once, so that it fits the stack.
 const DEEPEST_EVALUATION: usize = 1_500;
-/// The most work, in subschemas times values, that is spent on saying why a value doesn't fit.
-const EXPLANATION_BUDGET: u64 = 2_000_000;
 /// The deepest nesting of `unevaluated*` keywords over in-place subschemas.
 const DEEPEST_UNEVALUATED: usize = 10;
 /// The most distinct references in a schema. The time to compile a chain of them is quadratic.
@@ -39,6 +39,19 @@ pub(crate) struct Mismatch<'a> {
     pub failure: Failure,
 }
 
+/// Stands in for a keyword that the library applies, though the dialect doesn't have it.
+struct Annotation;
+
+impl<'i> Keyword<'i, Tree> for Annotation {
+    fn validate(&self, _: &'i Value) -> Result<(), ValidationError<'i>> {
+        Ok(())
+    }
+
+    fn is_valid(&self, _: &'i Value) -> bool {
+        true
+    }
+}
+
 /// The number of values in a value, and how deeply they nest.
 fn measure(value: &Value) -> (u64, usize) {
     let children = value
@@ -56,9 +69,22 @@ impl ToolSchema<'_> {
         let mut options = jsonschema::options_for::<Tree>()
             .with_draft(self.draft)
             .should_validate_formats(assert_formats)
-            .with_pattern_cache(self.patterns.cache.clone());
+            .with_pattern_cache(self.budget.compiled_patterns.clone());
         if self.contents.has_costly_patterns {
-            options = options.with_pattern_options(self.patterns.limits());
+            let (steps, bytes) = self.budget.for_pattern();
+            // Only the plain engine keeps `\b` to ASCII, as ECMA-262 does.
+            options = if self.contents.backtracks || !self.contents.has_word_boundaries {
+                let engine = PatternOptions::fancy_regex().backtrack_limit(steps);
+                options.with_pattern_options(engine.size_limit(bytes))
+            } else {
+                options.with_pattern_options(PatternOptions::regex().size_limit(bytes))
+            };
+        }
+        if !self.contents.references.is_empty() {
+            options = options.with_retriever(Elsewhere::default());
+        }
+        if self.contents.has_stray_dependencies && !self.contents.has_dependencies {
+            options = options.with_keyword("dependencies", |_, _, _| Ok(Box::new(Annotation)));
         }
         if self.contents.has_content_keywords {
             options = options.without_content_media_type_support("application/json");
@@ -78,14 +104,10 @@ impl ToolSchema<'_> {
     fn is_too_intricate(&self) -> bool {
         let uses = self.contents.dynamic_anchors.values();
         let scopes = uses.fold(1_usize, |scopes, uses| scopes.saturating_mul(uses + 1));
+        let references: HashSet<_> = self.contents.references.iter().collect();
         self.contents.unevaluated_depth > DEEPEST_UNEVALUATED
-            || self
-                .contents
-                .references
-                .iter()
-                .collect::<HashSet<_>>()
-                .len()
-                > MOST_REFERENCES
+            || self.contents.has_unwieldy_patterns
+            || references.len() > MOST_REFERENCES
             || (self.contents.has_identifiers && scopes > MOST_DYNAMIC_SCOPES)
     }
 
@@ -102,12 +124,22 @@ impl ToolSchema<'_> {
 
     /// Judges a value, which messages call `name`. An invalid schema says nothing about values.
     pub fn fit<'v>(&self, value: &'v Value, name: &str) -> Option<Fit<'v>> {
-        if !self.external.is_empty() {
-            return Some(Fit::Unknown(
-                "the schema refers to another document, and nothing is fetched",
-            ));
+        let evaluate = || self.faults.is_empty().then(|| self.evaluate(value, name));
+        if self.external.is_empty() {
+            return evaluate();
         }
-        self.faults.is_empty().then(|| self.evaluate(value, name))
+        // A reference that evaluation never comes to can't save a value.
+        let is_unused = self
+            .graph
+            .as_ref()
+            .is_some_and(|graph| !graph.leads_elsewhere);
+        let failure = is_unused.then(evaluate).flatten();
+        let unknown = Fit::Unknown("the schema refers to another document, and nothing is fetched");
+        Some(
+            failure
+                .filter(|fit| matches!(fit, Fit::Fails(_)))
+                .unwrap_or(unknown),
+        )
     }
 
     fn evaluate<'v>(&self, value: &'v Value, name: &str) -> Fit<'v> {
@@ -139,11 +171,12 @@ impl ToolSchema<'_> {
         value: &'v Value,
         name: &str,
     ) -> Option<Vec<Mismatch<'v>>> {
-        let too_costly = self.graph.as_ref().is_some_and(|graph| {
-            let (size, depth) = measure(value);
-            graph.expanded_size(depth).saturating_mul(size) > EXPLANATION_BUDGET
-        });
-        if too_costly {
+        let (size, depth) = measure(value);
+        let subschemas = match &self.graph {
+            Some(graph) => graph.expanded_size(depth),
+            None => *self.width.get_or_init(|| width(self.schema, self.draft)),
+        };
+        if subschemas.saturating_mul(size) > self.budget.for_explanation(size) {
             let message = format!("{name} is invalid; the schema is too intricate to say where");
             let failure = Failure {
                 message,

@@ -25,8 +25,10 @@ pub(super) fn role(keyword: &str, draft: Draft) -> Option<(Target, bool)> {
             (Target::AnyChild, false)
         }
         "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" => (Target::Here, false),
-        "$defs" | "definitions" => (Target::Nothing, true),
+        "definitions" => (Target::Nothing, true),
+        "$defs" if modern => (Target::Nothing, true),
         "patternProperties" => (Target::AnyChild, true),
+        "dependencies" if modern => (Target::Nothing, true),
         "dependencies" => (Target::Here, true),
         "additionalItems" if !modern => (Target::AnyChild, false),
         "dependentSchemas" if modern => (Target::Here, true),
@@ -64,6 +66,19 @@ pub(crate) fn subschemas<'a>(
     };
     let all = map.members().map(|(_, schema)| schema).chain(list);
     all.filter(|schema| schema.as_object().is_some())
+}
+
+/// The most subschemas that a schema without references applies along one path through a value.
+pub(super) fn width(schema: &Value, draft: Draft) -> u64 {
+    let of_keyword = |(keyword, value)| {
+        let widths = subschemas(keyword, value, draft).map(|inner| width(inner, draft));
+        match role(keyword, draft) {
+            Some((Target::OwnChild, _)) => widths.max().unwrap_or(0),
+            Some((Target::Here | Target::AnyChild, _)) => widths.sum(),
+            _ => 0,
+        }
+    };
+    1 + schema.members().map(of_keyword).sum::<u64>()
 }
 
 /// The dialect that a `$schema` names, if it is one of the two that MCP Description allows.

@@ -1,128 +1,65 @@
-//! Bounds what the regular expressions of one document can cost, all together.
-//!
-//! The bounds are shared out before any pattern runs, so a verdict never depends on timing.
+//! Whether a regular expression is valid, and what it will ask of the engine.
 
-use std::collections::HashSet;
-use std::sync::OnceLock;
+/// The rest of a pattern after each backslash that opens an escape.
+fn escapes(pattern: &str) -> impl Iterator<Item = &str> {
+    fn after_backslash(text: &str) -> Option<&str> {
+        Some(text.split_once('\\')?.1)
+    }
+    std::iter::successors(after_backslash(pattern), |rest| {
+        after_backslash(rest.strip_prefix('\\').unwrap_or(rest))
+    })
+}
 
-use jsonschema::{FancyRegex, PatternCache, PatternOptions};
-use mcprules_model::Value;
-use rustc_hash::FxHashMap;
+/// Whether a pattern is a regular expression of ECMA-262.
+pub(super) fn is_valid(pattern: &str) -> bool {
+    let mut properties = escapes(pattern).filter_map(|escape| {
+        let braced = escape.strip_prefix(['p', 'P'])?.strip_prefix('{')?;
+        Some(braced.split_once('}')?.0)
+    });
+    jsonschema_regex::is_valid_ecma_regex(pattern) && properties.all(is_property)
+}
 
-use crate::components::{Components, SCHEMAS};
-use crate::cursor::{Cursor, address};
+/// Whether `\p{name}` means anything. Unlike other dialects, ECMA-262 needs `sc=` before a script.
+fn is_property(name: &str) -> bool {
+    let is_known = |name: &str| regex_syntax::parse(&format!("\\p{{{name}}}")).is_ok();
+    // The tables leave these out.
+    let value = name.rsplit('=').next().unwrap_or(name);
+    matches!(
+        value,
+        "Cs" | "Surrogate" | "CWKCF" | "Changes_When_NFKC_Casefolded"
+    ) || (is_known(name) && !is_known(&format!("sc={name}")))
+}
 
-/// Backtracking steps times bytes of examples, for a whole document, and the steps for one match.
-const ALL_STEPS: usize = 1 << 30;
-const STEPS: (usize, usize) = (100, 100_000);
-/// The compiled size of all costly patterns of a document, and of one.
-const ALL_BYTES: usize = 128 << 20;
-const BYTES: (usize, usize) = (16 << 10, 10 << 20);
+/// Whether a pattern has `\b` or `\B`.
+pub(super) fn has_word_boundary(pattern: &str) -> bool {
+    escapes(pattern).any(|escape| escape.starts_with(['b', 'B']))
+}
 
 /// Whether a pattern needs a backtracking engine.
 pub(super) fn backtracks(pattern: &str) -> bool {
     let looks_around = ["(?=", "(?!", "(?<=", "(?<!"]
         .iter()
         .any(|opening| pattern.contains(opening));
-    let mut escapes = pattern.split('\\').skip(1);
     looks_around
-        || escapes.any(|rest| rest.starts_with(|c| matches!(c, '1'..='9' | 'k' | 'b' | 'B')))
+        || escapes(pattern).any(|escape| escape.starts_with(|c| matches!(c, '1'..='9' | 'k')))
 }
 
-/// Whether a pattern can take far more time or memory than its length suggests.
+/// Whether a pattern can take far more time or memory than its length suggests, or has a word
+/// boundary. Only these need an engine to be chosen and limited.
 pub(super) fn is_costly(pattern: &str) -> bool {
-    let has_long_count = pattern
-        .as_bytes()
-        .array_windows()
-        .any(|digits: &[u8; 3]| digits.iter().all(u8::is_ascii_digit));
-    has_long_count
-        || ["\\p", "\\P", "){"]
-            .iter()
-            .any(|part| pattern.contains(part))
+    let counts = pattern.split('{').skip(1).filter_map(|rest| {
+        let (range, _) = rest.split_once('}')?;
+        range.trim_end_matches(',').rsplit(',').next()?.parse().ok()
+    });
+    counts.fold(0, usize::saturating_add) >= 100
+        || pattern.contains("){")
+        || escapes(pattern).any(|escape| escape.starts_with(['p', 'P']))
+        || has_word_boundary(pattern)
         || backtracks(pattern)
 }
 
-/// The patterns of one document.
-pub(crate) struct Patterns<'a> {
-    root: Cursor<'a>,
-    pub(super) cache: PatternCache,
-    limits: OnceLock<(usize, usize)>,
-}
-
-impl<'a> Patterns<'a> {
-    pub fn new(document: &'a Value) -> Self {
-        Self {
-            root: Cursor::new(document),
-            cache: PatternCache::new(),
-            limits: OnceLock::new(),
-        }
-    }
-
-    /// The limits for a schema that has a costly pattern.
-    pub(super) fn limits(&self) -> PatternOptions<FancyRegex> {
-        let &(steps, bytes) = self.limits.get_or_init(|| {
-            let (patterns, example_bytes) = self.survey();
-            let share =
-                |all: usize, users: usize, (least, most)| (all / users.max(1)).clamp(least, most);
-            (
-                share(ALL_STEPS, example_bytes, STEPS),
-                share(ALL_BYTES, patterns, BYTES),
-            )
-        });
-        PatternOptions::fancy_regex()
-            .backtrack_limit(steps)
-            .size_limit(bytes)
-    }
-
-    /// How many costly patterns the tools have, and how much text they may be matched against.
-    fn survey(&self) -> (usize, usize) {
-        let components = Components::new(self.root.value);
-        let (mut patterns, mut example_bytes) = (HashSet::new(), 0);
-        // A component is looked through once, however often it is used.
-        let (mut has_costly, mut sizes) = (FxHashMap::default(), FxHashMap::default());
-        for tool in self.root.items_of("tools") {
-            let schemas = ["inputSchema", "outputSchema"]
-                .map(|name| components.resolve(SCHEMAS, tool.get(name)?.value));
-            let mut is_affected = false;
-            for schema in schemas.into_iter().flatten() {
-                is_affected |= *has_costly
-                    .entry(address(schema))
-                    .or_insert_with(|| collect(schema, &mut patterns));
-            }
-            let examples = tool
-                .members_of("examples")
-                .chain(tool.members_of("interactionExamples"));
-            for example in examples
-                .filter_map(|(_, e)| components.resolve("toolExamples", e.value))
-                .filter(|_| is_affected)
-            {
-                example_bytes += *sizes
-                    .entry(address(example))
-                    .or_insert_with(|| example.to_string().len());
-            }
-        }
-        (patterns.len(), example_bytes)
-    }
-}
-
-/// Adds all that may be a costly pattern in a schema, and tells whether there is any.
-fn collect<'a>(value: &'a Value, patterns: &mut HashSet<&'a str>) -> bool {
-    let names = value
-        .get("patternProperties")
-        .into_iter()
-        .flat_map(Value::members)
-        .map(|(name, _)| name);
-    let mut found = false;
-    for pattern in names
-        .chain(value.get("pattern").and_then(Value::as_str))
-        .filter(|p| is_costly(p))
-    {
-        patterns.insert(pattern);
-        found = true;
-    }
-    let children = value
-        .members()
-        .map(|(_, member)| member)
-        .chain(value.items());
-    children.fold(found, |found, child| collect(child, patterns) | found)
+/// Whether even translating a pattern takes too long: it is parsed anew for each of some escapes.
+pub(super) fn is_unwieldy(pattern: &str) -> bool {
+    let passes = escapes(pattern).filter(|escape| escape.starts_with(['c', '0', 'b']));
+    passes.count().saturating_mul(pattern.len()) > 1_000_000
 }

@@ -15,7 +15,7 @@ const BASE: &str = "json-schema:///";
 
 /// Stands in for the documents that a schema refers to, and remembers them. Nothing is fetched.
 #[derive(Clone, Default)]
-struct Elsewhere(Arc<Mutex<HashSet<String>>>);
+pub(super) struct Elsewhere(Arc<Mutex<HashSet<String>>>);
 
 impl Retrieve for Elsewhere {
     fn retrieve(
@@ -45,6 +45,10 @@ pub(super) struct Graph {
     pub dangling: HashSet<String>,
     /// The references to other documents.
     pub external: HashSet<String>,
+    /// Whether evaluation can come to one of those.
+    pub leads_elsewhere: bool,
+    /// The subschemas that have one.
+    exits: HashSet<usize>,
     /// The subschemas that the root applies, each after those that it applies to the same value.
     order: Vec<usize>,
     /// The longest run of subschemas applied to one value; `None` if one never ends.
@@ -101,6 +105,7 @@ impl Graph {
                 if let Some(reference) = value.as_str().filter(|_| is_reference(keyword, draft)) {
                     if elsewhere.holds(&resolver, reference) {
                         self.external.insert(reference.into());
+                        self.exits.insert(self.edges.len());
                     } else if let Ok(resolved) = resolver.lookup(reference)
                         && matches!(resolved.contents(), Json::Object(_) | Json::Bool(_))
                     {
@@ -108,17 +113,16 @@ impl Graph {
                     } else {
                         self.dangling.insert(reference.into());
                     }
-                } else if let Some((target, is_map)) = role(keyword, draft) {
+                } else if let Some((target, is_map)) = role(keyword, draft)
+                    && (!hidden || target == Target::Nothing)
+                {
                     for child in children(value, is_map)
                         .into_iter()
                         .filter(|c| c.is_object())
                     {
                         let draft = draft.detect(child);
                         let inner = resolver.in_subresource(draft.create_resource_ref(child))?;
-                        link(
-                            if hidden { Target::Nothing } else { target },
-                            (child, inner, draft),
-                        );
+                        link(target, (child, inner, draft));
                     }
                 }
             }
@@ -149,6 +153,7 @@ impl Graph {
     /// Kahn's algorithm, over the edges that stay on one value.
     fn sort(&mut self) {
         let nodes = self.reachable();
+        self.leads_elsewhere = nodes.iter().any(|node| self.exits.contains(node));
         let mut incoming = vec![0_usize; self.edges.len()];
         nodes
             .iter()

@@ -2,6 +2,7 @@
 
 mod findings;
 mod resolved;
+mod site;
 
 use std::cell::RefCell;
 

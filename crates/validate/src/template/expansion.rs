@@ -182,6 +182,11 @@ fn decode(text: &[u8]) -> Vec<u8> {
     percent_decode(text).collect()
 }
 
+/// A reserved expansion keeps a value's own triplets, which any other encodes again.
+fn decode_twice(text: &str) -> Vec<u8> {
+    decode(&decode(text.as_bytes()))
+}
+
 fn characters(text: &str) -> usize {
     String::from_utf8_lossy(&decode(text.as_bytes()))
         .chars()
@@ -247,7 +252,10 @@ impl Variable<'_> {
         let mut pairs = text
             .split(self.separator())
             .map(|item| item.matches('=').count());
+        // A value is Unicode text. Only a reserved expansion can copy other triplets from it.
+        let is_text = || percent_decode(text.as_bytes()).decode_utf8().is_ok();
         has_whole_triplets(text)
+            && (self.allows_reserved() || is_text())
             && match (self.modifier, self.operator) {
                 (Modifier::None, _) => self.value_in(text).is_some(),
                 (Modifier::Prefix(limit), _) => {
@@ -255,18 +263,22 @@ impl Variable<'_> {
                 }
                 (Modifier::Explode, Some('+' | '#')) => true,
                 (Modifier::Explode, Some('?' | '&')) => pairs.all(|signs| signs == 1),
+                (Modifier::Explode, Some(';'))
+                    if text.split(';').any(|item| item.ends_with('=')) =>
+                {
+                    false
+                }
                 // Names and values can hold dots, so not every dot parts two pairs.
                 (Modifier::Explode, Some(';' | '.')) => pairs.all(|signs| signs <= 1),
                 (Modifier::Explode, _) => !text.contains('=') || pairs.all(|signs| signs == 1),
             }
     }
 
-    /// What stays the same in every expansion of one value: its text without names, separators
-    /// and encoding. A reserved expansion keeps a value's own triplets, hence the second decoding.
+    /// The value behind an expansion, without names, separators and encoding.
     fn essence(self, text: &str) -> Vec<u8> {
         let unnamed = |item| self.value_in(item).unwrap_or(item);
         let values: String = text.split(self.separator()).map(unnamed).collect();
-        let mut essence = decode(&decode(values.as_bytes()));
+        let mut essence = decode_twice(&values);
         essence.retain(|byte| !b",=./;&".contains(byte));
         essence
     }
@@ -284,9 +296,19 @@ fn agree((a, a_text): (Variable, Option<&str>), (b, b_text): (Variable, Option<&
         return a_text == b_text;
     };
     if (a.operator, a.modifier) == (b.operator, b.modifier) {
-        return a_text == b_text;
+        return a_text.len() == b_text.len() && starts_with_literal(a_text, b_text);
     }
-    let (a_essence, b_essence) = (a.essence(a_text), b.essence(b_text));
+    let essence = |variable: Variable, text| {
+        let value = variable.value_in(text).unwrap_or(text);
+        if a.modifier == Modifier::Explode || b.modifier == Modifier::Explode {
+            variable.essence(text)
+        } else if a.allows_reserved() || b.allows_reserved() {
+            decode_twice(value)
+        } else {
+            decode(value.as_bytes())
+        }
+    };
+    let (a_essence, b_essence) = (essence(a, a_text), essence(b, b_text));
     a_essence == b_essence
         || (a.may_be_cut(a_text) && b_essence.starts_with(&a_essence))
         || (b.may_be_cut(b_text) && a_essence.starts_with(&b_essence))
