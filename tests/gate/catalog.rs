@@ -152,6 +152,10 @@ fn a_line_range_is_checked_as_far_as_it_can_be() {
     let manifest = "validation/mcp-schemas/manifest.json";
     let unpinned = faults_after(|spec| std::fs::remove_file(spec.path(manifest)).unwrap());
     assert!(unpinned.contains("to pin that file"), "{unpinned}");
+    let unreadable = faults_after(|spec| {
+        spec.write(manifest, "{");
+    });
+    assert_eq!(unreadable.lines().count(), 1, "{unreadable}");
 
     let spec = small_spec();
     let linked = "https://example.com/a#L9-L2, https://example.com/a#Limits";

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use mcprules_model::{FileError, Path, Position, Source, Span, Spec};
+use mcprules_model::{FileError, Path, Position, Source, Span, Spec, Step};
 use serde::Serialize;
+
+use crate::records::Record;
 
 /// The sort of a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -137,6 +139,22 @@ impl Fault {
     pub(super) fn at(mut self, file: &str, path: Path) -> Self {
         self.pending = Some((file.into(), path));
         self
+    }
+
+    /// Places it at a field of a record, such as `sources/0/tier`, and names the record's rule.
+    pub(super) fn at_field(mut self, record: Record, field: &str) -> Self {
+        self.message = format!("`{}`: {}", record.rule.id, self.message);
+        (self.of_rule(&record.rule.id)).at(record.file, record.path(field))
+    }
+
+    /// Places it at a field of an unchecked requirement.
+    pub(super) fn at_unchecked(self, spec: &Spec, index: usize, field: &str) -> Self {
+        let steps = [
+            "uncheckedRequirements".into(),
+            Step::Index(index),
+            field.into(),
+        ];
+        self.at(&spec.layout.unchecked, steps.into_iter().collect())
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::LazyLock;
 
-use mcprules_model::{Path, Rule, Source, Spec, Step};
+use mcprules_model::{Path, Rule, Source, Spec};
 use regex::Regex;
 
 use super::fault::{Fault, Kind};
@@ -115,24 +115,6 @@ pub(super) fn check_unchecked(spec: &Spec) -> Vec<Fault> {
         }
     }
     faults
-}
-
-impl Fault {
-    /// Places it at a field of a record, such as `sources/0/tier`, and names the record's rule.
-    pub(super) fn at_field(mut self, record: Record, field: &str) -> Self {
-        self.message = format!("`{}`: {}", record.rule.id, self.message);
-        (self.of_rule(&record.rule.id)).at(record.file, record.path(field))
-    }
-
-    /// Places it at a field of an unchecked requirement.
-    pub(super) fn at_unchecked(self, spec: &Spec, index: usize, field: &str) -> Self {
-        let steps = [
-            "uncheckedRequirements".into(),
-            Step::Index(index),
-            field.into(),
-        ];
-        self.at(&spec.layout.unchecked, steps.into_iter().collect())
-    }
 }
 
 struct Checker<'a> {

@@ -32,7 +32,8 @@ type Lengths = HashMap<String, Option<usize>>;
 pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileError> {
     let mut found = Findings::default();
     let mut lengths = None;
-    if spec.files.is_file(MANIFEST) {
+    let has_manifest = spec.files.is_file(MANIFEST);
+    if has_manifest {
         match spec.files.source(MANIFEST)?.parse_json() {
             Ok(manifest) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),
             Err(error) => found.faults.push(Fault::unusable(Kind::Digest, error)),
@@ -48,7 +49,7 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileErr
             let cause = match lengths.as_ref().map(|lengths| lengths.get(file?)) {
                 _ if from == 0 || from > to => "that line range is empty".into(),
                 _ if file.is_none() => continue,
-                None if spec.files.is_file(path) => {
+                None if !has_manifest && spec.files.is_file(path) => {
                     format!(
                         "there is no {} to pin that file",
                         spec.files.display(MANIFEST)

@@ -214,8 +214,8 @@ impl<'a> Mutation<'a> {
         })
     }
 
-    fn reporting(&self, rule: Option<&str>) -> impl Iterator<Item = &Witness<'a>> {
-        let indexes = rule.and_then(|rule| self.reporting.get(rule));
+    fn reporting(&self, rule: &str) -> impl Iterator<Item = &Witness<'a>> {
+        let indexes = self.reporting.get(rule);
         indexes
             .into_iter()
             .flatten()
@@ -226,7 +226,7 @@ impl<'a> Mutation<'a> {
     /// by the cases that end in its failure or show what it preserves. Nothing needs to run.
     fn catch_rule(&self, Record { rule, .. }: Record) -> Option<&str> {
         let fixture = self
-            .reporting(Some(&rule.id))
+            .reporting(&rule.id)
             .next()
             .map(|witness| &*witness.document.name);
         let mut cases = self.sightings.get(&*rule.id).into_iter().flatten();
@@ -245,7 +245,7 @@ impl<'a> Mutation<'a> {
             let mut findings = witness.report.findings.iter();
             findings.any(|f| f.rule == rule.id && f.protocol_versions.iter().any(|v| v == version))
         };
-        self.first_to_notice(self.reporting(Some(&rule.id)).filter(concerns), |spec| {
+        self.first_to_notice(self.reporting(&rule.id).filter(concerns), |spec| {
             let mutated = spec.rules.iter_mut().find(|other| other.id == rule.id)?;
             if let Table::ByVersion(cells) = &mut mutated.applicability.as_mut()?.protocol_versions
             {
@@ -255,22 +255,20 @@ impl<'a> Mutation<'a> {
         })
     }
 
-    /// A weaker schema is noticed where the constraint's owner reports it, unless the constraint
-    /// also bears on what others report.
+    /// A weaker schema is likeliest noticed where the constraint's owner reports.
     fn catch_schema(&self, constraint: &Constraint) -> Result<Option<&str>, FileError> {
+        let reporters = self.graph.reporters(constraint);
         let owner = self.graph.owner(&constraint.pointer);
+        let rules = (reporters.clone()).unwrap_or_else(|| owner.into_iter().collect());
         let fails_schema = |witness: &&Witness| {
             matches!(
                 witness.report.stopped_at,
                 Some(Stage::Schema | Stage::ResolvedSchema)
             )
         };
-        let likely = self.reporting(owner).filter(fails_schema);
-        let is_asked = owner.is_none() || self.graph.is_asked(constraint.node);
-        let is_reference = constraint.keyword == "$ref";
-        let others =
-            (self.witnesses.iter()).filter(|it| is_asked || is_reference && fails_schema(it));
-        self.first_to_notice(likely.chain(others), |spec| {
+        let likely = rules.into_iter().flat_map(|rule| self.reporting(rule));
+        let others = self.witnesses.iter().filter(|_| reporters.is_none());
+        self.first_to_notice(likely.filter(fails_schema).chain(others), |spec| {
             constraint.drop_from(&mut spec.schema)
         })
     }

@@ -1,6 +1,6 @@
 //! The document schema as a graph of subschemas, and the constraints that can be dropped from it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mcprules_model::{Path, Spec, Step, Value};
 
@@ -173,9 +173,33 @@ impl<'a> Graph<'a> {
         self.by_path.get::<Path>(&path).copied()
     }
 
+    /// The rules whose schema findings a constraint gives rise to: its owner and, for a `$ref`, the
+    /// owners of all that it leads to. `None` if any finding may depend on it.
+    pub fn reporters(&self, constraint: &Constraint) -> Option<BTreeSet<&'a str>> {
+        let owner = self.owner(&constraint.pointer);
+        let mut rules = BTreeSet::from([owner.filter(|_| !self.is_asked(constraint.node))?]);
+        let target = (self.target(constraint.node)).filter(|_| constraint.keyword == "$ref");
+        let (mut waiting, mut seen) = (Vec::from_iter(target), HashSet::new());
+        while let Some(top) = waiting.pop() {
+            let path = &self.nodes[top].path;
+            rules.insert(self.owner(path)?);
+            let inside = self.owners.iter().filter(|(at, _)| at.starts_with(path));
+            rules.extend(inside.map(|(_, rule)| rule));
+            // The nodes below one follow it directly.
+            let below =
+                (top..self.nodes.len()).take_while(|&at| self.nodes[at].path.starts_with(path));
+            waiting.extend(
+                below
+                    .filter_map(|at| self.target(at))
+                    .filter(|&at| seen.insert(at)),
+            );
+        }
+        Some(rules)
+    }
+
     /// Whether a guard or an `anyOf` may lead to a subschema. Weakening that one can change
     /// findings that its owner doesn't report.
-    pub fn is_asked(&self, node: usize) -> bool {
+    fn is_asked(&self, node: usize) -> bool {
         let (mut waiting, mut seen) = (vec![node], HashSet::new());
         while let Some(index) = waiting.pop() {
             let node = &self.nodes[index];

@@ -41,6 +41,15 @@ impl Mutated<'_> {
             .collect()
     }
 
+    fn score_rows(&self) -> impl Iterator<Item = [String; 5]> {
+        self.scores().into_iter().map(|(kind, score)| {
+            let percent = score.percent().map_or("-".into(), |it| format!("{it:.1}%"));
+            let [caught, survived, inert] =
+                [score.caught, score.survived, score.inert].map(|it| it.to_string());
+            [kind, caught, survived, percent, inert]
+        })
+    }
+
     pub fn text(&self, spec: &Spec) -> String {
         let mut text = String::new();
         for mutant in self.survivors() {
@@ -63,16 +72,10 @@ impl Mutated<'_> {
             text,
             "{BOLD}  kind    caught  survived   score  inert{BOLD:#}"
         );
-        for (kind, score) in self.scores() {
-            let Score {
-                caught,
-                survived,
-                inert,
-            } = score;
+        for [kind, caught, survived, percent, inert] in self.score_rows() {
             let _ = writeln!(
                 text,
-                "  {kind:<6} {caught:>7} {survived:>9} {:>7} {inert:>6}",
-                percent(score)
+                "  {kind:<6} {caught:>7} {survived:>9} {percent:>7} {inert:>6}"
             );
         }
         format!("{text}{DIM}{INERT} `--format markdown` lists them.{DIM:#}\n")
@@ -81,17 +84,8 @@ impl Mutated<'_> {
     pub fn markdown(&self, spec: &Spec) -> String {
         let mut text = format!("## Mutants of {}\n\n", markdown::escape(&spec.label()));
         text += "| Kind | Caught | Survived | Score | Inert |\n|---|--:|--:|--:|--:|\n";
-        for (kind, score) in self.scores() {
-            let Score {
-                caught,
-                survived,
-                inert,
-            } = score;
-            let _ = writeln!(
-                text,
-                "| {kind} | {caught} | {survived} | {} | {inert} |",
-                percent(score)
-            );
+        for row in self.score_rows() {
+            let _ = writeln!(text, "| {} |", row.join(" | "));
         }
         let _ = writeln!(text, "\n{INERT}");
         let item = |mutant: &Mutant| {
@@ -126,10 +120,4 @@ fn describe(mutant: &Mutant) -> String {
         } => format!("{description} (redundant: {reason})"),
         _ => description.clone(),
     }
-}
-
-fn percent(score: Score) -> String {
-    score
-        .percent()
-        .map_or("-".into(), |percent| format!("{percent:.1}%"))
 }
