@@ -135,6 +135,9 @@ rules:
       - path: expected-warning/example-behind-external-reference.yaml
         pointer: /tools/0
         outcome: warning
+      - path: expected-valid/example-behind-local-reference.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcp.tool.structured-content.output-schema
     owner: mcp

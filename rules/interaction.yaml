@@ -214,9 +214,9 @@ rules:
     summary: >-
       With MCP 2026-07-28 in scope, the response of a step has only the fields of its MCP type.
     description: |-
-      Through MCP 2025-11-25, a client's answer to sampling, elicitation or roots is a result, which
-      may carry anything extra. In 2026-07-28 it travels inside the retried request, as a closed
-      type.
+      Through MCP 2025-11-25, a client's answer to sampling, elicitation or roots is a result, so it
+      may have `_meta`, and a sampling or roots response any other field too. In 2026-07-28 it travels
+      inside the retried request, as a closed type.
 
       Remove the field. That includes `resultType`, and `_meta` on a roots or elicitation response;
       a sampling response keeps its `_meta`. To show the field for older versions, split the tool by

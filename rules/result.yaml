@@ -122,7 +122,7 @@ rules:
     description: |-
       An example claims to be a real answer in every version that its declaration covers. MCP
       2026-07-28 requires `resultType: "complete"` on every result, and `ttlMs` and `cacheScope` as
-      well on a resource read.
+      well on a resource read. In 2025-06-18 and 2025-11-25, `structuredContent` must be an object.
 
       Add the missing fields, or correct the reported value. If older versions are in scope too,
       fields that they do not define will draw a warning for them. Split the declaration by

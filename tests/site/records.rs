@@ -40,6 +40,20 @@ fn each_cell_has_a_proof() {
     assert_eq!(pages.into_keys().collect::<Vec<_>>(), [""; 0]);
 }
 
+#[test]
+fn each_failing_document_shows_its_fix() {
+    for (path, page) in our_pages().files {
+        for example in page.split("\n### ") {
+            let fails = example.starts_with("Invalid") || example.starts_with("Warning");
+            let is_operation = example.contains("```sh");
+            assert!(
+                !fails || is_operation || example.contains("**The fix"),
+                "{path}: {example}"
+            );
+        }
+    }
+}
+
 /// A catalog without its prose, and without what depends on one implementation: the fixtures, the
 /// places in the document schema, and the gaps.
 fn facts(catalog: &Value) -> Value {

@@ -1,7 +1,7 @@
 //! Finds the passing twin of each failing example.
 
 use mcprules_conformance::citations::{findings_in, fragment};
-use mcprules_model::{Outcome, Path, Rule};
+use mcprules_model::{Outcome, Rule};
 
 use super::example::{Example, Fix};
 use super::{Bench, Run};
@@ -15,7 +15,7 @@ struct Side<'a> {
     index: usize,
     example: &'a Example<'a>,
     run: &'a Run,
-    /// The document from its first value on, without the comment that it may open with.
+    /// The document, which may not decode, without the comment that it may open with.
     body: Listing,
 }
 
@@ -26,8 +26,10 @@ pub(super) fn add(bench: &Bench, rule: &Rule, examples: &mut [Example]) {
             .run(&example.citation.path)
             .ok()
             .filter(|_| example.is_executed)?;
-        let root = run.shown.locate([&Path::default()]).pop()?;
-        let body = Excerpt::new(&run.shown, &run.shown.lines(), root.value).listing;
+        let text = &run.shown.text;
+        let comment = (text.split_inclusive('\n')).take_while(|line| line.starts_with('#'));
+        let span = comment.map(str::len).sum()..text.len();
+        let body = Excerpt::new(&run.shown, &run.shown.lines(), span).listing;
         Some(Side {
             index,
             example,
