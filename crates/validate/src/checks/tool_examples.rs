@@ -4,7 +4,7 @@ use mcprules_model::{Severity, Value};
 
 use super::{Check, check};
 use crate::cursor::Cursor;
-use crate::embedded::{Fit, Mismatch};
+use crate::embedded::{Fit, Mismatch, ToolSchema};
 use crate::log::Judge;
 use crate::mcp::{DIALECTS_SINCE, TOOL_RESULT};
 use crate::subject::{Kind, Subject, schema_member};
@@ -93,7 +93,13 @@ fn compare<'a>(
     let misfit = || format!("the example doesn't fit `{}`", schema_member(kind));
     if let Some(legacy) = judge.among(|version| version < DIALECTS_SINCE) {
         judge.versions = legacy;
-        without_dialect(judge, schema, value, name, &misfit());
+        let is_additional = |member: &str| {
+            let escapes = |schema: &ToolSchema| schema.escapes_patterns(member);
+            !schema.get("properties").is_some_and(|all| all.has(member))
+                && (!schema.has("patternProperties")
+                    || example.owner.analyzed(kind).is_some_and(escapes))
+        };
+        without_dialect(judge, schema, is_additional, value, name, &misfit());
         judge.versions = all;
     }
     let versions = judge.among(|version| version >= DIALECTS_SINCE)?;
@@ -149,6 +155,7 @@ pub(super) fn report_mismatches<'a>(
 fn without_dialect<'a>(
     judge: &mut Judge<'a, '_>,
     schema: Cursor<'a>,
+    is_additional: impl Fn(&str) -> bool,
     value: Cursor<'a>,
     name: &str,
     misfit: &str,
@@ -180,10 +187,8 @@ fn without_dialect<'a>(
             .error(value, message)
             .help(format!("add {}", quote(required)));
     }
-    let is_closed = schema.value.get("additionalProperties") == Some(&Value::Bool(false));
-    if is_closed && !schema.has("patternProperties") {
-        let is_declared = |member| schema.get("properties").is_some_and(|all| all.has(member));
-        for (member, at) in value.members().filter(|(member, _)| !is_declared(member)) {
+    if schema.value.get("additionalProperties") == Some(&Value::Bool(false)) {
+        for (member, at) in value.members().filter(|(member, _)| is_additional(member)) {
             let declared = schema.members_of("properties").map(|(name, _)| name);
             let help = suggest(
                 member,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, Keyword, PatternOptions, ValidationError, Validator};
 use mcprules_model::{Path, Value};
+use serde_json::json;
 
 use super::ToolSchema;
 use super::keywords::width;
@@ -65,7 +66,7 @@ fn measure(value: &Value) -> (u64, usize) {
 }
 
 impl ToolSchema<'_> {
-    fn compile(&self, assert_formats: bool) -> Option<Validator<Tree>> {
+    fn compile(&self, json: &serde_json::Value, assert_formats: bool) -> Option<Validator<Tree>> {
         let mut options = jsonschema::options_for::<Tree>()
             .with_draft(self.draft)
             .should_validate_formats(assert_formats)
@@ -93,12 +94,25 @@ impl ToolSchema<'_> {
                 .into_iter()
                 .fold(options, |o, name| o.without_content_encoding_support(name));
         }
-        options.build(&self.json()).ok()
+        options.build(json).ok()
     }
 
     pub(super) fn compiled(&self) -> Option<&Validator<Tree>> {
-        let compile = || (!self.is_too_intricate()).then(|| self.compile(false))?;
+        let compile = || (!self.is_too_intricate()).then(|| self.compile(&self.json(), false))?;
         self.compiled.get_or_init(compile).as_ref()
+    }
+
+    /// Whether a name surely matches none of the root's `patternProperties`, in any dialect.
+    pub fn escapes_patterns(&self, name: &str) -> bool {
+        let compile = || {
+            let patterns = self.schema.get("patternProperties")?.as_object()?.iter();
+            let each = patterns.map(|(pattern, _)| json!({"pattern": pattern}));
+            let any: Vec<_> = each.chain([false.into()]).collect();
+            let may_give_up = self.contents.backtracks || self.contents.has_unwieldy_patterns;
+            (!may_give_up).then(|| self.compile(&json!({"anyOf": any}), false))?
+        };
+        let compiled = self.name_patterns.get_or_init(compile).as_ref();
+        compiled.is_some_and(|patterns| !patterns.is_valid(&name.into()))
     }
 
     fn is_too_intricate(&self) -> bool {
@@ -155,7 +169,11 @@ impl ToolSchema<'_> {
                 None => Fit::Unknown("a pattern takes too many steps to match"),
             };
         }
-        let with_formats = || self.contents.has_formats.then(|| self.compile(true))?;
+        let with_formats = || {
+            self.contents
+                .has_formats
+                .then(|| self.compile(&self.json(), true))?
+        };
         match self.with_formats.get_or_init(with_formats) {
             Some(strict) if !strict.is_valid(value) => self
                 .explain(strict, value, name)

@@ -68,6 +68,7 @@ pub(crate) struct ToolSchema<'a> {
     width: OnceLock<u64>,
     compiled: OnceLock<Option<jsonschema::Validator<Tree>>>,
     with_formats: OnceLock<Option<jsonschema::Validator<Tree>>>,
+    name_patterns: OnceLock<Option<jsonschema::Validator<Tree>>>,
 }
 
 impl<'a> ToolSchema<'a> {
@@ -86,6 +87,7 @@ impl<'a> ToolSchema<'a> {
             width: OnceLock::new(),
             compiled: OnceLock::new(),
             with_formats: OnceLock::new(),
+            name_patterns: OnceLock::new(),
         };
         if this.faults.iter().any(|fault| fault.is_dialect) {
             this.faults.retain(|fault| fault.is_dialect);
