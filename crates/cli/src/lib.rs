@@ -135,31 +135,33 @@ pub fn main(builtin: fn() -> Spec) -> ExitCode {
 }
 
 /// Runs a command line, whose first word is the program's name.
-pub fn run(
-    arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
-    builtin: fn() -> Spec,
-) -> ExitCode {
+pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: fn() -> Spec) -> ExitCode {
+    // If the program has set up its own threads, those are used.
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+    threads.use_current_thread().build_global().ok();
+    // Nothing in a short run takes longer than the warm-up, so it starts first.
+    let arguments = arguments.into_iter().map(Into::into).collect();
+    let ((), verdict) = rayon::join(mcprules_validate::warm_up, || conclude(arguments, builtin));
+    ExitCode::from(verdict as u8)
+}
+
+fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Verdict {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
             usage.print().ok();
-            return ExitCode::from(if usage.use_stderr() {
-                Verdict::Undone as u8
+            return if usage.use_stderr() {
+                Verdict::Undone
             } else {
-                0
-            });
+                Verdict::Fine
+            };
         }
     };
     output::choose_color(cli.color);
-    // This thread works too, which spares a short run two hand-overs. If the program has set up
-    // its own threads, those are used.
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-    threads.use_current_thread().build_global().ok();
-    let verdict = dispatch(cli, builtin);
-    ExitCode::from(verdict.unwrap_or_else(|error| {
+    dispatch(cli, builtin).unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));
         Verdict::Undone
-    }) as u8)
+    })
 }
 
 fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Verdict> {

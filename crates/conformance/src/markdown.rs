@@ -6,13 +6,13 @@ use mcprules_model::text::{is_unprintable, printable};
 pub fn escape(text: &str) -> String {
     let text = printable(text);
     let text = text.trim();
-    // `-`, `+`, `=` and `1.` only mean something where a line starts.
+    // `-`, `+`, `=`, `1.` and Starlight's `:::` only mean something where a line starts.
     let marker = text.find(|character: char| !character.is_ascii_digit());
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         let opens_block = Some(at) == marker
             && match character {
-                '-' | '+' | '=' => at == 0,
+                '-' | '+' | '=' | ':' => at == 0,
                 '.' | ')' => at > 0 && matches!(text.as_bytes().get(at + 1), None | Some(b' ')),
                 _ => false,
             };

@@ -68,7 +68,6 @@ struct Job<'a> {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
-    rayon::spawn(mcprules_validate::warm_up);
     let spec = ManuallyDrop::new(context.open_or_builtin(args.spec.as_deref())?);
     let paths = discovery::expand(&args.paths, discovery::is_description);
     // Nothing large is freed at the end, as that takes a tenth of a run.
