@@ -86,7 +86,7 @@ fn write_documents(scratch: &Scratch, tools: usize) {
     }
 }
 
-/// Our spec with each validation fixture `times` over, at the tag `old`, and a stricter schema after it.
+/// Our spec with each validation fixture `times` over, and with a looser schema at the tag `old`.
 fn write_spec(scratch: &Scratch, times: usize) {
     let files = mcprules::builtin().files;
     let original = scratch.read("fixtures/expectations.yaml");
@@ -102,14 +102,14 @@ fn write_spec(scratch: &Scratch, times: usize) {
         }
         expectations += &entries;
     }
-    scratch
-        .write("fixtures/expectations.yaml", expectations)
-        .tag("old");
-    scratch.edit(
+    scratch.write("fixtures/expectations.yaml", expectations);
+    let (schema, ours, looser) = (
         "rules/document.schema.yaml",
         "maxItems: 100",
-        "maxItems: 50",
+        "maxItems: 500",
     );
+    scratch.edit(schema, ours, looser).tag("old");
+    scratch.edit(schema, looser, ours);
 }
 
 fn main() {
