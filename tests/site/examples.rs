@@ -39,6 +39,21 @@ fn a_rule_without_a_check_has_its_page_marked_as_not_executed() {
 }
 
 #[test]
+fn a_rule_without_a_check_may_cite_decoding_cases() {
+    let scratch = crate::common::Scratch::with_our_spec();
+    let id = "mcpdesc.serialization.conforming";
+    let spec = mcprules::builtin();
+    let (file, _) = spec.rule_file(id).unwrap();
+    scratch.edit(file, &format!("id: {id}"), "id: mcpdesc.future");
+    scratch.run(&["site", "--only", "markdown"]).exits(0);
+    assert!(
+        scratch
+            .read("site/mcpdesc/future.md")
+            .contains("**Not executed.**")
+    );
+}
+
+#[test]
 fn a_retired_rule_says_so_and_needs_neither_table_nor_fixtures() {
     let scratch = spec::small();
     let table = scratch

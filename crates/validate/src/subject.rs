@@ -6,6 +6,7 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mcprules_model::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::components::{Components, SCHEMAS, UseSite, use_sites};
 use crate::cursor::{Cursor, address};
@@ -120,20 +121,37 @@ pub(crate) struct Context<'a> {
     pub declared: Versions<'a>,
     pub components: Components<'a>,
     pub sites: Vec<UseSite<'a>>,
+    /// The references to components that have more than one use.
+    reused: FxHashSet<usize>,
     budget: Arc<Budget<'a>>,
     shared_schemas: Cache<usize, ToolSchema<'a>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(document: &'a Value, declared: Versions<'a>) -> Self {
+        let (components, sites) = (Components::new(document), use_sites(document));
+        let (mut last_uses, mut reused) = (FxHashMap::default(), FxHashSet::default());
+        for site in &sites {
+            if let Some(component) = components.resolve(site.namespace, site.reference)
+                && let Some(other) = last_uses.insert(address(component), site.reference)
+            {
+                reused.extend([other, site.reference].map(address));
+            }
+        }
         Self {
             root: Cursor::new(document),
             declared,
-            components: Components::new(document),
-            sites: use_sites(document),
+            components,
+            sites,
+            reused,
             budget: Arc::new(Budget::new(document)),
             shared_schemas: Cache::default(),
         }
+    }
+
+    /// The reference that led to a value, if others lead there too. Only then is a result worth keeping.
+    pub fn one_of_several_uses(&self, at: Cursor<'a>) -> Option<&'a Value> {
+        at.via.filter(|via| self.reused.contains(&address(via)))
     }
 
     /// The schema that stands in a member, be it written there or in a component.
@@ -210,10 +228,12 @@ impl<'a, 's> Declaration<'a, 's> {
         let analyze =
             || ToolSchema::new(schema.value, has_examples, Arc::clone(&self.context.budget));
         let cell = &self.schemas[usize::from(kind == Kind::OutputSchema)];
-        Some(cell.get_or_init(|| match schema.via {
-            Some(_) => (self.context.shared_schemas).get(address(schema.value), analyze),
-            None => Arc::new(analyze()),
-        }))
+        Some(
+            cell.get_or_init(|| match self.context.one_of_several_uses(schema) {
+                Some(_) => (self.context.shared_schemas).get(address(schema.value), analyze),
+                None => Arc::new(analyze()),
+            }),
+        )
     }
 
     pub fn template(&self) -> Option<&Result<Template<'a>, SyntaxError>> {

@@ -1,11 +1,13 @@
 //! The one walk that finds declarations and carried values, and runs the checks on each.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use rayon::prelude::*;
 
 use crate::catalog::{Catalog, Scheduled};
 use crate::components::PRIMITIVES;
 use crate::cursor::{Cursor, address};
-use crate::log::{Judge, Log};
+use crate::log::{Judge, Log, MAX_FINDINGS};
 use crate::mcp::COMPLETION_EXAMPLES_SINCE;
 use crate::subject::{Cache, Context, Declaration, Kind, Subject};
 
@@ -88,11 +90,19 @@ impl<'a, 's> Traversal<'a, 's> {
         let declarations: Vec<(Kind, Cursor)> = lists
             .flat_map(|(list, kind)| root.items_of(list).map(move |node| (kind, node)))
             .collect();
+        // The batches share the limit, or each could fill the memory that all of them may have.
+        let found = AtomicUsize::new(0);
         let batches = declarations.par_iter().with_min_len(SMALLEST_BATCH);
         let logs = batches.fold(
             || self.log(),
             |mut log, &(kind, node)| {
-                self.declaration(kind, node, &mut log);
+                if found.load(Relaxed) <= MAX_FINDINGS {
+                    let before = log.drafts.len();
+                    self.declaration(kind, node, &mut log);
+                    if log.drafts.len() > before {
+                        found.fetch_add(log.drafts.len() - before, Relaxed);
+                    }
+                }
                 log
             },
         );
@@ -166,7 +176,7 @@ impl<'a, 's> Traversal<'a, 's> {
         log: &mut Log<'a>,
         work: fn(&Self, Subject<'a, '_>, &mut Log<'a>),
     ) {
-        let Some(via) = subject.node.via else {
+        let Some(via) = self.context.one_of_several_uses(subject.node) else {
             return work(self, subject, log);
         };
         let key = (

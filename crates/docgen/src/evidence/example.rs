@@ -165,13 +165,14 @@ impl Bench<'_> {
         run: &Run,
         is_decoding: bool,
     ) -> Result<bool, Fault> {
-        let held = match is_decoding {
-            true if rule.is_active() => {
-                let is_rejected = run.report.errors().any(|finding| finding.rule == rule.id);
-                citations::check_case(citation, !is_rejected)
-            }
-            _ if !self.checked.contains(rule.id.as_str()) => return Ok(false),
-            _ => citations::check(rule, citation, &run.document, &run.report, self.precision),
+        if !self.checked.contains(rule.id.as_str()) {
+            return Ok(false);
+        }
+        let held = if is_decoding {
+            let is_rejected = run.report.errors().any(|finding| finding.rule == rule.id);
+            citations::check_case(citation, !is_rejected)
+        } else {
+            citations::check(rule, citation, &run.document, &run.report, self.precision)
         };
         // The check may exist, but not for a protocol version that this fixture declares.
         let mut results = run
