@@ -12,7 +12,8 @@ pub fn escape(text: &str) -> String {
     for (at, character) in text.char_indices() {
         let opens_block = Some(at) == marker
             && match character {
-                '-' | '+' | '=' | ':' => at == 0,
+                '-' | '+' | '=' => at == 0,
+                ':' => text.starts_with("::"),
                 '.' | ')' => at > 0 && matches!(text.as_bytes().get(at + 1), None | Some(b' ')),
                 _ => false,
             };
