@@ -1,5 +1,7 @@
 //! Inputs that a naive validator would never finish. Each ends, and claims no more than it knows.
 
+use std::collections::HashSet;
+
 use mcprules::model::Value;
 use serde_json::{Map, Value as Json, json};
 
@@ -142,6 +144,31 @@ fn a_large_component_is_checked_once_and_its_findings_have_a_limit() {
             .message
             .contains("limit of 500000 findings")
     );
+}
+
+#[test]
+fn a_trace_holds_a_component_s_inside_once_and_each_of_its_uses() {
+    let example = json!({"$componentRef": "#/components/toolExamples/long"});
+    let tool = |n| json!({"name": format!("t{n}"), "inputSchema": {"type": "object"}, "examples": {"e": example}});
+    let content = vec![json!({"type": "text", "text": "line"}); 300];
+    let document = document(json!({
+        "tools": (0..300).map(tool).collect::<Json>(),
+        "components": {"toolExamples": {"long": {"input": {}, "result": {"resultType": "complete", "content": content}}}},
+    }));
+    let validator = mcprules::Validator::new(&mcprules::builtin())
+        .unwrap()
+        .tracing();
+    let mut trace = validator
+        .validate_value(&Value::from(&document))
+        .unwrap()
+        .examinations;
+    trace.retain(|examination| examination.rule == "mcp.content-block.protocol-version");
+    let uses: HashSet<_> = trace.iter().map(|examination| &examination.path).collect();
+    let insides: HashSet<_> = trace
+        .iter()
+        .map(|examination| &examination.definition)
+        .collect();
+    assert!(uses.len() == 300 && insides.len() >= 300 && trace.len() < 3_000);
 }
 
 #[test]

@@ -113,7 +113,11 @@ impl<'a> Log<'a> {
     }
 
     pub fn append(&mut self, other: Self) {
-        self.note_examined(&other);
+        for (mine, theirs) in self.examined.iter_mut().zip(other.examined) {
+            if let Some(versions) = theirs {
+                *mine.get_or_insert(0) |= versions;
+            }
+        }
         if !self.is_full() {
             self.drafts.extend(other.drafts);
         }
@@ -122,36 +126,53 @@ impl<'a> Log<'a> {
         }
     }
 
-    /// Adds what was found in a component, as found through another reference to it.
-    pub fn replay(&mut self, other: &Self, via: &'a Value) {
+    /// Keeps this log of a component for replay. Its whole trace is given to `first_use` alone.
+    pub fn record(self, component: Cursor<'a>, first_use: &mut Self) -> Recording<'a> {
+        let mut places = vec![component; self.examined.len()];
+        for look in self.looks.into_iter().flatten() {
+            places[look.rule] = look.at;
+            first_use.look(look);
+        }
+        let examined = self.examined.into_iter().zip(places).enumerate();
+        let looks = examined.filter_map(|(rule, (versions, at))| {
+            Some(Look {
+                rule,
+                at,
+                versions: versions?,
+            })
+        });
+        Recording {
+            drafts: self.drafts,
+            looks: looks.collect(),
+        }
+    }
+
+    /// Adds what was found in a component, as found through a reference to it.
+    pub fn replay(&mut self, recording: &Recording<'a>, via: &'a Value) {
         let moved = |at| Cursor {
             via: Some(via),
             ..at
         };
-        self.note_examined(other);
         if !self.is_full() {
-            let drafts = other.drafts.iter().cloned();
+            let drafts = recording.drafts.iter().cloned();
             self.drafts.extend(drafts.map(|draft| Draft {
                 at: moved(draft.at),
                 ..draft
             }));
         }
-        if let Some(looks) = &mut self.looks {
-            let others = other.looks.iter().flatten();
-            looks.extend(others.map(|look| Look {
+        for look in &recording.looks {
+            self.look(Look {
                 at: moved(look.at),
                 ..*look
-            }));
+            });
         }
     }
+}
 
-    fn note_examined(&mut self, other: &Self) {
-        for (mine, theirs) in self.examined.iter_mut().zip(&other.examined) {
-            if let Some(versions) = theirs {
-                *mine.get_or_insert(0) |= versions;
-            }
-        }
-    }
+/// What was found in a component, with one examination for each rule that made any.
+pub(crate) struct Recording<'a> {
+    drafts: Vec<Draft<'a>>,
+    looks: Vec<Look<'a>>,
 }
 
 /// What a check reports to. It stands for one rule, on one subject.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::catalog::{Catalog, Scheduled};
 use crate::components::PRIMITIVES;
 use crate::cursor::{Cursor, address};
-use crate::log::{Judge, Log, MAX_FINDINGS};
+use crate::log::{Judge, Log, MAX_FINDINGS, Recording};
 use crate::mcp::COMPLETION_EXAMPLES_SINCE;
 use crate::subject::{Cache, Context, Declaration, Kind, Subject};
 
@@ -33,7 +33,7 @@ pub(crate) struct Traversal<'a, 's> {
     catalog: &'s Catalog,
     context: &'s Context<'a>,
     tracing: bool,
-    checked: Cache<ComponentUse, Log<'a>>,
+    checked: Cache<ComponentUse, Recording<'a>>,
 }
 
 impl<'a, 's> Subject<'a, 's> {
@@ -188,7 +188,7 @@ impl<'a, 's> Traversal<'a, 's> {
         let found = self.checked.get(key, || {
             let mut own = self.log();
             work(self, subject, &mut own);
-            own
+            own.record(subject.node, log)
         });
         log.replay(&found, via);
     }
