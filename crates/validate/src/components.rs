@@ -92,7 +92,7 @@ pub(crate) enum Broken {
 #[derive(Debug)]
 pub struct Components<'a> {
     document: &'a Value,
-    /// Where each component that is a reference ends up.
+    /// Where each component that is a reference ends up, and each remembered use site.
     ends: FxHashMap<usize, Result<&'a Value, Broken>>,
 }
 
@@ -153,9 +153,19 @@ impl<'a> Components<'a> {
         self.ends.extend(chain.into_iter().map(|link| (link, end)));
     }
 
+    /// Follows a use site's reference, and keeps the outcome for the later stages.
+    pub(crate) fn remember(&mut self, site: &UseSite<'a>) -> Option<&'a Value> {
+        let end = self.end_of(site.namespace, site.reference);
+        self.ends.insert(address(site.reference), end);
+        end.ok()
+    }
+
     pub(crate) fn end_of(&self, namespace: &str, value: &'a Value) -> Result<&'a Value, Broken> {
         if value.get(REFERENCE).is_none() {
             return Ok(value);
+        }
+        if let Some(known) = self.ends.get(&address(value)) {
+            return *known;
         }
         let target = self.step(namespace, value)?;
         let further = self.ends.get(&address(target));

@@ -129,10 +129,10 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(document: &'a Value, declared: Versions<'a>) -> Self {
-        let (components, sites) = (Components::new(document), use_sites(document));
+        let (mut components, sites) = (Components::new(document), use_sites(document));
         let (mut last_uses, mut reused) = (FxHashMap::default(), FxHashSet::default());
         for site in &sites {
-            if let Some(component) = components.resolve(site.namespace, site.reference)
+            if let Some(component) = components.remember(site)
                 && let Some(other) = last_uses.insert(address(component), site.reference)
             {
                 reused.extend([other, site.reference].map(address));

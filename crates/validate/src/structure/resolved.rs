@@ -44,7 +44,7 @@ impl Structure {
             prefixes.find_map(|(site, rest)| Some((groups.get(site)?, Path(rest.to_vec()))))
         };
 
-        let (facts, reached) = self.evaluate(&resolved);
+        let (facts, mut reached) = self.evaluate(&resolved);
         for fact in facts {
             let Some((uses, rest)) = split(&fact.path) else {
                 let at = Cursor::new(scopes.document.at(&fact.path).unwrap_or(scopes.document));
@@ -64,6 +64,10 @@ impl Structure {
             }
         }
 
+        if log.looks.is_none() {
+            // Without a trace, a rule that has passed for every version can learn nothing more.
+            reached.retain(|&(rule, _)| log.examined[rule] != Some(scopes.declared.bits));
+        }
         let places = Places::find(&resolved, reached.iter().map(|&(_, value)| value));
         let mut noted = HashSet::new();
         for (rule, value) in reached {
