@@ -72,10 +72,6 @@ fn reorder(value: &Value, turn: usize) -> Value {
 fn verdict(name: &str, text: impl AsRef<[u8]>) -> (Vec<String>, Report) {
     let report = VALIDATOR.validate(&Source::new(name, text)).unwrap();
     let mut findings = outline(&report);
-    // Of two properties with one header, the one that is written later is blamed.
-    for finding in findings.iter_mut().filter(|f| f.ends_with("/x-mcp-header")) {
-        finding.truncate(finding.find("/properties/").unwrap_or(finding.len()));
-    }
     findings.sort();
     (
         findings,

@@ -20,26 +20,33 @@ pub(super) const CHECKS: &[Check] = &[check(
 
 const KEYWORD: &str = "x-mcp-header";
 
-/// How a subschema is reached from the root.
-#[derive(Clone, Copy, PartialEq)]
-enum Route {
-    Root,
-    Properties,
-    Other,
+/// The subschemas that have the keyword, each with the property names that lead to it from the
+/// root. One that is reached in any other way has none.
+#[derive(Default)]
+struct Search<'a> {
+    found: Vec<(Vec<&'a str>, &'a Value)>,
+    names: Vec<&'a str>,
 }
 
-fn find<'a>(schema: &'a Value, draft: Draft, route: Route, found: &mut Vec<(&'a Value, Route)>) {
-    for (keyword, value) in schema.members() {
-        if keyword == KEYWORD {
-            found.push((schema, route));
-        } else if value.as_str().is_none() {
-            let direct = keyword == "properties" && route != Route::Other;
-            let route = if direct {
-                Route::Properties
-            } else {
-                Route::Other
-            };
-            subschemas(keyword, value, draft).for_each(|inner| find(inner, draft, route, found));
+impl<'a> Search<'a> {
+    fn visit(&mut self, schema: &'a Value, draft: Draft, is_direct: bool) {
+        for (keyword, value) in schema.members() {
+            if keyword == KEYWORD {
+                let names = if is_direct {
+                    self.names.clone()
+                } else {
+                    Vec::new()
+                };
+                self.found.push((names, schema));
+            } else if keyword == "properties" && is_direct {
+                for (name, property) in value.members() {
+                    self.names.push(name);
+                    self.visit(property, draft, true);
+                    self.names.pop();
+                }
+            } else if value.as_str().is_none() {
+                subschemas(keyword, value, draft).for_each(|inner| self.visit(inner, draft, false));
+            }
         }
     }
 }
@@ -50,17 +57,19 @@ fn is_token(name: &str) -> bool {
 }
 
 fn headers<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
-    let (root, mut found) = (subject.node, Vec::new());
+    let (root, mut search) = (subject.node, Search::default());
     let draft = dialect_of(root.value, DEFAULT_DIALECT);
-    find(root.value, draft, Route::Root, &mut found);
+    search.visit(root.value, draft, true);
     for outlier in subject.owner.analyzed(subject.kind)?.outliers() {
-        find(outlier, draft, Route::Other, &mut found);
+        search.visit(outlier, draft, false);
     }
+    // Names, and not the order of members, decide which of two properties is blamed for a header.
+    search.found.sort_by(|(a, _), (b, _)| b.cmp(a));
     let mut seen: HashMap<String, Cursor> = HashMap::new();
-    for (property, route) in found {
+    for (names, property) in search.found {
         let (property, header) = (root.to(property), root.to(property.get(KEYWORD)?));
         judge.examine(header);
-        if route != Route::Properties {
+        if names.is_empty() {
             let message = format!(
                 "`{KEYWORD}` must be on a property that is reached through `properties` alone"
             );
