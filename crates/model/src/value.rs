@@ -112,6 +112,11 @@ impl Value {
         members.iter().map(|(name, value)| (name.as_str(), value))
     }
 
+    /// The items of an array, or the values of an object's members.
+    pub fn children(&self) -> impl Iterator<Item = &Value> {
+        self.members().map(|(_, member)| member).chain(self.items())
+    }
+
     /// The member or item one step down.
     pub fn child(&self, step: &Step) -> Option<&Value> {
         match step {

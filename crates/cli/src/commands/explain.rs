@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
+use mcprules_conformance::cases;
 use mcprules_model::text::{counted, nearest, printable};
 use mcprules_model::{Citation, Finding, Outcome, Path, Rule, Source, Spec};
 use mcprules_validate::Validator;
@@ -154,10 +155,8 @@ fn example(
     citation: &Citation,
     source: &Source,
 ) -> Result<String> {
-    let is_case = ["view-fixtures/", "projection-fixtures/"]
-        .iter()
-        .any(|f| citation.path.starts_with(f));
-    let document = source.decode().ok().filter(|_| !is_case);
+    let (is_case, decoded) = (cases::is_case(&citation.path), source.decode());
+    let document = decoded.as_ref().ok().filter(|_| !is_case);
     let fragment = document.and_then(|document| Path::resolve(&citation.pointer, &document.value));
     let span = match fragment.as_ref().filter(|path| !path.is_empty()) {
         Some(path) => source.locate([path]).pop().unwrap_or_default().whole(),
@@ -183,7 +182,7 @@ fn example(
         return Ok(text);
     }
     let report = validator
-        .validate(source)
+        .validate_decoded(decoded.as_ref())
         .map_err(|error| error.in_source(source))?;
     let fragment = fragment.unwrap_or_default();
     let is_inside = |f: &&Finding| {

@@ -4,7 +4,7 @@ use mcprules_conformance::{citations, fixtures::SERIALIZATION};
 use mcprules_model::{Citation, Finding, Outcome, Rule, Severity, SkipReason, Source, Value};
 
 use super::operation::Operation;
-use super::{Bench, Fault, Run, children};
+use super::{Bench, Fault, Run};
 use crate::listing::{Excerpt, Listing, Mark};
 use crate::prose::Prose;
 
@@ -212,7 +212,7 @@ fn obstacle(rule: &Rule, citation: &Citation, run: &Run) -> String {
 
 /// Whether a value is a scalar, or holds nothing but one.
 fn is_one_value(value: &Value) -> bool {
-    let mut children = children(value);
+    let mut children = value.children();
     children.next().is_none_or(is_one_value) && children.next().is_none()
 }
 

@@ -178,12 +178,6 @@ impl Run {
     }
 }
 
-/// The items of an array, or the values of an object's members.
-fn children(value: &Value) -> impl Iterator<Item = &Value> {
-    let members = value.members().map(|(_, child)| child);
-    value.items().iter().chain(members)
-}
-
 /// JSON with a line for each value. YAML stays as it is written.
 fn indented(source: &Source, document: &Value) -> Source {
     match source.syntax {

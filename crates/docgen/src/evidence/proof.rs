@@ -7,7 +7,7 @@ use mcprules_model::{APPLIES, FileError, Outcome, ResultStatus, Rule, Source, Sp
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use super::{Bench, Example, Run, children};
+use super::{Bench, Example, Run};
 
 /// How well a fixture proves a cell, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +102,7 @@ impl Proofs {
 fn cited_showings<'a>(bench: &Bench, rule: &'a Rule, example: &'a Example) -> Vec<Showing<'a>> {
     let versions = &example.protocol_versions;
     // With several versions, the fragment may be scoped to only some.
-    let is_unscoped = |run: &Run| !children(&run.document).any(holds_scope);
+    let is_unscoped = |run: &Run| !run.document.children().any(holds_scope);
     if versions.len() > 1 && !bench.run(&example.citation.path).is_ok_and(is_unscoped) {
         return Vec::new();
     }
@@ -121,7 +121,7 @@ fn cited_showings<'a>(bench: &Bench, rule: &'a Rule, example: &'a Example) -> Ve
 }
 
 fn holds_scope(value: &Value) -> bool {
-    value.get("protocolVersions").is_some() || children(value).any(holds_scope)
+    value.get("protocolVersions").is_some() || value.children().any(holds_scope)
 }
 
 /// The cells that one fixture proves.

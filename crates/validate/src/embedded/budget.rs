@@ -114,9 +114,7 @@ fn collect<'a>(value: &'a Value, patterns: &mut HashSet<&'a str>) -> bool {
         patterns.insert(pattern);
         found = true;
     }
-    let children = value
-        .members()
-        .map(|(_, member)| member)
-        .chain(value.items());
-    children.fold(found, |found, child| collect(child, patterns) | found)
+    value
+        .children()
+        .fold(found, |found, child| collect(child, patterns) | found)
 }

@@ -55,14 +55,10 @@ impl<'i> Keyword<'i, Tree> for Annotation {
 
 /// The number of values in a value, and how deeply they nest.
 fn measure(value: &Value) -> (u64, usize) {
-    let children = value
-        .members()
-        .map(|(_, member)| member)
-        .chain(value.items());
     let add = |(size, depth): (u64, usize), (more, deeper): (u64, usize)| {
         (size + more, depth.max(deeper + 1))
     };
-    children.map(measure).fold((1, 0), add)
+    value.children().map(measure).fold((1, 0), add)
 }
 
 impl ToolSchema<'_> {
