@@ -59,7 +59,7 @@ pub fn check(
         (_, (true, _)) => "the rule reports an error there",
         (_, (_, true)) => "the rule reports a warning there",
         (Outcome::Error | Outcome::Warning, _) => return Err(silence(report, rule)),
-        _ if !report.is_valid() => "the fixture has errors, so the rule's silence proves nothing",
+        _ if report.has_errors() => "the fixture has errors, so the rule's silence proves nothing",
         (Outcome::Passes, _) if has_result(ResultStatus::Passed) => {
             if !is_traced || ran_there() {
                 return Ok(());

@@ -46,7 +46,7 @@ impl Folder {
 
     /// The folder that a document with this report belongs in.
     pub fn for_report(report: &Report) -> Self {
-        match (report.is_valid(), report.findings.is_empty()) {
+        match (!report.has_errors(), report.findings.is_empty()) {
             (false, _) => Self::Invalid,
             (true, true) => Self::Valid,
             (true, false) => Self::Warning,

@@ -1,7 +1,10 @@
 //! Findings and rule results. They serialize to the published result format 1.4.0.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use crate::text::listed;
 use crate::{Path, ResultStatus, Severity, SkipReason, Span, Value};
 
 /// What validation concluded about one document.
@@ -18,15 +21,71 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether the document has no errors.
+    /// Whether every rule was checked and none reported an error.
     pub fn is_valid(&self) -> bool {
-        self.errors().next().is_none()
+        !self.has_errors() && self.not_checked().is_empty()
+    }
+
+    /// Whether the document is invalid.
+    pub fn has_errors(&self) -> bool {
+        self.errors().next().is_some()
+    }
+
+    /// The active rules that have no check, or none for some declared version. While there are
+    /// any, a document without errors has no verdict.
+    pub fn not_checked(&self) -> Vec<NotChecked> {
+        let mut rules: Vec<NotChecked> = Vec::new();
+        let results = self.results.iter();
+        for result in results.filter(|result| result.reason == Some(SkipReason::NotImplemented)) {
+            let version = result.protocol_version.clone();
+            match rules.last_mut().filter(|last| last.rule == result.rule) {
+                Some(last) => last.protocol_versions.extend(version),
+                None => rules.push(NotChecked {
+                    rule: result.rule.clone(),
+                    protocol_versions: version.into_iter().collect(),
+                }),
+            }
+        }
+        rules
+    }
+
+    /// Why a document without errors has no verdict, as a sentence that names the rules and
+    /// versions. `None` if it has a verdict.
+    pub fn no_verdict(&self) -> Option<String> {
+        let mut groups: BTreeMap<Vec<String>, Vec<String>> = BTreeMap::new();
+        for rule in self.not_checked() {
+            let rules = groups.entry(rule.protocol_versions).or_default();
+            rules.push(rule.rule);
+        }
+        if groups.is_empty() || self.has_errors() {
+            return None;
+        }
+        let groups = groups.into_iter().map(|(versions, rules)| {
+            let rules = listed(rules, "and");
+            match versions.is_empty() {
+                true => rules,
+                false => format!("{rules} in MCP {}", listed(versions, "and")),
+            }
+        });
+        let groups = groups.collect::<Vec<_>>().join("; nor for ");
+        Some(format!("no verdict, as there is no check for {groups}"))
     }
 
     /// The findings that make the document invalid.
     pub fn errors(&self) -> impl Iterator<Item = &Finding> {
         (self.findings.iter()).filter(|finding| finding.severity == Severity::Error)
     }
+}
+
+/// An active rule that couldn't be checked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NotChecked {
+    /// The rule's ID.
+    pub rule: String,
+    /// The declared versions for which it has no check, where the rule depends on the version.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub protocol_versions: Vec<String>,
 }
 
 /// The stages of validation, in order.

@@ -81,8 +81,8 @@ pub(super) fn rule_renames(pairs: &[RulePair]) -> Renames {
 }
 
 fn outcome(document: &Document, reports: &[Report; 2]) -> Outcome {
-    let now_valid = reports[1].is_valid();
-    let flip = (reports[0].is_valid() != now_valid).then(|| {
+    let now_valid = !reports[1].has_errors();
+    let flip = (reports[0].has_errors() == now_valid).then(|| {
         let errors = reports.iter().flat_map(Report::errors);
         let rules: BTreeSet<_> = errors.map(|error| error.rule.clone()).collect();
         Flip {

@@ -39,7 +39,7 @@ fn report(result: &Value) -> Result<Report, String> {
         },
         ..Report::default()
     };
-    match (valid, report.is_valid()) {
+    match (valid, !report.has_errors()) {
         (true, false) => Err("`valid` is true, but a diagnostic is an error".into()),
         (false, true) => Err("`valid` is false, but no diagnostic is an error".into()),
         _ => Ok(report),

@@ -95,6 +95,7 @@ impl Spec {
             name: settings.name.unwrap_or_else(|| "MCP Description".into()),
             at_tag: tag.as_ref().is_some_and(|tag| files.is_at_tag(tag)),
             notice: settings.notice,
+            slug_prefix: settings.slug_prefix,
             links: with_final_slashes(links),
             unchecked: read_unchecked(&files, &layout.unchecked)?,
             protocol_versions: protocol_versions(&schema, &rules),

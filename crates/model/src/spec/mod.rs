@@ -35,6 +35,8 @@ pub struct Spec {
     pub published_layout: bool,
     /// A sentence for every page of its site.
     pub notice: Option<String>,
+    /// The path of its Markdown pages in the site that takes them in.
+    pub slug_prefix: Option<String>,
     /// Where its parts are.
     pub layout: Layout,
     /// Where its pages link to.

@@ -16,6 +16,8 @@ pub struct Settings {
     pub(super) version: Option<String>,
     pub(super) tag: Option<String>,
     pub(super) notice: Option<String>,
+    #[serde(rename = "slug-prefix")]
+    pub(super) slug_prefix: Option<String>,
     pub(super) paths: PathSettings,
     pub(super) links: Links,
 }
@@ -70,6 +72,7 @@ impl Settings {
             version: self.version.or(other.version),
             tag: self.tag.or(other.tag),
             notice: self.notice.or(other.notice),
+            slug_prefix: self.slug_prefix.or(other.slug_prefix),
             paths: PathSettings {
                 rules: paths.rules.or(other.paths.rules),
                 schema: paths.schema.or(other.paths.schema),

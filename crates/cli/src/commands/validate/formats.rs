@@ -129,7 +129,7 @@ impl Format {
                 file,
                 spec: spec.label(),
                 profile: deny_warnings.then_some("deny-warnings"),
-                valid: report.is_valid(),
+                valid: !report.has_errors(),
                 diagnostics: located(),
                 results: &report.results,
             })?,
