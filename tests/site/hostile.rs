@@ -94,7 +94,7 @@ fn assert_markdown_is_inert(site: &Site) -> BTreeMap<&String, usize> {
         assert!(!page.contains('\u{1b}'), "{path}");
         let (front, body) = page.split_once("\n---\n").unwrap();
         let front: BTreeMap<String, String> = Source::new(path, front).parse_yaml().unwrap();
-        assert!(front.keys().eq(["description", "title"]), "{path}");
+        assert!(front.keys().eq(["description", "slug", "title"]), "{path}");
         for event in Parser::new_ext(body, Options::ENABLE_TABLES) {
             match event {
                 Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Image { .. }) => {

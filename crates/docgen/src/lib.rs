@@ -42,10 +42,11 @@ mod versions;
 use std::collections::BTreeMap;
 
 use mcprules_conformance::external::External;
-use mcprules_model::{FileError, Spec, text::counted};
+use mcprules_model::{FileError, Rule, Spec, text::counted};
 use sha2::{Digest, Sha256};
 
 pub use folder::{Difference, Update};
+use prose::{Origin, Prose};
 
 /// One of the two forms that pages have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +114,28 @@ pub fn build(specs: &[Spec], options: &Options) -> Result<Site, BuildError> {
         site.files.extend(edition.files()?);
     }
     Ok(site)
+}
+
+/// A rule's description as its page has it: without raw HTML, images and unsafe links.
+#[derive(Clone, Debug)]
+pub struct Description {
+    /// Its words alone.
+    pub text: String,
+    /// As Markdown.
+    pub markdown: String,
+}
+
+/// The description of each of a spec's rules, in their order.
+pub fn descriptions(spec: &Spec) -> Result<Vec<Description>, FileError> {
+    let links = links::Links::new(spec)?;
+    let describe = |rule: &Rule| {
+        let prose = Prose::parse(&rule.description, Origin::Record, |to| links.cited(to));
+        Description {
+            text: prose.text(),
+            markdown: prose.markdown().0,
+        }
+    };
+    Ok(spec.rules.iter().map(describe).collect())
 }
 
 impl Format {

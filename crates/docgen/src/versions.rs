@@ -7,6 +7,9 @@ use mcprules_model::{FileError, Spec};
 
 use crate::file_name;
 
+/// Where mcpdesc.org has the rules, in a folder for each version.
+const PUBLISHED_ROUTE: &str = "docs/rules";
+
 /// One version's place in the site.
 pub struct Version<'a> {
     pub spec: &'a Spec,
@@ -29,6 +32,8 @@ pub struct Versions<'a> {
     pub list: Vec<Version<'a>>,
     /// The step at an index leads from the version at that index to the next.
     pub steps: Vec<Step>,
+    /// The route of the site's root in a Starlight site.
+    pub slug_prefix: String,
 }
 
 impl<'a> Versions<'a> {
@@ -64,9 +69,11 @@ impl<'a> Versions<'a> {
             Version { spec, name, folder }
         };
         let steps = specs.array_windows().map(|[old, new]| Step::new(old, new));
+        let list: Vec<Version> = specs.iter().map(version).collect();
         Ok(Self {
             steps: steps.collect::<Result<_, _>>()?,
-            list: specs.iter().map(version).collect(),
+            slug_prefix: slug_prefix(&list)?,
+            list,
         })
     }
 
@@ -107,6 +114,25 @@ impl Step {
     pub fn change(&self, id: &str) -> Option<&RuleChange> {
         self.comparison.rules.get(*self.changes.get(id)?)
     }
+}
+
+/// The newest setting among the versions, or else what gives the published routes.
+fn slug_prefix(versions: &[Version]) -> Result<String, FileError> {
+    let mut specs = versions.iter().rev().map(|version| version.spec);
+    let Some((spec, prefix)) = specs.find_map(|it| Some((it, it.slug_prefix.as_ref()?))) else {
+        return Ok(match versions {
+            [only] => format!("{PUBLISHED_ROUTE}/{}", file_name(&only.name)),
+            _ => PUBLISHED_ROUTE.into(),
+        });
+    };
+    let parts: Vec<&str> = prefix.split('/').filter(|part| !part.is_empty()).collect();
+    let is_odd = |part: &&str| matches!(*part, "." | "..") || part.contains(['?', '#', ':', '\\']);
+    if parts.iter().any(is_odd) {
+        let cause =
+            format!("`slug-prefix` must be a path such as `{PUBLISHED_ROUTE}`, not `{prefix}`");
+        return Err(FileError::new(&spec.origin, cause));
+    }
+    Ok(parts.join("/"))
 }
 
 /// The spec's tag without its `v`, or else its version.

@@ -181,8 +181,9 @@ impl Bench<'_> {
             .iter()
             .filter(|result| result.rule == rule.id);
         match held {
+            Ok(()) if matches!(citation.outcome, Outcome::Error | Outcome::Warning) => Ok(true),
+            _ if results.any(|it| it.reason == Some(SkipReason::NotImplemented)) => Ok(false),
             Ok(()) => Ok(true),
-            Err(_) if results.any(|it| it.reason == Some(SkipReason::NotImplemented)) => Ok(false),
             Err(cause) => Err(Fault::Untrue(cause + &obstacle(rule, citation, run))),
         }
     }

@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, HashSet};
 use mcprules_conformance::citations::Precision;
 use mcprules_conformance::external::External;
 use mcprules_conformance::fixtures::{self, Listing};
-use mcprules_model::{FileError, Path, Report, Rule, SkipReason, Source, Spec, Step, Value};
+use mcprules_model::{
+    FileError, Path, Report, ResultStatus, Rule, SkipReason, Source, Spec, Step, Value,
+};
 use mcprules_validate::Validator;
 use mcprules_views::readable_json;
 use rayon::prelude::*;
@@ -127,11 +129,7 @@ impl<'a> Bench<'a> {
         };
         let runs: Vec<Result<Run, FileError>> = paths.par_iter().enumerate().map(run).collect();
 
-        let results = answers.iter().flatten().flat_map(|report| &report.results);
-        let results = results.filter(|result| result.reason != Some(SkipReason::NotImplemented));
-        let mut answered: HashSet<&str> = results.map(|result| result.rule.as_str()).collect();
-        let findings = answers.iter().flatten().flat_map(|report| &report.findings);
-        answered.extend(findings.map(|finding| finding.rule.as_str()));
+        let answered = checked_rules(answers.iter().flatten());
         let is_checked = |rule: &&Rule| match external {
             _ if !rule.is_active() => false,
             Some(_) => answered.contains(rule.id.as_str()),
@@ -176,6 +174,26 @@ impl Run {
             shown,
         }
     }
+}
+
+/// The rules that another validator's reports show it to have a check for.
+fn checked_rules<'a>(reports: impl Iterator<Item = &'a Report>) -> HashSet<&'a str> {
+    let [mut ran, mut skipped, mut lacking] = [(); 3].map(|()| HashSet::new());
+    for report in reports {
+        ran.extend(report.findings.iter().map(|finding| &*finding.rule));
+        for result in &report.results {
+            match (result.status, result.reason) {
+                (ResultStatus::Delegated, _) | (_, Some(SkipReason::NotImplemented)) => {
+                    &mut lacking
+                }
+                (ResultStatus::NotApplicable | ResultStatus::NotEvaluated, _) => &mut skipped,
+                _ => &mut ran,
+            }
+            .insert(&*result.rule);
+        }
+    }
+    // A table alone can skip a rule, so that shows no check.
+    &ran | &(&skipped - &lacking)
 }
 
 /// JSON with a line for each value. YAML stays as it is written.

@@ -37,7 +37,8 @@ impl Bench<'_> {
         }
         let selected = citations::fragment(citation, &case.content).map_err(Fault::Untrue)?;
         let mut failure = None;
-        if rule.is_active() {
+        let is_executed = mcprules_validate::implements(rule);
+        if is_executed {
             let run = case.run(&self.validator)?;
             if let Some(mismatch) = run.mismatch {
                 return Err(Fault::Untrue(format!("the case fails: {mismatch}")));
@@ -56,7 +57,7 @@ impl Bench<'_> {
         let (words, version) = command(&case);
         Ok(Example {
             citation,
-            is_executed: rule.is_active(),
+            is_executed,
             caption: Prose::plain(&case.description),
             protocol_versions: version.into_iter().cloned().collect(),
             operation: Some(Operation {

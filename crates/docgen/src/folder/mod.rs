@@ -15,6 +15,10 @@ use record::{RECORD, Record, digest};
 
 /// An existing Starlight site may have its own, which then stands in for ours.
 const LANDING_PAGE: &str = "index.md";
+/// Holds all that a build has under way. Only a build that was killed leaves it behind.
+const STAGING: &str = ".mcprules-build";
+/// A record of the files that builds have set out to change since the last one that finished.
+const JOURNAL: &str = ".mcprules-build/journal";
 
 /// How one file of a folder differs from the site.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +42,10 @@ pub struct Update {
     pub kept: Vec<String>,
     /// Files in the site's way that no build wrote.
     foreign: Vec<String>,
+    /// The folder that a killed build left behind.
+    pub unfinished: Option<&'static str>,
+    /// Files that it didn't get to write, or removed. Their folders may be empty.
+    vacant: Vec<String>,
 }
 
 impl Update {
@@ -45,6 +53,16 @@ impl Update {
     pub fn new(site: Site, folder: &Path) -> Result<Self, FileError> {
         let recorded = read(folder, RECORD)?;
         let mut earlier = Record::parse(recorded.as_deref().unwrap_or_default()).0;
+        let mut vacant = Vec::new();
+        for (written, path) in record::entries(&read(folder, JOURNAL)?.unwrap_or_default()) {
+            match read(folder, path) {
+                Ok(Some(found)) if digest(&found) == written => {
+                    earlier.insert(path.into(), written.into());
+                }
+                Ok(None) => vacant.push(path.into()),
+                _ => {}
+            }
+        }
         let compare = |(path, wanted): (String, String)| {
             let (digest, found) = (digest(&wanted), read(folder, &path)?);
             let wanted = Some(wanted);
@@ -100,9 +118,10 @@ impl Update {
                 wanted,
             });
         }
-        let folder = folder.into();
         Ok(Self {
-            folder,
+            unfinished: folder.join(STAGING).exists().then_some(STAGING),
+            vacant,
+            folder: folder.into(),
             differences,
             kept,
             foreign,
@@ -112,7 +131,7 @@ impl Update {
     /// Whether the folder holds the site already. The record only serves later builds, so a copy
     /// of the site that lacks it is up to date too.
     pub fn is_empty(&self) -> bool {
-        self.kept.is_empty() && self.pages().next().is_none()
+        self.kept.is_empty() && self.unfinished.is_none() && self.pages().next().is_none()
     }
 
     /// The differences, but for the folder's record.
@@ -120,8 +139,9 @@ impl Update {
         self.differences.iter().filter(|file| file.path != RECORD)
     }
 
-    /// Makes the changes. All new content is written beside its place before anything is replaced,
-    /// and a replacement that fails undoes the earlier ones, so that the old site stays whole.
+    /// Makes the changes. All new content is written aside before anything is replaced, and a
+    /// replacement that fails undoes the earlier ones, so that the old site stays whole. If the
+    /// process is killed, the next update knows which files this one wrote.
     pub fn apply(&self) -> Result<(), FileError> {
         if let Some(first) = self.foreign.first() {
             let others = match self.foreign.len() - 1 {
@@ -134,19 +154,42 @@ impl Update {
             );
             return Err(error(&self.folder.join(first), cause));
         }
-        let result = self.replace_files();
-        let is_vacant = |file: &&Difference| result.is_err() || file.wanted.is_none();
-        for file in self.differences.iter().filter(is_vacant) {
-            self.remove_empty_folders_of(&file.path);
+        if self.differences.is_empty() && self.unfinished.is_none() {
+            return Ok(());
         }
-        result
+        let staging = self.folder.join(STAGING);
+        let result = (self.write_journal().map_err(|cause| error(&staging, cause)))
+            .and_then(|()| self.replace_files(&staging));
+        let is_vacant = |file: &&Difference| result.is_err() || file.wanted.is_none();
+        let vacant = self.differences.iter().filter(is_vacant).map(|it| &it.path);
+        for path in vacant.chain(&self.vacant) {
+            self.remove_empty_folders_of(path);
+        }
+        // Until a build finishes, only the journal knows the files of one that was killed.
+        if result.is_err() && self.unfinished.is_some() {
+            return result;
+        }
+        result.and(fs::remove_dir_all(&staging).map_err(|cause| error(&staging, cause)))
     }
 
-    fn replace_files(&self) -> Result<(), FileError> {
+    fn write_journal(&self) -> io::Result<()> {
+        let entry = |file: &Difference| {
+            let text = file.wanted.as_ref().or(file.found.as_ref())?;
+            Some((file.path.clone(), digest(text)))
+        };
+        let changes = Record(self.pages().filter_map(entry).collect());
+        fs::create_dir_all(self.folder.join(STAGING))?;
+        let path = self.folder.join(JOURNAL);
+        let mut journal = File::options().create(true).append(true).open(path)?;
+        // The line break ends a line that a kill has cut short.
+        journal.write_all(format!("\n{}", changes.text()).as_bytes())
+    }
+
+    fn replace_files(&self, staging: &Path) -> Result<(), FileError> {
         let path_of = |file: &Difference| self.folder.join(&file.path);
         let stage_wanted = |file: &Difference| {
             let path = path_of(file);
-            stage(&path, &file.wanted).map_err(|cause| error(&path, cause))
+            stage(staging, &file.wanted).map_err(|cause| error(&path, cause))
         };
         let staged: Vec<_> = self
             .differences
@@ -157,7 +200,7 @@ impl Update {
             if let Err(cause) = put(&path_of(file), staged) {
                 for file in &self.differences[..done] {
                     let path = path_of(file);
-                    stage(&path, &file.found)
+                    stage(staging, &file.found)
                         .and_then(|old| put(&path, old))
                         .ok();
                 }
@@ -202,12 +245,11 @@ fn read(folder: &Path, path: &str) -> Result<Option<String>, FileError> {
     Ok(Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n")))
 }
 
-/// Writes a text, if there is one, to a temporary file beside `path`.
-fn stage(path: &Path, text: &Option<String>) -> io::Result<Option<TempPath>> {
-    let (Some(text), Some(folder)) = (text, path.parent()) else {
+/// Writes a text, if there is one, to a temporary file in `folder`.
+fn stage(folder: &Path, text: &Option<String>) -> io::Result<Option<TempPath>> {
+    let Some(text) = text else {
         return Ok(None);
     };
-    fs::create_dir_all(folder)?;
     // `File::create_new` gives the usual permissions, which a web server needs.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
@@ -217,7 +259,10 @@ fn stage(path: &Path, text: &Option<String>) -> io::Result<Option<TempPath>> {
 /// Moves a staged file to `path`. Without one, removes the file there.
 fn put(path: &Path, staged: Option<TempPath>) -> io::Result<()> {
     match staged {
-        Some(staged) => Ok(staged.persist(path)?),
+        Some(staged) => {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            Ok(staged.persist(path)?)
+        }
         None => fs::remove_file(path),
     }
 }

@@ -16,13 +16,9 @@ const DIGEST_LENGTH: usize = 16;
 pub struct Record(pub BTreeMap<String, String>);
 
 impl Record {
-    /// Anyone may have edited the record, so a line counts only if a build could have written it.
     pub fn parse(text: &str) -> Self {
-        let entries = text.lines().filter_map(|line| line.split_once(' '));
-        let entries =
-            entries.filter(|(digest, path)| digest.len() == DIGEST_LENGTH && is_ours(path));
         Self(
-            entries
+            entries(text)
                 .map(|(digest, path)| (path.into(), digest.into()))
                 .collect(),
         )
@@ -32,6 +28,13 @@ impl Record {
         let line = |(path, digest)| format!("{digest} {path}\n");
         HEADER.to_owned() + &self.0.iter().map(line).collect::<String>()
     }
+}
+
+/// The digest and the path on each line of a record. Anyone may have edited it, so a line counts
+/// only if a build could have written it.
+pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let entries = text.lines().filter_map(|line| line.split_once(' '));
+    entries.filter(|(digest, path)| digest.len() == DIGEST_LENGTH && is_ours(path))
 }
 
 pub fn digest(text: &str) -> String {

@@ -70,6 +70,25 @@ impl<'a> Frame<'a> {
         self.edition.spec.is_preview() && self.top.len() >= self.root.len()
     }
 
+    /// The page's route in a Starlight site, which would otherwise drop the dots of a version.
+    pub fn slug(&self) -> String {
+        let Edition {
+            versions, index, ..
+        } = self.edition;
+        let is_above_versions = self.top.len() < self.root.len();
+        let folder = if is_above_versions {
+            ""
+        } else {
+            &versions.list[*index].folder
+        };
+        let page = self.path.strip_suffix("index.html");
+        let page = page.unwrap_or(self.path.trim_end_matches(".html"));
+        match format!("{}/{folder}{page}", versions.slug_prefix).trim_matches('/') {
+            "" => "index".into(),
+            slug => slug.into(),
+        }
+    }
+
     /// The sidebar's links to pages that aren't rules.
     pub fn guides(&self) -> Vec<Entry> {
         let (edition, root, top) = (self.edition, &self.root, &self.top);
@@ -172,7 +191,7 @@ impl<'a> Frame<'a> {
     /// A Markdown link, or a code span where there is no URL.
     pub fn link(&self, label: &str, url: &Option<String>) -> Safe<String> {
         match url {
-            Some(url) => Safe(format!("[{}]({url})", markdown::escape(label))),
+            Some(url) => Safe(format!("[{}]({url})", Prose::verbatim(label).markdown().0)),
             None => self.code(label),
         }
     }

@@ -11,14 +11,13 @@ use std::collections::HashMap;
 use std::fmt;
 
 use askama::Template;
-use mcprules_conformance::markdown;
 use mcprules_conformance::sections::Sections;
 use mcprules_model::{FileError, Owner, Rule, Spec};
 use rayon::prelude::*;
 
 use crate::evidence::Evidence;
 use crate::links::{self, Links};
-use crate::prose::{Origin, Prose, one_line};
+use crate::prose::{Origin, Prose};
 use crate::versions::Versions;
 use crate::{BuildError, Format, Options, assets, catalog};
 
@@ -259,6 +258,6 @@ pub struct MarkdownText;
 
 impl askama::filters::Escaper for MarkdownText {
     fn write_escaped_str<W: fmt::Write>(&self, mut to: W, text: &str) -> fmt::Result {
-        to.write_str(&markdown::escape(&one_line(text)))
+        to.write_str(&Prose::verbatim(text).markdown().0)
     }
 }

@@ -1,6 +1,6 @@
 //! Writes Markdown events as Markdown again, escaping all text.
 
-use mcprules_conformance::markdown::{code, code_cell, escape, fence};
+use mcprules_conformance::markdown::{self, code, code_cell, fence};
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
 /// An element that is still open, with what has been written inside it.
@@ -35,10 +35,6 @@ pub fn write<'a>(events: &'a [Event<'a>]) -> String {
             Event::Text(text) if matches!(top.tag, Tag::CodeBlock(_)) => top.inside += text,
             Event::Text(text) => top.text(text),
             Event::Code(text) => {
-                // Two code spans that touch would be read as one.
-                if top.inside.ends_with('`') {
-                    top.inside.push(' ');
-                }
                 top.inside += &if in_cell { code_cell(text) } else { code(text) };
             }
             Event::Rule => top.block("***"),
@@ -46,6 +42,22 @@ pub fn write<'a>(events: &'a [Event<'a>]) -> String {
         }
     }
     top.inside.trim().into()
+}
+
+/// Text that stays text in MDX too, where braces hold code, as does a line that opens like a module.
+fn escape(text: &str) -> String {
+    let text = markdown::escape(text)
+        .replace('{', r"\{")
+        .replace('}', r"\}");
+    // Backslashes would become part of a bare URL.
+    let text = match text.contains('\\') {
+        true => text.replace("://", r"\://").replace("www.", r"www\."),
+        false => text,
+    };
+    match text.split(' ').next() {
+        Some("import" | "export") => format!("&#{};{}", text.as_bytes()[0], &text[1..]),
+        _ => text,
+    }
 }
 
 /// A code block's language, if it is a plain word.

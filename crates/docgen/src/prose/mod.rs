@@ -1,5 +1,6 @@
 //! Text from a spec's files, reduced to what is safe on a page.
 
+mod literal;
 mod markdown;
 mod outline;
 
@@ -79,13 +80,18 @@ impl Prose {
             return Self::default();
         }
         if text.matches('`').count() % 2 == 1 || text.contains("``") {
-            return Self(vec![Event::Text(text.into())]);
+            return Self::verbatim(&text);
         }
         let part = |(index, part): (usize, &str)| match index % 2 {
             0 => Event::Text(part.to_owned().into()),
             _ => Event::Code(part.to_owned().into()),
         };
         Self(text.split('`').enumerate().map(part).collect())
+    }
+
+    /// Plain text in which nothing means anything.
+    pub fn verbatim(text: &str) -> Self {
+        Self(vec![Event::Text(one_line(text).into())])
     }
 
     /// Gives the headings, in order, their anchors. None stays at the level of the page's title.
@@ -126,6 +132,13 @@ impl Prose {
         words_of_block(&self.0[first.unwrap_or(0)..])
     }
 
+    /// All of it without its markup, with a line for each block.
+    pub fn text(&self) -> String {
+        let blocks = self.0.split_inclusive(ends_block).map(words_of_block);
+        let blocks: Vec<String> = blocks.filter(|block| !block.is_empty()).collect();
+        blocks.join("\n")
+    }
+
     /// The anchor and the text of each second-level heading.
     pub fn contents(&self) -> Vec<(String, String)> {
         let entry = |(at, event): (usize, &Event)| match event {
@@ -141,7 +154,7 @@ impl Prose {
 
     /// As Markdown, without a final line break.
     pub fn markdown(&self) -> Safe<String> {
-        Safe(markdown::write(&self.0))
+        Safe(markdown::write(&literal::as_code(&self.0)))
     }
 
     /// As HTML. A word for which `page_of` knows a page, as for a rule's ID, links to it.
@@ -197,11 +210,20 @@ fn words_of_block(events: &[Event]) -> String {
     for event in events {
         match event {
             Event::Text(text) | Event::Code(text) => words += text,
-            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_)) => break,
+            Event::Start(Tag::TableCell | Tag::Item) => words.push(' '),
+            _ if ends_block(event) => break,
             _ => {}
         }
     }
     one_line(&words)
+}
+
+fn ends_block(event: &Event) -> bool {
+    use TagEnd::{CodeBlock, Heading, Item, Paragraph, TableHead, TableRow};
+    matches!(
+        event,
+        Event::End(Paragraph | Item | Heading(_) | CodeBlock | TableHead | TableRow)
+    )
 }
 
 fn link(url: String) -> Event<'static> {

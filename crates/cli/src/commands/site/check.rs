@@ -31,7 +31,12 @@ pub(super) fn report(update: &Update, folder: &str, label: &str) -> String {
     for path in &update.kept {
         report += &format!("{BOLD}left over, and edited: {folder}/{path}{BOLD:#}\n");
     }
-    let files = counted(update.pages().count() + update.kept.len(), "file");
+    if let Some(path) = update.unfinished {
+        report +=
+            &format!("{BOLD}left over from a build that was stopped: {folder}/{path}{BOLD:#}\n");
+    }
+    let files = update.pages().count() + update.kept.len() + update.unfinished.iter().len();
+    let files = counted(files, "file");
     report
         + &format!(
             "{RED}out of date{RED:#}: {folder} differs from the site of {label} in {files}\n\
