@@ -8,6 +8,7 @@ mod coverage;
 mod daily;
 mod fixtures;
 mod ours;
+mod outputs;
 mod published;
 #[cfg(unix)]
 mod validators;

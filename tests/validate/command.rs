@@ -75,12 +75,12 @@ fn sarif_has_relative_paths_rule_help_and_the_files_left_out() {
         "gone.json",
     ]);
     let run = &log.exits(2).json()["runs"][0];
-    assert_snapshot!(format!("{:#}", run["results"][1]));
+    assert_snapshot!(format!("{:#}", run["results"][0]));
     assert_eq!(run["invocations"][0]["executionSuccessful"], false);
     let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
     let rule = rules
         .iter()
-        .find(|rule| rule["id"] == run["results"][1]["ruleId"])
+        .find(|rule| rule["id"] == run["results"][0]["ruleId"])
         .unwrap();
     assert!(rule["help"]["markdown"].is_string());
 }

@@ -6,6 +6,7 @@ mod common;
 mod engine;
 mod limits;
 mod messages;
+mod outputs;
 mod properties;
 mod published;
 mod schemas;

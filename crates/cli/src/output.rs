@@ -1,4 +1,7 @@
-//! Standard output and error: color, closed pipes, progress and GitHub's commands.
+//! Standard output and error: color, closed pipes, progress and JSON.
+
+pub(crate) mod github;
+pub(crate) mod repository;
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -6,8 +9,8 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use mcprules_model::Severity;
 use mcprules_model::text::printable;
-use mcprules_model::{Position, Severity};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -37,7 +40,7 @@ pub(crate) fn has_color() -> bool {
 
 /// Prints text that may have styles. Text from users' files must have gone through `printable`.
 pub(crate) fn print(text: &str) -> Result<()> {
-    if has_color() || !text.contains('\x1b') {
+    if !text.contains('\x1b') || has_color() {
         return print_data(text);
     }
     print_data(&anstream::adapter::strip_str(text).to_string())
@@ -63,18 +66,27 @@ pub(crate) fn eprint(text: &str) {
 
 /// Says on standard error, in one line, why a job couldn't be done.
 pub(crate) fn error(message: impl Display) {
-    eprint(&format!(
-        "{RED}error{RED:#}: {}\n",
-        printable(&message.to_string())
-    ));
+    eprint(&remark(Severity::Error, message));
 }
 
-/// A value as one line of JSON. Controls that JSON could leave raw are escaped too.
-pub(crate) fn json_line(value: &impl serde::Serialize) -> Result<String> {
-    Ok(escape_controls(serde_json::to_string(value)?) + "\n")
+/// A message as one line, behind its severity.
+pub(crate) fn remark(severity: Severity, message: impl Display) -> String {
+    let (style, message) = (style_of(severity), message.to_string());
+    format!("{style}{severity}{style:#}: {}\n", printable(&message))
 }
 
-/// A value as indented JSON, escaped like [`json_line`].
+/// A value as compact JSON. Controls that JSON could leave raw are escaped too.
+pub(crate) fn json(value: &impl serde::Serialize) -> Result<String> {
+    Ok(escape_controls(serde_json::to_string(value)?))
+}
+
+/// An object as [`json`] without its braces, so that a long last member can follow in pieces.
+pub(crate) fn json_members(object: &impl serde::Serialize) -> Result<String> {
+    let object = json(object)?;
+    Ok(object[1..object.len() - 1].into())
+}
+
+/// A value as indented JSON, escaped like [`json`].
 pub(crate) fn json_pretty(value: &impl serde::Serialize) -> Result<String> {
     Ok(escape_controls(serde_json::to_string_pretty(value)?) + "\n")
 }
@@ -106,23 +118,4 @@ pub(crate) fn progress(what: &'static str, total: usize) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_message(what)
         .with_finish(ProgressFinish::AndClear)
-}
-
-/// One annotation of GitHub Actions, as a line. Line feeds in the message are kept.
-pub(crate) fn github_annotation(
-    severity: Severity,
-    file: &str,
-    position: Option<Position>,
-    title: &str,
-    message: &str,
-) -> String {
-    let data = |text: &str| printable(text).replace('%', "%25");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = position.map(|at| format!(",line={},col={}", at.line, at.column));
-    let (file, place, title) = (property(file), place.unwrap_or_default(), property(title));
-    let message: Vec<String> = message.split('\n').map(data).collect();
-    format!(
-        "::{severity} file={file}{place},title={title}::{}\n",
-        message.join("%0A")
-    )
 }

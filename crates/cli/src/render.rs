@@ -33,7 +33,7 @@ pub(crate) struct Message<'a> {
 /// A source, indexed for showing parts of it.
 pub(crate) struct Listing<'a> {
     source: &'a Source,
-    lines: Lines<'a>,
+    pub lines: Lines<'a>,
     renderer: Renderer,
 }
 
@@ -78,7 +78,8 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn finding(&self, finding: &Finding, marks: Marks) -> String {
+    /// One finding, followed by a blank line.
+    pub fn finding(&self, finding: &Finding, marks: Marks) -> String {
         let mut places = match finding.definition() {
             Some(_) => vec![
                 (marks.location, "used here"),

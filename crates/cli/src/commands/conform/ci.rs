@@ -1,6 +1,8 @@
 //! The gate's report for programs: JSON, JUnit XML and GitHub's annotations.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 use mcprules_conformance::gate::{Case, Fault, Status, Suite, Tally, Verdict};
@@ -9,7 +11,8 @@ use mcprules_model::text::printable;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use crate::output;
+use crate::output::github::{Annotation, Annotations};
+use crate::output::{self, repository};
 
 pub(super) fn json(verdict: &Verdict) -> Result<String> {
     #[derive(Serialize)]
@@ -33,7 +36,8 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
 }
 
 pub(super) fn annotations(verdict: &Verdict) -> String {
-    let annotation = |fault: &Fault, entry: Option<&String>| {
+    let mut annotations = Annotations::default();
+    let annotate = |(fault, entry): (&Fault, Option<&String>)| {
         let mut message = printable(&fault.message).into_owned();
         message.extend(
             fault
@@ -45,29 +49,37 @@ pub(super) fn annotations(verdict: &Verdict) -> String {
             .extend(entry.map(|entry| {
                 format!("\nIf that is meant, the fixture's expectation is:\n{entry}")
             }));
-        let title = format!("mcprules conform: {}", fault.kind);
-        output::github_annotation(
-            Severity::Error,
-            &fault.file,
-            Some(fault.position),
-            &title,
-            message.trim_end(),
-        )
+        annotations.add(&Annotation {
+            severity: Severity::Error,
+            file: Some(&path(verdict, &fault.file)),
+            position: Some(fault.position),
+            title: &format!("mcprules conform: {}", fault.kind),
+            message: message.trim_end(),
+        })
     };
     let of_cases = verdict.cases.iter().flat_map(|case| {
         let entry = |index| case.entry.as_ref().filter(|_| index == 0);
-        (case.faults.iter().enumerate()).map(move |(index, fault)| annotation(fault, entry(index)))
+        (case.faults.iter().enumerate()).map(move |(index, fault)| (fault, entry(index)))
     });
-    of_cases
-        .chain(verdict.faults.iter().map(|fault| annotation(fault, None)))
-        .collect()
+    let faults = of_cases.chain(verdict.faults.iter().map(|fault| (fault, None)));
+    let log: String = faults.filter_map(annotate).collect();
+    log + &annotations.finish()
+}
+
+/// A file that a report names, from the repository's root. That of a revision is `REV:PATH`.
+fn path(verdict: &Verdict, file: &str) -> String {
+    let is_on_disk = Path::new(file).is_absolute() || Path::new(file).exists();
+    match file.split_once(':') {
+        Some((revision, path)) if !is_on_disk && verdict.spec.starts_with(revision) => path.into(),
+        _ => repository::path(file),
+    }
 }
 
 pub(super) fn junit(verdict: &Verdict) -> Result<String> {
     let mut report = Report::new(printable(&format!("mcprules conform: {}", verdict.spec)));
     for suite in Suite::ALL {
         let mut tests = TestSuite::new(suite.label());
-        tests.add_test_cases(verdict.suite(suite).map(test));
+        tests.add_test_cases(verdict.suite(suite).map(|case| test(verdict, case)));
         report.add_test_suites((tests.tests > 0).then_some(tests));
     }
     let mut catalog = TestSuite::new("catalog");
@@ -94,10 +106,18 @@ pub(super) fn junit(verdict: &Verdict) -> Result<String> {
         }
     }
     report.add_test_suite(catalog);
+    // Viewers show NaN where there is no time. The gate takes none, so that a report is repeatable.
+    report.set_time(Duration::ZERO);
+    for suite in &mut report.test_suites {
+        suite.set_time(Duration::ZERO);
+        for test in &mut suite.test_cases {
+            test.set_time(Duration::ZERO);
+        }
+    }
     Ok(report.to_string()?)
 }
 
-fn test(case: &Case) -> TestCase {
+fn test(verdict: &Verdict, case: &Case) -> TestCase {
     let entry = case.entry.as_deref().unwrap_or_default();
     let mut status = match case.status {
         Status::Passed => TestCaseStatus::success(),
@@ -107,7 +127,7 @@ fn test(case: &Case) -> TestCase {
     status.set_type(case.status.to_string());
     let mut test = named(&case.name, &case.suite.to_string(), status);
     test.extra
-        .insert("file".into(), printable(&case.file).into());
+        .insert("file".into(), printable(&path(verdict, &case.file)).into());
     test
 }
 

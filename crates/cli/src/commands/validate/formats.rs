@@ -2,12 +2,17 @@
 
 use anyhow::Result;
 use mcprules_model::text::printable;
-use mcprules_model::{Finding, Position, Report, RuleResult, Source, Spec, Value};
+use mcprules_model::{
+    Finding, Lines, Marks, NotChecked, Position, Report, Source, Spec, Stage, Value,
+};
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::sarif;
 use crate::output::{self, BOLD};
-use crate::render;
+use crate::render::{self, Listing};
+
+/// How many findings are turned into text at a time.
+pub(super) const PIECE: usize = 4096;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -38,38 +43,47 @@ pub(super) struct Located<'a> {
     pub definition: Option<Position>,
 }
 
+/// What a JSON result has before its diagnostics.
 #[derive(Serialize)]
-struct JsonResult<'a> {
+#[serde(rename_all = "camelCase")]
+struct JsonHead<'a> {
     file: &'a str,
     spec: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<&'static str>,
+    /// The result format defines this by the diagnostics alone.
     valid: bool,
-    diagnostics: Vec<Located<'a>>,
-    results: &'a [RuleResult],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    complete: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_checked: Vec<NotChecked>,
 }
 
-fn locate<'a>(source: &Source, findings: &'a [Finding]) -> Vec<Located<'a>> {
-    if findings.is_empty() {
-        return Vec::new();
-    }
-    let lines = source.lines();
-    let located = findings
-        .iter()
-        .zip(source.mark(findings))
-        .map(|(finding, marks)| Located {
+/// A validated document, without its tree.
+pub(super) struct Document {
+    pub source: Source,
+    pub report: Report,
+    marks: Vec<Marks>,
+}
+
+/// Takes each piece of some output, in order.
+type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+
+impl<'a> Located<'a> {
+    fn new(finding: &'a Finding, marks: &Marks, lines: &Lines) -> Self {
+        Self {
             finding,
             start: lines.position(marks.location.start),
             end: lines.position(marks.location.end),
             definition: finding
                 .definition()
                 .map(|_| lines.position(marks.focus.start)),
-        });
-    located.collect()
+        }
+    }
 }
 
 /// The message and the versions that it concerns.
-pub(super) fn headline(finding: &Finding) -> String {
+fn headline(finding: &Finding) -> String {
     let versions = render::versions(finding).map(|versions| format!(" ({versions})"));
     format!(
         "{}{}",
@@ -87,53 +101,91 @@ pub(super) fn with_help(finding: &Finding) -> String {
     headline(finding) + &help.unwrap_or_default()
 }
 
-impl Format {
-    pub(super) fn write(
-        self,
-        source: &Source,
-        report: &Report,
-        spec: &Spec,
-        deny_warnings: bool,
-    ) -> Result<String> {
-        let (file, located) = (&source.name, || locate(source, &report.findings));
-        let each = |line: &dyn Fn(Located) -> String| located().into_iter().map(line).collect();
-        Ok(match self {
-            Self::Text => render::findings(source, &report.findings),
-            Self::Short => each(&|Located {
-                                      finding,
-                                      start: Position { line, column },
-                                      ..
-                                  }| {
-                let (severity, rule, style) = (
-                    finding.severity,
-                    &finding.rule,
-                    output::style_of(finding.severity),
-                );
-                let place = format!("{BOLD}{}{BOLD:#}:{line}:{column}", printable(file));
-                format!(
-                    "{place}: {style}{severity}[{rule}]{style:#}: {}\n",
-                    headline(finding)
-                )
-            }),
-            Self::Github => each(&|Located { finding, start, .. }| {
-                output::github_annotation(
-                    finding.severity,
-                    file,
-                    Some(start),
-                    &finding.rule,
-                    &with_help(finding),
-                )
-            }),
-            Self::Sarif => sarif::results(file, &located())?,
-            Self::Json => output::json_line(&JsonResult {
-                file,
-                spec: spec.label(),
-                profile: deny_warnings.then_some("deny-warnings"),
-                valid: !report.has_errors(),
-                diagnostics: located(),
-                results: &report.results,
-            })?,
+impl Document {
+    pub fn new(source: Source, report: Report) -> Self {
+        let marks = match report.findings.is_empty() {
+            true => Vec::new(),
+            false => source.mark(&report.findings),
+        };
+        Self {
+            source,
+            report,
+            marks,
+        }
+    }
+
+    pub fn located(&self) -> impl Iterator<Item = Located<'_>> {
+        let lines = std::cell::LazyCell::new(|| self.source.lines());
+        let findings = self.report.findings.iter().zip(&self.marks);
+        findings.map(move |(finding, marks)| Located::new(finding, marks, &lines))
+    }
+
+    /// Writes each finding as `show` has it, in pieces, with a separator between any two.
+    fn write_findings(
+        &self,
+        sink: Sink,
+        separator: &str,
+        show: impl Fn(&Listing, &Finding, &Marks) -> Result<String> + Sync,
+    ) -> Result<()> {
+        if self.marks.is_empty() {
+            return Ok(());
+        }
+        let listing = Listing::new(&self.source);
+        let pieces = (self.report.findings.chunks(PIECE)).zip(self.marks.chunks(PIECE));
+        for (index, (findings, marks)) in pieces.enumerate() {
+            let findings = findings.par_iter().zip(marks).with_min_len(32);
+            let shown = findings.map(|(finding, marks)| show(&listing, finding, marks));
+            sink(if index > 0 { separator } else { "" })?;
+            sink(&shown.collect::<Result<Vec<_>>>()?.join(separator))?;
+        }
+        Ok(())
+    }
+
+    pub fn write_text(&self, sink: Sink) -> Result<()> {
+        self.write_findings(sink, "", |listing, finding, marks| {
+            Ok(listing.finding(finding, marks.clone()))
+        })?;
+        let errors = match self.report.stopped_at {
+            None | Some(Stage::Semantics) => return Ok(()),
+            Some(Stage::Decoding) => "syntax",
+            Some(Stage::Schema | Stage::ResolvedSchema) => "structure",
+            Some(Stage::References) => "references",
+        };
+        sink(&format!(
+            "{BOLD}note{BOLD:#}: {}: the later checks did not run, because of the errors in its {errors}\n\n",
+            printable(&self.source.name)
+        ))
+    }
+
+    pub fn write_short(&self, sink: Sink) -> Result<()> {
+        let file = printable(&self.source.name);
+        self.write_findings(sink, "", |listing, finding, marks| {
+            let Position { line, column } = listing.lines.position(marks.location.start);
+            let (severity, rule) = (finding.severity, &finding.rule);
+            let style = output::style_of(severity);
+            Ok(format!(
+                "{BOLD}{file}{BOLD:#}:{line}:{column}: {style}{severity}[{rule}]{style:#}: {}\n",
+                headline(finding)
+            ))
         })
+    }
+
+    pub fn write_json(&self, sink: Sink, spec: &Spec, deny_warnings: bool) -> Result<()> {
+        let not_checked = self.report.not_checked();
+        let head = output::json_members(&JsonHead {
+            file: &self.source.name,
+            spec: spec.label(),
+            profile: deny_warnings.then_some("deny-warnings"),
+            valid: !self.report.has_errors(),
+            complete: (!not_checked.is_empty()).then_some(false),
+            not_checked,
+        })?;
+        sink(&format!(r#"{{{head},"diagnostics":["#))?;
+        self.write_findings(sink, ",", |listing, finding, marks| {
+            output::json(&Located::new(finding, marks, &listing.lines))
+        })?;
+        let results = output::json(&self.report.results)?;
+        sink(&format!("],\"results\":{results}}}\n"))
     }
 }
 

@@ -1,25 +1,27 @@
 //! `mcprules validate`.
 
+mod fingerprint;
 mod formats;
+mod printer;
 mod sarif;
 
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, bail};
-use mcprules_model::text::{counted, printable};
+use anyhow::{Result, anyhow, bail};
 use mcprules_model::{FileError, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use crate::output::{self, GREEN, RED, YELLOW};
-use crate::{Context, Verdict, discovery};
-use formats::Format;
+use crate::{Context, Verdict, discovery, output};
 pub(crate) use formats::condense;
+use formats::{Document, Format};
+use printer::{Checked, Printer};
 
-/// Output is written after this many files, so that it is in order and memory stays flat.
-const BATCH: usize = 512;
+/// No further file is opened while about this many bytes wait to be printed.
+const MOST_WAITING: usize = 8 << 20;
 
 /// Check documents against the rules of MCP Description
 #[derive(clap::Args)]
@@ -45,21 +47,6 @@ pub(crate) struct Args {
     deny_warnings: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Totals {
-    documents: usize,
-    errors: usize,
-    warnings: usize,
-    unjudged: usize,
-}
-
-/// One document's part of the output.
-struct Checked {
-    output: String,
-    errors: usize,
-    warnings: usize,
-}
-
 struct Job<'a> {
     args: &'a Args,
     spec: &'a Spec,
@@ -82,54 +69,45 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
             "nothing to check: no file there is named *.mcpdesc.json, *.mcpdesc.yaml or *.mcpdesc.yml"
         );
     }
-    let (mut totals, mut sarif) = (Totals::default(), sarif::Log::default());
+    let mut printer = Printer::new(&args, &spec);
     let progress = output::progress("validating", paths.len());
-    for batch in paths.chunks(BATCH) {
-        let check = |path: &Result<PathBuf>| {
-            progress.inc(1);
-            job.check(path.as_ref().map_err(|error| anyhow::anyhow!("{error}"))?)
-        };
+    let mut rest = &paths[..];
+    while !rest.is_empty() {
         // The schema compiles while the first documents are read.
-        let (checked, validator): (Vec<_>, _) =
-            rayon::join(|| batch.par_iter().map(check).collect(), || job.validator());
+        let (batch, validator) = rayon::join(|| job.check_some(rest), || job.validator());
         validator?;
-        let mut text = String::new();
-        for checked in checked {
-            match checked {
-                Ok(checked) => {
-                    totals.documents += 1;
-                    totals.errors += checked.errors;
-                    totals.warnings += checked.warnings;
-                    text += &checked.output;
-                }
-                Err(error) => {
-                    totals.unjudged += 1;
-                    progress.suspend(|| output::error(&error));
-                    sarif.failures.push(error.to_string());
-                }
-            }
-        }
-        match args.format {
-            Format::Sarif => sarif.results += &text,
-            _ => progress.suspend(|| output::print(&text))?,
-        }
+        rest = &rest[batch.len()..];
+        progress.inc(batch.len() as u64);
+        progress.suspend(|| batch.into_iter().try_for_each(|it| printer.add(it)))?;
     }
     drop(progress);
-    match args.format {
-        Format::Json => {}
-        Format::Sarif => output::print_data(&sarif.finish(&spec, args.deny_warnings)?)?,
-        _ => output::print(&job.summary(totals))?,
-    }
-    Ok(match totals.unjudged {
-        0 => Verdict::of(totals.errors == 0 && !(args.deny_warnings && totals.warnings > 0)),
-        _ => Verdict::Undone,
-    })
+    printer.finish()
 }
 
 impl Job<'_> {
     fn validator(&self) -> Result<&Validator, FileError> {
         let validator = self.validator.get_or_init(|| Validator::new(self.spec));
         validator.as_ref().map_err(Clone::clone)
+    }
+
+    /// Checks the first few files, in order. Each core has one open at a time.
+    fn check_some(&self, paths: &[Result<PathBuf>]) -> Vec<Result<Checked>> {
+        let (next, waiting) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let check_next = || {
+            let index =
+                (waiting.load(Relaxed) < MOST_WAITING).then(|| next.fetch_add(1, Relaxed))?;
+            let checked = match paths.get(index)? {
+                Ok(path) => self.check(path),
+                Err(error) => Err(anyhow!("{error}")),
+            };
+            waiting.fetch_add(checked.as_ref().map_or(0, Checked::size), Relaxed);
+            Some((index, checked))
+        };
+        let cores = (0..rayon::current_num_threads().min(paths.len())).into_par_iter();
+        let batch = cores.flat_map_iter(|_| std::iter::from_fn(check_next));
+        let mut batch: Vec<_> = batch.collect();
+        batch.sort_unstable_by_key(|(index, _)| *index);
+        batch.into_iter().map(|(_, checked)| checked).collect()
     }
 
     fn check(&self, path: &Path) -> Result<Checked> {
@@ -140,50 +118,10 @@ impl Job<'_> {
         if let (Format::Text, Ok(document)) = (self.args.format, &decoded) {
             condense(&mut report, &document.value, self.spec);
         }
-        if self.is_one_file {
-            std::mem::forget(decoded);
+        match self.is_one_file && report.findings.len() <= formats::PIECE {
+            true => std::mem::forget(decoded),
+            false => drop(decoded),
         }
-        let errors = report.errors().count();
-        Ok(Checked {
-            output: self
-                .args
-                .format
-                .write(&source, &report, self.spec, self.args.deny_warnings)?,
-            errors,
-            warnings: report.findings.len() - errors,
-        })
-    }
-
-    fn summary(&self, totals: Totals) -> String {
-        let mut parts = Vec::new();
-        for (count, noun, style) in [
-            (totals.errors, "error", RED),
-            (totals.warnings, "warning", YELLOW),
-        ] {
-            parts.extend((count > 0).then(|| format!("{style}{}{style:#}", counted(count, noun))));
-        }
-        if parts.is_empty() && totals.documents > 0 {
-            parts.push(format!("{GREEN}no findings{GREEN:#}"));
-        }
-        if totals.unjudged > 0 {
-            parts.push(format!(
-                "{RED}{} not checked{RED:#}",
-                counted(totals.unjudged, "file")
-            ));
-        }
-        let (documents, spec) = (counted(totals.documents, "document"), self.spec.label());
-        let mut summary = format!(
-            "Checked {documents} against {}: {}\n",
-            printable(&spec),
-            parts.join(", ")
-        );
-        if self.args.deny_warnings {
-            summary +=
-                "Profile: deny-warnings, which is stricter than MCP Description conformance\n";
-        }
-        if self.args.format == Format::Text && totals.errors + totals.warnings > 0 {
-            summary += "Run `mcprules explain RULE` to read about a rule\n";
-        }
-        summary
+        Checked::new(Document::new(source, report), self.args, self.spec)
     }
 }

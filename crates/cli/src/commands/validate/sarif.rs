@@ -1,15 +1,21 @@
 //! SARIF 2.1.0.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use anyhow::Result;
-use mcprules_model::{Rule, Spec};
+use mcprules_model::text::{counted, printable};
+use mcprules_model::{Severity, Spec};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::formats::{Located, with_help};
-use crate::output;
+use super::fingerprint;
+use super::formats::{Document, Located, with_help};
+use crate::output::{self, repository};
+
+/// GitHub's code scanning rejects a run that has more.
+const MOST_RESULTS: usize = 25_000;
+/// Standard error names every file that has no verdict, and the log this many.
+const MOST_FAILURES: usize = 1_000;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -20,106 +26,156 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
 /// What a run has gathered.
 #[derive(Default)]
 pub(super) struct Log {
-    /// The results so far as JSON, each followed by a comma.
-    pub results: String,
-    /// Why each file that has no verdict couldn't be checked.
-    pub failures: Vec<String>,
+    /// The first results of each severity, as JSON.
+    errors: Vec<String>,
+    warnings: Vec<String>,
+    findings: usize,
+    /// Why the first files that have no verdict have none.
+    notifications: Vec<Value>,
+    failures: usize,
 }
 
-/// A file's URI: relative to the current folder, unless it is given by a full path elsewhere.
 fn uri(file: &str) -> String {
-    let (path, here) = (Path::new(file), std::env::current_dir().unwrap_or_default());
-    let path = (path.strip_prefix(here).or_else(|_| path.strip_prefix("."))).unwrap_or(path);
-    let text = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    let scheme = if path.is_absolute() { "file:///" } else { "" };
-    format!(
-        "{scheme}{}",
-        utf8_percent_encode(text.trim_start_matches('/'), ESCAPED)
-    )
+    let path = match file {
+        "-" => file.into(),
+        _ => repository::path(file),
+    };
+    let is_full = Path::new(&path).has_root();
+    let escaped = utf8_percent_encode(path.trim_start_matches('/'), ESCAPED);
+    format!("{}{escaped}", if is_full { "file:///" } else { "" })
 }
 
-/// One document's part of [`Log::results`].
-pub(super) fn results(file: &str, findings: &[Located]) -> Result<String> {
-    let uri = uri(file);
+/// Braces would mark a placeholder (section 3.11.5).
+fn without_placeholders(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}
+
+/// A plain text message. Brackets would mark a link (section 3.11.6).
+fn message(text: &str) -> Value {
+    let text = without_placeholders(text).replace('\\', r"\\");
+    json!({"text": text.replace('[', r"\[").replace(']', r"\]")})
+}
+
+fn notification(level: Severity, text: &str) -> Value {
+    json!({"level": level, "message": message(&printable(text))})
+}
+
+fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
+    let (finding, start, end) = (located.finding, located.start, located.end);
     let location = |region: Value| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}});
-    let mut text = String::new();
-    for &Located {
-        finding,
-        start,
-        end,
-        definition,
-    } in findings
-    {
-        let mut result = json!({
-            "ruleId": finding.rule,
-            "level": finding.severity,
-            // Brackets would start a link.
-            "message": {"text": with_help(finding).replace('[', "\\[").replace(']', "\\]")},
-            "locations": [location(json!({
-                "startLine": start.line, "startColumn": start.column,
-                "endLine": end.line, "endColumn": end.column,
-            }))],
-            "properties": {"pointer": finding.path.to_string()},
-        });
-        if let Some(at) = definition {
-            let mut related = location(json!({"startLine": at.line, "startColumn": at.column}));
-            related["message"] = json!({"text": "in this component"});
-            result["relatedLocations"] = json!([related]);
-        }
-        text += &(serde_json::to_string(&result)? + ",");
+    let pointer = finding.path.to_string();
+    let identity = [uri, &finding.rule, &pointer, &finding.message].join("\n");
+    let mut result = json!({
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": message(&with_help(finding)),
+        "locations": [location(json!({
+            "startLine": start.line, "startColumn": start.column,
+            "endLine": end.line, "endColumn": end.column,
+        }))],
+        "partialFingerprints": {
+            "primaryLocationLineHash": line_hash,
+            "finding/v1": fingerprint::of_text(&identity),
+        },
+        "properties": {"pointer": pointer},
+    });
+    if let Some(at) = located.definition {
+        let mut related = location(json!({"startLine": at.line, "startColumn": at.column}));
+        related["message"] = message("in this component");
+        result["relatedLocations"] = json!([related]);
     }
-    Ok(text)
+    result
 }
 
-fn descriptor(rule: &Rule) -> Value {
-    json!({
-        "id": rule.id,
-        "shortDescription": {"text": rule.title},
-        "fullDescription": {"text": rule.summary},
-        "help": {"text": rule.description, "markdown": rule.description},
-    })
+fn descriptors(spec: &Spec) -> Result<Value> {
+    let rules = spec.rules.iter().zip(mcprules_docgen::descriptions(spec)?);
+    let descriptors = rules.map(|(rule, description)| {
+        let mut help = message(&description.text);
+        help["markdown"] = without_placeholders(&description.markdown).into();
+        json!({
+            "id": rule.id,
+            "shortDescription": message(&rule.title),
+            "fullDescription": message(&rule.summary),
+            "help": help,
+        })
+    });
+    Ok(descriptors.collect())
 }
 
 impl Log {
-    pub fn finish(self, spec: &Spec, deny_warnings: bool) -> Result<String> {
-        #[derive(serde::Serialize)]
-        struct Run {
-            #[serde(flatten)]
-            about: Value,
-            results: Box<RawValue>,
+    /// Takes those of a document's findings for which there is room.
+    pub fn add(&mut self, document: &Document) -> Result<()> {
+        self.findings += document.report.findings.len();
+        for severity in [Severity::Error, Severity::Warning] {
+            let (taken, results) = match severity {
+                Severity::Error => (self.errors.len(), &mut self.errors),
+                Severity::Warning => (self.errors.len() + self.warnings.len(), &mut self.warnings),
+            };
+            let findings = document.located();
+            let findings = findings.filter(|it| it.finding.severity == severity);
+            let findings: Vec<_> = findings.take(MOST_RESULTS.saturating_sub(taken)).collect();
+            if findings.is_empty() {
+                continue;
+            }
+            let lines = findings.iter().map(|it| it.start.line);
+            let hashes = fingerprint::of_lines(&document.source.text, lines);
+            let uri = uri(&document.source.name);
+            for located in &findings {
+                let line_hash = hashes.get(&located.start.line);
+                results.push(output::json(&result(located, &uri, line_hash))?);
+            }
         }
-        #[derive(serde::Serialize)]
-        struct Whole {
-            #[serde(rename = "$schema")]
-            schema: &'static str,
-            version: &'static str,
-            runs: [Run; 1],
+        self.warnings.truncate(MOST_RESULTS - self.errors.len());
+        Ok(())
+    }
+
+    /// Notes why a file has no verdict.
+    pub fn fail(&mut self, file: Option<&str>, cause: &str) {
+        self.failures += 1;
+        if self.failures <= MOST_FAILURES {
+            let mut notification = notification(Severity::Error, cause);
+            if let Some(uri) = file.map(uri) {
+                notification["locations"] =
+                    json!([{"physicalLocation": {"artifactLocation": {"uri": uri}}}]);
+            }
+            self.notifications.push(notification);
         }
-        let failures = self
-            .failures
-            .iter()
-            .map(|text| json!({"level": "error", "message": {"text": text}}));
-        let about = json!({
+    }
+
+    pub fn print(mut self, spec: &Spec, deny_warnings: bool) -> Result<()> {
+        if let left_out @ 1.. = self.failures.saturating_sub(MOST_FAILURES) {
+            let text = format!("no verdict for {}", counted(left_out, "more file"));
+            (self.notifications).push(notification(Severity::Error, &text));
+        }
+        if let left_out @ 1.. = self.findings.saturating_sub(MOST_RESULTS) {
+            let text = format!(
+                "{} left out: code scanning takes {MOST_RESULTS} results, and errors go first",
+                counted(left_out, "finding")
+            );
+            output::eprint(&output::remark(Severity::Warning, &text));
+            (self.notifications).push(notification(Severity::Warning, &text));
+        }
+        let run = output::json_members(&json!({
             "tool": {"driver": {
                 "name": "mcprules",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": spec.rules.iter().map(descriptor).collect::<Value>(),
+                "rules": descriptors(spec)?,
             }},
             "columnKind": "unicodeCodePoints",
             "invocations": [{
-                "executionSuccessful": self.failures.is_empty(),
-                "toolExecutionNotifications": failures.collect::<Value>(),
+                "executionSuccessful": self.failures == 0,
+                "toolExecutionNotifications": self.notifications,
             }],
             "properties": {
                 "spec": spec.label(),
                 "profile": if deny_warnings { "deny-warnings" } else { "conformance" },
             },
-        });
-        let results = RawValue::from_string(format!("[{}]", self.results.trim_end_matches(',')))?;
-        output::json_line(&Whole {
-            schema: "https://json.schemastore.org/sarif-2.1.0.json",
-            version: "2.1.0",
-            runs: [Run { about, results }],
-        })
+        }))?;
+        let log = r#""$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0""#;
+        output::print_data(&format!(r#"{{{log},"runs":[{{{run},"results":["#))?;
+        for (index, result) in self.errors.iter().chain(&self.warnings).enumerate() {
+            output::print_data(&format!("{}{result}", if index > 0 { "," } else { "" }))?;
+        }
+        output::print_data("]}]}\n")
     }
 }

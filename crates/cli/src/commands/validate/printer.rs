@@ -1,0 +1,222 @@
+//! Prints the documents of a run in order, and then its conclusion.
+
+use anyhow::Result;
+use mcprules_model::text::{counted, printable};
+use mcprules_model::{FileError, Severity, Spec};
+
+use super::formats::{Document, Format, PIECE, with_help};
+use super::{Args, sarif};
+use crate::Verdict;
+use crate::output::github::{Annotation, Annotations};
+use crate::output::{self, GREEN, RED, YELLOW, repository};
+
+/// About what a finding takes in memory.
+const FINDING_BYTES: usize = 1024;
+
+/// A document that waits for its turn to be printed.
+pub(super) struct Checked {
+    errors: usize,
+    warnings: usize,
+    no_verdict: Option<FileError>,
+    /// Its output, if that is short and doesn't depend on other documents.
+    text: String,
+    /// Or else the document itself.
+    document: Option<Document>,
+}
+
+impl Checked {
+    pub fn new(document: Document, args: &Args, spec: &Spec) -> Result<Self> {
+        let (report, mut text) = (&document.report, String::new());
+        let (errors, findings) = (report.errors().count(), report.findings.len());
+        let is_ready = match args.format {
+            Format::Sarif | Format::Github => findings == 0,
+            _ => findings <= PIECE,
+        };
+        if is_ready {
+            write(&document, args, spec, &mut |piece| {
+                text += piece;
+                Ok(())
+            })?;
+        }
+        Ok(Self {
+            errors,
+            warnings: findings - errors,
+            no_verdict: (report.no_verdict()).map(|it| FileError::new(&document.source.name, it)),
+            text,
+            document: (!is_ready).then_some(document),
+        })
+    }
+
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        let document = self.document.as_ref().map_or(0, |it| {
+            let findings = it.report.findings.len() * FINDING_BYTES;
+            it.source.text.len() + findings + size_of_val(&*it.report.results)
+        });
+        let cause = self.no_verdict.as_ref().map_or(0, |it| it.message.len());
+        size_of::<Self>() + self.text.len() + cause + document
+    }
+}
+
+/// Writes a document in the formats in which each stands alone.
+fn write(
+    document: &Document,
+    args: &Args,
+    spec: &Spec,
+    sink: &mut dyn FnMut(&str) -> Result<()>,
+) -> Result<()> {
+    match args.format {
+        Format::Text => document.write_text(sink),
+        Format::Short => document.write_short(sink),
+        Format::Json => document.write_json(sink, spec, args.deny_warnings),
+        Format::Sarif | Format::Github => Ok(()),
+    }
+}
+
+#[derive(Default)]
+struct Totals {
+    documents: usize,
+    errors: usize,
+    warnings: usize,
+    /// Documents without errors for which some rule has no check.
+    undecided: usize,
+    /// Files that couldn't be validated at all.
+    unchecked: usize,
+}
+
+pub(super) struct Printer<'a> {
+    args: &'a Args,
+    spec: &'a Spec,
+    totals: Totals,
+    sarif: sarif::Log,
+    annotations: Annotations,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(args: &'a Args, spec: &'a Spec) -> Self {
+        Self {
+            args,
+            spec,
+            totals: Totals::default(),
+            sarif: sarif::Log::default(),
+            annotations: Annotations::default(),
+        }
+    }
+
+    pub fn add(&mut self, checked: Result<Checked>) -> Result<()> {
+        let checked = match checked {
+            Ok(checked) => checked,
+            Err(error) => {
+                self.totals.unchecked += 1;
+                output::error(&error);
+                let file = error.downcast_ref().map(|it: &FileError| &*it.file);
+                return self.tell_ci(file, &error.to_string());
+            }
+        };
+        self.totals.documents += 1;
+        self.totals.errors += checked.errors;
+        self.totals.warnings += checked.warnings;
+        match (&checked.document, self.args.format) {
+            (None, _) => output::print(&checked.text)?,
+            (Some(document), Format::Sarif) => self.sarif.add(document)?,
+            (Some(document), Format::Github) => self.annotate(document)?,
+            (Some(document), _) => write(document, self.args, self.spec, &mut output::print)?,
+        }
+        let Some(cause) = checked.no_verdict else {
+            return Ok(());
+        };
+        self.totals.undecided += 1;
+        match self.args.format {
+            Format::Text | Format::Short => {
+                output::print(&output::remark(Severity::Error, &cause))?
+            }
+            Format::Json | Format::Sarif => output::error(&cause),
+            Format::Github => {}
+        }
+        self.tell_ci(Some(&cause.file), &cause.to_string())
+    }
+
+    /// Says in SARIF or in an annotation why a file has no verdict.
+    fn tell_ci(&mut self, file: Option<&str>, cause: &str) -> Result<()> {
+        match self.args.format {
+            Format::Sarif => self.sarif.fail(file, cause),
+            Format::Github => {
+                let line = self.annotations.add(&Annotation {
+                    severity: Severity::Error,
+                    file: file.and_then(annotated_path).as_deref(),
+                    position: None,
+                    title: "no verdict",
+                    message: &printable(cause),
+                });
+                output::print_data(&line.unwrap_or_default())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn annotate(&mut self, document: &Document) -> Result<()> {
+        let (file, mut located) = (annotated_path(&document.source.name), document.located());
+        for _ in 0..document.report.findings.len().div_ceil(PIECE) {
+            let lines = located.by_ref().take(PIECE).filter_map(|it| {
+                self.annotations.add(&Annotation {
+                    severity: it.finding.severity,
+                    file: file.as_deref(),
+                    position: Some(it.start),
+                    title: &it.finding.rule,
+                    message: &with_help(it.finding),
+                })
+            });
+            output::print_data(&lines.collect::<String>())?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Verdict> {
+        let (summary, totals) = (self.summary(), self.totals);
+        let deny_warnings = self.args.deny_warnings;
+        match self.args.format {
+            Format::Json => {}
+            Format::Sarif => self.sarif.print(self.spec, deny_warnings)?,
+            _ => output::print(&(self.annotations.finish() + &summary))?,
+        }
+        Ok(match totals.undecided + totals.unchecked {
+            0 => Verdict::of(totals.errors == 0 && !(deny_warnings && totals.warnings > 0)),
+            _ => Verdict::Undone,
+        })
+    }
+
+    fn summary(&self) -> String {
+        let (totals, mut parts) = (&self.totals, Vec::new());
+        if totals.documents > 0 && totals.errors + totals.warnings + totals.undecided == 0 {
+            parts.push(format!("{GREEN}no findings{GREEN:#}"));
+        }
+        for (count, noun, rest, style) in [
+            (totals.errors, "error", "", RED),
+            (totals.warnings, "warning", "", YELLOW),
+            (totals.undecided, "document", " without a verdict", RED),
+            (totals.unchecked, "file", " not checked", RED),
+        ] {
+            let part = || format!("{style}{}{rest}{style:#}", counted(count, noun));
+            parts.extend((count > 0).then(part));
+        }
+        let (documents, spec) = (counted(totals.documents, "document"), self.spec.label());
+        let mut summary = format!(
+            "Checked {documents} against {}: {}\n",
+            printable(&spec),
+            parts.join(", ")
+        );
+        if self.args.deny_warnings {
+            summary +=
+                "Profile: deny-warnings, which is stricter than MCP Description conformance\n";
+        }
+        if self.args.format == Format::Text && totals.errors + totals.warnings > 0 {
+            summary += "Run `mcprules explain RULE` to read about a rule\n";
+        }
+        summary
+    }
+}
+
+fn annotated_path(file: &str) -> Option<String> {
+    (file != "-").then(|| repository::path(file))
+}
