@@ -13,6 +13,8 @@ use crate::render::{self, Listing};
 
 /// How many findings are turned into text at a time.
 pub(super) const PIECE: usize = 4096;
+/// How many are located in one pass over the text, which copies their paths.
+const MARKED_AT_ONCE: usize = 1 << 16;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -67,7 +69,7 @@ pub(super) struct Document {
 }
 
 /// Takes each piece of some output, in order.
-type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+pub(super) type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
 impl<'a> Located<'a> {
     fn new(finding: &'a Finding, marks: &Marks, lines: &Lines) -> Self {
@@ -103,10 +105,8 @@ pub(super) fn with_help(finding: &Finding) -> String {
 
 impl Document {
     pub fn new(source: Source, report: Report) -> Self {
-        let marks = match report.findings.is_empty() {
-            true => Vec::new(),
-            false => source.mark(&report.findings),
-        };
+        let groups = report.findings.chunks(MARKED_AT_ONCE);
+        let marks = groups.flat_map(|group| source.mark(group)).collect();
         Self {
             source,
             report,

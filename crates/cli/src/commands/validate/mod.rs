@@ -74,7 +74,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     let mut rest = &paths[..];
     while !rest.is_empty() {
         // The schema compiles while the first documents are read.
-        let (batch, validator) = rayon::join(|| job.check_some(rest), || job.validator());
+        let (batch, validator) = rayon::join(|| job.check_some(rest, &printer), || job.validator());
         validator?;
         rest = &rest[batch.len()..];
         progress.inc(batch.len() as u64);
@@ -91,13 +91,13 @@ impl Job<'_> {
     }
 
     /// Checks the first few files, in order. Each core has one open at a time.
-    fn check_some(&self, paths: &[Result<PathBuf>]) -> Vec<Result<Checked>> {
+    fn check_some(&self, paths: &[Result<PathBuf>], printer: &Printer) -> Vec<Result<Checked>> {
         let (next, waiting) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let check_next = || {
             let index =
                 (waiting.load(Relaxed) < MOST_WAITING).then(|| next.fetch_add(1, Relaxed))?;
             let checked = match paths.get(index)? {
-                Ok(path) => self.check(path),
+                Ok(path) => self.check(path).and_then(|it| printer.prepare(it)),
                 Err(error) => Err(anyhow!("{error}")),
             };
             waiting.fetch_add(checked.as_ref().map_or(0, Checked::size), Relaxed);
@@ -110,7 +110,7 @@ impl Job<'_> {
         batch.into_iter().map(|(_, checked)| checked).collect()
     }
 
-    fn check(&self, path: &Path) -> Result<Checked> {
+    fn check(&self, path: &Path) -> Result<Document> {
         let source = discovery::read(path)?;
         let decoded = source.decode();
         let report = self.validator()?.validate_decoded(decoded.as_ref());
@@ -122,6 +122,6 @@ impl Job<'_> {
             true => std::mem::forget(decoded),
             false => drop(decoded),
         }
-        Checked::new(Document::new(source, report), self.args, self.spec)
+        Ok(Document::new(source, report))
     }
 }

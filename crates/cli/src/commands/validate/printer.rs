@@ -1,75 +1,47 @@
 //! Prints the documents of a run in order, and then its conclusion.
 
+use std::fmt::Write;
+
 use anyhow::Result;
 use mcprules_model::text::{counted, printable};
 use mcprules_model::{FileError, Severity, Spec};
 
-use super::formats::{Document, Format, PIECE, with_help};
+use super::formats::{Document, Format, PIECE, Sink, with_help};
 use super::{Args, sarif};
 use crate::Verdict;
 use crate::output::github::{Annotation, Annotations};
 use crate::output::{self, GREEN, RED, YELLOW, repository};
 
-/// About what a finding takes in memory.
-const FINDING_BYTES: usize = 1024;
+/// About what a finding or a rule's result takes in memory.
+const ITEM_BYTES: usize = 256;
 
 /// A document that waits for its turn to be printed.
 pub(super) struct Checked {
     errors: usize,
     warnings: usize,
     no_verdict: Option<FileError>,
-    /// Its output, if that is short and doesn't depend on other documents.
-    text: String,
-    /// Or else the document itself.
-    document: Option<Document>,
+    body: Body,
+}
+
+enum Body {
+    Text(String),
+    Sarif(sarif::Results),
+    /// Its output is long, or depends on the documents before it.
+    Unwritten(Document),
 }
 
 impl Checked {
-    pub fn new(document: Document, args: &Args, spec: &Spec) -> Result<Self> {
-        let (report, mut text) = (&document.report, String::new());
-        let (errors, findings) = (report.errors().count(), report.findings.len());
-        let is_ready = match args.format {
-            Format::Sarif | Format::Github => findings == 0,
-            _ => findings <= PIECE,
-        };
-        if is_ready {
-            write(&document, args, spec, &mut |piece| {
-                text += piece;
-                Ok(())
-            })?;
-        }
-        Ok(Self {
-            errors,
-            warnings: findings - errors,
-            no_verdict: (report.no_verdict()).map(|it| FileError::new(&document.source.name, it)),
-            text,
-            document: (!is_ready).then_some(document),
-        })
-    }
-
     /// About how many bytes it holds.
     pub fn size(&self) -> usize {
-        let document = self.document.as_ref().map_or(0, |it| {
-            let findings = it.report.findings.len() * FINDING_BYTES;
-            it.source.text.len() + findings + size_of_val(&*it.report.results)
-        });
+        let body = match &self.body {
+            Body::Text(text) => text.len(),
+            Body::Sarif(results) => results.size(),
+            Body::Unwritten(Document { source, report, .. }) => {
+                source.text.len() + (report.findings.len() + report.results.len()) * ITEM_BYTES
+            }
+        };
         let cause = self.no_verdict.as_ref().map_or(0, |it| it.message.len());
-        size_of::<Self>() + self.text.len() + cause + document
-    }
-}
-
-/// Writes a document in the formats in which each stands alone.
-fn write(
-    document: &Document,
-    args: &Args,
-    spec: &Spec,
-    sink: &mut dyn FnMut(&str) -> Result<()>,
-) -> Result<()> {
-    match args.format {
-        Format::Text => document.write_text(sink),
-        Format::Short => document.write_short(sink),
-        Format::Json => document.write_json(sink, spec, args.deny_warnings),
-        Format::Sarif | Format::Github => Ok(()),
+        size_of::<Self>() + body + cause
     }
 }
 
@@ -103,6 +75,38 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Does the part of the printing that can run in parallel.
+    pub fn prepare(&self, document: Document) -> Result<Checked> {
+        let report = &document.report;
+        let (errors, findings) = (report.errors().count(), report.findings.len());
+        let no_verdict = (report.no_verdict()).map(|it| FileError::new(&document.source.name, it));
+        let body = match (self.args.format, findings) {
+            (Format::Sarif, _) => Body::Sarif(self.sarif.results_of(&document)?),
+            (Format::Github, 1..) | (_, PIECE..) => Body::Unwritten(document),
+            _ => {
+                let mut text = String::new();
+                self.write(&document, &mut |piece| Ok(text.write_str(piece)?))?;
+                Body::Text(text)
+            }
+        };
+        Ok(Checked {
+            errors,
+            warnings: findings - errors,
+            no_verdict,
+            body,
+        })
+    }
+
+    /// Writes a document in the formats in which each stands alone.
+    fn write(&self, document: &Document, sink: Sink) -> Result<()> {
+        match self.args.format {
+            Format::Text => document.write_text(sink),
+            Format::Short => document.write_short(sink),
+            Format::Json => document.write_json(sink, self.spec, self.args.deny_warnings),
+            Format::Sarif | Format::Github => Ok(()),
+        }
+    }
+
     pub fn add(&mut self, checked: Result<Checked>) -> Result<()> {
         let checked = match checked {
             Ok(checked) => checked,
@@ -116,11 +120,11 @@ impl<'a> Printer<'a> {
         self.totals.documents += 1;
         self.totals.errors += checked.errors;
         self.totals.warnings += checked.warnings;
-        match (&checked.document, self.args.format) {
-            (None, _) => output::print(&checked.text)?,
-            (Some(document), Format::Sarif) => self.sarif.add(document)?,
-            (Some(document), Format::Github) => self.annotate(document)?,
-            (Some(document), _) => write(document, self.args, self.spec, &mut output::print)?,
+        match (checked.body, self.args.format) {
+            (Body::Text(text), _) => output::print(&text)?,
+            (Body::Sarif(results), _) => self.sarif.add(results),
+            (Body::Unwritten(document), Format::Github) => self.annotate(&document)?,
+            (Body::Unwritten(document), _) => self.write(&document, &mut output::print)?,
         }
         let Some(cause) = checked.no_verdict else {
             return Ok(());

@@ -23,13 +23,29 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_');
 
+/// The first results of each severity, as JSON.
+#[derive(Default)]
+pub(super) struct Results {
+    errors: Vec<String>,
+    warnings: Vec<String>,
+    /// How many there would be without a limit.
+    findings: usize,
+}
+
+impl Results {
+    pub fn size(&self) -> usize {
+        self.errors
+            .iter()
+            .chain(&self.warnings)
+            .map(String::len)
+            .sum()
+    }
+}
+
 /// What a run has gathered.
 #[derive(Default)]
 pub(super) struct Log {
-    /// The first results of each severity, as JSON.
-    errors: Vec<String>,
-    warnings: Vec<String>,
-    findings: usize,
+    results: Results,
     /// Why the first files that have no verdict have none.
     notifications: Vec<Value>,
     failures: usize,
@@ -103,30 +119,36 @@ fn descriptors(spec: &Spec) -> Result<Value> {
 }
 
 impl Log {
-    /// Takes those of a document's findings for which there is room.
-    pub fn add(&mut self, document: &Document) -> Result<()> {
-        self.findings += document.report.findings.len();
-        for severity in [Severity::Error, Severity::Warning] {
-            let (taken, results) = match severity {
-                Severity::Error => (self.errors.len(), &mut self.errors),
-                Severity::Warning => (self.errors.len() + self.warnings.len(), &mut self.warnings),
-            };
+    /// Those of a document's results for which there may still be room.
+    pub fn results_of(&self, document: &Document) -> Result<Results> {
+        let first = |severity, room| {
             let findings = document.located();
             let findings = findings.filter(|it| it.finding.severity == severity);
-            let findings: Vec<_> = findings.take(MOST_RESULTS.saturating_sub(taken)).collect();
+            let findings: Vec<_> = findings.take(room).collect();
             if findings.is_empty() {
-                continue;
+                return Ok(Vec::new());
             }
             let lines = findings.iter().map(|it| it.start.line);
             let hashes = fingerprint::of_lines(&document.source.text, lines);
             let uri = uri(&document.source.name);
-            for located in &findings {
-                let line_hash = hashes.get(&located.start.line);
-                results.push(output::json(&result(located, &uri, line_hash))?);
-            }
-        }
-        self.warnings.truncate(MOST_RESULTS - self.errors.len());
-        Ok(())
+            let json = |it| output::json(&result(it, &uri, hashes.get(&it.start.line)));
+            findings.iter().map(json).collect()
+        };
+        let room = MOST_RESULTS - self.results.errors.len();
+        Ok(Results {
+            errors: first(Severity::Error, room)?,
+            warnings: first(Severity::Warning, room - self.results.warnings.len())?,
+            findings: document.report.findings.len(),
+        })
+    }
+
+    pub fn add(&mut self, more: Results) {
+        let results = &mut self.results;
+        results.findings += more.findings;
+        results.errors.extend(more.errors);
+        results.errors.truncate(MOST_RESULTS);
+        results.warnings.extend(more.warnings);
+        (results.warnings).truncate(MOST_RESULTS - results.errors.len());
     }
 
     /// Notes why a file has no verdict.
@@ -147,7 +169,7 @@ impl Log {
             let text = format!("no verdict for {}", counted(left_out, "more file"));
             (self.notifications).push(notification(Severity::Error, &text));
         }
-        if let left_out @ 1.. = self.findings.saturating_sub(MOST_RESULTS) {
+        if let left_out @ 1.. = self.results.findings.saturating_sub(MOST_RESULTS) {
             let text = format!(
                 "{} left out: code scanning takes {MOST_RESULTS} results, and errors go first",
                 counted(left_out, "finding")
@@ -173,7 +195,8 @@ impl Log {
         }))?;
         let log = r#""$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0""#;
         output::print_data(&format!(r#"{{{log},"runs":[{{{run},"results":["#))?;
-        for (index, result) in self.errors.iter().chain(&self.warnings).enumerate() {
+        let results = self.results.errors.iter().chain(&self.results.warnings);
+        for (index, result) in results.enumerate() {
             output::print_data(&format!("{}{result}", if index > 0 { "," } else { "" }))?;
         }
         output::print_data("]}]}\n")
