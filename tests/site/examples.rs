@@ -188,16 +188,24 @@ fn an_operation_case_does_not_execute_a_rule_without_a_check() {
     assert!(!examples.is_empty() && examples.iter().all(|it| it.ends_with("(not executed)")));
 }
 
+#[test]
+fn an_operation_case_is_not_executed_while_another_rule_lacks_a_check() {
+    let scratch = crate::common::Scratch::with_our_spec();
+    let (id, spec) = ("mcp.capabilities.logging.deprecated", mcprules::builtin());
+    let (file, _) = spec.rule_file(id).unwrap();
+    scratch.edit(file, &format!("id: {id}"), "id: mcp.future");
+    scratch.run(&["site", "--only", "markdown"]).exits(0);
+    let page = scratch.read("site/mcpdesc/view-projection.md");
+    assert!(page.contains("(not executed)"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_rule_that_another_validator_only_skips_is_not_executed() {
     let scratch = spec::small();
     scratch.edit(RULES, "mcp.capabilities.logging.deprecated", "mcp.future");
     let program = env!("CARGO_BIN_EXE_mcprules");
-    let script = format!("'{program}' validate --spec . --format json \"$@\"; exit 0");
-    scratch.write("theirs.sh", script);
-    let run = scratch
-        .run(&["site", "--validator", "sh theirs.sh"])
-        .exits(0);
+    let validator = format!("'{program}' validate --spec . --format json");
+    let run = scratch.run(&["site", "--validator", &validator]).exits(0);
     assert!(run.stdout.contains("3 examples executed, 2 not executed"));
 }

@@ -174,20 +174,17 @@ fn a_citation_reads_nothing_but_fixtures() {
         let scratch = spec::small();
         scratch.write("private.json", outside.read("secret.json"));
         #[cfg(unix)]
-        std::os::unix::fs::symlink(
-            &absolute,
-            scratch.path("fixtures/expected-invalid/link.json"),
-        )
-        .unwrap();
+        if cited.ends_with("link.json") {
+            let link = scratch.path("fixtures/expected-invalid/link.json");
+            std::os::unix::fs::symlink(&absolute, link).unwrap();
+        }
         scratch.edit(RULES, "expected-invalid/number.json", &format!("'{cited}'"));
-        assert!(
-            scratch
-                .run(&["site"])
-                .exits(1)
-                .stderr
-                .contains("no such fixture"),
-            "{cited}"
-        );
+        let run = scratch.run(&["site"]);
+        let (status, cause) = match cfg!(unix) && cited.ends_with("link.json") {
+            true => (2, "leads outside"),
+            false => (1, "no such fixture"),
+        };
+        assert!(run.exits(status).stderr.contains(cause), "{cited}");
         assert!(!scratch.path(INFO_PAGE).exists());
     }
 }
@@ -200,8 +197,8 @@ fn no_link_puts_the_files_of_git_on_a_page() {
     scratch.write(".git/private.json", scratch.read(fixture));
     std::fs::remove_file(scratch.path(fixture)).unwrap();
     std::os::unix::fs::symlink("../../.git/private.json", scratch.path(fixture)).unwrap();
-    let run = scratch.run(&["site"]).exits(1);
-    assert!(run.stderr.contains("no such fixture"), "{run:?}");
+    let run = scratch.run(&["site"]).exits(2);
+    assert!(run.stderr.contains("leads outside"), "{run:?}");
 }
 
 #[test]

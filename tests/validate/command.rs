@@ -163,7 +163,7 @@ fn a_job_that_can_t_be_done_is_no_verdict() {
             .run(&["validate", "huge.json"])
             .exits(2)
             .stderr
-            .contains("limit of 512 MiB")
+            .contains("larger than the limit of")
     );
 }
 

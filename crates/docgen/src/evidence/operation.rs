@@ -2,7 +2,7 @@
 
 use mcprules_conformance::cases::{self, Case, Expected};
 use mcprules_conformance::citations;
-use mcprules_model::{Citation, Rule, Severity, Source, Value};
+use mcprules_model::{Citation, Failing, Rule, Severity, Source, Value};
 use mcprules_views::{Failure, readable_json};
 
 use super::example::{Example, Message};
@@ -37,9 +37,13 @@ impl Bench<'_> {
         }
         let selected = citations::fragment(citation, &case.content).map_err(Fault::Untrue)?;
         let mut failure = None;
-        let is_executed = mcprules_validate::implements(rule);
-        if is_executed {
-            let run = case.run(&self.validator)?;
+        let run = match mcprules_validate::implements(rule).then(|| case.run(&self.validator)) {
+            // An operation refuses a document for which any rule lacks a check.
+            Some(Err(error)) if error.failing == Failing::NotChecked => None,
+            run => run.transpose()?,
+        };
+        let is_executed = run.is_some();
+        if let Some(run) = run {
             if let Some(mismatch) = run.mismatch {
                 return Err(Fault::Untrue(format!("the case fails: {mismatch}")));
             }

@@ -176,7 +176,7 @@ impl<'a> Page<'a> {
     fn why_not_executed(&self) -> &'static str {
         match self.rule.is_active() {
             true => {
-                "The validator that built this page has no check for the marked examples, \
+                "The validator that built this page lacks a check that the marked examples need, \
                      so their outcomes are the record's word alone."
             }
             false => "A retired rule has no check, so these outcomes are the record's word alone.",

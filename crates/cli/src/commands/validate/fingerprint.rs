@@ -21,11 +21,10 @@ pub(super) fn of_text(text: &str) -> String {
 pub(super) fn of_lines(text: &str, lines: impl Iterator<Item = usize>) -> BTreeMap<usize, String> {
     let mut wanted: BTreeMap<usize, String> = lines.map(|line| (line, String::new())).collect();
     let last = wanted.keys().last().copied().unwrap_or_default();
-    let numbered = || (1..=last).zip(line_hashes(text));
-    let mut counts: HashMap<u64, usize> = numbered()
-        .filter_map(|(line, hash)| wanted.contains_key(&line).then_some((hash, 0)))
-        .collect();
-    for (line, hash) in numbered() {
+    let hashes: Vec<u64> = line_hashes(text).take(last).collect();
+    let of_wanted = wanted.keys().filter_map(|line| hashes.get(line - 1));
+    let mut counts: HashMap<u64, usize> = of_wanted.map(|&hash| (hash, 0)).collect();
+    for (line, hash) in (1..).zip(hashes) {
         if let Some(count) = counts.get_mut(&hash) {
             *count += 1;
             (wanted.entry(line)).and_modify(|it| *it = format!("{hash:x}:{count}"));

@@ -13,8 +13,6 @@ use crate::render::{self, Listing};
 
 /// How many findings are turned into text at a time.
 pub(super) const PIECE: usize = 4096;
-/// How many are located in one pass over the text, which copies their paths.
-const MARKED_AT_ONCE: usize = 1 << 16;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -105,8 +103,10 @@ pub(super) fn with_help(finding: &Finding) -> String {
 
 impl Document {
     pub fn new(source: Source, report: Report) -> Self {
-        let groups = report.findings.chunks(MARKED_AT_ONCE);
-        let marks = groups.flat_map(|group| source.mark(group)).collect();
+        let marks = match report.findings.is_empty() {
+            true => Vec::new(),
+            false => source.mark(&report.findings),
+        };
         Self {
             source,
             report,
