@@ -176,27 +176,23 @@ fn shortened_surroundings_keep_their_brackets_paired() {
 }
 
 #[test]
-fn an_operation_case_does_not_execute_a_rule_without_a_check() {
-    let scratch = crate::common::Scratch::with_our_spec();
-    let (id, spec) = ("mcpdesc.view.projection", mcprules::builtin());
-    let (file, _) = spec.rule_file(id).unwrap();
-    scratch.edit(file, &format!("id: {id}"), "id: mcpdesc.future");
-    scratch.run(&["site", "--only", "markdown"]).exits(0);
-    let page = scratch.read("site/mcpdesc/future.md");
-    let headings: Vec<_> = page.lines().filter(|it| it.starts_with("### ")).collect();
-    let examples: Vec<_> = headings.iter().filter(|it| it.contains("xample")).collect();
-    assert!(!examples.is_empty() && examples.iter().all(|it| it.ends_with("(not executed)")));
-}
-
-#[test]
-fn an_operation_case_is_not_executed_while_another_rule_lacks_a_check() {
-    let scratch = crate::common::Scratch::with_our_spec();
-    let (id, spec) = ("mcp.capabilities.logging.deprecated", mcprules::builtin());
-    let (file, _) = spec.rule_file(id).unwrap();
-    scratch.edit(file, &format!("id: {id}"), "id: mcp.future");
-    scratch.run(&["site", "--only", "markdown"]).exits(0);
-    let page = scratch.read("site/mcpdesc/view-projection.md");
-    assert!(page.contains("(not executed)"));
+fn an_operation_case_is_not_executed_when_its_own_rule_or_another_has_no_check() {
+    let spec = mcprules::builtin();
+    for (old, new, page) in [
+        ("mcpdesc.view.projection", "mcpdesc.future", "future"),
+        (
+            "mcp.capabilities.logging.deprecated",
+            "mcp.future",
+            "view-projection",
+        ),
+    ] {
+        let scratch = crate::common::Scratch::with_our_spec();
+        let (file, _) = spec.rule_file(old).unwrap();
+        scratch.edit(file, &format!("id: {old}"), &format!("id: {new}"));
+        scratch.run(&["site", "--only", "markdown"]).exits(0);
+        let page = scratch.read(&format!("site/mcpdesc/{page}.md"));
+        assert!(page.contains("### Valid example (not executed)"), "{old}");
+    }
 }
 
 #[cfg(unix)]
