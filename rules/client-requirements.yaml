@@ -83,17 +83,18 @@ rules:
     owner: mcp
     title: A client requirement must exist in every version
     summary: >-
-      Every capability and setting in clientRequirements is one that clients of each version in
-      scope can announce, and has the right type.
+      Every capability in clientRequirements is one that clients of each version in scope can
+      announce. Where a version defines a capability's settings, each is one of them and has its type.
     description: |-
       No client can meet a requirement that its MCP version has no words for. `elicitation` starts
       in 2025-06-18. From 2025-11-25 it takes only the settings `form` and `url`, and `sampling`
       only `context` and `tools`. `tasks` exists only in 2025-11-25, and `extensions` starts in
       2026-07-28, where `roots` must be empty.
 
-      Settings are objects, apart from the boolean `roots.listChanged`. Correct or remove the
-      reported member, or split the declaration by `protocolVersions` and give each variant the
-      requirements of its versions.
+      Before 2025-11-25, `sampling` and `elicitation` are objects with any members, which mean
+      nothing and aren't checked. All other settings are objects, apart from the boolean
+      `roots.listChanged`. Correct or remove the reported member, or split the declaration by
+      `protocolVersions` and give each variant the requirements of its versions.
     surface: ClientCapabilities
     path: clientRequirements
     kind: structural

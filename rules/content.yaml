@@ -218,11 +218,11 @@ rules:
     title: Annotations are audience, priority and lastModified
     summary: >-
       The annotations of a resource, template or content block hold at most a list of roles in
-      audience, a priority from 0 to 1, and a lastModified string.
+      audience, a priority from 0 to 1, and a lastModified date or time.
     description: |-
       These annotations help a client decide what to show and to whom. `audience` is a list of
-      `user` and `assistant`, `priority` is a number from 0 to 1, and `lastModified` is a timestamp
-      written as a string.
+      `user` and `assistant`, `priority` is a number from 0 to 1, and `lastModified` is a date or a
+      time in any form of ISO 8601, such as `2026-07-28` or `2026-07-28T09:30:00Z`.
 
       MCP's type is closed, so remove other members, even `x-` ones. Hints such as `readOnlyHint`
       belong in the annotations of a tool, and your own data in `_meta`.
@@ -262,6 +262,12 @@ rules:
         pointer: /resources/0/annotations
         outcome: error
       - path: expected-valid/annotations-priority-in-range.yaml
+        pointer: /resources/0/annotations
+        outcome: passes
+      - path: expected-invalid/annotations-last-modified-not-iso.yaml
+        pointer: /resources/0/annotations
+        outcome: error
+      - path: expected-valid/annotations-last-modified-iso.yaml
         pointer: /resources/0/annotations
         outcome: passes
 

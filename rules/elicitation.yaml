@@ -85,8 +85,8 @@ rules:
     owner: mcp
     title: An elicitation mode must exist in every version
     summary: >-
-      Elicitation steps need MCP 2025-06-18 or later. URL mode, in a step or a declaration, needs
-      2025-11-25 or later.
+      Elicitation steps need MCP 2025-06-18 or later, and 2025-11-25 or later in URL mode. A
+      declaration in URL mode can't apply to 2025-06-18.
     description: |-
       MCP added elicitation in 2025-06-18, with forms only, and URL mode in 2025-11-25. An older
       client cannot answer such a request.
@@ -123,8 +123,8 @@ rules:
           - validation/mcp-schemas/2025-11-25/schema.ts#L2180-L2208
           - validation/mcp-schemas/2026-07-28/schema.ts#L2813-L2838
     notes: >-
-      Validation is partial before 2025-06-18, and a form that is only declared is not reported for
-      those versions.
+      Validation is partial before 2025-06-18, and an elicitation that is only declared, in either
+      mode, is not reported for those versions.
     fixtures:
       - path: expected-invalid/elicitation-url-too-early.yaml
         pointer: /tools/0/elicitations/0

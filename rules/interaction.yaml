@@ -45,18 +45,24 @@ rules:
     title: A step's request and response follow MCP's types
     summary: >-
       The request and response of an elicitation, sampling or roots step have the members that MCP
-      requires, with valid values.
+      requires, with valid values, and only those of MCP's other members that the format takes.
     description: |-
       A step shows what server and client really exchange, less the JSON-RPC envelope. Add the
-      missing member, correct the value, or remove what the type does not have.
+      missing member, correct the value, or remove what the format does not take, even if MCP does.
 
       An elicitation request has `mode`, `message`, and `requestedSchema` or `url` to suit the mode.
       Its response has an `action` (`accept`, `decline` or `cancel`), and at most `content` and
       `_meta` besides.
 
       A sampling request needs `messages` and `maxTokens`, and its response needs `role: assistant`,
-      `content` and `model`. A roots request is `{}`, and its response lists `roots`, each with a
-      `uri`.
+      `content` and `model`. The `content` of a `tool_result` is a list. A roots request is `{}`,
+      and its response lists `roots`, each with a `uri`.
+    notes: >-
+      The format rejects some of what MCP defines, so a real exchange may need trimming. It takes no
+      `_meta` on a request, a sampling message, a `tool_use` or a `tool_result`, and no
+      `structuredContent` on the last. An offered tool can't have `outputSchema`, `icons`,
+      `execution` or `_meta`. `toolChoice` needs its `mode` and a model hint its `name`, and the
+      lists of messages, tools and hints can't be empty.
     surface: >-
       ElicitRequest, ElicitResult, CreateMessageRequest, CreateMessageResult, ListRootsResult, Root
     documentSchema:
@@ -120,16 +126,19 @@ rules:
     owner: mcpdesc
     title: An elicitation step must agree with its form
     summary: >-
-      A step that names a declaration matches its mode and its form or URL. The response has content
-      just when a form was accepted, and that content fits the form.
+      A step names only a declaration that all of its tool's versions have, and is compatible with
+      it. The response has content just when a form was accepted, and that content fits the form.
     description: |-
       The step has to be an exchange that could happen. Its `declaration`, if any, must name one of
-      this tool's `elicitations`, and the request must have the same mode and the same form or
-      `url`. Correct whichever side is out of date.
+      this tool's `elicitations` that applies to every version of the tool. The request must have
+      the same mode, and the same `url` or a form that takes the same answers: titles, descriptions,
+      defaults and the order of choices may differ. Correct whichever side is out of date.
 
       When a form is answered with `accept`, give a `content` that satisfies `requestedSchema`,
-      formats included. Remove `content` after `decline` or `cancel`, and always in URL mode, where
-      the user's data does not pass through the client.
+      formats included. An answer that the form didn't ask for must still be one that MCP can
+      carry: a string, an integer, a boolean or, from 2025-11-25, a list of strings. Remove `content`
+      after `decline` or `cancel`, and always in URL mode, where the user's data does not pass
+      through the client.
     surface: Tool interaction example
     path: steps
     kind: mcpdesc-semantic
@@ -168,6 +177,12 @@ rules:
       - path: expected-valid/elicitation-step-known-declaration.yaml
         pointer: /tools/0
         outcome: passes
+      - path: expected-invalid/elicitation-step-declaration-out-of-scope.yaml
+        pointer: /tools/0
+        outcome: error
+      - path: expected-valid/elicitation-step-declaration-in-scope.yaml
+        pointer: /tools/0
+        outcome: passes
 
   - id: mcpdesc.tool.interaction.client-requirements-consistency
     owner: mcpdesc
@@ -178,11 +193,12 @@ rules:
     description: |-
       A client that meets the tool's `clientRequirements` could still not play out this example. The
       step needs `elicitation`, `sampling` or `roots`, or a setting such as `elicitation.url`,
-      `sampling.tools` or `sampling.context`, that is not listed.
+      `sampling.tools` or `sampling.context`, that is not listed. Settings count from 2025-11-25,
+      since a client had no way to announce them before.
 
       If every call needs the capability, add it. If only some calls do, leave it out and accept the
-      warning, since requirements are for what is always needed. A tool without `clientRequirements`
-      is not checked.
+      warning, since requirements are for what is always needed. A tool without `clientRequirements`,
+      or with only `x-` members there, is not checked.
     surface: Tool interaction example
     path: steps
     kind: mcpdesc-semantic

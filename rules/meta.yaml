@@ -56,9 +56,10 @@ rules:
       `protocolVersion`, `clientInfo`, `clientCapabilities`, `logLevel` and `subscriptionId` under
       `io.modelcontextprotocol/`.
 
-      Two keys under that prefix belong on results only: `related-task` (2025-11-25), with a string
-      `taskId`, and `serverInfo` (2026-07-28), with a string `name` and `version`. Move the key or
-      complete its value.
+      Two keys under that prefix belong on results only: `related-task` (2025-11-25), with just a
+      string `taskId`, and `serverInfo` (2026-07-28), which is an MCP `Implementation`: a `name` and a
+      `version`, and at most a `title`, `description`, `websiteUrl` and `icons`. Move the key or correct
+      its value.
 
       In 2026-07-28, `traceparent`, `tracestate` and `baggage` may stand anywhere, as non-empty
       strings.

@@ -13,8 +13,9 @@ rules:
       Examples, tags, extensions, referenced components and each form of `security` keep their
       meaning.
 
-      It fails if the source has errors, or if the version is not in the root `protocolVersions`.
-      Mend what `mcprules validate` reports, or ask for a listed version.
+      Every view of a valid document is valid. So a view fails only if the source has errors, or if
+      the version is not in the root `protocolVersions`. Mend what `mcprules validate` reports, or ask
+      for a listed version.
     surface: Effective Protocol View
     kind: mcpdesc-semantic
     requirement: must

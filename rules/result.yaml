@@ -123,6 +123,8 @@ rules:
       An example claims to be a real answer in every version that its declaration covers. MCP
       2026-07-28 requires `resultType: "complete"` on every result, and `ttlMs` and `cacheScope` as
       well on a resource read. In 2025-06-18 and 2025-11-25, `structuredContent` must be an object.
+      On any result and in any version, a `ttlMs` is an integer of at least zero, and a `cacheScope`
+      is `public` or `private`.
 
       Add the missing fields, or correct the reported value. If older versions are in scope too,
       fields that they do not define will draw a warning for them. Split the declaration by
@@ -168,6 +170,12 @@ rules:
         outcome: error
       - path: expected-valid/result-with-cache-fields.yaml
         pointer: /resources/0/examples/spring/result
+        outcome: passes
+      - path: expected-invalid/tool-result-negative-ttl.yaml
+        pointer: /tools/0/examples/morning/result
+        outcome: error
+      - path: expected-warning/tool-result-ttl.yaml
+        pointer: /tools/0/examples/morning/result
         outcome: passes
 
   - id: mcp.result.additional-properties.preserve

@@ -80,6 +80,38 @@ impl Generator {
         declaration
     }
 
+    /// Sets or omits a scope without regard to those around it.
+    fn any_scope(&mut self, declaration: &mut Json) {
+        let scope: Vec<_> = VERSIONS.iter().filter(|_| self.below(4) > 0).collect();
+        if self.below(2) == 0 && !scope.is_empty() {
+            declaration["protocolVersions"] = json!(scope);
+        }
+    }
+
+    /// A description with scopes at every level, and a step that names an elicitation. Many are invalid.
+    fn scoped_at_random(&mut self) -> Json {
+        let form = json!({"type": "object", "properties": {}});
+        let request = json!({"mode": "form", "message": "Which?", "requestedSchema": form});
+        let step = json!({"type": "elicitation", "declaration": "ask", "request": request, "response": {"action": "cancel"}});
+        let example = json!({"input": {}, "steps": [step], "result": {"resultType": "complete", "content": []}});
+        let ask = json!({"name": "ask", "mode": "form", "message": "Which?", "requestedSchema": {"$componentRef": "#/components/schemas/Form"}});
+        let mut document = json!({
+            "mcpdesc": "0.9.0",
+            "info": {"name": "kiln", "version": "1.0.0"},
+            "protocolVersions": VERSIONS,
+            "transports": [{"type": "stdio", "command": "a"}, {"type": "stdio", "command": "b"}],
+            "capabilities": [{"tools": {}}],
+            "tools": [{"name": "fire", "inputSchema": {"type": "object"}, "elicitations": [ask], "interactionExamples": {"e": example}}],
+            "prompts": [{"name": "glaze", "elicitations": [ask]}],
+            "components": {"schemas": {"Form": form}},
+        });
+        let scoped = "/transports/0 /transports/1 /capabilities/0 /tools/0 /tools/0/elicitations/0 /prompts/0/elicitations/0";
+        for pointer in scoped.split(' ') {
+            self.any_scope(document.pointer_mut(pointer).unwrap());
+        }
+        document
+    }
+
     fn description(&mut self, versions: &[&str]) -> Json {
         let mut document = json!({
             "mcpdesc": "0.9.0",
@@ -185,6 +217,16 @@ proptest! {
             for kind in Primitive::ALL {
                 prop_assert_eq!(listed(&once, version, kind), listed(&document, version, kind));
             }
+        }
+    }
+
+    #[test]
+    fn every_view_of_a_valid_description_is_valid(
+        document in Just(()).prop_perturb(|(), random| Generator(random).scoped_at_random()),
+    ) {
+        prop_assume!(VALIDATOR.validate_value(&Value::from(&document)).unwrap().is_valid());
+        for version in VERSIONS {
+            prop_assert!(VALIDATOR.validate_value(&view(&document, version)).unwrap().is_valid());
         }
     }
 

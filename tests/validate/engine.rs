@@ -1,10 +1,10 @@
 //! The spec's data drives the engine, and rule results say only what was checked.
 
 use mcprules::model::{ResultStatus, Rule, SkipReason, Status, Table, Value};
-use mcprules::{Report, Spec, Validator};
+use mcprules::{Report, Source, Spec, Validator};
 use serde_json::{Value as Json, json};
 
-use crate::{document, outline, validate};
+use crate::{VALIDATOR, document, outline, validate};
 
 const LOGGING: &str = "mcp.capabilities.logging.deprecated";
 
@@ -205,4 +205,39 @@ fn a_uri_is_an_expansion_only_if_some_values_give_it() {
             "{template} {uri}"
         );
     }
+}
+
+#[test]
+fn a_new_id_never_turns_a_broken_document_valid() {
+    let spec = mcprules::builtin();
+    for id in mcprules_validate::check_ids() {
+        let mut renamed = spec.clone();
+        rule(&mut renamed, id).id = "mcpdesc.renamed".into();
+        let validator = Validator::new(&renamed).unwrap();
+        let breaks = |source: &&Source| {
+            VALIDATOR
+                .validate(source)
+                .unwrap()
+                .errors()
+                .any(|e| e.rule == id)
+        };
+        let cited = spec.rule(id).unwrap().fixtures.iter();
+        let cited: Vec<_> = cited
+            .map(|it| spec.files.source(&spec.fixture_path(&it.path)).unwrap())
+            .collect();
+        for source in cited.iter().filter(breaks) {
+            assert!(
+                !validator.validate(source).unwrap().is_valid(),
+                "{id} {}",
+                source.name
+            );
+        }
+    }
+    let unknown_scheme = document(json!({"security": [{"key": []}]}));
+    let rename = |spec: &mut Spec| rule(spec, "mcpdesc.security.requirements").id.push('s');
+    let report = with_edit(rename, &unknown_scheme);
+    assert_eq!(
+        report.not_checked()[0].rule,
+        "mcpdesc.security.requirementss"
+    );
 }

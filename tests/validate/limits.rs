@@ -142,7 +142,7 @@ fn a_large_component_is_checked_once_and_its_findings_have_a_limit() {
         used_often(json!({"pattern": "("}))
             .unwrap_err()
             .message
-            .contains("limit of 500000 findings")
+            .contains("limit of 100000 findings")
     );
 }
 
@@ -179,4 +179,75 @@ fn a_template_with_too_many_readings_gives_up() {
     let declared = json!({"name": "t", "uriTemplate": format!("t:{variables}!"), "examples": {"e": {"uri": uri, "result": result}}});
     let report = validate(&document(json!({"resourceTemplates": [declared]})));
     assert!(report.is_valid() && report.findings[0].message.contains("incomplete"));
+}
+
+fn refusal(name: &str, text: impl AsRef<[u8]>) -> String {
+    let source = mcprules::Source::new(name, text);
+    VALIDATOR.validate(&source).unwrap_err().message
+}
+
+#[test]
+fn a_long_name_and_too_many_values_are_refused_as_they_are_read() {
+    for name in ["a.json", "a.yaml"] {
+        let key = if name == "a.yaml" { "? " } else { "" };
+        let named = |length: usize| format!("{{{key}\"x-{}\": 1}}", "n".repeat(length - 2));
+        assert!(mcprules::Source::new(name, named(4096)).decode().is_ok());
+        assert!(refusal(name, named(4097)).contains("limit of 4096 bytes"));
+    }
+    let numbers = format!("[{}0]", "0,".repeat(5_000_000));
+    assert!(refusal("a.json", numbers).contains("limit of 5000000 values"));
+}
+
+#[test]
+fn long_locations_lower_the_limit_on_findings() {
+    let below = |name: String| {
+        let example =
+            json!({"input": {}, "result": {"resultType": "complete", "content": vec![1; 20_000]}});
+        let tool =
+            json!({"name": "t", "inputSchema": {"type": "object"}, "examples": {name: example}});
+        VALIDATOR.validate_value(&Value::from(&document(json!({"tools": [tool]}))))
+    };
+    assert!(below("short".into()).unwrap().findings.len() >= 20_000);
+    assert!(
+        below("n".repeat(4000))
+            .unwrap_err()
+            .message
+            .contains("findings")
+    );
+
+    let repeats = format!(
+        r#"{{"{}": {{{}"a": 1}}}}"#,
+        "n".repeat(4000),
+        r#""a": 1,"#.repeat(20_000)
+    );
+    assert!(refusal("a.json", repeats).contains("findings"));
+}
+
+#[test]
+fn a_required_argument_counts_once_however_often_it_is_declared() {
+    let arguments = vec![json!({"name": "a", "required": true}); 3_000];
+    let examples = numbered(
+        100,
+        |_| json!({"result": {"resultType": "complete", "messages": []}}),
+    );
+    let prompt = json!({"name": "p", "arguments": arguments, "examples": examples});
+    assert_eq!(
+        validate(&document(json!({"prompts": [prompt]})))
+            .findings
+            .len(),
+        100
+    );
+}
+
+#[test]
+fn work_that_multiplies_across_declarations_is_refused() {
+    let flow = json!({"tokenUrl": "https://ferry.example/token", "scopes": {}});
+    let mut flows: Map<_, _> = (0..30_000).map(|n| (format!("x-{n}"), json!(0))).collect();
+    flows.insert("password".into(), flow);
+    let scopes: Vec<_> = (0..30_000).map(|n| n.to_string()).collect();
+    let document = document(json!({
+        "securitySchemes": {"key": {"type": "oauth2", "flows": flows}},
+        "security": [{"key": scopes}],
+    }));
+    assert!(refusal("a.json", document.to_string()).contains("steps"));
 }

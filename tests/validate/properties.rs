@@ -24,7 +24,7 @@ static UNGUARDED: LazyLock<Validator> = LazyLock::new(|| {
     Validator::new(&spec).unwrap()
 });
 
-fn paths(value: &Value, here: &Path) -> Vec<Path> {
+pub(crate) fn paths(value: &Value, here: &Path) -> Vec<Path> {
     let members = value
         .members()
         .map(|(name, member)| (here.join(name), member));

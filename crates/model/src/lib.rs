@@ -15,11 +15,13 @@
 
 mod decode;
 mod error;
+mod limits;
 mod lines;
 mod marks;
 mod number;
 mod object;
 mod path;
+mod repeats;
 mod report;
 mod rule;
 mod source;
@@ -28,8 +30,11 @@ pub mod text;
 mod value;
 mod words;
 
-pub use decode::{DecodeError, Document, MAX_DEPTH, Place, RepeatedName, resolves_to_string};
-pub use error::FileError;
+pub use decode::{DecodeError, Document, Place, RepeatedName, resolves_to_string};
+pub use error::{Failing, FileError};
+pub use limits::{
+    FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
+};
 pub use lines::{Lines, Position};
 pub use marks::Marks;
 pub use number::{LongNumber, Number};
@@ -37,7 +42,7 @@ pub use object::Object;
 pub use path::{Path, Step};
 pub use report::*;
 pub use rule::*;
-pub use source::{MAX_BYTES, Source, Span, Syntax, read_file};
-pub use spec::{Embedded, Files, Layout, Links, Settings, Spec};
+pub use source::{Source, Span, Syntax, read_file};
+pub use spec::{Embedded, Files, Layout, Links, Settings, Spec, is_litter, is_readme};
 pub use value::{Text, Value};
 pub use words::*;

@@ -97,6 +97,10 @@ impl Hash for Number {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Adding zero turns -0 into 0.
         (self.as_f64() + 0.0).to_bits().hash(state);
+        // Very many such numbers share their nearest double.
+        if matches!(self, Self::Long(_)) || self.as_f64().abs() >= 2_f64.powi(53) {
+            digits(&self.to_string()).hash(state);
+        }
     }
 }
 

@@ -17,6 +17,16 @@ pub enum Step {
     Name(Text),
 }
 
+impl Step {
+    /// The member name, if this is a step into an object.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
 impl From<&str> for Step {
     fn from(name: &str) -> Self {
         Self::Name(name.into())
@@ -65,10 +75,7 @@ impl Path {
 
     /// The member name that the path ends in, if it does.
     pub fn name(&self) -> Option<&str> {
-        match self.last()? {
-            Step::Name(name) => Some(name),
-            Step::Index(_) => None,
-        }
+        self.last()?.name()
     }
 }
 

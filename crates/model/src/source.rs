@@ -5,13 +5,10 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use crate::decode::{self, DecodeError, Document, Place};
-use crate::{Lines, Path};
+use crate::{Lines, MAX_BYTES, Path};
 
 /// A range of bytes in [`Source::text`].
 pub type Span = Range<usize>;
-
-/// The largest input that is read, in bytes.
-pub const MAX_BYTES: u64 = 512 << 20;
 
 /// How a document is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

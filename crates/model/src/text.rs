@@ -32,15 +32,18 @@ pub fn nearest<'a>(
 ) -> Option<&'a str> {
     // The bounds keep many findings among many long names from taking quadratic time.
     const MOST_CANDIDATES: usize = 200;
+    const MOST_COMPARISONS: usize = 30_000;
     const LONGEST: usize = 100;
     if written.len() > LONGEST {
         return None;
     }
     let allowed = written.len().max(3) / 3;
     let lowercase = written.to_lowercase();
+    let affordable = MOST_COMPARISONS / (written.len() * written.len()).max(1);
     let candidates = candidates.into_iter().take(MOST_CANDIDATES);
     candidates
         .filter(|name| *name != written && name.len().abs_diff(written.len()) <= allowed)
+        .take(affordable)
         .map(|name| (strsim::osa_distance(&lowercase, &name.to_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)
         .min()

@@ -1,6 +1,6 @@
 //! A spec's rules, as the engine needs them: which can run, and for which versions.
 
-use mcprules_model::{APPLIES, Enforcement, Rule, Spec, Stage};
+use mcprules_model::{APPLIES, Enforcement, Kind as RuleKind, Rule, Spec, Stage};
 
 use crate::checks::{self, Check};
 use crate::mcp;
@@ -73,6 +73,9 @@ fn means(rule: &Rule) -> Means {
         _ if !rule.is_active() => Means::Retired,
         _ if rule.enforcement == Enforcement::External => Means::External,
         Some(check) if check.on == [Kind::References] => Means::Stage(Stage::References),
+        Some(check) if check.completes_schema && rule.kind == RuleKind::Structural => {
+            Means::Stage(Stage::Schema)
+        }
         Some(_) => Means::Stage(Stage::Semantics),
         None if !rule.document_schema.is_empty() => Means::Stage(Stage::Schema),
         None if SHOWN_BY_OPERATIONS.contains(&&*rule.id) => Means::Operation,
@@ -131,6 +134,25 @@ impl Catalog {
             });
             rules.len() - 1
         });
+        // A rule with a part in the schema looks checked even if a new ID has cost it its check.
+        let has_record = |check: &&Check| spec.rules.iter().any(|rule| rule.id == check.id);
+        for check in checks::all().filter(|check| check.completes_schema && !has_record(check)) {
+            let is_semantic = |rule: &Rule| rule.kind != RuleKind::Structural;
+            let mut heirs = (rules.iter_mut().zip(&spec.rules))
+                .filter(|(entry, rule)| {
+                    entry.means == Means::Stage(Stage::Schema) && is_semantic(rule)
+                })
+                .filter(|(entry, _)| entry.id != DOCUMENT_SCHEMA)
+                .peekable();
+            if heirs.peek().is_none() {
+                // Like a part of the schema that no rule owns.
+                let rule = default_owner;
+                for &kind in check.on {
+                    schedule[kind as usize].push(Scheduled { rule, check });
+                }
+            }
+            heirs.for_each(|(entry, _)| entry.means = Means::Nothing);
+        }
         Self {
             rules,
             listed: spec.rules.len(),

@@ -27,6 +27,8 @@ pub mod components;
 mod cursor;
 mod embedded;
 mod failure;
+mod form;
+mod iso8601;
 mod log;
 pub mod mcp;
 mod report;
@@ -39,19 +41,18 @@ mod versions;
 mod wording;
 
 use mcprules_model::{
-    DecodeError, Document, FileError, Finding, Path, RepeatedName, Report, Severity, Source, Spec,
-    Spot, Stage, Value,
+    DecodeError, Document, FEW_FINDINGS, FileError, Finding, Path, RepeatedName, Report, Severity,
+    Source, Spec, Spot, Stage, Value, max_findings,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
 pub use embedded::warm_up;
-pub use log::MAX_FINDINGS;
 
-use catalog::Catalog;
+use catalog::{Catalog, Means};
 use log::Log;
 use report::Reporter;
 use structure::{Scopes, Structure};
-use subject::Context;
+use subject::{Context, MAX_STEPS};
 use traversal::Traversal;
 use versions::{MAX_VERSIONS, Versions};
 
@@ -66,6 +67,15 @@ pub struct LimitError {
 }
 
 impl LimitError {
+    fn new(message: String) -> Self {
+        let offset = None;
+        Self { message, offset }
+    }
+
+    fn findings(limit: usize) -> Self {
+        Self::new(format!("more than the limit of {limit} findings"))
+    }
+
     /// This error, with the file and the position.
     pub fn in_source(self, source: &Source) -> FileError {
         match self.offset {
@@ -151,18 +161,17 @@ impl Validator {
 
     /// Validates a decoded document.
     pub fn validate_value(&self, document: &Value) -> Result<Report, LimitError> {
-        let (log, stopped_at) = self.run(document);
-        if log.is_full() {
-            let message = format!("more than the limit of {MAX_FINDINGS} findings");
-            return Err(LimitError {
-                message,
-                offset: None,
-            });
+        let (log, stopped_at) = self.run(document)?;
+        if log.drafts.len() > FEW_FINDINGS {
+            let limit = max_findings(document);
+            if log.drafts.len() > limit {
+                return Err(LimitError::findings(limit));
+            }
         }
         Ok(self.reporter(document, stopped_at).report(log))
     }
 
-    fn run<'a>(&'a self, document: &'a Value) -> (Log<'a>, Option<Stage>) {
+    fn run<'a>(&'a self, document: &'a Value) -> Result<(Log<'a>, Option<Stage>), LimitError> {
         let scopes = Scopes {
             document,
             declared: self.declared(document),
@@ -184,12 +193,20 @@ impl Validator {
             (log, stopped_at)
         };
         // The checks take any shape, so they can start before the schema has had its say.
-        let ((mut log, stopped_at), semantics) =
+        let ((mut log, stopped_at), mut semantics) =
             rayon::join(earlier_stages, || traversal.document());
-        if stopped_at.is_none() {
-            log.append(semantics);
+        if semantics.is_full() {
+            return Err(LimitError::findings(max_findings(document)));
         }
-        (log, stopped_at)
+        if context.is_exhausted() {
+            let message = format!("checking it takes more than the limit of {MAX_STEPS} steps");
+            return Err(LimitError::new(message));
+        }
+        if stopped_at.is_some() {
+            semantics.retain(|rule| self.catalog.rules[rule].means == Means::Stage(Stage::Schema));
+        }
+        log.append(semantics);
+        Ok((log, stopped_at))
     }
 
     fn declared(&self, document: &Value) -> Versions<'_> {

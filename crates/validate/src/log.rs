@@ -1,13 +1,9 @@
 //! What the checks found and looked at, before it is given paths.
 
-use mcprules_model::{Detail, Severity, Value};
+use mcprules_model::{Detail, MAX_FINDINGS, Severity, Value};
 
 use crate::cursor::Cursor;
 use crate::versions::Versions;
-
-/// The most findings that one document can have. A component's findings recur at each of its uses,
-/// so a small document can have very many.
-pub const MAX_FINDINGS: usize = 500_000;
 
 /// A finding that knows its values but not yet their paths.
 #[derive(Clone, Debug)]
@@ -123,6 +119,17 @@ impl<'a> Log<'a> {
         }
         if let Some(looks) = &mut self.looks {
             looks.extend(other.looks.into_iter().flatten());
+        }
+    }
+
+    /// Forgets all but what some rules found and looked at.
+    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.drafts.retain(|draft| is_kept(draft.rule));
+        for (rule, versions) in self.examined.iter_mut().enumerate() {
+            versions.take_if(|_| !is_kept(rule));
+        }
+        if let Some(looks) = &mut self.looks {
+            looks.retain(|look| is_kept(look.rule));
         }
     }
 

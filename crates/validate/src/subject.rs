@@ -1,8 +1,9 @@
 //! What a check is given to look at.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mcprules_model::Value;
@@ -10,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::components::{Components, SCHEMAS, UseSite, use_sites};
 use crate::cursor::{Cursor, address};
-use crate::embedded::{Budget, ToolSchema};
+use crate::embedded::{ToolSchema, Use, Work};
 use crate::mcp;
 use crate::template::{SyntaxError, Template};
 use crate::versions::Versions;
@@ -115,6 +116,9 @@ impl<K: Eq + Hash, V> Cache<K, V> {
     }
 }
 
+/// The most steps that the costly checks may take on one document. A step is about ten nanoseconds.
+pub(crate) const MAX_STEPS: u64 = 400_000_000;
+
 /// What all checks on one document share.
 pub(crate) struct Context<'a> {
     pub root: Cursor<'a>,
@@ -123,7 +127,8 @@ pub(crate) struct Context<'a> {
     pub sites: Vec<UseSite<'a>>,
     /// The references to components that have more than one use.
     reused: FxHashSet<usize>,
-    budget: Arc<Budget<'a>>,
+    steps: AtomicU64,
+    pub work: Arc<Work>,
     shared_schemas: Cache<usize, ToolSchema<'a>>,
 }
 
@@ -144,9 +149,21 @@ impl<'a> Context<'a> {
             components,
             sites,
             reused,
-            budget: Arc::new(Budget::new(document)),
+            steps: AtomicU64::new(0),
+            work: Arc::default(),
             shared_schemas: Cache::default(),
         }
+    }
+
+    /// Counts work that can grow faster than the document. Once this gives `None`, the whole document
+    /// is refused and the check should leave. Only the sum matters, so timing decides nothing.
+    pub fn spend(&self, steps: u64) -> Option<()> {
+        self.steps.fetch_add(steps.min(MAX_STEPS + 1), Relaxed);
+        (!self.is_exhausted()).then_some(())
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.steps.load(Relaxed) > MAX_STEPS || self.work.refusal().is_some()
     }
 
     /// The reference that led to a value, if others lead there too. Only then is a result worth keeping.
@@ -225,13 +242,19 @@ impl<'a, 's> Declaration<'a, 's> {
     pub fn analyzed(&self, kind: Kind) -> Option<&ToolSchema<'a>> {
         let schema = self.schema(kind)?;
         let has_examples = self.node.has("examples") || self.node.has("interactionExamples");
-        let analyze =
-            || ToolSchema::new(schema.value, has_examples, Arc::clone(&self.context.budget));
+        let analyze = |usage| {
+            let tool = self.node.text("name").unwrap_or_default();
+            ToolSchema::new(schema.value, tool, usage, Arc::clone(&self.context.work))
+        };
         let cell = &self.schemas[usize::from(kind == Kind::OutputSchema)];
         Some(
             cell.get_or_init(|| match self.context.one_of_several_uses(schema) {
-                Some(_) => (self.context.shared_schemas).get(address(schema.value), analyze),
-                None => Arc::new(analyze()),
+                Some(_) => {
+                    let shared = &self.context.shared_schemas;
+                    shared.get(address(schema.value), || analyze(Use::Shared))
+                }
+                None if has_examples => Arc::new(analyze(Use::WithExamples)),
+                None => Arc::new(analyze(Use::Alone)),
             }),
         )
     }
@@ -248,9 +271,11 @@ impl<'a, 's> Declaration<'a, 's> {
     /// The name of each required argument, with its `required` member.
     pub fn required_arguments(&self) -> &[(&'a str, Cursor<'a>)] {
         self.required_arguments.get_or_init(|| {
-            let all = self.arguments().in_order.iter();
+            let (all, mut seen) = (self.arguments().in_order.iter(), HashSet::new());
             all.filter_map(|&(name, argument)| Some((name, argument.get("required")?)))
-                .filter(|(_, required)| *required.value == Value::Bool(true))
+                .filter(|(name, required)| {
+                    *required.value == Value::Bool(true) && seen.insert(*name)
+                })
                 .collect()
         })
     }

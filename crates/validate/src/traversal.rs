@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use mcprules_model::MAX_FINDINGS;
 use rayon::prelude::*;
 
 use crate::catalog::{Catalog, Scheduled};
 use crate::components::PRIMITIVES;
 use crate::cursor::{Cursor, address};
-use crate::log::{Judge, Log, MAX_FINDINGS, Recording};
+use crate::log::{Judge, Log, Recording};
 use crate::mcp::COMPLETION_EXAMPLES_SINCE;
 use crate::subject::{Cache, Context, Declaration, Kind, Subject};
 
@@ -146,7 +147,7 @@ impl<'a, 's> Traversal<'a, 's> {
     }
 
     fn check(&self, subject: Subject<'a, '_>, log: &mut Log<'a>) {
-        if log.is_full() {
+        if log.is_full() || self.context.is_exhausted() {
             return;
         }
         let known = subject.versions.within(self.catalog.known);
@@ -302,14 +303,6 @@ impl<'a, 's> Traversal<'a, 's> {
                 let schemas = [Kind::InputSchema, Kind::OutputSchema];
                 let against = schemas.map(|kind| Some(address(s.owner.schema(kind)?.value)));
                 self.once(example, against, log, Self::check);
-            } else if s.node.has("size") {
-                // Comparing sizes decodes the example's blobs.
-                self.once(
-                    example,
-                    [Some(address(s.node.value)), None],
-                    log,
-                    Self::check,
-                );
             } else {
                 self.check(example, log);
             }

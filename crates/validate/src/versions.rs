@@ -35,8 +35,9 @@ impl<'a> Versions<'a> {
         let Some(listed) = declaration.get("protocolVersions") else {
             return self;
         };
+        // A longer list has repeats, which the schema reports.
         let index = |item: &Value| self.known.iter().position(|v| Some(&**v) == item.as_str());
-        let indexes = listed.items().iter().filter_map(index);
+        let indexes = listed.items().iter().take(MAX_VERSIONS).filter_map(index);
         self.with_bits(indexes.fold(0, |bits, index| bits | 1 << index))
     }
 

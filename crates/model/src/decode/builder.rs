@@ -1,6 +1,7 @@
 //! Builds the tree from events.
 
-use super::{Container, MAX_REPEATS, Sink};
+use super::{Container, Sink};
+use crate::limits::{findings_at, step_bytes};
 use crate::{Object, Path, Span, Step, Text, Value};
 
 /// A decoded document.
@@ -31,6 +32,8 @@ pub(super) struct Builder {
     name_spans: Vec<Span>,
     open: Vec<Frame>,
     repeated_names: Vec<RepeatedName>,
+    /// The bytes of the longest path of a repeated name.
+    longest_repeat: usize,
 }
 
 struct Frame {
@@ -48,12 +51,17 @@ impl Builder {
         }
     }
 
+    /// The limit on findings, if the repeated names alone pass it.
+    pub(super) fn too_many_repeats(&self) -> Option<usize> {
+        Some(findings_at(self.longest_repeat)).filter(|&limit| self.repeated_names.len() > limit)
+    }
+
     fn object(&mut self, frame: &Frame) -> Object {
         let names = self.names.drain(frame.first_name..);
         let members = names.zip(self.values.drain(frame.first_value..)).collect();
         let spans = &self.name_spans[frame.first_name..];
         let object = Object::build(members, |name, earlier, later| {
-            if self.repeated_names.len() > MAX_REPEATS {
+            if self.repeated_names.len() > findings_at(self.longest_repeat) {
                 return;
             }
             let inner_frames = self.open.iter().skip(1).chain([frame]);
@@ -62,8 +70,13 @@ impl Builder {
                 Container::Array => Step::Index(inner.first_value - outer.first_value),
                 Container::Object => Step::Name(self.names[inner.first_name - 1].clone()),
             });
+            let path: Path = steps.chain([name.into()]).collect();
+            let bytes = path
+                .iter()
+                .map(|step| step_bytes(step.name().unwrap_or("")));
+            self.longest_repeat = self.longest_repeat.max(bytes.sum());
             self.repeated_names.push(RepeatedName {
-                path: steps.chain([name.into()]).collect(),
+                path,
                 earlier: spans[earlier].clone(),
                 later: spans[later].clone(),
             });

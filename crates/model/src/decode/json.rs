@@ -2,8 +2,8 @@
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::{Container, DecodeError, MAX_DEPTH, SAVE_AS_UTF8, Sink, character_at};
-use crate::{Number, Text, Value};
+use super::{Container, Counter, DecodeError, SAVE_AS_UTF8, Sink, character_at, check_name};
+use crate::{MAX_DEPTH, Number, Text, Value};
 
 enum Fault {
     Syntax(JiterError),
@@ -16,9 +16,14 @@ impl From<JiterError> for Fault {
     }
 }
 
-pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> {
+pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result<(), DecodeError> {
     let parser = Jiter::new(text.as_bytes());
-    let mut reader = Reader { text, parser, sink };
+    let mut reader = Reader {
+        text,
+        parser,
+        counter,
+        sink,
+    };
     reader.document().map_err(|fault| match fault {
         Fault::Syntax(error) => explain(text, &error),
         Fault::Content(error) => error,
@@ -28,6 +33,7 @@ pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> 
 struct Reader<'a, S> {
     text: &'a str,
     parser: Jiter<'a>,
+    counter: Counter,
     sink: &'a mut S,
 }
 
@@ -40,6 +46,7 @@ impl<S: Sink> Reader<'_, S> {
 
     fn value(&mut self, first: Peek, depth: usize) -> Result<(), Fault> {
         let start = self.parser.current_index();
+        self.counter.count(start).map_err(Fault::Content)?;
         let scalar = match first {
             Peek::Array | Peek::Object if depth == MAX_DEPTH => {
                 return Err(Fault::Content(DecodeError::too_deep(start..start + 1)));
@@ -80,7 +87,9 @@ impl<S: Sink> Reader<'_, S> {
             let passed = self.parser.slice_to_current(before);
             let open = memchr::memchr(b'"', passed).unwrap_or(0);
             let close = passed.iter().rposition(|&byte| byte == b'"').unwrap_or(0);
-            self.sink.name(name, before + open..before + close + 1);
+            let span = before + open..before + close + 1;
+            check_name(&name, &span).map_err(Fault::Content)?;
+            self.sink.name(name, span);
             let first = self.parser.peek()?;
             if self.sink.skips_value() {
                 self.parser.known_skip(first)?;

@@ -35,7 +35,6 @@ impl Place {
 #[derive(Default)]
 struct Node {
     parent: usize,
-    children: HashMap<Step, usize>,
     place: Option<Place>,
 }
 
@@ -47,6 +46,8 @@ struct Frame {
 
 pub(super) struct Locator {
     nodes: Vec<Node>,
+    /// The node that a step leads to from another.
+    children: HashMap<(usize, Step), usize>,
     wanted: Vec<usize>,
     open: Vec<Frame>,
     /// The node that the last name leads to, and the span of that name.
@@ -55,14 +56,14 @@ pub(super) struct Locator {
 
 impl Locator {
     pub(super) fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        let mut nodes = vec![Node::default()];
+        let (mut nodes, mut children) = (vec![Node::default()], HashMap::new());
         let mut insert = |parent: usize, step: &Step| {
             let fresh = nodes.len();
-            let child = *nodes[parent].children.entry(step.clone()).or_insert(fresh);
+            let child = *children.entry((parent, step.clone())).or_insert(fresh);
             if child == fresh {
                 nodes.push(Node {
                     parent,
-                    ..Node::default()
+                    place: None,
                 });
             }
             child
@@ -71,6 +72,7 @@ impl Locator {
         let wanted = paths.map(|path| path.iter().fold(0, &mut insert)).collect();
         Self {
             nodes,
+            children,
             wanted,
             open: Vec::new(),
             member: None,
@@ -99,8 +101,8 @@ impl Locator {
                 None => self.member.take().map(|(node, name)| (node, Some(name)))?,
                 Some(next) => {
                     *next += 1;
-                    let items = &self.nodes[frame.node?].children;
-                    (*items.get(&Step::Index(*next - 1))?, None)
+                    let item = (frame.node?, Step::Index(*next - 1));
+                    (*self.children.get(&item)?, None)
                 }
             },
         };
@@ -128,7 +130,7 @@ impl Sink for Locator {
 
     fn name(&mut self, name: Text, span: Span) {
         let object = self.open.last().and_then(|frame| frame.node);
-        let node = object.and_then(|object| self.nodes[object].children.get(&Step::Name(name)));
+        let node = object.and_then(|object| self.children.get(&(object, Step::Name(name))));
         self.member = node.map(|&node| (node, span));
     }
 

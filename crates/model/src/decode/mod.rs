@@ -11,13 +11,7 @@ pub use builder::{Document, RepeatedName};
 pub use locator::Place;
 pub use yaml::resolves_to_string;
 
-use crate::{Path, Span, Syntax, Text, Value};
-
-/// The deepest nesting of arrays and objects that is decoded.
-pub const MAX_DEPTH: usize = 200;
-
-/// The most times that the objects of a JSON document can repeat a name.
-const MAX_REPEATS: usize = 100_000;
+use crate::{MAX_DEPTH, MAX_NAME_BYTES, MAX_VALUES, Path, Span, Syntax, Text, Value};
 
 pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
@@ -63,6 +57,37 @@ impl DecodeError {
     }
 }
 
+/// Counts a document's values as they are read, so that too many are refused before they are held.
+struct Counter {
+    values: usize,
+    limit: usize,
+}
+
+impl Counter {
+    fn new(limit: usize) -> Self {
+        Self { values: 0, limit }
+    }
+
+    #[inline]
+    fn count(&mut self, start: usize) -> Result<(), DecodeError> {
+        self.values += 1;
+        if self.values > self.limit {
+            let message = format!("more than the limit of {MAX_VALUES} values");
+            return Err(DecodeError::beyond_limit(start..start, message));
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn check_name(name: &str, span: &Span) -> Result<(), DecodeError> {
+    if name.len() > MAX_NAME_BYTES {
+        let message = format!("a member name is longer than the limit of {MAX_NAME_BYTES} bytes");
+        return Err(DecodeError::beyond_limit(span.clone(), message));
+    }
+    Ok(())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Container {
     Array,
@@ -87,10 +112,16 @@ trait Sink {
     }
 }
 
-fn read(text: &str, syntax: Syntax, sink: &mut impl Sink) -> Result<(), DecodeError> {
+fn read(
+    text: &str,
+    syntax: Syntax,
+    max_values: usize,
+    sink: &mut impl Sink,
+) -> Result<(), DecodeError> {
+    let counter = Counter::new(max_values);
     match syntax {
-        Syntax::Json => json::read(text, sink),
-        Syntax::Yaml => yaml::read(text, sink),
+        Syntax::Json => json::read(text, counter, sink),
+        Syntax::Yaml => yaml::read(text, counter, sink),
     }
 }
 
@@ -103,16 +134,17 @@ pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError>
             value,
             repeated_names: Vec::new(),
         }),
-        None => build_whole(text, syntax),
+        None => build_whole(text, syntax, MAX_VALUES),
     }
 }
 
-fn build_whole(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
+fn build_whole(text: &str, syntax: Syntax, max_values: usize) -> Result<Document, DecodeError> {
     let mut builder = builder::Builder::default();
-    read(text, syntax, &mut builder)?;
+    read(text, syntax, max_values, &mut builder)?;
+    let too_many = builder.too_many_repeats();
     let document = builder.finish();
-    match document.repeated_names.first() {
-        Some(repeat) if syntax == Syntax::Yaml => Err(DecodeError::new(
+    match (document.repeated_names.first(), too_many) {
+        (Some(repeat), _) if syntax == Syntax::Yaml => Err(DecodeError::new(
             repeat.later.clone(),
             format!(
                 "this key repeats the one on line {}",
@@ -120,8 +152,8 @@ fn build_whole(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
             ),
             "remove one of the two, or rename it",
         )),
-        Some(repeat) if document.repeated_names.len() > MAX_REPEATS => {
-            let message = format!("more than the limit of {MAX_REPEATS} repeated names");
+        (Some(repeat), Some(limit)) => {
+            let message = format!("repeated names give more than the limit of {limit} findings");
             Err(DecodeError::beyond_limit(repeat.later.clone(), message))
         }
         _ => Ok(document),
@@ -136,7 +168,7 @@ pub(crate) fn locate<'a>(
     let mut locator = locator::Locator::new(paths);
     if locator.has_work() {
         // In a text that doesn't decode, what comes before the fault is still found.
-        read(text, syntax, &mut locator).ok();
+        read(text, syntax, MAX_VALUES, &mut locator).ok();
     }
     locator.finish()
 }

@@ -8,7 +8,7 @@
 use std::thread;
 
 use super::build_whole;
-use crate::{Syntax, Text, Value};
+use crate::{MAX_VALUES, Syntax, Text, Value};
 
 /// A smaller piece isn't worth a thread.
 const SMALLEST_PIECE: usize = 256 << 10;
@@ -36,7 +36,10 @@ pub(super) fn build(text: &str) -> Option<Value> {
         let opening = if start == 0 { "" } else { "rest:\n" };
         let closing = if end == text.len() { "" } else { &markers };
         let piece = [opening, &text[start..end], closing].concat();
-        match build_whole(&piece, Syntax::Yaml).ok()?.value {
+        match build_whole(&piece, Syntax::Yaml, MAX_VALUES / count)
+            .ok()?
+            .value
+        {
             Value::Object(members) => Some(members.into_iter().collect()),
             _ => None,
         }

@@ -3,12 +3,12 @@
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::characters::{self, Offsets};
-use super::{Container, DecodeError, MAX_DEPTH, Sink, character_at};
-use crate::{Number, Span, Value};
+use super::{Container, Counter, DecodeError, Sink, character_at, check_name};
+use crate::{MAX_DEPTH, Number, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
-pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> {
+pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result<(), DecodeError> {
     characters::check(text)?;
     let mut parsed = characters::join_surrogates(text);
     // The parser holds all tokens of a root in braces, which might be a key, unless it follows `---`.
@@ -19,6 +19,7 @@ pub(super) fn read(text: &str, sink: &mut impl Sink) -> Result<(), DecodeError> 
     let mut offsets = Offsets::new(text, opening.len());
     let mut reader = Reader {
         sink,
+        counter,
         open: Vec::new(),
         expects_name: false,
         documents: 0,
@@ -55,6 +56,7 @@ fn alias(span: Span) -> DecodeError {
 
 struct Reader<'a, S> {
     sink: &'a mut S,
+    counter: Counter,
     open: Vec<Container>,
     expects_name: bool,
     documents: usize,
@@ -85,11 +87,13 @@ impl<S: Sink> Reader<'_, S> {
                     self.expects_name,
                 ) {
                     (Value::String(name), true) => {
+                        check_name(&name, &span)?;
                         self.sink.name(name, span);
                         self.expects_name = false;
                     }
                     (other, true) => return Err(not_a_name(span, other.type_name())),
                     (value, false) => {
+                        self.counter.count(span.start)?;
                         self.sink.scalar(value, span);
                         self.expect_next();
                     }
@@ -125,6 +129,7 @@ impl<S: Sink> Reader<'_, S> {
             Some(tag) if standard_name(tag, own_tag) != own_tag => return Err(bad_tag(tag, span)),
             _ => {}
         }
+        self.counter.count(span.start)?;
         self.sink.open(kind, span.start);
         self.open.push(kind);
         self.expect_next();

@@ -86,6 +86,22 @@ pub(super) fn require<'a, 'j>(
     Some(judge.error(at, message).only(lacking).help(RESCOPE))
 }
 
+/// Reports `at`, which names one of a type's kinds, for the versions that lack that kind.
+pub(super) fn require_kind<'a>(
+    judge: &mut Judge<'a, '_>,
+    (at, kind): (Cursor<'a>, &str),
+    kinds: &mcp::Type,
+    what: impl FnOnce() -> String,
+) {
+    match kinds.field(kind) {
+        Some(field) => drop(require(judge, at, field, what)),
+        None => {
+            let message = format!("{} doesn't exist in {}", what(), judge.versions.prose());
+            judge.error(at, message).help(RESCOPE);
+        }
+    }
+}
+
 /// Checks one member of an object of an MCP type.
 pub(super) fn member<'a>(
     judge: &mut Judge<'a, '_>,

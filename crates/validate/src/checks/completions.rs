@@ -32,7 +32,10 @@ fn version<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()
 
 fn target<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
     let (argument, completed) = example.node.get("argument")?.string("name")?;
-    judge.examine(example.node);
+    // A template that doesn't parse has no variables to compare with, and is an error of its own.
+    if !matches!(example.owner.template(), Some(Err(_))) {
+        judge.examine(example.node);
+    }
     undeclared(judge, example.owner, argument, completed);
     for (name, given) in example.node.get("context")?.members_of("arguments") {
         if name == completed {

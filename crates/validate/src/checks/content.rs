@@ -1,10 +1,11 @@
 //! Content blocks use only what their versions have, and blobs are base64.
 
-use super::availability::{member, require};
+use super::availability::{member, require_kind};
 use super::{Check, check};
 use crate::log::Judge;
 use crate::mcp::{CONTENT_BLOCK, CONTENT_KINDS, SAMPLING_LISTS_SINCE};
 use crate::subject::{Kind, Subject};
+use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
     check(
@@ -24,8 +25,8 @@ fn version<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()
         return sampling_lists(judge, subject);
     }
     let (at, kind) = subject.node.string("type")?;
-    require(judge, at, CONTENT_KINDS.field(kind)?, || {
-        format!("`{kind}` content")
+    require_kind(judge, (at, kind), &CONTENT_KINDS, || {
+        format!("{} content", quote(kind))
     });
     for field in CONTENT_BLOCK.fields {
         member(judge, subject.node, &CONTENT_BLOCK, field.name);

@@ -1,6 +1,6 @@
 //! Elicitations have distinct names, and use a mode that their versions have.
 
-use super::availability::require;
+use super::availability::{require, require_kind};
 use super::{Check, PRIMITIVES, check};
 use crate::log::Judge;
 use crate::mcp::ELICITATION_MODES;
@@ -30,8 +30,8 @@ fn version<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()
     judge.versions = judge.among(|version| first_mode.exists_in(version))?;
     let (at, mode) = request.string("mode")?;
     judge.examine(subject.node);
-    require(judge, at, ELICITATION_MODES.field(mode)?, || {
-        format!("elicitation in `{mode}` mode")
+    require_kind(judge, (at, mode), &ELICITATION_MODES, || {
+        format!("elicitation in {} mode", quote(mode))
     });
     None
 }

@@ -8,6 +8,7 @@ use mcprules_model::text::counted;
 use super::availability::RESCOPE;
 use super::{Check, check};
 use crate::cursor::Cursor;
+use crate::form::choices;
 use crate::log::Judge;
 use crate::mcp::V2025_11_25;
 use crate::subject::{Kind, Subject};
@@ -103,20 +104,6 @@ fn enum_names<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()>
         draft.help("give one name for each value, in the same order");
     }
     None
-}
-
-/// The values that a choice offers; `None` if it is no choice.
-fn choices(schema: &Value) -> Option<Vec<&Value>> {
-    if let Some(values) = schema.get("enum") {
-        return Some(values.items().iter().collect());
-    }
-    let options = schema.get("oneOf").or(schema.get("anyOf"))?.items();
-    Some(
-        options
-            .iter()
-            .filter_map(|option| option.get("const"))
-            .collect(),
-    )
 }
 
 fn default<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()> {

@@ -5,7 +5,9 @@ use mcprules_model::Value;
 use super::{Check, check};
 use crate::cursor::Cursor;
 use crate::log::Judge;
-use crate::mcp::{V2025_06_18, V2025_11_25, V2026_07_28};
+use crate::mcp::{
+    IMPLEMENTATION, RELATED_TASK, Shape, Type, V2025_06_18, V2025_11_25, V2026_07_28,
+};
 use crate::subject::{Kind, Subject};
 use crate::wording::{names, quote};
 
@@ -39,8 +41,8 @@ pub(crate) const META_KEY_HELP: &str = "write a name that starts and ends with a
 enum Use {
     /// In messages that no description carries.
     Elsewhere(&'static str),
-    /// In results, as an object with these strings.
-    Results(&'static [&'static str]),
+    /// In results, as an object of this type.
+    Results(&'static Type),
     /// Anywhere, as a non-empty string.
     Tracing,
 }
@@ -51,8 +53,8 @@ fn reserved_use(key: &str, version: &str) -> Option<Use> {
         .unwrap_or_default();
     Some(match (version, key, own) {
         (_, "progressToken", _) => Use::Elsewhere("requests"),
-        (V2025_11_25, _, "related-task") => Use::Results(&["taskId"]),
-        (V2026_07_28, _, "serverInfo") => Use::Results(&["name", "version"]),
+        (V2025_11_25, _, "related-task") => Use::Results(&RELATED_TASK),
+        (V2026_07_28, _, "serverInfo") => Use::Results(&IMPLEMENTATION),
         (V2026_07_28, _, "protocolVersion" | "clientInfo" | "clientCapabilities" | "logLevel") => {
             Use::Elsewhere("requests")
         }
@@ -105,20 +107,54 @@ fn key_format<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<
     None
 }
 
+/// The first way in which a value, which messages call `name`, doesn't have a shape.
+fn departure(shape: Shape, value: &Value, name: &str) -> Option<String> {
+    let expected = match (shape, value) {
+        (Shape::Type(of), Value::Object(members)) => {
+            let mut fields = of.fields.iter();
+            if let Some(field) = fields.find(|it| it.required && members.get(it.name).is_none()) {
+                return Some(format!("{name} lacks `{}`", field.name));
+            }
+            return members
+                .iter()
+                .find_map(|(member, value)| match of.field(member) {
+                    Some(field) => departure(field.shape, value, &quote(member)),
+                    None => Some(format!("{name} can't have {}", quote(member))),
+                });
+        }
+        (Shape::List(item), Value::Array(items)) => {
+            let name = format!("an item of {name}");
+            return items
+                .iter()
+                .find_map(|value| departure(*item, value, &name));
+        }
+        (Shape::String, Value::String(_)) => return None,
+        (Shape::Uri, Value::String(text)) if referencing::Uri::parse(&**text).is_ok() => {
+            return None;
+        }
+        (Shape::OneOf(words), Value::String(text)) if words.contains(&&**text) => return None,
+        (Shape::OneOf(words), _) => names(words.iter().copied(), "or"),
+        (Shape::Type(_), _) => "an object".into(),
+        (Shape::List(_), _) => "an array".into(),
+        (Shape::Uri, _) => "a URI".into(),
+        _ => "a string".into(),
+    };
+    Some(format!("{name} isn't {expected}"))
+}
+
 /// What is wrong with a reserved key's use, and what to do.
 fn misuse(defined: Use, value: &Value, in_result: bool) -> Option<(String, &'static str)> {
     let (remove, correct) = ("remove it", "correct the value, or remove the key");
-    let has_string = |name: &&str| value.get(name).and_then(Value::as_str).is_some();
     Some(match defined {
         Use::Elsewhere(place) => (format!("belongs only in {place}"), remove),
         Use::Results(_) if !in_result => ("belongs only in results".into(), remove),
-        Use::Results(needed) if !needed.iter().all(has_string) => (
-            format!(
-                "must be an object with a string for {}",
-                names(needed.iter().copied(), "and")
-            ),
-            correct,
-        ),
+        Use::Results(of) => {
+            let fault = departure(Shape::Type(of), value, "it")?;
+            (
+                format!("must hold an MCP `{}`, but {fault}", of.name),
+                correct,
+            )
+        }
         Use::Tracing if value.as_str().is_none_or(str::is_empty) => {
             ("must be a non-empty string".into(), correct)
         }

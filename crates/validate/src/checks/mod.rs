@@ -1,5 +1,6 @@
 //! The semantic checks, each registered under its rule's ID in the file of its surface.
 
+mod annotations;
 mod availability;
 mod capabilities;
 mod client_requirements;
@@ -14,6 +15,7 @@ mod prompts;
 mod references;
 mod resources;
 mod results;
+mod sampling;
 mod scopes;
 mod security;
 mod tags;
@@ -38,6 +40,8 @@ pub(crate) struct Check {
     /// The kinds of subject that it runs on.
     pub on: &'static [Kind],
     pub run: Run,
+    /// Whether the document schema checks the rest of its rule.
+    pub completes_schema: bool,
 }
 
 const fn check(id: &'static str, on: &'static [Kind], run: Run) -> Check {
@@ -46,10 +50,16 @@ const fn check(id: &'static str, on: &'static [Kind], run: Run) -> Check {
         former_id: None,
         on,
         run,
+        completes_schema: false,
     }
 }
 
 impl Check {
+    const fn completing_schema(mut self) -> Self {
+        self.completes_schema = true;
+        self
+    }
+
     const fn formerly(mut self, id: &'static str) -> Self {
         self.former_id = Some(id);
         self
@@ -65,6 +75,7 @@ const PRIMITIVES: &[Kind] = &[
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Check> {
     let surfaces = [
+        annotations::CHECKS,
         availability::CHECKS,
         capabilities::CHECKS,
         client_requirements::CHECKS,
@@ -79,6 +90,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Check> {
         references::CHECKS,
         resources::CHECKS,
         results::CHECKS,
+        sampling::CHECKS,
         scopes::CHECKS,
         security::CHECKS,
         tags::CHECKS,

@@ -40,7 +40,9 @@ fn expansion<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<
         example.node.string("uri")?,
     );
     judge.examine(at);
-    let draft = match template.expands_to(uri) {
+    let (expands, steps) = template.expands_to(uri);
+    example.owner.context.spend(steps as u64 * 8)?;
+    let draft = match expands {
         Some(true) => return None,
         Some(false) => judge
             .error(
@@ -73,6 +75,10 @@ fn consistency<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Optio
         example.node.get("result")?.get("contents")?,
     );
     judge.examine(example.node);
+    // A component's entries are gone through again at each of its uses.
+    let longest = declaration.text("mimeType").map_or(0, str::len) + uri.len();
+    let steps = contents.value.items().len() * (4 + longest / 64);
+    example.owner.context.spend(steps as u64)?;
     let mut returned = contents
         .items()
         .filter(|entry| entry.text("uri") == Some(uri))
@@ -119,14 +125,12 @@ fn mime_type<'a>(
 fn size<'a>(judge: &mut Judge<'a, '_>, declaration: Cursor<'a>, entry: Cursor<'a>) -> Option<()> {
     let declared_at = declaration.get("size")?;
     let declared = declared_at.value.as_number()?;
-    let decoded = || {
-        Some(
-            data_encoding::BASE64
-                .decode(entry.text("blob")?.as_bytes())
-                .ok()?
-                .len(),
-        )
-    };
+    // A blob that isn't base64 is an error of another rule.
+    let blob = entry
+        .text("blob")
+        .filter(|blob| blob.len().is_multiple_of(4));
+    let padding = |blob: &str| blob.bytes().rev().take(2).filter(|&b| b == b'=').count();
+    let decoded = || blob.map(|blob| blob.len() / 4 * 3 - padding(blob));
     let bytes = entry.text("text").map(str::len).or_else(decoded)?;
     if declared.as_f64() != bytes as f64 {
         let message = format!("the content's size in bytes is {bytes}, but {declared} is declared");

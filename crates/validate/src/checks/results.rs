@@ -1,11 +1,14 @@
 //! Carried results and responses, held field by field to each version's type (section 3.6).
 
+use mcprules_model::Number;
+
 use super::availability::lifetime;
 use super::{Check, check};
+use crate::cursor::Cursor;
 use crate::log::Judge;
 use crate::mcp::{Shape, Type};
 use crate::subject::{Kind, Subject};
-use crate::wording::{quote, suggest};
+use crate::wording::{quote, show, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
     check("mcpdesc.example.completed-result-form", RESULTS, completed),
@@ -87,7 +90,35 @@ fn fidelity<'a>(judge: &mut Judge<'a, '_>, result: Subject<'a, '_>) -> Option<()
             _ => {}
         }
     }
+    cache_hints(judge, result.node);
     None
+}
+
+/// Section 3.6 asks this of every result, and the document schema checks it only on some.
+fn cache_hints<'a>(judge: &mut Judge<'a, '_>, result: Cursor<'a>) {
+    let is_lifetime = |number: &Number| number.is_integer() && number.as_f64() >= 0.0;
+    if let Some(at) = result.get("ttlMs")
+        && !at.value.as_number().is_some_and(is_lifetime)
+    {
+        let message = format!(
+            "`ttlMs` must be an integer of at least 0, but it is {}",
+            show(at.value)
+        );
+        judge
+            .error(at, message)
+            .help("give it in whole milliseconds, or remove it");
+    }
+    if let Some(at) = result.get("cacheScope")
+        && !matches!(at.str(), Some("public" | "private"))
+    {
+        let message = format!(
+            "`cacheScope` must be `public` or `private`, but it is {}",
+            show(at.value)
+        );
+        judge
+            .error(at, message)
+            .help("use one of the two, or remove it");
+    }
 }
 
 fn how_to_add(name: &str) -> String {

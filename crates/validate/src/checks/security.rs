@@ -19,7 +19,8 @@ pub(super) const CHECKS: &[Check] = &[check(
         Kind::Prompt,
     ],
     requirements,
-)];
+)
+.completing_schema()];
 
 fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
     let security = holder.node.get("security")?;
@@ -39,7 +40,13 @@ fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Optio
             continue;
         };
         match scheme.string("type") {
-            Some((_, "oauth2" | "openIdConnect")) => listed_scopes(judge, name, scheme, scopes),
+            Some((_, "oauth2" | "openIdConnect")) => {
+                let flows = scheme
+                    .get("flows")
+                    .map_or(0, |flows| flows.value.members().len());
+                (holder.owner.context).spend((flows * scopes.value.items().len()) as u64)?;
+                listed_scopes(judge, name, scheme, scopes);
+            }
             Some((at, kind)) if !scopes.value.items().is_empty() => {
                 let message = format!(
                     "{} is of type {}, which has no scopes",

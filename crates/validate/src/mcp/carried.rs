@@ -104,6 +104,25 @@ pub static ROOTS_RESPONSE: Type = open_until(
     &[any("roots").required(), RESULT_META.until(V2025_11_25)],
 );
 
+/// A server's name and version, as a result can give them in `_meta`.
+pub static IMPLEMENTATION: Type = closed(
+    "Implementation",
+    &[
+        text("name").required(),
+        text("version").required(),
+        text("title"),
+        text("description"),
+        field("websiteUrl", Shape::Uri),
+        ICONS,
+    ],
+);
+
+/// The task that a result belongs to.
+pub static RELATED_TASK: Type = closed("RelatedTaskMetadata", &[text("taskId").required()]);
+
+/// The first version in which an answer to a form can be a list of strings.
+pub const ANSWER_LISTS_SINCE: &str = V2025_11_25;
+
 /// A place that the client lets the server work in.
 pub static ROOT: Type = closed("Root", &[text("uri").required(), text("name"), META]);
 

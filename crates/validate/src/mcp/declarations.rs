@@ -125,7 +125,7 @@ pub static PROMPT_ARGUMENT: Type = closed(
 pub static ICON: Type = closed(
     "Icon",
     &[
-        text("src").required(),
+        field("src", Shape::Uri).required(),
         text("mimeType"),
         field("sizes", Shape::List(&Shape::String)),
         field("theme", Shape::OneOf(&["light", "dark"])),

@@ -69,6 +69,8 @@ pub enum Shape {
     Any,
     /// A string.
     String,
+    /// A string that is a URI.
+    Uri,
     /// One of some strings.
     OneOf(&'static [&'static str]),
     /// A boolean.

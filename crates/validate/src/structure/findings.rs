@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use jsonschema::ValidationError;
-use mcprules_model::{Detail, Path, Severity, Value};
+use mcprules_model::{Detail, MAX_FINDINGS, Path, Severity, Value};
 
 use super::Structure;
 use super::site::Site;
 use crate::cursor::Cursor;
 use crate::failure::Failure;
-use crate::log::{Draft, MAX_FINDINGS};
+use crate::log::Draft;
 use crate::versions::Versions;
 
 /// One schema-derived finding.

@@ -11,7 +11,7 @@ use mcprules_model::{FileError, Path, Spec, Value};
 use rustc_hash::FxHashMap;
 
 use crate::catalog::Catalog;
-use crate::cursor::{Cursor, Places, address};
+use crate::cursor::{Cursor, address};
 use crate::embedded::holds_map;
 use crate::log::{Log, Look};
 use crate::tree::Tree;
@@ -118,16 +118,46 @@ impl Structure {
             }
             needs_place
         });
-        let places = Places::find(root.value, reached.iter().map(|&(_, value)| value));
-        for (rule, value) in reached {
-            let path = places.path(value);
-            let at = root.value.at(&path).map_or(root, Cursor::new);
-            log.look(Look {
-                rule,
-                at,
-                versions: scopes.at(&path).bits,
+        let reached = ByValue::new(reached);
+        let mut look = |versions: Versions, rule, value| {
+            let (at, versions) = (Cursor::new(value), versions.bits);
+            log.look(Look { rule, at, versions });
+        };
+        reached.at(root.value, &mut |rule, value| {
+            look(scopes.declared, rule, value)
+        });
+        for member in root.value.children().filter(|_| !reached.0.is_empty()) {
+            reached.at(member, &mut |rule, value| {
+                look(scopes.declared, rule, value)
             });
+            for declaration in member.children() {
+                let versions = scopes.of(declaration);
+                reached.within(declaration, &mut |rule, value| look(versions, rule, value));
+            }
         }
+    }
+}
+
+/// The rules whose parts of the schema were reached, by the address of the value.
+struct ByValue(FxHashMap<usize, Vec<usize>>);
+
+impl ByValue {
+    fn new(reached: Vec<(usize, usize)>) -> Self {
+        let mut rules: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (rule, value) in reached {
+            rules.entry(value).or_default().push(rule);
+        }
+        Self(rules)
+    }
+
+    fn at<'a>(&self, value: &'a Value, visit: &mut impl FnMut(usize, &'a Value)) {
+        let rules = self.0.get(&address(value)).into_iter().flatten();
+        rules.for_each(|&rule| visit(rule, value));
+    }
+
+    fn within<'a>(&self, value: &'a Value, visit: &mut impl FnMut(usize, &'a Value)) {
+        self.at(value, visit);
+        value.children().for_each(|child| self.within(child, visit));
     }
 }
 
@@ -141,9 +171,15 @@ pub(crate) struct Scopes<'a> {
 impl<'a> Scopes<'a> {
     fn at(self, path: &Path) -> Versions<'a> {
         let declaration = || self.document.child(path.first()?)?.child(path.get(1)?);
-        let scope = declaration().map(|declaration| self.declared.scope_of(declaration));
-        let scope = scope.and_then(|scope| scope.within(self.declared.bits).any());
-        scope.unwrap_or(self.declared)
+        declaration().map_or(self.declared, |declaration| self.of(declaration))
+    }
+
+    fn of(self, declaration: &Value) -> Versions<'a> {
+        let scope = self.declared.scope_of(declaration);
+        scope
+            .within(self.declared.bits)
+            .any()
+            .unwrap_or(self.declared)
     }
 }
 

@@ -3,13 +3,13 @@
 //! Substituting every reference would be quadratic. Each component is put in at its first use of
 //! each kind, and what is found there is replayed at the others.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use mcprules_model::{Path, Step, Value};
 
-use super::{Scopes, Structure};
+use super::{ByValue, Scopes, Structure};
 use crate::components::{Components, UseSite};
-use crate::cursor::{Cursor, Places, address};
+use crate::cursor::{Cursor, address};
 use crate::log::{Log, Look};
 
 /// The uses of one component in one kind of place.
@@ -68,23 +68,22 @@ impl Structure {
             // Without a trace, a rule that has passed for every version can learn nothing more.
             reached.retain(|&(rule, _)| log.examined[rule] != Some(scopes.declared.bits));
         }
-        let places = Places::find(&resolved, reached.iter().map(|&(_, value)| value));
-        let mut noted = HashSet::new();
-        for (rule, value) in reached {
-            if let Some((uses, _)) = split(&places.path(value))
-                && noted.insert((rule, address(uses.sites[0].reference)))
+        let reached = ByValue::new(reached);
+        for (&first, uses) in &groups {
+            let mut rules = BTreeSet::new();
+            if let Some(component) = first.iter().try_fold(&resolved, Value::child) {
+                reached.within(component, &mut |rule, _| _ = rules.insert(rule));
+            }
+            for (&rule, site) in rules
+                .iter()
+                .flat_map(|r| uses.sites.iter().map(move |s| (r, s)))
             {
-                for site in &uses.sites {
-                    let at = Cursor {
-                        value: uses.component,
-                        via: Some(site.reference),
-                    };
-                    log.look(Look {
-                        rule,
-                        at,
-                        versions: scopes.at(&site.path).bits,
-                    });
-                }
+                let at = Cursor {
+                    value: uses.component,
+                    via: Some(site.reference),
+                };
+                let versions = scopes.at(&site.path).bits;
+                log.look(Look { rule, at, versions });
             }
         }
     }

@@ -15,6 +15,7 @@ use super::{Modifier, Part, Template, Variable, has_whole_triplets};
 const MOST_PARTS: usize = 500;
 const BASE_STEPS: usize = 50_000;
 const STEPS_PER_BYTE: usize = 100;
+const MOST_STEPS: usize = 10_000_000;
 
 impl<'a> Template<'a> {
     /// A quick test that most URIs of another form fail: the literal parts occur, in order.
@@ -24,20 +25,24 @@ impl<'a> Template<'a> {
             .parts
             .iter()
             .try_fold(&uri[..], |rest, part| match part {
+                Part::Literal(text) if text.len() > rest.len() => None,
                 Part::Literal(text) => Some(rest.split_once(&text.to_ascii_lowercase())?.1),
                 Part::Variable(_) => Some(rest),
             });
         after.is_some()
     }
 
-    /// Whether `uri` is an expansion of this template; `None` if the search gave up.
-    pub fn expands_to(&self, uri: &str) -> Option<bool> {
+    /// Whether `uri` is an expansion of this template, or `None` if the search gave up, and how many
+    /// steps that took.
+    pub fn expands_to(&self, uri: &str) -> (Option<bool>, usize) {
+        let least = self.parts.len() + uri.len() / 32;
         if !self.has_its_literals(uri) {
-            return Some(false);
+            return (Some(false), least);
         }
         if self.parts.len() > MOST_PARTS {
-            return None;
+            return (None, least);
         }
+        let allowed = (BASE_STEPS + STEPS_PER_BYTE * uri.len()).min(MOST_STEPS);
         let name = |part: &Part<'a>| match part {
             Part::Variable(variable) => variable.name,
             Part::Literal(_) => "",
@@ -54,9 +59,9 @@ impl<'a> Template<'a> {
             last_use,
             bound: Vec::new(),
             failed: vec![Default::default(); self.parts.len()],
-            steps: BASE_STEPS + STEPS_PER_BYTE * uri.len(),
+            steps: allowed,
         };
-        search.from(0, 0, false)
+        (search.from(0, 0, false), least + allowed - search.steps)
     }
 }
 

@@ -82,7 +82,7 @@ impl<'a, 'c> Postcondition<'a, 'c> {
         let number = value.as_number();
         match shape {
             Shape::Any => Ok(()),
-            Shape::String => require(value.as_str().is_some(), "a string"),
+            Shape::String | Shape::Uri => require(value.as_str().is_some(), "a string"),
             Shape::OneOf(words) if value.as_str().is_some_and(|word| words.contains(&word)) => {
                 Ok(())
             }

@@ -1,0 +1,47 @@
+//! The limits that bound what one document can cost. Past one, a document has no verdict.
+
+use crate::{Step, Value};
+
+/// The largest input that is read, in bytes.
+pub const MAX_BYTES: u64 = 256 << 20;
+
+/// The most scalars, arrays and objects in a document.
+pub const MAX_VALUES: usize = 5_000_000;
+
+/// The deepest nesting of arrays and objects.
+pub const MAX_DEPTH: usize = 200;
+
+/// The longest member name, in bytes.
+pub const MAX_NAME_BYTES: usize = 4096;
+
+/// The most findings on a document. A component's findings recur at each of its uses, so a small
+/// document can have very many.
+pub const MAX_FINDINGS: usize = 100_000;
+
+/// So many findings are within the limits whatever their locations.
+pub const FEW_FINDINGS: usize = 64;
+
+/// What the locations of a document's findings may take together, in bytes.
+const LOCATION_BYTES: usize = 64 << 20;
+
+/// The most findings on this document: [`MAX_FINDINGS`], or fewer if it has very long locations.
+pub fn max_findings(document: &Value) -> usize {
+    findings_at(longest_location(document))
+}
+
+/// How many findings fit if each has a location of so many bytes.
+pub(crate) fn findings_at(location_bytes: usize) -> usize {
+    (LOCATION_BYTES / location_bytes.max(1)).clamp(FEW_FINDINGS, MAX_FINDINGS)
+}
+
+/// The bytes that a path takes for one step, into a member or, without a name, into an item.
+pub(crate) fn step_bytes(name: &str) -> usize {
+    size_of::<Step>() + name.len()
+}
+
+fn longest_location(value: &Value) -> usize {
+    let items = value.items().iter().map(|item| ("", item));
+    let below = (value.members().chain(items))
+        .map(|(name, child)| step_bytes(name) + longest_location(child));
+    below.max().unwrap_or(0)
+}
