@@ -27,6 +27,13 @@ impl Run {
         self
     }
 
+    /// Fails the test unless the job couldn't be done, for a reason with these words.
+    #[track_caller]
+    pub fn refuses(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "no `{words}` in {self:?}");
+        self.exits(2)
+    }
+
     /// Standard output as one JSON value.
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
@@ -79,6 +86,35 @@ impl Scratch {
         let text = self.read(name).replace("\r\n", "\n");
         assert!(text.contains(old), "{name} has no `{old}`");
         self.write(name, text.replacen(old, new, 1))
+    }
+
+    /// Moves a file or folder.
+    pub fn rename(&self, old: &str, new: &str) -> &Self {
+        fs::create_dir_all(self.path(new).parent().unwrap()).unwrap();
+        fs::rename(self.path(old), self.path(new)).unwrap();
+        self
+    }
+
+    /// Makes a symbolic link.
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        self
+    }
+
+    /// Puts a named pipe, which nothing writes to, in the place of any file.
+    #[cfg(unix)]
+    pub fn fifo(&self, name: &str) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::remove_file(self.path(name)).ok();
+        assert!(
+            Command::new("mkfifo")
+                .arg(self.path(name))
+                .status()
+                .unwrap()
+                .success()
+        );
+        self
     }
 
     /// Runs git here, with none of the user's settings.

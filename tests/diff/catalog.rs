@@ -5,19 +5,6 @@ use serde_json::{Value, json};
 use crate::draft::*;
 
 #[test]
-fn a_reworded_rule_keeps_its_check_across_a_rename() {
-    let mut draft = Draft::new();
-    let rule = draft.rule(TAGS);
-    rule["summary"] = json!("Every label is one that the root lists.");
-    rule["description"] = json!("Add the label to the list.");
-    rule["id"] = json!("mcpdesc.labels.known");
-    let report = draft.json();
-    assert_eq!(behaviors(&report), [("mcpdesc.labels.known", "same")]);
-    assert_eq!(report["rules"][0]["renamedFrom"], TAGS);
-    assert_eq!(report["flips"], json!([]));
-}
-
-#[test]
 fn a_retired_rule_and_its_successor_are_two() {
     let mut draft = Draft::new();
     let mut successor = draft.rule(TAGS).clone();
@@ -31,7 +18,9 @@ fn a_retired_rule_and_its_successor_are_two() {
     );
     assert_eq!(report["rules"][0]["change"], "retired");
     assert_eq!(report["rules"][1]["change"], "added");
-    assert_eq!(report["flips"][0]["nowValid"], true);
+    // The successor has no check, so what the old rule rejected isn't known to be valid.
+    assert_eq!(report["flips"], json!([]));
+    assert_eq!(report["undecided"][0]["nowInvalid"], false);
 }
 
 #[test]

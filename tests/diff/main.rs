@@ -5,6 +5,7 @@ mod catalog;
 mod common;
 mod draft;
 mod schema;
+mod unchecked;
 
 use serde_json::json;
 

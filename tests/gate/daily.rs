@@ -144,11 +144,69 @@ fn recording_refuses_a_fixture_that_contradicts_its_folder_or_a_citation() {
 }
 
 #[test]
+fn recording_extends_whatever_the_gate_reads() {
+    let spec = small_spec();
+    let entry = "expected-valid/tagged.yaml: {}";
+    for (before, after) in [
+        (format!("%YAML 1.2\n---\n{entry}\n"), "... # End.\n"),
+        (format!("# Indented.\n  {entry}\n"), ""),
+        (
+            "--- {".into(),
+            "expected-valid/tagged.yaml: {}} # Braces.\n",
+        ),
+        ("---\n# None yet.\n".into(), "..."),
+    ] {
+        spec.write(EXPECTATIONS, format!("{before}{after}"));
+        spec.run(&["conform", "--record"]).exits(0);
+        spec.run(&["conform"]).exits(0);
+        let text = spec.read(EXPECTATIONS);
+        assert!(text.starts_with(&before) && text.ends_with(after), "{text}");
+    }
+    for (name, text) in [
+        ("a.json", "{}"),
+        ("b.yaml", "--- {} # None.\n"),
+        ("c.yaml", "null"),
+    ] {
+        spec.write(name, text)
+            .run(&["conform", "--record", "--expectations", name])
+            .exits(0);
+        spec.run(&["conform", "--expectations", name]).exits(0);
+    }
+    serde_json::from_str::<serde_json::Value>(&spec.read("a.json")).unwrap();
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let text = format!("\u{feff}# Größe\r\n{entry}\r\n");
+        let old: Vec<u8> = text.encode_utf16().flat_map(bytes).collect();
+        spec.write(EXPECTATIONS, &old)
+            .run(&["conform", "--record"])
+            .exits(0);
+        spec.run(&["conform"]).exits(0);
+        assert!(
+            std::fs::read(spec.path(EXPECTATIONS))
+                .unwrap()
+                .starts_with(&old)
+        );
+    }
+}
+
+#[test]
 fn recording_leaves_a_file_that_it_cannot_extend() {
     let spec = small_spec();
-    let flow = "{expected-valid/tagged.yaml: {}}\n";
-    spec.write(EXPECTATIONS, flow).tag("v1");
+    let anchored = "&all {expected-valid/tagged.yaml: {}}\n";
+    spec.write(EXPECTATIONS, anchored).tag("v1");
     spec.run(&["conform", "--record"]).exits(2);
     spec.run(&["conform", "--record", "--spec", "v1"]).exits(2);
-    assert_eq!(spec.read(EXPECTATIONS), flow);
+    assert_eq!(spec.read(EXPECTATIONS), anchored);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_first_recording_that_cannot_write_leaves_nothing() {
+    let spec = small_spec();
+    let full_disk =
+        "trap '' XFSZ; ulimit -f 0; exec \"$0\" conform --record --expectations new/list.yaml";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", full_disk, env!("CARGO_BIN_EXE_mcprules")]);
+    let output = shell.current_dir(spec.path("")).output().unwrap();
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    assert_eq!(spec.path("new").read_dir().unwrap().count(), 0);
 }

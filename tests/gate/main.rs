@@ -7,9 +7,13 @@ mod catalog;
 mod coverage;
 mod daily;
 mod fixtures;
+#[cfg(unix)]
+mod links;
+mod loading;
 mod ours;
 mod outputs;
 mod published;
+mod unchecked;
 #[cfg(unix)]
 mod validators;
 

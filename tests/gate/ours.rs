@@ -19,13 +19,16 @@ fn our_spec() -> Spec {
 fn out_of_step(spec: &Spec) -> Vec<String> {
     let unrecorded = mcprules_validate::check_ids().filter(|id| spec.rule(id).is_none());
     let mut problems: Vec<_> = unrecorded.map(|id| format!("{id} has no record")).collect();
-    for coverage in Baseline::run(spec).unwrap().coverage() {
+    let mut checked = spec.clone();
+    checked.rules.retain(|rule| {
+        let lacks_check = rule.is_active() && !mcprules_validate::implements(rule);
+        problems.extend(lacks_check.then(|| format!("{} has no check", rule.id)));
+        !lacks_check
+    });
+    for coverage in Baseline::run(&checked).unwrap().coverage() {
         let (id, cells) = (&coverage.id, &coverage.cells);
         let rule = spec.rule(id).unwrap();
         let cites = |outcome| rule.fixtures.iter().any(|cited| cited.outcome == outcome);
-        if !mcprules_validate::implements(rule) {
-            problems.push(format!("{id} has no check"));
-        }
         if cells.iter().any(|cell| cell.can_fire)
             && !cites(Outcome::Error)
             && !cites(Outcome::Warning)
@@ -64,9 +67,9 @@ fn a_spec_that_is_out_of_step_is_noticed() {
     }
     let expected = [
         "mcpdesc.tags.references has no record",
+        "mcpdesc.tags.referencess has no check",
         "mcpdesc.info.members cites no fixture that passes",
         "mcpdesc.tag.members cites no fixture in which it reports",
-        "mcpdesc.tags.referencess has no check",
     ];
     assert_eq!(out_of_step(&spec), expected);
 }

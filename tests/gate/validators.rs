@@ -143,3 +143,59 @@ fn a_command_that_cannot_start_is_named() {
     let run = small_spec().run(&["conform", "--validator", "./no-such-program"]);
     assert!(run.exits(2).stderr.contains("./no-such-program"));
 }
+
+#[test]
+fn nothing_that_a_validator_starts_outlives_a_time_out_or_mcprules() {
+    use std::io::{BufRead, BufReader, Read};
+
+    for (timeout, is_killed) in [("1", false), ("86400", true)] {
+        let spec = small_spec();
+        // The pipe has a writer for as long as the grandchild lives.
+        let script = "(echo started; sleep 30; echo survived) > alive & wait";
+        spec.fifo("alive")
+            .write("slow.sh", format!("mkdir once || exit; {script}"));
+        let mut gate = crate::common::command(&spec.path(""));
+        gate.args([
+            "conform",
+            "sse.yaml",
+            "--validator",
+            "sh slow.sh",
+            "--timeout",
+            timeout,
+        ]);
+        let mut gate = gate.spawn().unwrap();
+        let mut alive = BufReader::new(std::fs::File::open(spec.path("alive")).unwrap());
+        let mut said = String::new();
+        alive.read_line(&mut said).unwrap();
+        if is_killed {
+            gate.kill().unwrap();
+        }
+        gate.wait_with_output().unwrap();
+        alive.read_to_string(&mut said).unwrap();
+        assert_eq!(said, "started\n");
+    }
+}
+
+#[test]
+fn it_can_vouch_for_a_version_that_mcprules_lacks() {
+    let spec = small_spec();
+    spec.edit(
+        "schema.yaml",
+        r#""2025-03-26""#,
+        r#""2025-03-26", "2099-01-01""#,
+    )
+    .edit(
+        "view-fixtures/inputs/least.json",
+        "2025-03-26",
+        "2099-01-01",
+    );
+    let status = |report: Value| {
+        let mut cases = report["cases"].as_array().unwrap().iter();
+        cases.find(|case| case["suite"] == "operations").unwrap()["status"].clone()
+    };
+    assert_eq!(
+        status(spec.run(&["conform", "--format", "json"]).json()),
+        "not-checked"
+    );
+    assert_eq!(status(gate(&spec, "good \"$@\"", &[], 1)), "passed");
+}

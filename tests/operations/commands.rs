@@ -206,7 +206,7 @@ fn a_job_that_cannot_be_done_is_no_verdict() {
         (
             format!("project a.yaml {NEWEST} --kind tool"),
             &huge,
-            "512 MiB",
+            "256 MiB",
         ),
     ] {
         let run = run(&line, &[file]).exits(2);
@@ -218,7 +218,7 @@ fn a_job_that_cannot_be_done_is_no_verdict() {
 }
 
 #[test]
-fn a_drafts_new_version_has_views_but_no_projection() {
+fn a_drafts_new_version_has_no_view_and_no_projection() {
     let scratch = Scratch::with_our_spec();
     scratch.edit(
         "rules/document.schema.yaml",
@@ -230,12 +230,11 @@ fn a_drafts_new_version_has_views_but_no_projection() {
         format!("{HEAD}protocolVersions: ['2026-07-28', '2099-01-01']"),
     );
     let rest = ["a.yaml", "--spec", ".", "--protocol-version", "2099-01-01"];
-    let view = scratch.run(&[&["view"][..], &rest].concat()).exits(0);
-    assert_eq!(view.json()["protocolVersions"], json!(["2099-01-01"]));
-    let projection = scratch
-        .run(&[&["project", "--kind", "tool"][..], &rest].concat())
-        .exits(2);
-    assert!(projection.stderr.contains("doesn't know"), "{projection:?}");
+    for command in [&["view"][..], &["project", "--kind", "tool"]] {
+        let run = scratch.run(&[command, &rest].concat());
+        run.refuses("json-schema.tool-schema.valid")
+            .refuses("in MCP 2099-01-01");
+    }
 }
 
 #[test]
@@ -253,4 +252,28 @@ fn control_characters_stay_escaped() {
     );
     assert!(conflict.contains(r"\u{1b}[2J\u{9b}"), "{conflict}");
     assert!(!(view.stdout + &conflict).contains(['\x1b', '\u{9b}']));
+}
+
+#[test]
+fn an_input_that_was_not_checked_has_no_result() {
+    let scratch = Scratch::with_our_spec();
+    scratch.edit(
+        "rules/document.yaml",
+        "id: mcpdesc.tags.references",
+        "id: mcpdesc.labels.known",
+    );
+    scratch
+        .write("a.yaml", with_tool("inputSchema: {type: object}"))
+        .write("b.yaml", "[]");
+    let run = |line: &str| scratch.run(&format!("{line} --spec .").split(' ').collect::<Vec<_>>());
+    for line in [
+        format!("view a.yaml {NEWEST}"),
+        format!("project a.yaml {NEWEST} --kind tool"),
+        "merge a.yaml a.yaml".into(),
+    ] {
+        let run =
+            run(&line).refuses("a.yaml: no verdict, as there is no check for mcpdesc.labels.known");
+        assert_eq!(run.stdout, "");
+    }
+    run("merge a.yaml b.yaml").exits(1);
 }

@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use mcprules_model::text::printable;
 use mcprules_model::{Settings, Source, Spec};
 
 use commands::{conform, coverage, diff, explain, operations, site, validate};
@@ -110,6 +111,13 @@ struct Context {
 impl Context {
     /// A folder, `REV:FOLDER` or `REV`.
     fn open(&self, origin: &str) -> Result<Spec> {
+        if Spec::hides_revision(origin) {
+            let (name, style) = (printable(origin), output::YELLOW);
+            output::eprint(&format!(
+                "{style}note{style:#}: the path `{name}` hides the revision of that name; \
+                 write `{name}:` for the revision, or `./{name}` for the path\n"
+            ));
+        }
         Ok(Spec::open(
             origin,
             &self.settings.clone().unwrap_or_default(),

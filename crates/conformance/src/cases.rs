@@ -125,11 +125,6 @@ struct Reader<'a> {
     content: Value,
 }
 
-fn decode(source: &Source) -> Result<Value, FileError> {
-    let document = source.decode();
-    Ok(document.map_err(|error| source.decode_error(error))?.value)
-}
-
 impl Reader<'_> {
     fn error(&self, member: &str, message: impl ToString) -> FileError {
         let place = self.source.locate([&Path::from_iter([member])]).pop();
@@ -144,7 +139,7 @@ impl Reader<'_> {
         }
         let full = format!("{folder}/{rest}");
         let source = self.spec.files.source(full.trim_start_matches("./"));
-        source.map_err(|error| self.error(member, error))
+        source.map_err(|error| self.error(member, &error).failing(error.failing))
     }
 
     fn view_case(self) -> Result<Case, FileError> {
@@ -161,7 +156,7 @@ impl Reader<'_> {
             _ => Err("the operation must be `view` or `merge`"),
         };
         let expected = match (file.expected, file.expected_failure) {
-            (Some(path), None) => Expected::Output(decode(&self.open("expected", &path)?)?),
+            (Some(path), None) => Expected::Output(self.open("expected", &path)?.parse_tree()?),
             (None, Some(anchor)) => Expected::Failure(anchor),
             _ => return Err(self.error("", "a case needs either `expected` or `expectedFailure`")),
         };
@@ -222,7 +217,7 @@ impl Case {
         let reader = Reader {
             spec,
             folder: path.rsplit_once('/').unwrap_or_default().0.into(),
-            content: decode(&source)?,
+            content: source.parse_tree()?,
             source,
         };
         if cited.starts_with(PROJECTION_CASES) {

@@ -64,7 +64,7 @@ pub(crate) struct Sighting<'a> {
 }
 
 impl<'a> Baseline<'a> {
-    /// Runs a spec's fixtures and cases.
+    /// Runs a spec's fixtures and cases. Fails if one of them can't be run.
     pub fn run(spec: &'a Spec) -> Result<Self, FileError> {
         let listing = fixtures::list(spec)?;
         listing.require_fixtures(spec)?;
@@ -86,7 +86,15 @@ impl<'a> Baseline<'a> {
             return Err(error.clone());
         }
         let run = |name: &String| operations::run(spec, name, &validator);
-        let operations = listing.operations.par_iter().map(run).collect();
+        let operations: Vec<Operated> = listing.operations.par_iter().map(run).collect();
+        let not_run = (operations.iter())
+            .filter(|case| case.content.is_none() || !case.outcome.status.is_judged());
+        if let Some(fault) = not_run.flat_map(|case| &case.outcome.faults).next() {
+            return Err(FileError {
+                position: Some(fault.position),
+                ..FileError::new(&fault.file, &fault.message)
+            });
+        }
         Ok(Self {
             spec,
             validator,

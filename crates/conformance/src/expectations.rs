@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
-use std::marker::PhantomData;
 
 use mcprules_model::text::is_unprintable;
 use mcprules_model::{FileError, Finding, Severity, Source, Spec};
@@ -22,8 +21,8 @@ pub struct Expectations {
 impl Expectations {
     /// Reads a file of expectations. An empty one has no entries.
     pub fn parse(source: Source) -> Result<Self, FileError> {
-        let entries: Option<Unique<Option<Expectation>>> = source.parse_yaml()?;
-        let entries = entries.into_iter().flat_map(|entries| entries.0);
+        let entries: Option<BTreeMap<String, Option<Expectation>>> = source.parse_yaml()?;
+        let entries = entries.into_iter().flatten();
         let entries = entries.map(|(name, entry)| (name, entry.unwrap_or_default()));
         Ok(Self {
             entries: entries.collect(),
@@ -31,11 +30,18 @@ impl Expectations {
         })
     }
 
-    /// A spec's own expectations, if it has any.
+    /// A spec's own expectations, if it has any. A file that the settings name must be there.
     pub fn of(spec: &Spec) -> Result<Option<Self>, FileError> {
         let path = &spec.layout.expectations;
-        let read = || Self::parse(spec.files.source(path)?);
-        spec.files.is_file(path).then(read).transpose()
+        if spec.files.exists(path) {
+            return Self::parse(spec.files.source(path)?).map(Some);
+        }
+        if *path == format!("{}/expectations.yaml", spec.layout.fixtures) {
+            return Ok(None);
+        }
+        let cause = "`paths.expectations` names this file, which doesn't exist; \
+                     `mcprules conform --record` would create it";
+        Err(spec.files.error(path, cause))
     }
 }
 
@@ -185,63 +191,12 @@ impl<'de> Deserialize<'de> for Expected {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Expected, A::Error> {
-                let Unique(rules) = Unique::deserialize(MapAccessDeserializer::new(map))?;
+                let rules = BTreeMap::<String, _>::deserialize(MapAccessDeserializer::new(map))?;
                 let pinned = rules.into_iter().map(|(id, places)| (id, Some(places)));
                 Ok(Expected(pinned.collect()))
             }
         }
         deserializer.deserialize_any(ListOrMap)
-    }
-}
-
-/// A map that refuses a repeated key, where serde's own would silently drop the first entry.
-struct Unique<V>(BTreeMap<String, V>);
-
-impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Entries<V>(PhantomData<V>);
-        impl<'de, V: Deserialize<'de>> Visitor<'de> for Entries<V> {
-            type Value = Unique<V>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a map from fixtures to their `errors` and `warnings`")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Unique<V>, A::Error> {
-                let mut entries = BTreeMap::new();
-                while let Some(key) = map.next_key_seed(NewKey(&entries))? {
-                    entries.insert(key, map.next_value()?);
-                }
-                Ok(Unique(entries))
-            }
-        }
-        deserializer.deserialize_map(Entries(PhantomData))
-    }
-}
-
-/// Checks a key while it is read, so that the error has the key's line.
-struct NewKey<'a, V>(&'a BTreeMap<String, V>);
-
-impl<'de, V> serde::de::DeserializeSeed<'de> for NewKey<'_, V> {
-    type Value = String;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<V> Visitor<'_> for NewKey<'_, V> {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a name")
-    }
-
-    fn visit_str<E: Error>(self, key: &str) -> Result<String, E> {
-        if self.0.contains_key(key) {
-            return Err(E::custom(format!("`{key}` is listed twice")));
-        }
-        Ok(key.into())
     }
 }
 

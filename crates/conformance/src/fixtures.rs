@@ -4,7 +4,7 @@
 //! `expected-valid/minimal.json` or `view-fixtures/merge.json`.
 //! [`Spec::fixture_path`] finds the file.
 
-use mcprules_model::{FileError, Report, Spec, Syntax};
+use mcprules_model::{FileError, Report, Spec, Syntax, is_litter, is_readme};
 
 use crate::cases::{PROJECTION_CASES, VIEW_CASES};
 
@@ -165,13 +165,4 @@ pub fn examples(spec: &Spec) -> Result<Vec<String>, FileError> {
 
 fn is_document(name: &str) -> bool {
     Syntax::of(name).is_some() && !name.starts_with('.')
-}
-
-fn is_readme(name: &str) -> bool {
-    name.eq_ignore_ascii_case("README.md")
-}
-
-/// What git, editors and file managers leave in folders.
-fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || matches!(name, "Thumbs.db" | "desktop.ini")
 }

@@ -1,7 +1,7 @@
 //! The validation that comes before and after every operation.
 
 use mcprules_model::text::listed;
-use mcprules_model::{FileError, Path, Report, Source, Value};
+use mcprules_model::{Failing, FileError, Path, Report, Source, Value};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -25,6 +25,7 @@ pub(crate) fn read(
     id: &'static str,
 ) -> Result<Output<Vec<Value>>, Error> {
     let (mut result, mut warnings, mut invalid) = (Vec::new(), Vec::new(), Vec::new());
+    let mut checked = Ok(());
     let validate = |source: &Source| {
         let document = source.decode();
         let report = validator.validate_decoded(document.as_ref());
@@ -34,15 +35,24 @@ pub(crate) fn read(
     for (source, (document, report)) in sources.iter().zip(validated) {
         let report = report.map_err(|error| error.in_source(source))?;
         warnings.push(report.findings.len());
+        checked = checked.and(require_verdict(&report, &source.name));
         match document {
-            Ok(document) if report.is_valid() => result.push(document.value),
+            Ok(document) if !report.has_errors() => result.push(document.value),
             _ => invalid.push((source.clone(), report)),
         }
     }
     if !invalid.is_empty() {
         return Err(not_valid(id, invalid).into());
     }
+    checked?;
     Ok(Output { result, warnings })
+}
+
+fn require_verdict(report: &Report, name: &str) -> Result<(), FileError> {
+    match report.no_verdict() {
+        Some(cause) => Err(FileError::new(name, cause).failing(Failing::NotChecked)),
+        None => Ok(()),
+    }
 }
 
 /// Reads one input, which must declare a version. `ids` name the two ways to fail, in that order.
@@ -77,7 +87,8 @@ pub(crate) fn finish(
     ROOT.order(&mut document);
     let report = validator.validate_value(&document);
     let report = report.map_err(|error| FileError::new(name, error))?;
-    if !report.is_valid() {
+    require_verdict(&report, name)?;
+    if report.has_errors() {
         let generated = Source::new(name, readable_json(&document));
         return Err(not_valid(id, vec![(generated, report)]).into());
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
-use mcprules_conformance::cases;
+use mcprules_conformance::{cases, gate};
 use mcprules_model::text::{counted, nearest, printable};
 use mcprules_model::{Citation, Finding, Outcome, Path, Rule, Source, Spec};
 use mcprules_validate::Validator;
@@ -126,7 +126,7 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
         }
     }
 
-    let validator = Validator::new(spec)?;
+    let validator = Validator::new(spec)?.tracing();
     for citation in &rule.fixtures {
         let heading = match citation.outcome {
             Outcome::Passes => "Passes",
@@ -134,11 +134,15 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
             Outcome::Warning => "Warns",
             Outcome::NotApplicable => "Not checked",
         };
-        writeln!(
-            text,
-            "\n{BOLD}{heading}{BOLD:#}: {}\n",
-            printable(&citation.path)
-        )?;
+        let path = printable(&citation.path);
+        match gate::demonstrate(spec, &validator, rule, citation) {
+            Ok(()) => writeln!(text, "\n{BOLD}{heading}{BOLD:#}: {path}\n")?,
+            Err(cause) => {
+                let (outcome, cause) = (citation.outcome, printable(&cause));
+                writeln!(text, "\n{BOLD}Unconfirmed{BOLD:#}: {path}")?;
+                writeln!(text, "The record cites it as `{outcome}`, but {cause}.\n")?;
+            }
+        }
         match spec.files.source(&spec.fixture_path(&citation.path)) {
             Ok(source) => text += example(&validator, rule, citation, &source)?.trim_end(),
             Err(error) => write!(text, "  {}", printable(&error.to_string()))?,

@@ -7,11 +7,15 @@ use mcprules_model::{APPLIES, Enforcement, Finding, Rule};
 use super::documents::Outcome;
 use super::schema::{self, Edit, SchemaDiff};
 use super::{Background, Behavior, Cause, CauseKind, Example, Fate, Line, RecordChange};
-use super::{RecordEdit, RuleChange, RulePair, Scope, Witness};
+use super::{
+    FIRST_WITNESSES, MAX_WITNESSES, RecordEdit, RuleChange, RulePair, Scope, Witness, example,
+};
 
 /// The changes of all rules, while the evidence comes in.
 pub(super) struct Ledger {
     rules: BTreeMap<String, Account>,
+    /// How many findings the accounts hold.
+    witnesses: usize,
 }
 
 struct Account {
@@ -78,7 +82,10 @@ impl Ledger {
             (record.id.clone(), Account::new(record, own))
         };
         let rules = pairs.iter().map(account).collect();
-        let mut ledger = Self { rules };
+        let mut ledger = Self {
+            rules,
+            witnesses: 0,
+        };
         for (index, edit) in schema_edits.iter().enumerate() {
             (ledger.account(&edit.rule).schema).insert(index, edit.into());
         }
@@ -101,7 +108,8 @@ impl Ledger {
 
     /// Enters what the sides make of one document.
     pub fn enter(&mut self, outcome: Outcome, schema: &SchemaDiff) {
-        for (difference, fragment) in outcome.differences {
+        for difference in outcome.differences {
+            let has_room = self.witnesses < MAX_WITNESSES;
             let (finding, gained) = (difference.finding, difference.is_gained);
             let way = Behavior::of(gained, !gained);
             let account = self.account(&finding.rule);
@@ -117,7 +125,7 @@ impl Ledger {
                 account.blame_schema(&finding, way, schema);
             }
             let document = outcome.document.clone();
-            if let Some((path, value)) = fragment {
+            if let Some((path, value)) = example::around(&outcome.tree, &finding) {
                 let size = (value.to_string().len(), outcome.size);
                 if size < account.example_size {
                     let document = document.clone();
@@ -130,12 +138,16 @@ impl Ledger {
                     });
                 }
             }
-            let RuleChange {
-                gained: more,
-                lost: fewer,
-                ..
-            } = &mut account.change;
-            if gained { more } else { fewer }.push(Witness { document, finding });
+            let change = &mut account.change;
+            let (witnesses, count) = match gained {
+                true => (&mut change.gained, &mut change.gained_count),
+                false => (&mut change.lost, &mut change.lost_count),
+            };
+            *count += 1;
+            if has_room || *count <= FIRST_WITNESSES {
+                witnesses.push(Witness { document, finding });
+                self.witnesses += 1;
+            }
         }
     }
 
@@ -151,14 +163,7 @@ impl Ledger {
 impl Account {
     fn new(record: RecordChange, own: Vec<Suspect>) -> Self {
         Self {
-            change: RuleChange {
-                record,
-                behavior: Behavior::Same,
-                causes: Vec::new(),
-                gained: Vec::new(),
-                lost: Vec::new(),
-                example: None,
-            },
+            change: RuleChange::new(record),
             own,
             schema: BTreeMap::new(),
             unexplained: Behavior::Same,

@@ -1,24 +1,23 @@
 //! The steps of a comparison, in order.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
-use mcprules_model::text::listed;
 use mcprules_model::{Catalog, FileError, Rule, Spec, Unchecked};
-use mcprules_validate::implements;
 
 use super::causes::{self, Ledger};
-use super::documents::Stamp;
+use super::documents::{Runner, Stamp};
 use super::schema::{self, Schema, SchemaDiff};
-use super::{Background, Behavior, Comparison, Document, RulePair, Scope, SideName, Versions};
-use super::{documents, entries, fixtures, pair_rules};
+use super::{Background, Comparison, RulePair, Scope, SideName, Versions};
+use super::{documents, entries, fixtures, pair_rules, unchecked};
 use crate::expectations::Expectations;
 use crate::external::External;
 
 /// What a comparison uses besides the two specs.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Documents to run besides the fixtures.
-    pub corpus: Vec<Document>,
+    /// The files of documents to run besides the fixtures. They are read a few at a time.
+    pub corpus: Vec<PathBuf>,
     /// The old and the new side's own validator.
     pub validators: [Option<External>; 2],
 }
@@ -35,7 +34,12 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
             false => spec.version.clone(),
         }),
     };
-    let supported = specs.map(|spec| spec.protocol_versions.iter().collect());
+    let supported = specs.map(|spec| BTreeSet::from_iter(&spec.protocol_versions));
+    let shared = supported[0]
+        .intersection(&supported[1])
+        .copied()
+        .cloned()
+        .collect();
     let (mut comparison, mut background) = begin(specs.map(name), supported);
     comparison.compared = match options.validators.iter().flatten().count() {
         0 => Scope::RulesAndSchema,
@@ -55,21 +59,24 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     let pairs = pair_rules(&rules[0], &rules[1]);
     comparison.compare_expectations(specs, &pairs);
     let documents = fixtures::to_run(old, [old_fixtures, new_fixtures], &comparison.fixtures);
-    let outcomes = documents::run(specs, &pairs, &documents, options)?;
-    comparison.documents = outcomes.len();
 
     let values = specs.map(|spec| schema::with_new_version(&spec.schema, &background.versions));
     let schemas = [0, 1].map(|side| Schema::new(&values[side], schema::owners(&pairs, side)));
     let schema = SchemaDiff::new(&schemas);
     comparison.schema_rearranged = schema.edits.is_empty() && values[0] != values[1];
     let mut ledger = Ledger::new(&pairs, &background, &schema.edits);
-    for mut outcome in outcomes {
-        comparison.flips.extend(outcome.flip.take());
+    let is_ours = options.validators.each_ref().map(Option::is_none);
+    let mut unchecked = unchecked::Unchecked::new(&pairs, shared, is_ours);
+    let runner = Runner::new(specs, &rules, &options.validators)?;
+    let renames = documents::rule_renames(&pairs);
+    runner.run(&options.corpus, documents, |run| {
+        let outcome = run.outcome(&renames, &mut unchecked, &mut comparison);
         ledger.enter(outcome, &schema);
-    }
+    })?;
     comparison.rules = ledger.close(comparison.compared);
-    comparison.note_missing_checks(new);
-    comparison.impact = comparison.weigh();
+    comparison.known_impact = comparison.weigh();
+    comparison.impact = comparison.known_impact;
+    unchecked.close(&pairs, &background, &mut comparison);
     Ok(comparison)
 }
 
@@ -98,7 +105,8 @@ pub fn compare_catalogs(old: (&str, &Catalog), new: (&str, &Catalog)) -> Compari
     comparison.compare_unchecked(lists, &background);
     let ledger = Ledger::new(&pairs, &background, &causes::handovers(&pairs));
     comparison.rules = ledger.close(Scope::Catalogs);
-    comparison.impact = comparison.weigh();
+    comparison.known_impact = comparison.weigh();
+    comparison.impact = comparison.known_impact;
     comparison
 }
 
@@ -204,21 +212,6 @@ impl Comparison {
                 (self.notes).push(format!("Expectations weren't compared: {error}."));
             }
             _ => {}
-        }
-    }
-
-    fn note_missing_checks(&mut self, new: &Spec) {
-        let changed = self.rules.iter().filter(|it| it.behavior != Behavior::Same);
-        let mut rules: Vec<_> = changed
-            .filter(|it| it.record.renamed_from.is_none())
-            .filter_map(|it| new.rule(&it.record.id))
-            .collect();
-        rules.retain(|rule| rule.is_active() && !implements(rule));
-        if self.compared == Scope::RulesAndSchema && !rules.is_empty() {
-            let ids = listed(rules.iter().map(|rule| &rule.id), "or");
-            (self.notes).push(format!(
-                "mcprules has no check for {ids}, so no document can show the change."
-            ));
         }
     }
 }

@@ -7,6 +7,11 @@ use super::catalog::RecordChange;
 use super::prose::Line;
 use crate::expectations::Mismatch;
 
+/// How many gained and lost findings a comparison keeps in all, besides each rule's first few.
+pub const MAX_WITNESSES: usize = 50_000;
+/// How many gained findings, and how many lost ones, are those first few.
+pub const FIRST_WITNESSES: usize = 10;
+
 /// Everything that differs between two specs.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,18 +22,25 @@ pub struct Comparison {
     pub new: SideName,
     /// What the whole amounts to.
     pub impact: Impact,
+    /// What the changes that were seen amount to, leaving aside the rules that lack a check.
+    #[serde(skip)]
+    pub known_impact: Impact,
     /// What was compared.
     pub compared: Scope,
     /// How many documents were run under both sides.
     pub documents: usize,
+    /// How many of them have no verdict under a side, for want of a check.
+    pub without_verdict: usize,
     /// The protocol versions that only the new side has.
     pub added_protocol_versions: Vec<String>,
     /// The protocol versions that only the old side has.
     pub removed_protocol_versions: Vec<String>,
     /// Each rule that changed in any way, by ID.
     pub rules: Vec<RuleChange>,
-    /// The documents that are valid under one side only.
+    /// The documents that are valid under one side, and invalid under the other.
     pub flips: Vec<Flip>,
+    /// The documents that are invalid under one side, and have no verdict under the other.
+    pub undecided: Vec<Undecided>,
     /// Whether the document schema differs, but only in ways that change no rule.
     pub schema_rearranged: bool,
     /// The anchored requirements of the specification's text.
@@ -63,6 +75,8 @@ pub enum Impact {
     Editorial,
     /// Behavior changes, but no rule reports anything new.
     Compatible,
+    /// A rule lacks a check on some side, so the change may be breaking.
+    Unknown,
     /// A rule reports something that it didn't.
     Breaking,
 }
@@ -92,6 +106,8 @@ pub enum Behavior {
     Looser,
     /// It does both, or the direction can't be told.
     Both,
+    /// It lacks a check on some side, and no edit tells a direction.
+    Unknown,
     /// It reports the same.
     #[default]
     Same,
@@ -134,6 +150,7 @@ impl std::fmt::Display for Behavior {
 
 /// How one rule changed.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct RuleChange {
     /// Its ID, and what changed in its record.
     #[serde(flatten)]
@@ -146,9 +163,28 @@ pub struct RuleChange {
     pub gained: Vec<Witness>,
     /// The findings that only the old side has.
     pub lost: Vec<Witness>,
+    /// How many findings were gained. Past [`MAX_WITNESSES`], not all are listed.
+    pub gained_count: usize,
+    /// How many findings were lost.
+    pub lost_count: usize,
     /// The smallest fragment among those findings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
+}
+
+impl RuleChange {
+    pub(super) fn new(record: RecordChange) -> Self {
+        Self {
+            record,
+            behavior: Behavior::Same,
+            causes: Vec::new(),
+            gained: Vec::new(),
+            lost: Vec::new(),
+            gained_count: 0,
+            lost_count: 0,
+            example: None,
+        }
+    }
 }
 
 /// An edit that changes what a rule reports.
@@ -218,6 +254,18 @@ pub struct Flip {
     /// Whether the new side accepts it.
     pub now_valid: bool,
     /// The rules whose errors make the difference.
+    pub rules: Vec<String>,
+}
+
+/// A document that one side rejects, and the other lacks a check for.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Undecided {
+    /// The fixture, or the file of the corpus.
+    pub document: String,
+    /// Whether it is the new side that rejects it.
+    pub now_invalid: bool,
+    /// The rules whose errors it has there.
     pub rules: Vec<String>,
 }
 

@@ -1,21 +1,28 @@
 //! Runs documents under both sides.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use mcprules_model::{FileError, Finding, Path, Report, Rule, SkipReason, Source};
-use mcprules_model::{Spec, Stage, Value};
-use mcprules_validate::{SERIALIZATION, Validator, has_check};
+use mcprules_model::{Spec, Stage, Value, read_file};
+use mcprules_validate::{SERIALIZATION, Validator};
 use rayon::prelude::*;
 
 use super::findings::{self, Difference};
 use super::record::renamed;
-use super::{Flip, Options, Renames, RulePair, example};
+use super::unchecked::Unchecked;
+use super::{Comparison, Flip, Renames, RulePair, Undecided};
 use crate::external::External;
+
+/// A batch of documents ends once it has this many bytes. Memory holds one batch at a time.
+const BATCH_BYTES: usize = 1 << 20;
+/// The most documents in a batch. Another validator gets more, as it is slow to start.
+const BATCH: usize = 32;
+const EXTERNAL_BATCH: usize = 400;
 
 /// A fixture, or a file of a corpus.
 #[derive(Clone, Debug)]
-pub struct Document {
+pub(super) struct Document {
     /// What reports call it. The extension tells its syntax.
     pub name: String,
     /// Its content.
@@ -27,47 +34,142 @@ pub(super) struct Outcome {
     pub document: String,
     /// The document's length.
     pub size: usize,
-    pub flip: Option<Flip>,
-    /// Each difference, with the part of the document around it.
-    pub differences: Vec<(Difference, Option<(Path, Value)>)>,
+    /// The document as it is written; null if it doesn't decode.
+    pub tree: Value,
+    pub differences: Vec<Difference>,
 }
 
-/// Runs the corpus, then the fixtures.
-pub(super) fn run(
-    specs: [&Spec; 2],
-    pairs: &[RulePair],
-    fixtures: &[Document],
-    options: &Options,
-) -> Result<Vec<Outcome>, FileError> {
-    let stamps = specs.map(Stamp::of);
-    let corpus = options.corpus.par_iter().map(|it| (it, true));
-    let documents = corpus.chain(fixtures.par_iter().map(|it| (it, false)));
-    let (documents, texts): (Vec<_>, Vec<_>) = documents
-        .map(|(document, is_corpus)| (document, stamped(document, &stamps, is_corpus)))
-        .unzip();
-    let judge = |side: usize| {
-        let texts = texts.iter().map(|both| &*both[side]);
-        let inputs: Vec<_> = documents
-            .iter()
-            .map(|it| it.name.as_str())
-            .zip(texts)
-            .collect();
-        match &options.validators[side] {
-            Some(external) => ask(external, specs[side], &inputs),
-            None => validate(&runnable(specs[side], pairs, side), &inputs),
+/// A document, with each side's report.
+pub(super) struct Run {
+    document: Document,
+    tree: Value,
+    reports: [Report; 2],
+}
+
+enum Judge<'a> {
+    BuiltIn(Box<Validator>),
+    External(&'a External, &'a Spec),
+}
+
+/// Has both sides judge documents.
+pub(super) struct Runner<'a> {
+    stamps: [Stamp<'a>; 2],
+    judges: [Judge<'a>; 2],
+}
+
+impl<'a> Runner<'a> {
+    /// Each side runs with the `rules` given for it.
+    pub fn new(
+        specs: [&'a Spec; 2],
+        rules: &[Vec<Rule>; 2],
+        validators: &'a [Option<External>; 2],
+    ) -> Result<Self, FileError> {
+        let judge = |side: usize| match &validators[side] {
+            Some(external) => Ok(Judge::External(external, specs[side])),
+            None => {
+                let mut spec = specs[side].clone();
+                spec.rules.clone_from(&rules[side]);
+                spec.rules.sort_by(|a, b| a.id.cmp(&b.id));
+                Validator::new(&spec).map(|it| Judge::BuiltIn(it.into()))
+            }
+        };
+        let (old, new) = rayon::join(|| judge(0), || judge(1));
+        Ok(Self {
+            stamps: specs.map(Stamp::of),
+            judges: [old?, new?],
+        })
+    }
+
+    /// Runs the corpus, then the fixtures, and hands over each in order.
+    pub fn run(
+        &self,
+        corpus: &[PathBuf],
+        fixtures: Vec<Document>,
+        mut take: impl FnMut(Run),
+    ) -> Result<(), FileError> {
+        let read = |path: &PathBuf| {
+            let name = path.display().to_string();
+            let bytes = read_file(path).map_err(|error| FileError::new(&name, error))?;
+            Ok::<_, FileError>((Document { name, bytes }, true))
+        };
+        let fixtures = fixtures.into_iter().map(|fixture| Ok((fixture, false)));
+        let mut documents = corpus.iter().map(read).chain(fixtures).peekable();
+        let most = match self.judges {
+            [Judge::BuiltIn(_), Judge::BuiltIn(_)] => BATCH,
+            _ => EXTERNAL_BATCH,
+        };
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while let Some((document, is_corpus)) = documents.next().transpose()? {
+            bytes += document.bytes.len();
+            batch.push((document, is_corpus));
+            if bytes >= BATCH_BYTES || batch.len() == most || documents.peek().is_none() {
+                self.judge(std::mem::take(&mut batch))?
+                    .into_iter()
+                    .for_each(&mut take);
+                bytes = 0;
+            }
         }
-    };
-    let (old, new) = rayon::join(|| judge(0), || judge(1));
-    let renames = rule_renames(pairs);
-    let reports = old?.into_par_iter().zip(new?).zip(documents);
-    let outcome = |((old, new), document): ((Report, Report), &Document)| {
-        let mut reports = [old, new];
-        for finding in reports.iter_mut().flat_map(|report| &mut report.findings) {
-            finding.rule = renamed(&finding.rule, &renames);
+        Ok(())
+    }
+
+    fn judge(&self, batch: Vec<(Document, bool)>) -> Result<Vec<Run>, FileError> {
+        let runs = batch
+            .into_par_iter()
+            .map(|(document, is_corpus)| self.validate(document, is_corpus));
+        let runs: Vec<_> = runs.collect();
+        let (mut runs, edits): (Vec<Run>, Vec<_>) = runs.into_iter().collect::<Result<_, _>>()?;
+        let answers = |side: usize| {
+            let Judge::External(external, spec) = self.judges[side] else {
+                return Ok(Vec::new());
+            };
+            let inputs = runs
+                .iter()
+                .zip(&edits)
+                .map(|(Run { document, .. }, edits)| {
+                    (
+                        &*document.name,
+                        edits[side].as_deref().unwrap_or(&document.bytes),
+                    )
+                });
+            ask(external, spec, &inputs.collect::<Vec<_>>())
+        };
+        let (old, new) = rayon::join(|| answers(0), || answers(1));
+        for (side, reports) in [old?, new?].into_iter().enumerate() {
+            for (run, report) in runs.iter_mut().zip(reports) {
+                run.reports[side] = report;
+            }
         }
-        outcome(document, &reports)
-    };
-    Ok(reports.map(outcome).collect())
+        Ok(runs)
+    }
+
+    /// Gives the reports of the sides that mcprules runs, and the text of each side that needs its own.
+    fn validate(&self, document: Document, is_corpus: bool) -> Result<(Run, Edits), FileError> {
+        let source = Source::new(&document.name, &document.bytes);
+        let decoded = source.decode();
+        let tree = decoded.as_ref().map_or(&Value::Null, |it| &it.value);
+        let edits = stamped(&source, tree, &self.stamps, is_corpus);
+        let report = |side: usize| {
+            let report = match (&self.judges[side], &edits[side]) {
+                (Judge::External(..), _) => Ok(Report::default()),
+                (Judge::BuiltIn(validator), None) => validator.validate_decoded(decoded.as_ref()),
+                (Judge::BuiltIn(validator), Some(text)) => {
+                    validator.validate(&Source::new(&source.name, text))
+                }
+            };
+            report.map_err(|error| error.in_source(&source))
+        };
+        // One side at a time, so that a large document takes the memory of one validation.
+        let reports = [report(0)?, report(1)?];
+        let tree = decoded.map(|it| it.value).unwrap_or_default();
+        Ok((
+            Run {
+                document,
+                tree,
+                reports,
+            },
+            edits,
+        ))
+    }
 }
 
 pub(super) fn rule_renames(pairs: &[RulePair]) -> Renames {
@@ -80,29 +182,57 @@ pub(super) fn rule_renames(pairs: &[RulePair]) -> Renames {
         .collect()
 }
 
-fn outcome(document: &Document, reports: &[Report; 2]) -> Outcome {
-    let now_valid = !reports[1].has_errors();
-    let flip = (reports[0].has_errors() == now_valid).then(|| {
-        let errors = reports.iter().flat_map(Report::errors);
-        let rules: BTreeSet<_> = errors.map(|error| error.rule.clone()).collect();
-        Flip {
-            document: document.name.clone(),
-            now_valid,
-            rules: rules.into_iter().collect(),
+impl Run {
+    /// Enters the document's verdicts in the comparison, and gives the findings that differ.
+    pub fn outcome(
+        self,
+        renames: &Renames,
+        unchecked: &mut Unchecked,
+        comparison: &mut Comparison,
+    ) -> Outcome {
+        let (mut reports, document) = (self.reports, self.document.name);
+        let lacking = [0, 1].map(|side| unchecked.enter(side, &reports[side], renames));
+        for finding in reports.iter_mut().flat_map(|report| &mut report.findings) {
+            if renames.contains_key(&finding.rule) {
+                finding.rule = renamed(&finding.rule, renames);
+            }
         }
-    });
-    let differences = findings::differences(reports);
-    let decode = || Source::new(&document.name, &document.bytes).decode().ok();
-    let decoded = (!differences.is_empty()).then(decode).flatten();
-    let with_example = |it: Difference| {
-        let example = (decoded.as_ref()).and_then(|tree| example::around(&tree.value, &it.finding));
-        (it, example)
-    };
-    Outcome {
-        document: document.name.clone(),
-        size: document.bytes.len(),
-        flip,
-        differences: differences.into_iter().map(with_example).collect(),
+        let invalid = reports.each_ref().map(Report::has_errors);
+        let is_undecided = [0, 1]
+            .iter()
+            .any(|&side| !invalid[side] && !reports[side].is_valid());
+        comparison.documents += 1;
+        comparison.without_verdict += usize::from(is_undecided);
+        if invalid[0] != invalid[1] {
+            let errors = reports.iter().flat_map(Report::errors);
+            let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
+            let (document, rules) = (document.clone(), rules.into_iter().cloned().collect());
+            match is_undecided {
+                true => comparison.undecided.push(Undecided {
+                    document,
+                    now_invalid: invalid[1],
+                    rules,
+                }),
+                false => comparison.flips.push(Flip {
+                    document,
+                    now_valid: invalid[0],
+                    rules,
+                }),
+            }
+        }
+        let mut differences = findings::differences(&reports);
+        for it in differences
+            .iter_mut()
+            .filter(|it| it.finding.detail.is_none())
+        {
+            it.is_hidden |= lacking[usize::from(!it.is_gained)].contains(&it.finding.rule);
+        }
+        Outcome {
+            document,
+            size: self.document.bytes.len(),
+            tree: self.tree,
+            differences,
+        }
     }
 }
 
@@ -122,15 +252,12 @@ impl<'a> Stamp<'a> {
     }
 }
 
-/// A document as each side gets it. The text is edited in place, so that all else about how it is
-/// written stays. A fixture of neither side's version is wrong on purpose, and stays so.
-fn stamped<'a>(document: &'a Document, stamps: &[Stamp; 2], is_corpus: bool) -> [Cow<'a, [u8]>; 2] {
-    let as_it_is = || Cow::from(&document.bytes);
-    if !is_corpus && stamps[0].version == stamps[1].version {
-        return [as_it_is(), as_it_is()];
-    }
-    let source = Source::new(&document.name, &document.bytes);
-    let tree = source.decode().map(|it| it.value).unwrap_or_default();
+/// The text that each side gets, where that isn't the document's own.
+type Edits = [Option<Vec<u8>>; 2];
+
+/// The text is edited in place, so that all else about how it is written stays. A fixture of
+/// neither side's version is wrong on purpose, and stays so.
+fn stamped(source: &Source, tree: &Value, stamps: &[Stamp; 2], is_corpus: bool) -> Edits {
     let member = |name| tree.get(name).and_then(Value::as_str);
     let is_ours = |version: &&str| is_corpus || stamps.iter().any(|it| it.version == *version);
     stamps.each_ref().map(|stamp| {
@@ -138,7 +265,7 @@ fn stamped<'a>(document: &'a Document, stamps: &[Stamp; 2], is_corpus: bool) -> 
             .filter(is_ours)
             .is_none_or(|version| version == stamp.version)
         {
-            return as_it_is();
+            return None;
         }
         let wanted = [("mcpdesc", Some(stamp.version)), ("$schema", stamp.schema)];
         let (paths, values): (Vec<Path>, Vec<&str>) = (wanted.into_iter())
@@ -152,45 +279,8 @@ fn stamped<'a>(document: &'a Document, stamps: &[Stamp; 2], is_corpus: bool) -> 
             text += &Value::from(value).to_string();
             done = place.value.end;
         }
-        (text + source.text.get(done..).unwrap_or_default())
-            .into_bytes()
-            .into()
+        Some((text + source.text.get(done..).unwrap_or_default()).into_bytes())
     })
-}
-
-/// A side in which each renamed rule has the one of its IDs that its check is registered under.
-fn runnable(spec: &Spec, pairs: &[RulePair], side: usize) -> Spec {
-    let rule = |pair: &RulePair| {
-        let both = [pair.old, pair.new];
-        let mut rule = both[side]?.clone();
-        if let Some(other) = both[1 - side].filter(|it| it.id != rule.id && !has_check(&rule.id)) {
-            rule.id.clone_from(&other.id);
-        }
-        Some(rule)
-    };
-    let mut rules: Vec<Rule> = pairs.iter().filter_map(rule).collect();
-    rules.sort_by(|a, b| a.id.cmp(&b.id));
-    Spec {
-        rules,
-        ..spec.clone()
-    }
-}
-
-fn validate(spec: &Spec, inputs: &[(&str, &[u8])]) -> Result<Vec<Report>, FileError> {
-    let validator = Validator::new(spec)?;
-    let report = |&(name, bytes): &(&str, &[u8])| {
-        let source = Source::new(name, bytes);
-        let report = validator
-            .validate(&source)
-            .map_err(|it| it.in_source(&source))?;
-        // Results would take memory by documents times rules.
-        Ok(Report {
-            results: Vec::new(),
-            ..report
-        })
-    };
-    let reports: Vec<_> = inputs.par_iter().map(report).collect();
-    reports.into_iter().collect()
 }
 
 fn ask(

@@ -11,7 +11,7 @@ pub(super) struct Difference {
     pub finding: Finding,
     /// Whether the new side has it.
     pub is_gained: bool,
-    /// Whether the other side never looked there, having stopped sooner.
+    /// Whether the other side never looked there, having stopped sooner or lacking the check.
     pub is_hidden: bool,
 }
 

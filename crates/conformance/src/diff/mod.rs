@@ -43,6 +43,7 @@ mod prose;
 mod record;
 mod schema;
 mod summary;
+mod unchecked;
 
 use catalog::{Background, Renames, RulePair, pair_rules};
 use prose::{Versions, word_diff};
@@ -50,7 +51,6 @@ use prose::{Versions, word_diff};
 pub use catalog::{Fate, RecordChange};
 pub use compare::{Options, compare, compare_catalogs};
 pub use comparison::*;
-pub use documents::Document;
 pub use outline::{Item, Section};
 pub use prose::{Line, Mark, Stretch};
 pub use record::RecordEdit;

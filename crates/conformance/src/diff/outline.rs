@@ -3,7 +3,7 @@
 use mcprules_model::text::{counted, listed};
 
 use super::{Behavior, Cause, CauseKind, Comparison, EntryChange, EntryFate, ExpectationChange};
-use super::{Fate, Flip, Line, RecordEdit, RuleChange, Witness};
+use super::{Fate, Line, RecordEdit, RuleChange, Witness};
 use crate::expectations::Mismatch;
 
 /// A heading with its list.
@@ -68,15 +68,30 @@ impl Comparison {
         };
         let flips = |now_valid| {
             let flips = self.flips.iter().filter(|it| it.now_valid == now_valid);
-            flips.map(|flip| flip.line().into()).collect()
+            flips.map(|it| rejection(&it.document, &it.rules)).collect()
+        };
+        let undecided = |now_invalid| {
+            let all = self
+                .undecided
+                .iter()
+                .filter(|it| it.now_invalid == now_invalid);
+            all.map(|it| rejection(&it.document, &it.rules)).collect()
         };
         let expectations = self.expectations.iter().filter_map(ExpectationChange::item);
-        let sections: [(_, Vec<Item>); 6] = [
+        let sections: [(_, Vec<Item>); 8] = [
             ("Added", part(&[Fate::Added, Fate::Reinstated], &[Added])),
             ("Changed", part(&[Fate::Kept], &[Edited, Renamed])),
             ("Removed", part(&[Fate::Removed, Fate::Retired], &[Removed])),
             ("Documents that are no longer valid", flips(false)),
             ("Documents that are now valid", flips(true)),
+            (
+                "Documents that had no verdict, and are now invalid",
+                undecided(true),
+            ),
+            (
+                "Documents that were invalid, and now have no verdict",
+                undecided(false),
+            ),
             (
                 "Changed expectations of unchanged fixtures",
                 expectations.collect(),
@@ -117,11 +132,14 @@ impl RuleChange {
                 ..line.then(place(&example.document, &example.path)).into()
             }
         }));
-        for (verb, all) in [("gained", &self.gained), ("lost", &self.lost)] {
-            let shown = all.iter().take(most_findings).map(Witness::line);
-            let rest = all.len().saturating_sub(most_findings);
+        for (verb, kept, count) in [
+            ("gained", &self.gained, self.gained_count),
+            ("lost", &self.lost, self.lost_count),
+        ] {
+            let shown = kept.iter().take(most_findings).map(Witness::line);
+            let rest = count.saturating_sub(shown.len());
             let rest = (rest > 0).then(|| Line::new(format!("and {rest} more")));
-            let heading = Line::new(format!("{} {verb}", counted(all.len(), "finding")));
+            let heading = Line::new(format!("{} {verb}", counted(count, "finding")));
             children.extend(group(heading, shown.chain(rest)));
         }
         Item {
@@ -234,14 +252,11 @@ impl Witness {
     }
 }
 
-impl Flip {
-    fn line(&self) -> Line {
-        let line = Line::default().code(&self.document);
-        let rules = self.rules.iter().enumerate();
-        rules.fold(line, |line, (at, id)| {
-            line.text(if at == 0 { ": " } else { ", " }).code(id)
-        })
-    }
+/// A document, with the rules that one side rejects it by.
+fn rejection(document: &str, rules: &[String]) -> Item {
+    let add = |line: Line, (at, id)| line.text(if at == 0 { ": " } else { ", " }).code(id);
+    let rules = rules.iter().enumerate();
+    rules.fold(Line::default().code(document), add).into()
 }
 
 impl EntryChange {

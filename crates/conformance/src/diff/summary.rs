@@ -7,7 +7,7 @@ use super::{
 };
 
 impl Comparison {
-    /// Works out [`Comparison::impact`] from the rest.
+    /// Works out [`Comparison::known_impact`] from the rest.
     pub(super) fn weigh(&self) -> Impact {
         let behaviors = self.rules.iter().map(|rule| rule.behavior);
         let behavior = behaviors.fold(Behavior::Same, Behavior::and);
@@ -34,6 +34,10 @@ impl Comparison {
             Impact::Compatible => (
                 "compatible",
                 "behavior changes, and nothing new is reported",
+            ),
+            Impact::Unknown => (
+                "unknown",
+                "a rule has no check on some side, so a breaking change wouldn't show",
             ),
             Impact::Breaking => (
                 "breaking",
@@ -90,6 +94,7 @@ impl Comparison {
                     (behaving(Behavior::Stricter), "stricter"),
                     (behaving(Behavior::Looser), "looser"),
                     (behaving(Behavior::Both), "both stricter and looser"),
+                    (behaving(Behavior::Unknown), "unknown"),
                 ]),
             ),
             (
@@ -104,6 +109,10 @@ impl Comparison {
                 tally(&[
                     (flips(false), "no longer valid"),
                     (flips(true), "now valid"),
+                    (
+                        self.undecided.len(),
+                        "invalid on one side and without a verdict on the other",
+                    ),
                 ]),
             ),
             (

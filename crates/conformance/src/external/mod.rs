@@ -1,6 +1,7 @@
 //! Runs someone else's validator: a command that takes document paths, prints one JSON result a
-//! line and exits with 0 or 1.
+//! line and exits with 0 or 1, or with 2 if a result says that a rule has no check.
 
+mod family;
 mod format;
 mod process;
 
@@ -75,9 +76,10 @@ impl External {
         files: &Files,
         paths: &[String],
     ) -> Result<Vec<Answer>, FileError> {
-        if let Some(missing) = paths.iter().find(|path| !files.is_file(path)) {
-            return Err(files.error(missing, "no such file"));
-        }
+        // The command must not be sent to a special file, or through a link that we wouldn't follow.
+        paths
+            .iter()
+            .try_for_each(|path| files.bytes(path).map(drop))?;
         let on_disk: Option<Vec<PathBuf>> = paths.iter().map(|path| files.on_disk(path)).collect();
         if let Some(on_disk) = on_disk {
             return self

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use mcprules_model::MAX_BYTES;
 
+use super::family::Family;
 use super::{Answer, External, Failure, format};
 
 /// How many characters of a validator's own words a message quotes.
@@ -28,13 +29,15 @@ pub(super) struct Run {
 }
 
 pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
-    let mut child = Command::new(&validator.program)
+    let mut command = Command::new(&validator.program);
+    command
         .args(&validator.arguments)
         .args(paths)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
+        .stderr(Stdio::piped());
+    let mut family = Family::spawn(&mut command)?;
+    let child = &mut family.child;
     let lines = lines_of(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
     let complaint = start_of(child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?);
 
@@ -78,10 +81,14 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
         }
     }
 
-    let status = wait(&mut child, || time_left(last_answer).is_some())?;
+    let status = wait(child, || time_left(last_answer).is_some())?;
+    drop(family);
     let stderr = quote(&complaint);
     // Node.js and Python also end with 1 on an uncaught exception.
     let gave_up = !stderr.is_empty() && answers.iter().any(Option::is_none);
+    let lacks_verdict = answers.iter().all(Option::is_some)
+        && (answers.iter().flatten().flatten()).any(|report| report.no_verdict().is_some());
+    let is_normal = |code| code == 0 || (code == 1 && !gave_up) || (code == 2 && lacks_verdict);
     let failure = match status {
         None => {
             let seconds = validator.timeout.as_secs_f64();
@@ -89,9 +96,7 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
                 "stopped after {seconds} s without a result"
             )))
         }
-        Some(status) if status.success() || (status.code() == Some(1) && !gave_up) => {
-            stray.map(Failure::Malformed)
-        }
+        Some(status) if status.code().is_some_and(is_normal) => stray.map(Failure::Malformed),
         Some(status) => Some(Failure::Crashed(format!("{status}{stderr}"))),
     };
     Ok(Run {
@@ -124,15 +129,13 @@ fn start_of(stderr: ChildStderr) -> Receiver<u8> {
     receiver
 }
 
-/// The child's status, or `None` if it had to be killed.
+/// The child's status, or `None` if its time is up.
 fn wait(child: &mut Child, has_time: impl Fn() -> bool) -> io::Result<Option<ExitStatus>> {
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         }
         if !has_time() {
-            child.kill()?;
-            child.wait()?;
             return Ok(None);
         }
         thread::sleep(Duration::from_millis(1));

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mcprules_model::{Citation, Finding, Level, Outcome, Owner, Rule, Severity, Spec};
-use mcprules_validate::SERIALIZATION;
+use mcprules_validate::{SERIALIZATION, Validator, implements};
 
-use super::documents::Document;
+use super::documents::{self, Document};
 use super::fault::{Fault, Kind};
 use super::judge::rejection;
 use super::operations::{self, Operated};
 use super::verdict::{Cited, Status, Suite};
 use crate::citations::{self, Precision, pointer};
 use crate::records::Record;
+use crate::{cases, fixtures};
 
 /// What came of checking the citations.
 #[derive(Default)]
@@ -101,6 +102,37 @@ impl<'a> Shown<'a> {
         }
         .map(|()| true)
     }
+}
+
+/// Runs one citation's fixture or case with a tracing validator. The error says why that doesn't
+/// show what is cited.
+pub fn demonstrate(
+    spec: &Spec,
+    validator: &Validator,
+    rule: &Rule,
+    citation: &Citation,
+) -> Result<(), String> {
+    if !implements(rule) {
+        return Err("it was not run, as mcprules has no check for this rule".into());
+    }
+    let (name, mut documents, mut operations) = (&citation.path, Vec::new(), Vec::new());
+    if cases::is_case(name) {
+        operations.push(operations::run(spec, name, validator));
+    } else {
+        let suite = match name.starts_with(fixtures::SERIALIZATION) {
+            true => Suite::Serialization,
+            false => Suite::Fixtures,
+        };
+        let validated = documents::validate(spec, vec![(suite, name.clone())], validator, None);
+        documents = validated.map_err(|error| format!("it was not run: {}", error.message))?;
+    }
+    if Shown::new(&documents, &operations, Precision::Fragment).holds(rule, citation)? {
+        return Ok(());
+    }
+    Err(match operations.first().map(|case| case.outcome.status) {
+        Some(Status::Wrong) => "the case fails the gate".into(),
+        _ => "it could not be run".into(),
+    })
 }
 
 /// Each severity that a rule reports in the fixtures must be cited, and must suit the rule's level.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mcprules_model::text::listed;
-use mcprules_model::{Enforcement, Path, Report, Spec, Step, Value};
+use mcprules_model::{Enforcement, Path, Report, Spec, Status, Step, Table, Value};
 use mcprules_validate::{implements, mcp};
 
 use super::fault::{Fault, Kind};
@@ -25,6 +25,29 @@ pub(super) fn built_in(spec: &Spec, records: &[Record]) -> Vec<Fault> {
         at_version(Fault::new(Kind::Unimplemented, message), spec, version)
     });
     rules.chain(versions).collect()
+}
+
+/// A spec with the rules and the versions that mcprules lacks switched off.
+pub(super) fn part(spec: &Spec) -> Spec {
+    let mut part = spec.clone();
+    let unknown = (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version));
+    for rule in &mut part.rules {
+        if !implements(rule) {
+            rule.status = Status::Retired;
+        }
+        if let Some(Table::ByVersion(cells)) = rule
+            .applicability
+            .as_mut()
+            .map(|it| &mut it.protocol_versions)
+        {
+            cells.extend(
+                unknown
+                    .clone()
+                    .map(|version| (version.clone(), "opaque".into())),
+            );
+        }
+    }
+    part
 }
 
 /// What an outside validator lacks, by its own rule results; also the IDs of the rules among that.

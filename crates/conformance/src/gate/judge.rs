@@ -50,6 +50,15 @@ impl Judge<'_> {
                 case.faults.push(fault);
             }
         }
+        if let Some(cause) = report.no_verdict()
+            && case.faults.is_empty()
+            && self.needs_missing_check(document, report)
+        {
+            case.faults
+                .push(Fault::new(Kind::NoResult, cause).in_file(file));
+            case.status = Status::NotChecked;
+            return case;
+        }
         match document.suite {
             Suite::Fixtures => self.fixture(document, report, &mut case),
             Suite::Serialization => case.faults.extend(self.decoding(document, report)),
@@ -67,6 +76,17 @@ impl Judge<'_> {
             case.status = Status::Wrong;
         }
         case
+    }
+
+    /// Whether a document without a verdict isn't already wrong by the rules that were checked.
+    fn needs_missing_check(&self, document: &Document, report: &Report) -> bool {
+        let expected = self.expectations.entries.get(&document.name);
+        let (Suite::Fixtures, Some(expected)) = (document.suite, expected) else {
+            return document.suite != Suite::Serialization;
+        };
+        let (actual, lacking) = (Expectation::of(&report.findings), report.not_checked());
+        let is_lacking = |missing: &Mismatch| lacking.iter().any(|it| it.rule == missing.rule);
+        actual.without(expected).is_empty() && expected.without(&actual).iter().all(is_lacking)
     }
 
     fn fixture(&self, document: &Document, report: &Report, case: &mut Case) {

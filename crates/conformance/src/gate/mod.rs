@@ -23,6 +23,7 @@ use mcprules_model::{FileError, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
+pub use evidence::demonstrate;
 pub use fault::{Fault, Kind};
 pub use record::append;
 pub use verdict::{Case, Cited, Status, Suite, Tally, Verdict};
@@ -149,7 +150,7 @@ pub fn run(
     found
         .not_checked
         .extend(gaps(&documents, &operations, options));
-    Ok(Verdict {
+    let mut verdict = Verdict {
         spec: spec.label(),
         validator: options.validator.map(|external| external.command.clone()),
         filter: options.filter.map(Into::into),
@@ -162,7 +163,15 @@ pub fn run(
             .map(|path| spec.files.display(path))
             .collect(),
         not_checked: found.not_checked,
-    })
+    };
+    // A missing check is one fault, and not one for each document.
+    if verdict.explains_unchecked() {
+        let cases = verdict.cases.iter_mut();
+        for case in cases.filter(|case| case.status == Status::NotChecked) {
+            case.faults.clear();
+        }
+    }
+    Ok(verdict)
 }
 
 fn run_cases(
@@ -191,9 +200,13 @@ fn run_cases(
     let names = names.map(|(suite, name)| (suite, name.clone())).collect();
 
     let validator = Validator::new(spec)?;
+    // An outside validator answers for the rules that mcprules lacks, but runs no operation.
+    let partial = external
+        .map(|_| Validator::new(&implemented::part(spec)))
+        .transpose()?;
     let cases = listing.operations.par_iter().filter(needed);
     let operations = cases
-        .map(|name| operations::run(spec, name, &validator))
+        .map(|name| operations::run(spec, name, partial.as_ref().unwrap_or(&validator)))
         .collect();
     let documents = documents::validate(spec, names, &validator.tracing(), external)?;
     Ok((documents, operations))
@@ -230,7 +243,7 @@ fn gaps(documents: &[Document], operations: &[Operated], options: Options) -> Ve
     }
     if options.validator.is_some() && !operations.is_empty() {
         gaps.push(
-            "the validator's own views, merges and projections: mcprules ran those cases".into(),
+            "the validator's own views, merges and projections: mcprules ran those cases, with the checks that it has".into(),
         );
     }
     gaps

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mcprules_model::{Kind as RuleKind, Path, Rule, Spec};
+use mcprules_model::{Failing, FileError, Kind as RuleKind, Path, Rule, Spec};
 use mcprules_validate::Validator;
 
 use super::fault::{self, Fault, Kind};
@@ -19,12 +19,23 @@ pub(crate) struct Operated {
 pub(crate) fn run(spec: &Spec, name: &str, validator: &Validator) -> Operated {
     let file = spec.files.display(&spec.fixture_path(name));
     let judged = |faults| Case::new(name, Suite::Operations, &file, faults);
+    let unjudged = |error: FileError| Case {
+        status: match error.failing {
+            Failing::NotChecked => Status::NotChecked,
+            _ => Status::Unjudged,
+        },
+        ..judged(vec![Fault::unusable(Kind::NoResult, error)])
+    };
     let case = match cases::Case::load(spec, name) {
         Ok(case) => case,
         Err(error) => {
+            let outcome = match error.failing {
+                Failing::Faulty => judged(vec![Fault::unusable(Kind::Case, error)]),
+                _ => unjudged(error),
+            };
             return Operated {
                 content: None,
-                outcome: judged(vec![Fault::unusable(Kind::Case, error)]),
+                outcome,
             };
         }
     };
@@ -42,10 +53,7 @@ pub(crate) fn run(spec: &Spec, name: &str, validator: &Validator) -> Operated {
                 vec![(fault, at)],
             ))
         }
-        Err(error) => Case {
-            status: Status::Unjudged,
-            ..judged(vec![Fault::unusable(Kind::NoResult, error)])
-        },
+        Err(error) => unjudged(error),
     };
     Operated {
         content: Some(case),

@@ -32,7 +32,7 @@ type Lengths = HashMap<String, Option<usize>>;
 pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileError> {
     let mut found = Findings::default();
     let mut lengths = None;
-    let has_manifest = spec.files.is_file(MANIFEST);
+    let has_manifest = spec.files.exists(MANIFEST);
     if has_manifest {
         match spec.files.source(MANIFEST)?.parse_json() {
             Ok(manifest) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),

@@ -4,58 +4,121 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use mcprules_model::{FileError, Source};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use mcprules_model::{FileError, Source, Syntax, read_file};
 
 use crate::expectations::{Expectation, Expectations};
 
 const HEADER: &str =
     "# The findings that each fixture must yield: these rules, at these locations.\n";
 
-/// Appends entries to a file of expectations, which is created if need be. On an error the file
-/// is as it was.
+/// Adds entries to a file of expectations, which is created if need be. On an error the file is as
+/// it was, or still absent.
 pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), FileError> {
     let name = path.display().to_string();
     let fail = |cause: io::Error| FileError::new(&name, cause);
-    let mut text = match fs::read_to_string(path) {
+    let bytes = match path.metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => HEADER.into(),
-        read => read.map_err(fail)?,
+        Ok(found) if !found.is_file() => return Err(FileError::new(&name, "not a regular file")),
+        _ => read_file(path).map_err(fail)?,
     };
-    let parse = |text: &str| Expectations::parse(Source::new(&name, text)).map(|file| file.entries);
-    let mut wanted = parse(&text)?;
-    if wanted.is_empty() {
-        text = (text
-            .split_inclusive('\n')
-            .filter(|line| line.trim() != "{}"))
-        .collect();
+    let old = Expectations::parse(Source::new(&name, &bytes))?;
+    let text = extended(&old, entries).map_err(|error| fail(error.into()))?;
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    let mut new = bytes[..mark].to_vec();
+    match encoding {
+        _ if encoding == UTF_16LE => new.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+        _ if encoding == UTF_16BE => new.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+        _ => new.extend(text.bytes()),
     }
-    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    if !text.is_empty() && !text.ends_with('\n') {
-        text.push_str(line_break);
-    }
-    for &(fixture, expectation) in entries {
-        text.push_str(&expectation.entry(fixture).replace('\n', line_break));
-        wanted.insert(fixture.into(), expectation.clone());
-    }
-    if parse(&text) != Ok(wanted) {
-        let cause = "can't add entries: the file must be one YAML map with a fixture at the start of a line";
+    let mut wanted = old.entries;
+    wanted.extend(
+        entries
+            .iter()
+            .map(|&(name, entry)| (name.into(), entry.clone())),
+    );
+    if Expectations::parse(Source::new(&name, &new)).map(|file| file.entries) != Ok(wanted) {
+        let cause = "can't add entries to a map that is written like this; start each fixture on a line of its own";
         return Err(FileError::new(&name, cause));
     }
-    replace(path, &text).map_err(fail)
+    replace(path, &new).map_err(fail)
 }
 
-/// Writes through a temporary file, so that a full disk can't cut the old entries short.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let old = fs::OpenOptions::new()
-        .create(true)
-        .append(true)
-        .open(path)?;
-    let permissions = old.metadata()?.permissions();
-    drop(old);
-    let path = path.canonicalize()?;
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
+/// The file's text with more entries: at the end of a block map, or at the start of one in braces.
+fn extended(old: &Expectations, entries: &[(&str, &Expectation)]) -> serde_json::Result<String> {
+    let mut text = old.source.text.clone();
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let start = root_start(&text);
+    let (before, root) = text.split_at(start);
+    if root.starts_with('{') && (!old.entries.is_empty() || old.source.syntax == Syntax::Json) {
+        let member = |(name, entry): &(&str, &Expectation)| {
+            let (name, entry) = (serde_json::to_string(name)?, serde_json::to_string(entry)?);
+            Ok(format!("{line_break}  {name}: {entry}"))
+        };
+        let members: Vec<_> = entries
+            .iter()
+            .map(member)
+            .collect::<serde_json::Result<_>>()?;
+        let comma = if old.entries.is_empty() { "" } else { "," };
+        return Ok(format!(
+            "{before}{{{}{comma}{}",
+            members.join(","),
+            &root[1..]
+        ));
+    }
+    let mut indent = " ".repeat(before.len() - before.trim_end_matches(' ').len());
+    if old.entries.is_empty() {
+        indent.clear();
+        let mut spellings = ["{}", "{ }", "null", "~"].into_iter();
+        if let Some(nothing) = spellings.find(|it| root.starts_with(it)) {
+            text.replace_range(start..start + nothing.len(), "");
+        }
+    }
+    let closes =
+        |line: &&str| line.starts_with("...") && line.split_whitespace().next() == Some("...");
+    let end = text.split_inclusive('\n').take_while(|line| !closes(line));
+    let closing = text.split_off(end.map(str::len).sum());
+    if !text.is_empty() && !text.ends_with('\n') {
+        text += line_break;
+    }
+    for (fixture, expectation) in entries {
+        for line in expectation.entry(fixture).lines() {
+            text.extend([&indent, line, line_break]);
+        }
+    }
+    Ok(text + &closing)
+}
+
+/// Where the content starts, after any comments, directives and `---`.
+fn root_start(text: &str) -> usize {
+    let mut rest = text.trim_start();
+    while rest.starts_with(['#', '%']) || rest.starts_with("---") {
+        let next_line = || rest.split_once('\n').unwrap_or_default().1;
+        rest = rest
+            .strip_prefix("---")
+            .unwrap_or_else(next_line)
+            .trim_start();
+    }
+    text.len() - rest.len()
+}
+
+/// Writes through a temporary file, so that a full disk leaves neither a short file nor an empty one.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let linked = |_| Ok::<_, io::Error>(path.with_file_name("").join(path.read_link()?));
+    let path = path
+        .canonicalize()
+        .or_else(linked)
+        .unwrap_or_else(|_| path.into());
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Unlike tempfile's own, this file has the permissions of any new one.
+    let mut file = tempfile::Builder::new().make_in(folder, |at| fs::File::create_new(at))?;
+    if path.exists() {
+        let old = fs::OpenOptions::new().append(true).open(&path)?;
+        file.as_file()
+            .set_permissions(old.metadata()?.permissions())?;
+    }
+    file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())
 }

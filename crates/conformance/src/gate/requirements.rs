@@ -123,7 +123,8 @@ fn cited_places(spec: &Spec, sections: &Sections, records: &[Record]) -> Vec<Fau
             } else if !spec.files.is_file(file) {
                 Some(wrong("there is no such file"))
             } else if heading.is_empty() {
-                None
+                let error = spec.files.bytes(file).err();
+                error.map(|error| wrong(&format!("the file can't be read: {}", error.message)))
             } else {
                 match pages.entry(file).or_insert_with(|| Page::load(spec, file)) {
                     Ok(page) if page.headings.iter().any(|found| found.slug == heading) => None,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::fault::Fault;
+use super::fault::{Fault, Kind};
 use crate::expectations::{Expectation, Mismatch};
 
 /// Everything that one run found.
@@ -115,6 +115,8 @@ pub enum Status {
     Silent,
     /// It is past a limit, or needs a protocol version that the operations don't know.
     Unjudged,
+    /// It has no errors, but a rule that bears on it has no check.
+    NotChecked,
 }
 
 impl Status {
@@ -133,6 +135,7 @@ impl fmt::Display for Status {
             Self::TimedOut => "timed out",
             Self::Silent => "silent",
             Self::Unjudged => "unjudged",
+            Self::NotChecked => "not checked",
         })
     }
 }
@@ -199,6 +202,19 @@ impl Verdict {
     /// Whether every case had a result to judge.
     pub fn is_complete(&self) -> bool {
         self.cases.iter().all(|case| case.status.is_judged())
+    }
+
+    /// Whether the gate passes or fails. A fault of the catalog that keeps cases from being
+    /// checked fails it, whatever those would show.
+    pub fn is_conclusive(&self) -> bool {
+        let is_explained = self.explains_unchecked();
+        let mut statuses = self.cases.iter().map(|case| case.status);
+        statuses.all(|status| status.is_judged() || (status == Status::NotChecked && is_explained))
+    }
+
+    /// Whether a fault says why cases go unchecked: a rule lacks its check, or a table its cell.
+    pub(super) fn explains_unchecked(&self) -> bool {
+        (self.faults.iter()).any(|fault| matches!(fault.kind, Kind::Unimplemented | Kind::Table))
     }
 
     /// The faults of the cases, then the others.

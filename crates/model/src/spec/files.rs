@@ -1,12 +1,17 @@
 //! A spec's files, wherever they are kept.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::Revision;
-use crate::source::read_file;
-use crate::{FileError, Source};
+use super::store::{Entry, Store, join, outside, with_slashes};
+use crate::{Failing, FileError, Source};
+
+/// Links can lead to one folder by more ways than could ever be walked.
+const MAX_FOLDERS: usize = 10_000;
+/// What marks the root of the published repository, even in a copy without git.
+const SCHEMAS: &str = "schemas/mcp-description";
 
 /// Files compiled into a program: each path from the spec folder, with its bytes.
 pub type Embedded = &'static [(&'static str, &'static [u8])];
@@ -20,17 +25,8 @@ pub struct Files {
     store: Store,
     /// The spec folder, from the repository's root.
     folder: String,
-}
-
-#[derive(Clone, Debug)]
-enum Store {
-    /// `root` is canonical; `shown` is the spec folder as the user would write it.
-    Disk {
-        root: PathBuf,
-        shown: PathBuf,
-    },
-    Git(Arc<Revision>),
-    Embedded(Embedded),
+    /// The folder that nothing can lead out of, where that is below the store's root.
+    fence: String,
 }
 
 impl Default for Files {
@@ -39,44 +35,19 @@ impl Default for Files {
     }
 }
 
-/// Joins two paths and resolves their dots. `None` if the result is outside the root.
-fn join(folder: &str, path: &str) -> Option<String> {
-    if path.starts_with('/') {
-        return None;
-    }
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
-}
-
-fn outside() -> io::Error {
-    io::Error::other("the path leads outside the spec's repository")
-}
-
-fn with_slashes(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    path.replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 impl Files {
     /// A folder on disk. Its repository is the nearest folder at or above it that has `.git` or
     /// the published `schemas/mcp-description`, or else the folder itself.
     pub fn folder(path: &Path) -> Result<Self, FileError> {
         let full = path.canonicalize();
         let full = full.map_err(|error| FileError::new(path.display().to_string(), error))?;
-        let is_root =
-            |dir: &&Path| dir.join(".git").exists() || dir.join("schemas/mcp-description").is_dir();
+        let is_root = |dir: &&Path| dir.join(".git").exists() || dir.join(SCHEMAS).is_dir();
         let root = full.ancestors().find(is_root).unwrap_or(&full);
         let (root, shown) = (root.to_owned(), path.to_owned());
         Ok(Self {
             folder: with_slashes(full.strip_prefix(&root).unwrap_or(&full)),
             store: Store::Disk { root, shown },
+            fence: String::new(),
         })
     }
 
@@ -89,9 +60,17 @@ impl Files {
             Some("." | "..") => revision.prefix().map_err(fail)?,
             _ => String::new(),
         };
-        Ok(Self {
-            folder: join(&start, folder).ok_or_else(|| fail(outside().to_string()))?,
+        let root = Self {
             store: Store::Git(Arc::new(revision)),
+            ..Self::default()
+        };
+        let folder = join(&start, folder).map_err(|error| fail(error.to_string()))?;
+        let files = root.enter(&folder)?;
+        let mut above = Path::new(&files.folder).ancestors().map(with_slashes);
+        let fence = above.find(|at| root.is_folder(&format!("./{at}/{SCHEMAS}")));
+        Ok(Self {
+            fence: fence.unwrap_or_default(),
+            ..files
         })
     }
 
@@ -100,17 +79,24 @@ impl Files {
         Self {
             store: Store::Embedded(files),
             folder: String::new(),
+            fence: String::new(),
         }
     }
 
-    /// The same repository, seen from a folder inside this one.
+    /// The same repository, seen from another folder.
     pub(super) fn enter(&self, path: &str) -> Result<Self, FileError> {
-        let folder = join(&self.folder, path).ok_or_else(|| self.error(path, outside()))?;
-        let mut store = self.store.clone();
-        if let Store::Disk { shown, .. } = &mut store {
+        let mut files = self.clone();
+        files.folder = match self.resolve(path) {
+            Ok((folder, Entry::Folder)) => folder,
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(self.unreadable(path, error));
+            }
+            _ => return Err(self.error(path, "no such folder")),
+        };
+        if let Store::Disk { shown, .. } = &mut files.store {
             shown.push(path);
         }
-        Ok(Self { store, folder })
+        Ok(files)
     }
 
     /// The spec folder, from the repository's root; empty when they are the same.
@@ -148,7 +134,7 @@ impl Files {
                 with_slashes(full.strip_prefix(".").unwrap_or(&full))
             }
             Store::Git(revision) => {
-                let full = join(&self.folder, path).unwrap_or_else(|| path.into());
+                let full = join(&self.folder, path).unwrap_or_else(|_| path.into());
                 format!("{}:{full}", revision.name)
             }
             Store::Embedded(_) => path.into(),
@@ -160,39 +146,48 @@ impl Files {
         FileError::new(self.display(path), cause)
     }
 
-    fn real_path(&self, root: &Path, path: &str) -> io::Result<PathBuf> {
-        let full = root.join(join(&self.folder, path).ok_or_else(outside)?);
-        let real = full.canonicalize()?;
-        // git's own folder can hold credentials, and what is read may end up on a page.
-        let is_content = |inside: &Path| inside.iter().all(|part| part != ".git");
-        let is_inside = real.strip_prefix(root).is_ok_and(is_content);
-        is_inside.then_some(real).ok_or_else(outside)
+    fn unreadable(&self, path: &str, error: io::Error) -> FileError {
+        match error.kind() {
+            ErrorKind::NotFound => self.error(path, "no such file"),
+            _ => self.error(path, error).failing(Failing::Unreadable),
+        }
     }
 
-    /// Whether a file can be read at a path.
+    fn resolve(&self, path: &str) -> io::Result<(String, Entry)> {
+        let found = self.store.resolve("", &join(&self.folder, path)?)?;
+        let is_inside = Path::new(&found.0).starts_with(&self.fence);
+        is_inside.then_some(found).ok_or_else(outside)
+    }
+
+    /// Whether a path, as it is written, is at or below another.
+    pub(super) fn is_within(&self, path: &str, other: &str) -> bool {
+        let [path, other] = [path, other].map(|it| join(&self.folder, it).ok());
+        (path.zip(other)).is_some_and(|(path, other)| Path::new(&path).starts_with(other))
+    }
+
+    /// Whether a path can't be taken for absent. A broken link counts, as does a special file, so
+    /// that reading fails where skipping would go unnoticed.
+    pub fn exists(&self, path: &str) -> bool {
+        !matches!(self.resolve(path), Err(error) if error.kind() == ErrorKind::NotFound)
+    }
+
+    /// Whether a path in the repository [exists](Files::exists), and is no folder.
     pub fn is_file(&self, path: &str) -> bool {
-        let full = join(&self.folder, path).unwrap_or_default();
-        match &self.store {
-            Store::Disk { root, .. } => self.real_path(root, path).is_ok_and(|at| at.is_file()),
-            Store::Git(revision) => revision.blobs.contains_key(&full),
-            Store::Embedded(files) => files.iter().any(|(name, _)| *name == full),
-        }
+        join(&self.folder, path).is_ok() && self.exists(path) && !self.is_folder(path)
+    }
+
+    fn is_folder(&self, path: &str) -> bool {
+        matches!(self.resolve(path), Ok((_, Entry::Folder)))
     }
 
     /// A file's bytes, exactly as stored.
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>, FileError> {
-        let full = join(&self.folder, path).ok_or_else(outside);
-        let bytes = full.and_then(|full| match &self.store {
-            Store::Disk { root, .. } => read_file(&self.real_path(root, path)?),
-            Store::Git(revision) => revision.read(&full),
-            Store::Embedded(files) => (files.iter().find(|(name, _)| *name == full))
-                .map(|(_, bytes)| bytes.to_vec())
-                .ok_or_else(|| io::ErrorKind::NotFound.into()),
+        let bytes = self.resolve(path).and_then(|(real, entry)| match entry {
+            Entry::File => self.store.read(&real),
+            Entry::Folder => Err(io::Error::other("a folder, where a file is needed")),
+            _ => Err(io::Error::other("not a regular file")),
         });
-        bytes.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => self.error(path, "no such file"),
-            _ => self.error(path, error),
-        })
+        bytes.map_err(|error| self.unreadable(path, error))
     }
 
     /// A file's text, named by [`Files::display`]. Lines end in LF, so that a Windows checkout
@@ -205,47 +200,64 @@ impl Files {
         Ok(source)
     }
 
-    /// The sorted names in a folder, those of folders ending in `/`. A missing folder has none.
+    /// The sorted names in a folder, those of folders and of links to them ending in `/`. A missing
+    /// folder has none.
     pub fn list(&self, path: &str) -> Result<Vec<String>, FileError> {
-        let full = join(&self.folder, path).ok_or_else(|| self.error(path, outside()))?;
-        let prefix = if full.is_empty() { full } else { full + "/" };
-        let entry = |file: &str| {
-            let below = file.strip_prefix(&prefix)?;
-            below.split_inclusive('/').next().map(str::to_owned)
+        let fail = |error| self.unreadable(path, error);
+        let folder = match self.resolve(path) {
+            Ok((folder, Entry::Folder)) => folder,
+            Ok(_) => return Err(self.error(path, "a file, where a folder is needed")),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) => return Err(fail(error)),
         };
-        let mut names: Vec<String> = match &self.store {
-            Store::Disk { root, .. } => match self.real_path(root, path).and_then(list_folder) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-                listed => listed.map_err(|error| self.error(path, error))?,
-            },
-            Store::Git(revision) => (revision.blobs.range(prefix.clone()..))
-                .map_while(|(file, _)| entry(file))
-                .collect(),
-            Store::Embedded(files) => files.iter().filter_map(|(file, _)| entry(file)).collect(),
-        };
+        let mut names = self.store.names(&folder).map_err(fail)?;
+        names.dedup();
+        names.retain(|name| name != ".git");
+        for name in &mut names {
+            if let Ok((_, Entry::Folder)) = self.store.resolve(&folder, name) {
+                name.push('/');
+            }
+        }
         names.sort();
         names.dedup();
         Ok(names)
     }
 
-    /// The paths of all files at or below a folder, sorted.
+    /// The paths of all files at or below a folder, sorted. A broken link is an error unless it is
+    /// hidden, since it may stand for a folder.
     pub fn walk(&self, path: &str) -> Result<Vec<String>, FileError> {
         let mut found = Vec::new();
-        for name in self.list(path)? {
-            match name.strip_suffix('/') {
-                Some(folder) => found.extend(self.walk(&format!("{path}/{folder}"))?),
-                None => found.push(format!("{path}/{name}")),
-            }
-        }
+        self.descend(path, &mut Vec::new(), &mut 0, &mut found)?;
         Ok(found)
     }
-}
 
-fn list_folder(path: PathBuf) -> io::Result<Vec<String>> {
-    let name = |entry: io::Result<std::fs::DirEntry>| {
-        let entry = entry?;
-        let slash = if entry.file_type()?.is_dir() { "/" } else { "" };
-        Ok(format!("{}{slash}", entry.file_name().to_string_lossy()))
-    };
-    path.read_dir()?.map(name).collect()
+    fn descend(
+        &self,
+        folder: &str,
+        above: &mut Vec<String>,
+        folders: &mut usize,
+        found: &mut Vec<String>,
+    ) -> Result<(), FileError> {
+        for name in self.list(folder)? {
+            let path = format!("{folder}/{}", name.trim_end_matches('/'));
+            match self.resolve(&path) {
+                Ok((real, Entry::Folder)) if above.contains(&real) => {
+                    return Err(self.error(&path, "the links form a cycle of folders"));
+                }
+                Ok((_, Entry::Folder)) if *folders == MAX_FOLDERS => {
+                    let cause = format!("more than the limit of {MAX_FOLDERS} folders");
+                    return Err(self.error(&path, cause));
+                }
+                Ok((real, Entry::Folder)) => {
+                    *folders += 1;
+                    above.push(real);
+                    self.descend(&path, above, folders, found)?;
+                    above.pop();
+                }
+                Err(error) if !name.starts_with('.') => return Err(self.unreadable(&path, error)),
+                _ => found.push(path),
+            }
+        }
+        Ok(())
+    }
 }

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::store::{Entry, absent_submodule, name_in};
 use crate::source::check_size;
+
+const PARTIAL: &str = "this partial clone lacks some of the revision's content; \
+                       fetch it with `git fetch --refetch --no-filter --tags`";
 
 /// The files of one commit.
 #[derive(Debug)]
@@ -15,15 +19,18 @@ pub(super) struct Revision {
     /// The revision as the user wrote it.
     pub name: String,
     pub commit: String,
-    /// The object ID of each regular file. Links and submodules are left out.
-    pub blobs: BTreeMap<String, String>,
+    /// The object ID of each file and link, and whether it is a link.
+    blobs: BTreeMap<String, (String, bool)>,
+    /// The commit of each submodule, which is opened when a path first leads there.
+    submodules: BTreeMap<String, (String, OnceLock<Option<Revision>>)>,
     reader: Mutex<(Child, BufReader<ChildStdout>)>,
 }
 
 fn git(repository: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
-    // A partial clone would otherwise fetch what it lacks.
+    // A partial clone would otherwise fetch what it lacks. Older versions of git know only the second.
     command.env("GIT_NO_LAZY_FETCH", "1");
+    command.env("GIT_ALLOW_PROTOCOL", "");
     command.current_dir(repository).args(arguments);
     command
 }
@@ -37,7 +44,7 @@ fn run(repository: &Path, arguments: &[&str]) -> Result<String, String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim_end().into())
 }
 
-fn commit_of(repository: &Path, name: &str) -> Result<String, String> {
+pub(super) fn commit_of(repository: &Path, name: &str) -> Result<String, String> {
     let wanted = format!("{name}^{{commit}}");
     run(
         repository,
@@ -62,11 +69,22 @@ fn explain_missing(repository: &Path, name: &str) -> String {
 impl Revision {
     pub fn open(repository: &Path, name: &str) -> Result<Self, String> {
         let commit = commit_of(repository, name).map_err(|_| explain_missing(repository, name))?;
-        let listing = run(repository, &["ls-tree", "-r", "-z", "--full-tree", &commit])?;
-        let blobs = listing.split('\0').filter_map(|entry| {
-            let (header, path) = entry.strip_prefix("100")?.split_once('\t')?;
-            Some((path.to_owned(), header.rsplit(' ').next()?.to_owned()))
-        });
+        let listing = run(repository, &["ls-tree", "-r", "-z", "--full-tree", &commit]);
+        let filters = ["config", "--get-regexp", r"^remote\..*\.promisor$"];
+        let listing =
+            listing.map_err(|cause| run(repository, &filters).map_or(cause, |_| PARTIAL.into()))?;
+        let (mut blobs, mut submodules) = (BTreeMap::new(), BTreeMap::new());
+        for (header, path) in listing
+            .split('\0')
+            .filter_map(|entry| entry.split_once('\t'))
+        {
+            let id = header.rsplit(' ').next().unwrap_or_default().to_owned();
+            if header.starts_with("160000") {
+                submodules.insert(path.to_owned(), (id, OnceLock::new()));
+            } else {
+                blobs.insert(path.to_owned(), (id, header.starts_with("120000")));
+            }
+        }
         let mut command = git(repository, &["cat-file", "--batch"]);
         command
             .stdin(Stdio::piped())
@@ -78,7 +96,8 @@ impl Revision {
             repository: repository.into(),
             name: name.into(),
             commit,
-            blobs: blobs.collect(),
+            blobs,
+            submodules,
             reader: Mutex::new((child, output)),
         })
     }
@@ -92,20 +111,76 @@ impl Revision {
         commit_of(&self.repository, &format!("refs/tags/{tag}")).is_ok_and(|at| at == self.commit)
     }
 
+    /// The canonical path of the work tree.
+    pub fn root(&self) -> io::Result<PathBuf> {
+        let root = run(&self.repository, &["rev-parse", "--show-toplevel"]);
+        Path::new(&root.map_err(io::Error::other)?).canonicalize()
+    }
+
+    /// The revision that holds a path, which may be that of a submodule, and the path within it.
+    fn holder<'a>(&self, path: &'a str) -> io::Result<(&Self, &'a str)> {
+        let mut submodules = self.submodules.iter();
+        let Some((folder, (commit, opened))) =
+            submodules.find(|(at, _)| Path::new(path).starts_with(at))
+        else {
+            return Ok((self, path));
+        };
+        let opened =
+            opened.get_or_init(|| Self::open(&self.root().ok()?.join(folder), commit).ok());
+        let submodule = opened.as_ref().ok_or_else(|| absent_submodule(folder))?;
+        submodule.holder(path[folder.len()..].trim_start_matches('/'))
+    }
+
+    /// The name in a folder of each file and submodule below it.
+    fn below<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = String> + 'a {
+        let start = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
+        let files = self
+            .blobs
+            .range(start..)
+            .map_while(|(file, _)| name_in(folder, file));
+        files.chain(self.submodules.keys().filter_map(|at| name_in(folder, at)))
+    }
+
+    pub fn entry(&self, path: &str) -> io::Result<Entry> {
+        let (holder, path) = self.holder(path)?;
+        match holder.blobs.get(path) {
+            Some((_, false)) => Ok(Entry::File),
+            Some((_, true)) => Ok(Entry::Link(
+                String::from_utf8_lossy(&holder.read(path)?).as_ref().into(),
+            )),
+            None if holder.below(path).next().is_some() => Ok(Entry::Folder),
+            None => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    pub fn names(&self, folder: &str) -> io::Result<Vec<String>> {
+        let (holder, folder) = self.holder(folder)?;
+        Ok(holder.below(folder).collect())
+    }
+
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let blob = self.blobs.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let (holder, path) = self.holder(path)?;
+        let (blob, _) = holder.blobs.get(path).ok_or(io::ErrorKind::NotFound)?;
+        holder.blob(blob)
+    }
+
+    fn blob(&self, blob: &str) -> io::Result<Vec<u8>> {
         let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
         let (child, output) = &mut *reader;
         let input = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        input.write_all(format!("{blob}\n").as_bytes())?;
+        // An older git ends at the first object that it lacks.
+        (input.write_all(format!("{blob}\n").as_bytes())).map_err(|_| io::Error::other(PARTIAL))?;
         let mut header = String::new();
         output.read_line(&mut header)?;
         let size = header
             .split_whitespace()
             .nth(2)
             .and_then(|n| n.parse().ok());
-        let missing = "this clone lacks the file's content; fetch it with `git fetch --refetch`";
-        let size: u64 = size.ok_or_else(|| io::Error::other(missing))?;
+        let size: u64 = size.ok_or_else(|| io::Error::other(PARTIAL))?;
         // A line feed follows the content.
         let mut content = output.take(size + 1);
         if let Err(error) = check_size(size) {

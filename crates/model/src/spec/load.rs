@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::git;
 use super::settings::PathSettings;
-use super::{Files, Layout, Links, Settings, Spec};
+use super::{Files, Layout, Links, Settings, Spec, is_litter, is_readme};
 use crate::{Catalog, FileError, Rule, Syntax, Unchecked, Value};
 
-const SETTINGS: &str = "mcprules.yaml";
 const STATUS: &str = "specification-status.json";
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
 const RENDERED: &str = "https://mcpdesc.org/docs/specification";
@@ -60,13 +60,27 @@ impl Spec {
         Self::load(origin, files, overrides)
     }
 
+    /// Whether [`Spec::open`] takes a name for a path, although a revision has it too.
+    pub fn hides_revision(origin: &str) -> bool {
+        !origin.starts_with(['.', '/'])
+            && Path::new(origin).exists()
+            && git::commit_of(Path::new("."), origin).is_ok()
+    }
+
     /// Reads the spec that some files hold, and calls it `origin` in reports.
     pub fn load(origin: &str, files: Files, overrides: &Settings) -> Result<Self, FileError> {
-        let files = current_edition(files)?;
+        let (files, root) = match files.exists(STATUS) {
+            true => (current_edition(&files)?, Some(files)),
+            false => {
+                let root = files.enter("../..").ok().filter(|root| root.exists(STATUS));
+                (files, root)
+            }
+        };
         let mut settings = overrides.clone();
-        if files.is_file(SETTINGS) {
-            settings = settings.or(Settings::parse(&files.source(SETTINGS)?)?);
+        for folder in [&files].into_iter().chain(&root) {
+            settings = settings.or(Settings::read(folder)?);
         }
+        settings.check_paths(&files)?;
         let published_layout = settings.paths.rules.is_none();
         let mut layout = layout(&settings.paths);
         let (rules, rule_files) = read_rules(origin, &files, &layout)?;
@@ -79,8 +93,7 @@ impl Spec {
         if layout.schema.is_empty() {
             layout.schema = format!("../../schemas/mcp-description/{version}.json");
         }
-        let source = files.source(&layout.schema)?;
-        let schema = source.decode().map_err(|e| source.decode_error(e))?.value;
+        let schema = files.source(&layout.schema)?.parse_tree()?;
 
         let tag = (settings.tag.or(front.edition_tag)).or(front.snapshot_tag.or(front.release_tag));
         let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();
@@ -113,10 +126,7 @@ impl Spec {
 }
 
 /// The root of the published repository stands for its draft, or else for its stable release.
-fn current_edition(files: Files) -> Result<Files, FileError> {
-    if !files.is_file(STATUS) {
-        return Ok(files);
-    }
+fn current_edition(files: &Files) -> Result<Files, FileError> {
     match files.source(STATUS)?.parse_json()? {
         RepositoryStatus { draft: Some(_), .. } => files.enter("spec/draft"),
         RepositoryStatus {
@@ -158,18 +168,42 @@ fn read_rules(
     layout: &Layout,
 ) -> Result<(Vec<Rule>, RuleFiles), FileError> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
-    for name in files.list(&layout.rules)? {
-        let path = format!("{}/{name}", layout.rules);
-        let is_yaml = Syntax::of(&name) == Some(Syntax::Yaml) && !name.starts_with('.');
-        if is_yaml && path != layout.schema && path != layout.unchecked {
-            let file: Catalog = files.source(&path)?.parse_yaml()?;
-            rule_files.insert(path, file.rules.iter().map(|r| r.id.clone()).collect());
-            rules.extend(file.rules);
+    let others = [
+        &layout.schema,
+        &layout.unchecked,
+        &layout.expectations,
+        &layout.overview,
+        &layout.fixtures,
+        &layout.cases,
+        &layout.sections,
+        &layout.examples,
+    ];
+    for path in files.walk(&layout.rules)? {
+        let name = &path[layout.rules.len() + 1..];
+        let holds_it =
+            |part: &&String| files.is_within(&path, part) && !files.is_within(&layout.rules, part);
+        if name.split('/').any(is_litter) || is_readme(name) || others.iter().any(holds_it) {
+            continue;
         }
+        if name.contains('/') || Syntax::of(name) != Some(Syntax::Yaml) {
+            let cause = format!(
+                "lies among the rule files, but isn't one; \
+                 a rule file is a .yaml or .yml file directly inside `{}`",
+                layout.rules
+            );
+            return Err(files.error(&path, cause));
+        }
+        let file: Catalog = files.source(&path)?.parse_yaml()?;
+        if !file.unchecked_requirements.is_empty() {
+            let cause = format!("`uncheckedRequirements` belong in `{}`", layout.unchecked);
+            return Err(files.error(&path, cause));
+        }
+        rule_files.insert(path, file.rules.iter().map(|r| r.id.clone()).collect());
+        rules.extend(file.rules);
     }
     if rules.is_empty() {
         let cause = format!(
-            "no spec here: `{}` has no rule records, and no {SETTINGS} says where else they are",
+            "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
             layout.rules
         );
         return Err(FileError::new(origin, cause));
@@ -179,7 +213,7 @@ fn read_rules(
 }
 
 fn read_unchecked(files: &Files, path: &str) -> Result<Vec<Unchecked>, FileError> {
-    if !files.is_file(path) {
+    if !files.exists(path) {
         return Ok(Vec::new());
     }
     let file: UncheckedFile = files.source(path)?.parse_yaml()?;

@@ -4,6 +4,7 @@ mod files;
 mod git;
 mod load;
 mod settings;
+mod store;
 
 use std::collections::BTreeMap;
 
@@ -141,4 +142,14 @@ impl Spec {
             ..serde_json::from_str(rest).map_err(|error| FileError::new(&schema.name, error))?
         })
     }
+}
+
+/// Whether a name is that of a folder's note to its readers.
+pub fn is_readme(name: &str) -> bool {
+    name.eq_ignore_ascii_case("README.md")
+}
+
+/// Whether a name is of the sort that git, editors and file managers leave in folders.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || matches!(name, "Thumbs.db" | "desktop.ini")
 }

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{FileError, Source};
+use super::Files;
+use crate::{FileError, Path, Source};
 
 /// The version of the settings format that this release reads.
 const FORMAT: u32 = 1;
+const NAMES: [&str; 2] = ["mcprules.yaml", "mcprules.yml"];
 
 /// The content of `mcprules.yaml`. What it leaves out is as in the published layout.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -20,6 +22,9 @@ pub struct Settings {
     pub(super) slug_prefix: Option<String>,
     pub(super) paths: PathSettings,
     pub(super) links: Links,
+    /// The files that these were read from, each with its paths. The first goes before the others.
+    #[serde(skip)]
+    origins: Vec<(Source, PathSettings)>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -34,6 +39,22 @@ pub(super) struct PathSettings {
     pub sections: Option<String>,
     pub examples: Option<String>,
     pub overview: Option<String>,
+}
+
+impl PathSettings {
+    /// The paths that must exist, by field. The expectations needn't: `--record` creates them.
+    fn required(&self) -> [(&'static str, &Option<String>); 8] {
+        [
+            ("rules", &self.rules),
+            ("schema", &self.schema),
+            ("unchecked", &self.unchecked),
+            ("fixtures", &self.fixtures),
+            ("cases", &self.cases),
+            ("sections", &self.sections),
+            ("examples", &self.examples),
+            ("overview", &self.overview),
+        ]
+    }
 }
 
 /// The URLs that a spec's paths are appended to. Each ends in `/`.
@@ -53,7 +74,10 @@ pub struct Links {
 impl Settings {
     /// Reads a settings file.
     pub fn parse(source: &Source) -> Result<Self, FileError> {
-        let settings: Self = source.parse_yaml::<Option<_>>()?.unwrap_or_default();
+        let mut settings: Self = source.parse_yaml::<Option<_>>()?.unwrap_or_default();
+        settings
+            .origins
+            .push((source.clone(), settings.paths.clone()));
         match settings.format {
             None | Some(FORMAT) => Ok(settings),
             Some(other) => Err(FileError::new(
@@ -63,10 +87,45 @@ impl Settings {
         }
     }
 
+    /// Those of a folder's `mcprules.yaml` or `mcprules.yml`; none if it has neither.
+    pub(super) fn read(files: &Files) -> Result<Self, FileError> {
+        match NAMES.map(|name| files.exists(name).then_some(name)) {
+            [None, None] => Ok(Self::default()),
+            [Some(name), None] | [None, Some(name)] => Self::parse(&files.source(name)?),
+            [Some(first), Some(second)] => {
+                Err(files.error(second, format!("{first} is here too; keep one of the two")))
+            }
+        }
+    }
+
+    /// Fails at a path in force that isn't what its field needs, as its checks would be off.
+    pub(super) fn check_paths(&self, files: &Files) -> Result<(), FileError> {
+        let mut settled = Vec::new();
+        for (source, paths) in &self.origins {
+            for (field, path) in paths.required() {
+                let Some(path) = path.as_ref().filter(|_| !settled.contains(&field)) else {
+                    continue;
+                };
+                settled.push(field);
+                let found = match field {
+                    "schema" | "unchecked" | "overview" => files.bytes(path).map(drop),
+                    _ => files.enter(path).map(drop),
+                };
+                found.map_err(|error| {
+                    let place = source.locate([&Path::from_iter(["paths", field])]).pop();
+                    let start = place.unwrap_or_default().value.start;
+                    source.error_at(start, format!("`paths.{field}` names {error}"))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
     /// These settings, with their gaps filled from others.
     pub(super) fn or(self, other: Self) -> Self {
         let (paths, links) = (self.paths, self.links);
         Self {
+            origins: [self.origins, other.origins].concat(),
             format: self.format,
             name: self.name.or(other.name),
             version: self.version.or(other.version),

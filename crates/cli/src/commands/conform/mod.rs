@@ -80,7 +80,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     let spec = context.open(&args.subject.spec)?;
     let target = (args.record.then(|| args.subject.writable(&spec))).transpose()?;
     let expectations = match &target {
-        Some(path) if !path.exists() => {
+        Some(path) if args.subject.lacks_expectations(&spec) => {
             Expectations::parse(Source::new(path.display().to_string(), ""))?
         }
         _ => args.subject.expectations(&spec)?,
@@ -109,7 +109,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         Format::Junit => output::print_data(&ci::junit(&verdict)?)?,
         Format::Markdown => output::print_data(&summary::markdown(&verdict, list))?,
     }
-    Ok(match verdict.is_complete() {
+    Ok(match verdict.is_conclusive() {
         true => Verdict::of(verdict.passed()),
         false => Verdict::Undone,
     })
@@ -134,6 +134,13 @@ impl Subject {
             source => Ok(Expectations::parse(
                 source.with_context(|| path.display().to_string())?,
             )?),
+        }
+    }
+
+    fn lacks_expectations(&self, spec: &Spec) -> bool {
+        match &self.expectations {
+            Some(path) => !path.exists(),
+            None => !spec.files.exists(&spec.layout.expectations),
         }
     }
 

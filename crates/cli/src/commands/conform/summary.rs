@@ -84,7 +84,7 @@ fn remarks(verdict: &Verdict, recorded_in: Option<&str>) -> Vec<(&'static str, S
 fn conclusion(verdict: &Verdict) -> String {
     let faults = counted(verdict.all_faults().count(), "fault");
     match (verdict.passed(), &verdict.filter) {
-        _ if !verdict.is_complete() => format!("The gate could not finish ({faults})"),
+        _ if !verdict.is_conclusive() => format!("The gate could not finish ({faults})"),
         (true, None) => "The gate passes".into(),
         (true, Some(_)) => "The selection passes".into(),
         (false, _) => format!("The gate fails ({faults})"),

@@ -3,17 +3,15 @@
 mod markdown;
 mod text;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use mcprules_conformance::diff::{self, Comparison, Document, Impact, Options};
+use mcprules_conformance::diff::{self, Comparison, FIRST_WITNESSES, Impact, Options};
 use mcprules_conformance::external::External;
-use mcprules_model::{Catalog, Source, Syntax, read_file};
+use mcprules_model::{Catalog, Syntax};
 
 use crate::{Context, Verdict, discovery, output};
-
-/// How many gained findings, and how many lost ones, a rule lists without `--all`.
-const MOST_FINDINGS: usize = 10;
 
 /// Compare two specs: which documents change their verdict, and which edit did it
 #[derive(clap::Args)]
@@ -76,7 +74,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     } else {
         compare_specs(&args, context)?
     };
-    let most_findings = if args.all { usize::MAX } else { MOST_FINDINGS };
+    let most_findings = if args.all {
+        usize::MAX
+    } else {
+        FIRST_WITNESSES
+    };
     match args.format {
         Format::Text => output::print(&text::report(&comparison, most_findings))?,
         Format::Markdown => output::print_data(&markdown::report(&comparison, most_findings))?,
@@ -87,9 +89,16 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         FailOn::Behavior => Impact::Compatible,
         FailOn::Any => Impact::Editorial,
     });
-    Ok(Verdict::of(
-        fails_from.is_none_or(|least| comparison.impact < least),
-    ))
+    Ok(match fails_from {
+        Some(least) if comparison.known_impact >= least => Verdict::Fails,
+        Some(_) if comparison.impact == Impact::Unknown => {
+            output::error(
+                "`--fail-on` has no verdict, as a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`",
+            );
+            Verdict::Undone
+        }
+        _ => Verdict::Fine,
+    })
 }
 
 fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
@@ -126,24 +135,38 @@ fn compare_catalogs(args: &Args, context: &Context) -> Result<Comparison> {
 }
 
 /// The named files, and the files in the named folders that are descriptions by name or content.
-fn corpus(paths: &[PathBuf]) -> Result<Vec<Document>> {
-    let named: std::collections::HashSet<_> = paths.iter().collect();
-    let mut documents = Vec::new();
-    for path in discovery::expand(paths, |name| Syntax::of(name).is_some()) {
-        let path = path?;
-        let name = path.display().to_string();
-        let bytes = read_file(&path).with_context(|| name.clone())?;
-        let says_so = || {
-            (Source::new(&name, &bytes).decode()).is_ok_and(|it| it.value.get("mcpdesc").is_some())
-        };
-        if named.contains(&path) || discovery::is_description(&name) || says_so() {
-            documents.push(Document { name, bytes });
+fn corpus(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut corpus = Vec::new();
+    for argument in arguments {
+        let before = corpus.len();
+        for path in discovery::expand(std::slice::from_ref(argument), |name| {
+            Syntax::of(name).is_some()
+        }) {
+            let path = path?;
+            if path == *argument
+                || discovery::is_description(&path.to_string_lossy())
+                || says_so(&path)?
+            {
+                corpus.push(path);
+            }
+        }
+        if corpus.len() == before {
+            bail!(
+                "{}: the corpus has no descriptions here: no file is named *.mcpdesc.json, .yaml or .yml, or has an `mcpdesc` member",
+                argument.display()
+            );
         }
     }
-    if documents.is_empty() && !paths.is_empty() {
-        bail!(
-            "the corpus has no descriptions: no file is named *.mcpdesc.json, .yaml or .yml, or has an `mcpdesc` member"
-        );
-    }
-    Ok(documents)
+    let mut seen = HashSet::new();
+    corpus.retain(|path| seen.insert(path.clone()));
+    Ok(corpus)
+}
+
+/// Whether a file has an `mcpdesc` member. One that is past a limit may, if it has the word.
+fn says_so(path: &Path) -> Result<bool> {
+    let source = discovery::read(path)?;
+    Ok(match source.decode() {
+        Ok(document) => document.value.get("mcpdesc").is_some(),
+        Err(error) => error.past_limit && source.text.contains("mcpdesc"),
+    })
 }

@@ -14,7 +14,7 @@ pub(super) fn report(comparison: &Comparison, most_findings: usize) -> String {
     let (impact, meaning) = comparison.headline();
     let style = match comparison.impact {
         Impact::Breaking => RED,
-        Impact::Compatible => YELLOW,
+        Impact::Compatible | Impact::Unknown => YELLOW,
         Impact::Editorial | Impact::None => GREEN,
     };
     let mut text = format!("{BOLD}{old} → {new}{BOLD:#}\n{style}{impact}{style:#}: {meaning}\n\n");
@@ -46,7 +46,7 @@ fn write_item(text: &mut String, item: &Item, indent: &str) {
     let label = |style: Style| format!("{style}{}{style:#} ", item.behavior);
     let label = match item.behavior {
         Behavior::Stricter | Behavior::Both => label(RED),
-        Behavior::Looser => label(YELLOW),
+        Behavior::Looser | Behavior::Unknown => label(YELLOW),
         Behavior::Same => String::new(),
     };
     *text += &format!("{indent}{label}{}\n", line(&item.line));

@@ -1,0 +1,205 @@
+//! The places where a repository's files are kept. Each tells what is at a path, and one resolver
+//! follows the links of all, so that a folder and its commit read the same.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Embedded;
+use super::git::Revision;
+use crate::source::read_file;
+
+/// How many links one path can pass through, as on Linux.
+const MAX_LINKS: usize = 40;
+
+/// Its paths use `/`, and start at the repository's root.
+#[derive(Clone, Debug)]
+pub(super) enum Store {
+    /// `root` is canonical; `shown` is the spec folder as the user would write it.
+    Disk {
+        root: PathBuf,
+        shown: PathBuf,
+    },
+    Git(Arc<Revision>),
+    Embedded(Embedded),
+}
+
+/// What is at a path.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Entry {
+    File,
+    Folder,
+    Link(PathBuf),
+    /// A pipe, a socket or a device, whose reading may never end.
+    Special,
+}
+
+/// Joins two paths and resolves their dots. Fails if the result is outside the root.
+pub(super) fn join(folder: &str, path: &str) -> io::Result<String> {
+    if path.starts_with('/') {
+        return Err(outside());
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop().ok_or_else(outside)?),
+            _ => parts.push(part),
+        }
+    }
+    Ok(parts.join("/"))
+}
+
+pub(super) fn outside() -> io::Error {
+    io::Error::other("the path leads outside the spec's repository")
+}
+
+pub(super) fn absent_submodule(path: &str) -> io::Error {
+    io::Error::other(format!(
+        "this clone lacks the content of the submodule `{path}`; \
+         fetch it with `git submodule update --init --recursive`"
+    ))
+}
+
+pub(super) fn with_slashes(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+impl Store {
+    /// Where a path leads from a folder that no link leads through, and what is there.
+    /// `NotFound` means that nothing has the name: a broken link is another error.
+    pub fn resolve(&self, folder: &str, path: &str) -> io::Result<(String, Entry)> {
+        self.follow(folder, path, &mut 0)
+    }
+
+    fn follow(&self, folder: &str, path: &str, links: &mut usize) -> io::Result<(String, Entry)> {
+        let (mut at, mut entry) = (folder.to_owned(), Entry::Folder);
+        for part in path.split('/') {
+            if entry != Entry::Folder {
+                return Err(ErrorKind::NotFound.into());
+            }
+            // git's own folder can hold credentials, and what is read may end up on a page.
+            if part.eq_ignore_ascii_case(".git") {
+                return Err(outside());
+            }
+            let next = join(&at, part)?;
+            (at, entry) = match self.entry(&next)? {
+                Entry::Link(target) => self.follow_link(&at, &target, links)?,
+                entry => (next, entry),
+            };
+        }
+        Ok((at, entry))
+    }
+
+    fn follow_link(
+        &self,
+        folder: &str,
+        target: &Path,
+        links: &mut usize,
+    ) -> io::Result<(String, Entry)> {
+        *links += 1;
+        if *links > MAX_LINKS {
+            let cause = format!("the links form a cycle, or a chain of more than {MAX_LINKS}");
+            return Err(io::Error::other(cause));
+        }
+        let (folder, path) = match target.has_root() {
+            true => ("", self.below_root(target).ok_or_else(outside)?),
+            false => (folder, target),
+        };
+        let followed = self.follow(folder, &with_slashes(path), links);
+        followed.map_err(|error| match error.kind() {
+            ErrorKind::NotFound => io::Error::other(format!(
+                "a link leads to `{}`, which doesn't exist",
+                target.display()
+            )),
+            _ => error,
+        })
+    }
+
+    /// An absolute path from the repository's root, if it passes through that.
+    fn below_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let root = match self {
+            Self::Disk { root, .. } => root.clone(),
+            Self::Git(revision) => revision.root().ok()?,
+            Self::Embedded(_) => return None,
+        };
+        let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == root);
+        path.strip_prefix(path.ancestors().filter(is_root).last()?)
+            .ok()
+    }
+
+    fn entry(&self, path: &str) -> io::Result<Entry> {
+        match self {
+            _ if path.is_empty() => Ok(Entry::Folder),
+            Self::Disk { root, .. } => {
+                let full = root.join(path);
+                match full.symlink_metadata()?.file_type() {
+                    sort if sort.is_symlink() => Ok(Entry::Link(full.read_link()?)),
+                    sort if sort.is_file() => Ok(Entry::File),
+                    sort if !sort.is_dir() => Ok(Entry::Special),
+                    _ if is_submodule(root, path) && full.read_dir()?.next().is_none() => {
+                        Err(absent_submodule(path))
+                    }
+                    _ => Ok(Entry::Folder),
+                }
+            }
+            Self::Git(revision) => revision.entry(path),
+            Self::Embedded(files) => {
+                let entry = |(name, _): &(&str, _)| match name.strip_prefix(path)? {
+                    "" => Some(Entry::File),
+                    rest => rest.starts_with('/').then_some(Entry::Folder),
+                };
+                Ok(files.iter().find_map(entry).ok_or(ErrorKind::NotFound)?)
+            }
+        }
+    }
+
+    /// The names in a folder that [`Store::resolve`] found, in any order and perhaps repeated.
+    pub fn names(&self, folder: &str) -> io::Result<Vec<String>> {
+        match self {
+            Self::Disk { root, .. } => (confined(root, folder)?.read_dir()?)
+                .map(|entry| Ok(entry?.file_name().to_string_lossy().into()))
+                .collect(),
+            Self::Git(revision) => revision.names(folder),
+            Self::Embedded(files) => Ok(files
+                .iter()
+                .filter_map(|(file, _)| name_in(folder, file))
+                .collect()),
+        }
+    }
+
+    /// The bytes of a file that [`Store::resolve`] found.
+    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Disk { root, .. } => read_file(&confined(root, path)?),
+            Self::Git(revision) => revision.read(path),
+            Self::Embedded(files) => (files.iter().find(|(name, _)| *name == path))
+                .map(|(_, bytes)| bytes.to_vec())
+                .ok_or_else(|| ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+/// The name in a folder under which a file lies.
+pub(super) fn name_in(folder: &str, file: &str) -> Option<String> {
+    let below = match folder {
+        "" => file,
+        _ => file.strip_prefix(folder)?.strip_prefix('/')?,
+    };
+    below.split('/').next().map(Into::into)
+}
+
+/// Has the system confirm that a path is inside: Windows has more ways to spell one than we follow.
+fn confined(root: &Path, path: &str) -> io::Result<PathBuf> {
+    let real = root.join(path).canonicalize()?;
+    let is_content = |inside: &Path| inside.iter().all(|part| part != ".git");
+    let is_inside = real.strip_prefix(root).is_ok_and(is_content);
+    is_inside.then_some(real).ok_or_else(outside)
+}
+
+fn is_submodule(root: &Path, path: &str) -> bool {
+    let list = root.join(".gitmodules");
+    let names_it = |line: &str| line.trim().strip_prefix("path = ") == Some(path);
+    list.is_file() && std::fs::read_to_string(list).is_ok_and(|it| it.lines().any(names_it))
+}
