@@ -124,6 +124,14 @@ impl Ledger {
             } else if !difference.is_hidden {
                 account.blame_schema(&finding, way, schema);
             }
+            let count = match gained {
+                true => &mut account.change.gained_count,
+                false => &mut account.change.lost_count,
+            };
+            *count += 1;
+            if !has_room && *count > FIRST_WITNESSES {
+                continue;
+            }
             let document = outcome.document.clone();
             if let Some((path, value)) = example::around(&outcome.tree, &finding) {
                 let size = (value.to_string().len(), outcome.size);
@@ -139,15 +147,13 @@ impl Ledger {
                 }
             }
             let change = &mut account.change;
-            let (witnesses, count) = match gained {
-                true => (&mut change.gained, &mut change.gained_count),
-                false => (&mut change.lost, &mut change.lost_count),
-            };
-            *count += 1;
-            if has_room || *count <= FIRST_WITNESSES {
-                witnesses.push(Witness { document, finding });
-                self.witnesses += 1;
+            if gained {
+                &mut change.gained
+            } else {
+                &mut change.lost
             }
+            .push(Witness { document, finding });
+            self.witnesses += 1;
         }
     }
 

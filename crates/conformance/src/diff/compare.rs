@@ -67,8 +67,8 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     let mut ledger = Ledger::new(&pairs, &background, &schema.edits);
     let is_ours = options.validators.each_ref().map(Option::is_none);
     let mut unchecked = unchecked::Unchecked::new(&pairs, shared, is_ours);
-    let runner = Runner::new(specs, &rules, &options.validators)?;
     let renames = documents::rule_renames(&pairs);
+    let runner = Runner::new(specs, &rules, &options.validators, &renames)?;
     runner.run(&options.corpus, documents, |run| {
         let outcome = run.outcome(&renames, &mut unchecked, &mut comparison);
         ledger.enter(outcome, &schema);

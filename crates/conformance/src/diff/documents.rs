@@ -9,7 +9,6 @@ use mcprules_validate::{SERIALIZATION, Validator};
 use rayon::prelude::*;
 
 use super::findings::{self, Difference};
-use super::record::renamed;
 use super::unchecked::Unchecked;
 use super::{Comparison, Flip, Renames, RulePair, Undecided};
 use crate::external::External;
@@ -44,6 +43,7 @@ pub(super) struct Run {
     document: Document,
     tree: Value,
     reports: [Report; 2],
+    differences: Vec<Difference>,
 }
 
 enum Judge<'a> {
@@ -55,6 +55,7 @@ enum Judge<'a> {
 pub(super) struct Runner<'a> {
     stamps: [Stamp<'a>; 2],
     judges: [Judge<'a>; 2],
+    renames: &'a Renames,
 }
 
 impl<'a> Runner<'a> {
@@ -63,6 +64,7 @@ impl<'a> Runner<'a> {
         specs: [&'a Spec; 2],
         rules: &[Vec<Rule>; 2],
         validators: &'a [Option<External>; 2],
+        renames: &'a Renames,
     ) -> Result<Self, FileError> {
         let judge = |side: usize| match &validators[side] {
             Some(external) => Ok(Judge::External(external, specs[side])),
@@ -77,6 +79,7 @@ impl<'a> Runner<'a> {
         Ok(Self {
             stamps: specs.map(Stamp::of),
             judges: [old?, new?],
+            renames,
         })
     }
 
@@ -139,6 +142,14 @@ impl<'a> Runner<'a> {
                 run.reports[side] = report;
             }
         }
+        runs.par_iter_mut().for_each(|run| {
+            for finding in run.reports.iter_mut().flat_map(|it| &mut it.findings) {
+                if let Some(id) = self.renames.get(&finding.rule) {
+                    finding.rule.clone_from(id);
+                }
+            }
+            run.differences = findings::differences(&run.reports);
+        });
         Ok(runs)
     }
 
@@ -166,6 +177,7 @@ impl<'a> Runner<'a> {
                 document,
                 tree,
                 reports,
+                differences: Vec::new(),
             },
             edits,
         ))
@@ -190,13 +202,8 @@ impl Run {
         unchecked: &mut Unchecked,
         comparison: &mut Comparison,
     ) -> Outcome {
-        let (mut reports, document) = (self.reports, self.document.name);
+        let (reports, document) = (self.reports, self.document.name);
         let lacking = [0, 1].map(|side| unchecked.enter(side, &reports[side], renames));
-        for finding in reports.iter_mut().flat_map(|report| &mut report.findings) {
-            if renames.contains_key(&finding.rule) {
-                finding.rule = renamed(&finding.rule, renames);
-            }
-        }
         let invalid = reports.each_ref().map(Report::has_errors);
         let is_undecided = [0, 1]
             .iter()
@@ -220,7 +227,7 @@ impl Run {
                 }),
             }
         }
-        let mut differences = findings::differences(&reports);
+        let mut differences = self.differences;
         for it in differences
             .iter_mut()
             .filter(|it| it.finding.detail.is_none())

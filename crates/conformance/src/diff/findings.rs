@@ -37,7 +37,17 @@ pub(super) fn differences(reports: &[Report; 2]) -> Vec<Difference> {
         detail.map(|it| (it.kind.clone(), it.keyword.clone(), it.member.clone()))
     };
     let missing = |it: &Finding| facts(it).filter(|it| it.0 == "missing-member");
-    let mut own = reports.each_ref().map(per_version);
+    // Most findings are on both sides, and needn't be copied.
+    let mut own = reports.each_ref().map(|it| Vec::from_iter(&it.findings));
+    cancel(&mut own, |&it| {
+        let detail = it
+            .detail
+            .as_ref()
+            .map(|it| (&it.kind, &it.keyword, &it.member));
+        let place = (&it.rule, it.severity, &it.path, it.definition());
+        (place, detail, &it.protocol_versions, &it.message)
+    });
+    let mut own = own.map(per_version);
     let has_versions = |it: &Finding| !it.protocol_versions.is_empty();
     cancel(&mut own, |it| {
         (
@@ -100,10 +110,10 @@ fn location(finding: &Finding) -> &Path {
     finding.definition().unwrap_or(&finding.path)
 }
 
-/// A report's findings, with one for each protocol version where the table decides about them.
-fn per_version(report: &Report) -> Vec<Finding> {
+/// The findings, with one for each protocol version where the table decides about them.
+fn per_version(whole: Vec<&Finding>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for finding in &report.findings {
+    for finding in whole {
         if finding.detail.is_some() || finding.protocol_versions.len() < 2 {
             findings.push(finding.clone());
             continue;
@@ -117,7 +127,10 @@ fn per_version(report: &Report) -> Vec<Finding> {
 }
 
 /// Drops the findings that have a partner on the other side, one for one.
-fn cancel<K: Eq + Hash>(sides: &mut [Vec<Finding>; 2], key: impl Fn(&Finding) -> K) {
+fn cancel<T, K: Eq + Hash>(sides: &mut [Vec<T>; 2], key: impl Fn(&T) -> K) {
+    if sides.iter().any(Vec::is_empty) {
+        return;
+    }
     let mut counts = HashMap::<K, [usize; 2]>::new();
     for (side, findings) in sides.iter().enumerate() {
         findings
