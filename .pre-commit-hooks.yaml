@@ -3,6 +3,6 @@
   description: Check MCP Description documents with mcprules
   entry: mcprules validate
   language: rust
-  files: (?i)\.mcpdesc\.(json|ya?ml)$
+  files: (?i)(^|[./])mcpdesc\.(json|ya?ml)$
   # It already checks files in parallel.
   require_serial: true

@@ -277,3 +277,18 @@ fn an_input_that_was_not_checked_has_no_result() {
     }
     run("merge a.yaml b.yaml").exits(1);
 }
+
+#[test]
+fn the_inputs_of_a_merge_share_the_limits() {
+    let head = r#""mcpdesc": "0.9.0", "info": {"name": "a", "version": "1"}, "protocolVersions": ["2026-07-28"]"#;
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.json",
+        format!(r#"{{{head}, "x-data": [{}0]}}"#, "0,".repeat(2_600_000)),
+    );
+    let run = scratch.run(&["merge", "a.json", "a.json"]).exits(2);
+    assert!(
+        run.stderr
+            .contains("together have more than the limit of 5000000 values")
+    );
+}

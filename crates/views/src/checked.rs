@@ -1,7 +1,7 @@
 //! The validation that comes before and after every operation.
 
 use mcprules_model::text::listed;
-use mcprules_model::{Failing, FileError, Path, Report, Source, Value};
+use mcprules_model::{Failing, FileError, MAX_FINDINGS, MAX_VALUES, Path, Report, Source, Value};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -26,15 +26,39 @@ pub(crate) fn read(
 ) -> Result<Output<Vec<Value>>, Error> {
     let (mut result, mut warnings, mut invalid) = (Vec::new(), Vec::new(), Vec::new());
     let mut checked = Ok(());
-    let validate = |source: &Source| {
-        let document = source.decode();
+    let (mut values, mut findings) = (0, 0);
+    let validate = |source| {
+        let document = Source::decode(source);
         let report = validator.validate_decoded(document.as_ref());
-        (document, report)
+        (source, document, report)
     };
-    let validated: Vec<_> = sources.par_iter().map(validate).collect();
-    for (source, (document, report)) in sources.iter().zip(validated) {
+    // Two at a time, so that inputs past the limits are refused before all of them are held.
+    let validated = sources
+        .chunks(2)
+        .flat_map(|pair| pair.par_iter().map(validate).collect::<Vec<_>>());
+    for (source, document, report) in validated {
         let report = report.map_err(|error| error.in_source(source))?;
         warnings.push(report.findings.len());
+        if sources.len() > 1 {
+            values += document.as_ref().map_or(0, |it| count_values(&it.value));
+            findings += if report.has_errors() {
+                report.findings.len()
+            } else {
+                0
+            };
+        }
+        for (count, limit, noun) in [
+            (values, MAX_VALUES, "values"),
+            (findings, MAX_FINDINGS, "findings"),
+        ] {
+            if count > limit {
+                let cause =
+                    format!("the inputs together have more than the limit of {limit} {noun}");
+                return Err(FileError::new(&source.name, cause)
+                    .failing(Failing::Unreadable)
+                    .into());
+            }
+        }
         checked = checked.and(require_verdict(&report, &source.name));
         match document {
             Ok(document) if !report.has_errors() => result.push(document.value),
@@ -46,6 +70,10 @@ pub(crate) fn read(
     }
     checked?;
     Ok(Output { result, warnings })
+}
+
+fn count_values(value: &Value) -> usize {
+    1 + value.children().map(count_values).sum::<usize>()
 }
 
 fn require_verdict(report: &Report, name: &str) -> Result<(), FileError> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mcprules_model::text::{counted, printable};
-use mcprules_model::{Severity, Source, Spec, Syntax};
+use mcprules_model::{MAX_BYTES, Severity, Source, Spec, Syntax};
 use mcprules_validate::Validator;
 use mcprules_views::{Error, Failure, Output, Primitive};
 
@@ -141,10 +141,18 @@ impl Job {
     fn new(files: &[PathBuf], options: Options, context: &Context) -> Result<Self> {
         let spec = context.open_or_builtin(options.spec.as_deref())?;
         let read = || {
-            files
-                .iter()
-                .map(|file| discovery::read(file))
-                .collect::<Result<_, _>>()
+            let (mut sources, mut bytes) = (Vec::new(), 0);
+            for file in files {
+                bytes += sources.push_mut(discovery::read(file)?).text.len() as u64;
+                if bytes > MAX_BYTES {
+                    let limit = MAX_BYTES >> 20;
+                    bail!(
+                        "{}: the inputs together are larger than the limit of {limit} MiB",
+                        file.display()
+                    );
+                }
+            }
+            Ok(sources)
         };
         let (sources, validator) = rayon::join(read, || Validator::new(&spec));
         Ok(Self {

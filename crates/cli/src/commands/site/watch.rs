@@ -100,7 +100,15 @@ fn inputs_of(spec: &Spec) -> Vec<PathBuf> {
         path.canonicalize().ok().or_else(absent)
     };
     paths
-        .chain(["mcprules.yaml".into()])
+        .chain(
+            [
+                "mcprules.yaml",
+                "mcprules.yml",
+                "../../mcprules.yaml",
+                "../../mcprules.yml",
+            ]
+            .map(Into::into),
+        )
         .filter_map(real)
         .collect()
 }

@@ -33,7 +33,7 @@ Examples:
   mcprules validate --format sarif > results.sarif
   mcprules validate --spec v0.9.0 servers/        By the rules of a tag of this repository")]
 pub(crate) struct Args {
-    /// Files, folders to search for *.mcpdesc.{json,yaml,yml}, or - for standard input
+    /// Files, folders to search for [*.]mcpdesc.{json,yaml,yml}, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// A spec folder, REV:FOLDER or REV [default: the built-in spec]
