@@ -79,9 +79,9 @@ rules:
       reported value in `input` or `structuredContent`, or the schema if that is what is wrong.
 
       A warning can mean that the check was incomplete. Before MCP 2025-11-25 there is no dialect,
-      so only the object type, top-level `required` and `additionalProperties: false` are checked,
-      and the warning always appears. Later, the cause is an external `$ref`, which you can copy
-      into `$defs`, or a schema that loops or is too costly to evaluate.
+      so the warning always appears, and an example is an error only if every dialect that can read
+      the schema rejects it, from draft-04 to 2020-12. Later, the cause is an external `$ref`, which
+      you can copy into `$defs`, or a schema that loops or is too costly to evaluate.
 
       A value that breaks only a `format` also just warns, since JSON Schema treats `format` as an
       annotation.
@@ -126,6 +126,9 @@ rules:
       - path: expected-valid/example-output-matches.yaml
         pointer: /tools/0
         outcome: passes
+      - path: expected-warning/example-wrong-in-some-dialects.yaml
+        pointer: /tools/0
+        outcome: warning
       - path: expected-warning/example-breaks-only-a-format.yaml
         pointer: /tools/0
         outcome: warning

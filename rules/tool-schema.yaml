@@ -9,12 +9,12 @@ rules:
       draft-07 if their $schema says so.
     description: |-
       Clients check arguments and results against these schemas, so a broken one can make the tool
-      unusable. Correct the reported keyword. Common faults are `required: true` on a property (list
-      its name in the parent's `required`), a `pattern` that does not parse, and a local `$ref` that
-      leads nowhere.
+      unusable. Common faults are `required: true` on a property (list its name in the parent's
+      `required`), a `pattern` that JavaScript rejects, and a local `$ref` that leads nowhere.
+      `$schema` may name only draft-07 or 2020-12, the default, which all MCP clients must support.
 
-      `$schema` may name only 2020-12, which is the default, or draft-07. Convert a schema in any
-      other dialect, preferably to 2020-12, the one that all MCP clients must support.
+      A pattern that JavaScript accepts only without the `u` flag, such as `^[\w-.]+$`, is valid and
+      is read that way. It gets a warning, because clients such as Ajv refuse it: write `^[\w.-]+$`.
 
       A `$ref` to another document is never fetched, and warns that the check is incomplete. Copy
       its target into `$defs` to clear the warning.
@@ -67,7 +67,7 @@ rules:
           - https://json-schema.org/draft-07/json-schema-core
           - https://json-schema.org/draft-07/json-schema-validation
     notes: >-
-      Patterns are read as ECMA-262 regular expressions, and unknown keywords are annotations.
+      Unknown keywords are annotations, and a relative $ref is resolved against any $id, a URN too.
       Versions before 2025-11-25 name no dialect, and get mcp.tool.schema.legacy-shape instead.
     fixtures:
       - path: expected-invalid/tool-schema-unknown-type.yaml
@@ -86,6 +86,12 @@ rules:
         pointer: /tools/0/inputSchema
         outcome: warning
       - path: expected-valid/tool-schema-local-reference.yaml
+        pointer: /tools/0/inputSchema
+        outcome: passes
+      - path: expected-warning/tool-schema-pattern-without-u-flag.yaml
+        pointer: /tools/0/inputSchema
+        outcome: warning
+      - path: expected-valid/tool-schema-pattern-with-u-flag.yaml
         pointer: /tools/0/inputSchema
         outcome: passes
 
@@ -256,8 +262,8 @@ rules:
       shape of two top-level keywords, and a client may refuse a tool that departs from it.
 
       Make `properties` an object whose values are all objects: write `{}` for `true`, and
-      `{"not": {}}` for `false`. Make `required` a list of property names. Other keywords are not
-      judged for these versions.
+      `{"not": {}}` for `false`. Make `required` a list of property names. Other keywords can't
+      make the schema invalid in these versions.
     surface: Tool
     path: inputSchema, outputSchema
     kind: structural

@@ -69,25 +69,14 @@ fn schemas_that_can_t_be_evaluated_give_the_incomplete_warning() {
         |inner, _| json!({"anyOf": [inner], "unevaluatedProperties": false}),
     );
     assert_eq!(judge(nested, Map::new(), json!({"b": 1})), [INCOMPLETE]);
-    let backtracking = json!({"pattern": r"^(?=a)(a+)+\1$"});
-    assert_eq!(
-        judge(backtracking, Map::new(), json!("a".repeat(60) + "!")),
-        [INCOMPLETE]
-    );
-    assert_eq!(
-        judge(
-            json!({"pattern": "^((a{999}){999}){999}$"}),
-            Map::new(),
-            json!("a")
-        ),
-        [INCOMPLETE]
-    );
 }
 
 #[test]
 fn ordinary_costly_patterns_still_decide() {
     for (pattern, good, bad) in [
         ("^(a+)+$", "aaa", "a".repeat(9_000) + "!"),
+        (r"^(?=a)(a+)+\1$", "aa", "a".repeat(60) + "!"),
+        ("^b|^((a{999}){999}){999}$", "b", "a".into()),
         (r"^(?!x)\p{L}{1,100}$", "Łódź", "x".into()),
     ] {
         assert_eq!(

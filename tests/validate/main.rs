@@ -1,12 +1,16 @@
 //! `mcprules validate` and `explain`, and the library behind them.
 
+mod carried;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod discovery;
+mod costly_schemas;
 mod engine;
 mod limits;
 mod messages;
 mod outputs;
+mod pinned;
 mod properties;
 mod published;
 mod schemas;

@@ -101,6 +101,7 @@ pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
             "repeats an item".into()
         }
         Kind::Pattern { pattern } => format!("must match the pattern {}", quote(pattern)),
+        Kind::Custom { message, .. } => message.clone(),
         Kind::Format { format } => {
             let (noun, advice) = format_words(format).unzip();
             help = advice.map(Into::into);

@@ -1,12 +1,12 @@
 //! `x-mcp-header` names a distinct HTTP header, on a simple property with a fixed path.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jsonschema::Draft;
 use mcprules_model::Value;
 
 use super::{Check, check};
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, address};
 use crate::embedded::{DEFAULT_DIALECT, dialect_of, subschemas};
 use crate::log::Judge;
 use crate::subject::{Kind, Subject};
@@ -58,11 +58,14 @@ fn is_token(name: &str) -> bool {
 
 fn headers<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     let (root, mut search) = (subject.node, Search::default());
-    let draft = dialect_of(root.value, DEFAULT_DIALECT);
-    search.visit(root.value, draft, true);
-    for outlier in subject.owner.analyzed(subject.kind)?.outliers() {
+    let schema = subject.owner.analyzed(subject.kind)?.declared()?;
+    search.visit(root.value, dialect_of(root.value, DEFAULT_DIALECT), true);
+    for &(outlier, draft) in &schema.outliers {
         search.visit(outlier, draft, false);
     }
+    // One outlier can lie inside another.
+    let mut places = HashSet::new();
+    search.found.retain(|(_, at)| places.insert(address(at)));
     // Names, and not the order of members, decide which of two properties is blamed for a header.
     search.found.sort_by(|(a, _), (b, _)| b.cmp(a));
     let mut seen: HashMap<String, Cursor> = HashMap::new();

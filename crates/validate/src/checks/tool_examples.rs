@@ -4,11 +4,10 @@ use mcprules_model::{Severity, Value};
 
 use super::{Check, check};
 use crate::cursor::Cursor;
-use crate::embedded::{Fit, Mismatch, ToolSchema};
+use crate::embedded::{Fit, Formats, Mismatch};
 use crate::log::Judge;
 use crate::mcp::{DIALECTS_SINCE, TOOL_RESULT};
 use crate::subject::{Kind, Subject, schema_member};
-use crate::wording::{quote, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
     check(
@@ -89,37 +88,44 @@ fn compare<'a>(
     value: Cursor<'a>,
     name: &str,
 ) -> Option<()> {
-    let (schema, all) = (example.owner.schema(kind)?, judge.versions);
+    let (schema, all) = (example.owner.analyzed(kind)?, judge.versions);
     let misfit = || format!("the example doesn't fit `{}`", schema_member(kind));
-    if let Some(legacy) = judge.among(|version| version < DIALECTS_SINCE) {
+    let incomplete = |reason: &str| format!("the check of {name} is incomplete: {reason}");
+    if let Some(legacy) = all.filter(|version| version < DIALECTS_SINCE).any() {
         judge.versions = legacy;
-        let is_additional = |member: &str| {
-            let escapes = |schema: &ToolSchema| schema.escapes_patterns(member);
-            !schema.get("properties").is_some_and(|all| all.has(member))
-                && (!schema.has("patternProperties")
-                    || example.owner.analyzed(kind).is_some_and(escapes))
-        };
-        without_dialect(judge, schema, is_additional, value, name, &misfit());
-        judge.versions = all;
+        judge.examine(value);
+        let reason = format!("before MCP {DIALECTS_SINCE}, tool schemas have no dialect");
+        judge
+            .warning(value, incomplete(&reason))
+            .help("only what every dialect of JSON Schema rejects is reported");
+        for mismatch in schema.misfits_in_any_dialect(value.value, name) {
+            let stray = mismatch.on_name.then(|| value.to(mismatch.at));
+            let at = stray.unwrap_or(value);
+            report_mismatches(judge, Severity::Error, at, &misfit(), vec![mismatch]);
+        }
     }
-    let versions = judge.among(|version| version >= DIALECTS_SINCE)?;
-    let fit = example.owner.analyzed(kind)?.fit(value.value, name)?;
-    judge.versions = versions;
-    judge.examine(value);
-    match fit {
-        Fit::Fits => {}
-        Fit::Fails(mismatches) => {
-            report_mismatches(judge, Severity::Error, value, &misfit(), mismatches)
-        }
-        Fit::BreaksFormat(mismatches) => {
-            let lead = "clients that check `format` would reject the example";
-            report_mismatches(judge, Severity::Warning, value, lead, mismatches);
-        }
-        Fit::Unknown(reason) => {
-            let message = format!("the check of {name} is incomplete: {reason}");
-            judge
-                .warning(value, message)
-                .help("make the schema simple and self-contained to have it checked");
+    // An invalid schema judges nothing, and is an error of its own.
+    if let Some(versions) = all.filter(|version| version >= DIALECTS_SINCE).any()
+        && let Some(fit) = schema.fit(value.value, name, Formats::Ignored)
+    {
+        judge.versions = versions;
+        judge.examine(value);
+        let with_formats = (matches!(fit, Fit::Fits) && schema.has_formats())
+            .then(|| schema.fit(value.value, name, Formats::Asserted));
+        match (fit, with_formats.flatten()) {
+            (Fit::Fails(mismatches), _) => {
+                report_mismatches(judge, Severity::Error, value, &misfit(), mismatches)
+            }
+            (_, Some(Fit::Fails(mismatches))) => {
+                let lead = "clients that check `format` would reject the example";
+                report_mismatches(judge, Severity::Warning, value, lead, mismatches);
+            }
+            (Fit::Unknown(reason), _) | (_, Some(Fit::Unknown(reason))) => {
+                judge
+                    .warning(value, incomplete(reason))
+                    .help("make the schema simple and self-contained to have it checked");
+            }
+            (Fit::Fits, _) => {}
         }
     }
     judge.versions = all;
@@ -148,57 +154,5 @@ pub(super) fn report_mismatches<'a>(
                 .help
                 .unwrap_or_else(|| "correct the example, or the schema if that is wrong".into()),
         );
-    }
-}
-
-/// Checks the little that means the same in every draft of JSON Schema.
-fn without_dialect<'a>(
-    judge: &mut Judge<'a, '_>,
-    schema: Cursor<'a>,
-    is_additional: impl Fn(&str) -> bool,
-    value: Cursor<'a>,
-    name: &str,
-    misfit: &str,
-) {
-    judge.examine(value);
-    let message = format!(
-        "the check of {name} is incomplete: before MCP {DIALECTS_SINCE}, tool schemas have no dialect"
-    );
-    judge
-        .warning(value, message)
-        .help("only the object type, `required` and `additionalProperties` were checked");
-    if !value.is_object() {
-        if schema.text("type") == Some("object") {
-            judge
-                .error(value, format!("{misfit}: {name} must be an object"))
-                .help("write an object");
-        }
-        return;
-    }
-    for (_, required) in schema
-        .strings_of("required")
-        .filter(|(_, required)| !value.has(required))
-    {
-        let message = format!(
-            "{misfit}: {name} lacks the required member {}",
-            quote(required)
-        );
-        judge
-            .error(value, message)
-            .help(format!("add {}", quote(required)));
-    }
-    if schema.value.get("additionalProperties") == Some(&Value::Bool(false)) {
-        for (member, at) in value.members().filter(|(member, _)| is_additional(member)) {
-            let declared = schema.members_of("properties").map(|(name, _)| name);
-            let help = suggest(
-                member,
-                declared,
-                "remove it, or declare it under `properties`",
-            );
-            judge
-                .error(at, format!("{misfit}: {name} can't have {}", quote(member)))
-                .on_name()
-                .help(help);
-        }
     }
 }

@@ -38,7 +38,7 @@ fn valid<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> 
     let (root, name) = (subject.node, schema_member(subject.kind));
     let schema = subject.owner.analyzed(subject.kind)?;
     judge.examine(root);
-    for fault in &schema.faults {
+    for fault in schema.faults() {
         let at = if fault.is_dialect {
             root.to(fault.at)
         } else {
@@ -50,7 +50,13 @@ fn valid<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> 
         );
         draft.focus(fault.at).help.clone_from(&fault.failure.help);
     }
-    for &reference in schema.external.iter().filter(|_| schema.faults.is_empty()) {
+    let valid = schema.declared().filter(|_| schema.faults().is_empty())?;
+    for doubt in &valid.doubts {
+        let message = format!("in `{name}`, the pattern {}", doubt.failure.message);
+        let draft = judge.warning(root, message).focus(doubt.at);
+        draft.help.clone_from(&doubt.failure.help);
+    }
+    for &reference in &valid.external {
         let message = format!(
             "the check of `{name}` is incomplete: it refers to another document, and nothing is fetched"
         );

@@ -1,143 +1,243 @@
-//! One walk over a schema, for its patterns, its references and what it may cost to evaluate.
+//! One walk over a schema, for its patterns, its references and what it may cost to compile.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jsonschema::Draft;
 use mcprules_model::Value;
 use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::keywords::{self, dialect_of, subschemas};
-use super::references::is_reference;
-use super::{Fault, patterns};
+use super::keywords::{self, dialect_of, is_reference, subschemas};
+use super::pattern::{Pattern, Unreadable};
+use super::steps::{self, BYTES_PER_VALUE, LARGEST_SCHEMA};
+use super::{Fault, uris};
 use crate::cursor::address;
 use crate::wording::quote;
+
+/// So many bytes of a pattern cost as much as one value.
+const PATTERN_BYTES_PER_VALUE: usize = 8;
+
+/// The root, or a subschema with an identifier of its own.
+struct Resource<'a> {
+    schema: &'a Value,
+    uri: String,
+    draft: Draft,
+}
+
+/// What evaluating a schema has to provide for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Features {
+    pub identifiers: bool,
+    pub references: bool,
+    pub formats: bool,
+    pub patterns: bool,
+    pub name_patterns: bool,
+    pub content_keywords: bool,
+    pub unevaluated: bool,
+    /// Whether `dependencies` stands in a dialect where it is a keyword.
+    pub dependencies: bool,
+    /// Whether it stands in one where it is none.
+    pub stray_dependencies: bool,
+}
 
 /// What there is in a schema.
 #[derive(Default)]
 pub(super) struct Contents<'a> {
+    /// Its [`steps::size`], and more for its patterns and long identifiers.
+    pub size: usize,
+    pub has: Features,
     /// The patterns that don't parse, and the dialects that aren't allowed.
     pub faults: Vec<Fault<'a>>,
-    pub references: Vec<&'a Value>,
+    /// The patterns that not everyone can read.
+    pub doubts: Vec<Fault<'a>>,
+    /// Each reference, with the resource that it stands in.
+    pub references: Vec<(&'a Value, usize)>,
     /// The subschemas that only a reference makes such, as under an unknown keyword.
-    pub outliers: Vec<&'a Value>,
-    pub has_identifiers: bool,
-    pub has_formats: bool,
-    pub has_content_keywords: bool,
-    /// Whether `dependencies` stands in draft-07, where it is a keyword.
-    pub has_dependencies: bool,
-    /// Whether it stands in 2020-12, where it is none.
-    pub has_stray_dependencies: bool,
-    /// Whether some pattern needs a backtracking engine.
-    pub backtracks: bool,
-    pub has_word_boundaries: bool,
-    pub has_costly_patterns: bool,
-    pub has_unwieldy_patterns: bool,
-    /// How deeply `unevaluatedProperties` and `unevaluatedItems` nest. Each level doubles the work.
-    pub unevaluated_depth: usize,
-    /// How often each name is a `$dynamicAnchor`.
-    pub dynamic_anchors: HashMap<&'a str, usize>,
+    pub outliers: Vec<(&'a Value, Draft)>,
+    /// The URIs that the library needs in another spelling, by their addresses.
+    pub respelled: FxHashMap<usize, String>,
+    /// How many subschemas name a dialect.
+    pub inner_dialects: usize,
+    resources: Vec<Resource<'a>>,
+    /// The addresses of the subschemas so far. Only the search for outliers needs them as a set.
+    fresh: Vec<usize>,
+    scanned: FxHashSet<usize>,
 }
 
 impl<'a> Contents<'a> {
-    pub fn of(root: &'a Value, draft: Draft) -> Self {
-        let mut contents = Self::default();
-        contents.scan(root, draft, 0);
-        if !contents.references.is_empty() {
-            contents.scan_outliers(root, draft);
+    /// `None` if the schema is too large.
+    pub fn of(root: &'a Value, draft: Draft) -> Option<Self> {
+        let uri = uris::BASE.into();
+        let mut contents = Self {
+            resources: vec![Resource {
+                schema: root,
+                uri,
+                draft,
+            }],
+            ..Self::default()
+        };
+        contents.grow(steps::size(root))?;
+        contents.scan(root, draft, 0)?;
+        if contents.has.references {
+            contents.scan_outliers()?;
         }
-        contents
+        Some(contents)
     }
 
-    fn scan_outliers(&mut self, root: &'a Value, draft: Draft) {
-        let (mut scanned, mut next) = (FxHashSet::default(), 0);
-        mark(root, draft, &mut scanned);
-        while let Some(reference) = self.references.get(next) {
+    pub fn distinct_references(&self) -> usize {
+        self.references.iter().collect::<HashSet<_>>().len()
+    }
+
+    fn grow(&mut self, size: usize) -> Option<()> {
+        self.size += size;
+        (self.size <= LARGEST_SCHEMA).then_some(())
+    }
+
+    fn scan_outliers(&mut self) -> Option<()> {
+        let uris = self.resources.iter().map(|resource| resource.uri.clone());
+        let (by_uri, mut next) = (uris.zip(0..).collect(), 0);
+        while let Some(&(reference, from)) = self.references.get(next) {
             next += 1;
-            if let Some(target @ Value::Object(_)) = local_target(root, reference)
-                && !scanned.contains(&address(target))
+            self.scanned.extend(self.fresh.drain(..));
+            if let Some((target @ Value::Object(_), resource)) =
+                self.target(reference, from, &by_uri)
+                && !self.scanned.contains(&address(target))
             {
-                mark(target, draft, &mut scanned);
-                self.outliers.push(target);
-                self.scan(target, draft, 0);
+                let draft = dialect_of(target, self.resources[resource].draft);
+                self.outliers.push((target, draft));
+                self.scan(target, draft, resource)?;
             }
         }
+        Some(())
     }
 
-    fn scan(&mut self, schema: &'a Value, outer: Draft, outer_unevaluated: usize) {
-        let draft = dialect_of(schema, outer);
-        let is_unevaluated = schema
-            .members()
-            .any(|(keyword, _)| keyword.starts_with("unevaluated"));
-        let unevaluated =
-            outer_unevaluated + usize::from(is_unevaluated && keywords::has_alternatives(schema));
-        self.unevaluated_depth = self.unevaluated_depth.max(unevaluated);
+    /// What a reference leads to, and in which resource, if it is a pointer into this schema.
+    fn target(
+        &self,
+        reference: &Value,
+        from: usize,
+        by_uri: &HashMap<String, usize>,
+    ) -> Option<(&'a Value, usize)> {
+        let (document, fragment) = reference.as_str()?.split_once('#')?;
+        let resource = match document {
+            "" => from,
+            _ => *by_uri.get(&uris::resolve(&self.resources[from].uri, document)?)?,
+        };
+        let pointer = percent_decode_str(fragment).decode_utf8().ok()?;
+        Some((self.resources[resource].schema.pointer(&pointer)?, resource))
+    }
+
+    fn respell(&mut self, at: &Value, written: &str, resource: usize) {
+        let respelled = uris::respelled(&self.resources[resource].uri, written);
+        self.respelled
+            .extend(respelled.map(|uri| (address(at), uri)));
+    }
+
+    /// The resource that a schema's keywords stand in.
+    fn enter(&mut self, schema: &'a Value, draft: Draft, outer: usize) -> usize {
+        let keyword = if draft == Draft::Draft4 { "id" } else { "$id" };
+        let Some((at, written)) = schema.get(keyword).and_then(|at| Some((at, at.as_str()?)))
+        else {
+            return outer;
+        };
+        self.has.identifiers = true;
+        let (document, _) = written.split_once('#').unwrap_or((written, ""));
+        if document.is_empty() || (draft <= Draft::Draft7 && schema.get("$ref").is_some()) {
+            return outer;
+        }
+        self.respell(at, written, outer);
+        // An identifier that is no URI is reported when the references are followed.
+        let uri = uris::resolve(&self.resources[outer].uri, document).unwrap_or_default();
+        self.resources.push(Resource { schema, uri, draft });
+        self.resources.len() - 1
+    }
+
+    fn scan(&mut self, schema: &'a Value, draft: Draft, outer: usize) -> Option<()> {
+        if self.scanned.contains(&address(schema)) {
+            return Some(());
+        }
+        let is_root = address(schema) == address(self.resources[0].schema);
+        self.fresh.push(address(schema));
+        let resource = self.enter(schema, draft, outer);
+        let longest = self.resources[resource]
+            .uri
+            .len()
+            .max(self.resources[outer].uri.len());
+        self.grow(longest / BYTES_PER_VALUE)?;
         for (keyword, value) in schema.members() {
             match (keyword, value.as_str()) {
-                ("$schema", Some(uri)) if keywords::dialect(uri).is_none() => {
-                    self.faults.push(unknown_dialect(value, uri))
+                ("$schema", Some(_)) if !is_root => {
+                    self.inner_dialects += 1;
+                    self.faults.extend(unknown_dialect(schema));
                 }
-                ("pattern", Some(pattern)) => self.scan_pattern(value, pattern),
-                ("format", Some(_)) => self.has_formats = true,
-                ("$dynamicAnchor", Some(name)) => {
-                    *self.dynamic_anchors.entry(name).or_default() += 1
+                ("pattern", Some(pattern)) => {
+                    self.has.patterns = true;
+                    self.scan_pattern(value, pattern)?;
                 }
-                ("$id", Some(_)) => self.has_identifiers = true,
-                ("contentEncoding" | "contentMediaType", _) => self.has_content_keywords = true,
-                (_, Some(_)) if is_reference(keyword, draft) => self.references.push(value),
+                ("format", Some(_)) => self.has.formats = true,
+                ("contentEncoding" | "contentMediaType", _) => self.has.content_keywords = true,
+                (_, Some(written)) if is_reference(keyword, draft) => {
+                    self.has.references = true;
+                    self.references.push((value, resource));
+                    self.respell(value, written, resource);
+                }
                 (_, Some(_)) => {}
-                ("dependencies", _) if draft == Draft::Draft7 => self.has_dependencies = true,
-                ("dependencies", _) => self.has_stray_dependencies = true,
+                ("unevaluatedItems" | "unevaluatedProperties", _) => self.has.unevaluated = true,
+                ("dependencies", _) if draft <= Draft::Draft7 => self.has.dependencies = true,
+                ("dependencies", _) => self.has.stray_dependencies = true,
                 ("patternProperties", _) => {
-                    value
-                        .members()
-                        .for_each(|(pattern, at)| self.scan_pattern(at, pattern));
+                    self.has.name_patterns = true;
+                    for (pattern, at) in value.members() {
+                        self.scan_pattern(at, pattern)?;
+                    }
                 }
                 _ => {}
             }
             if value.as_str().is_none() {
-                subschemas(keyword, value, draft)
-                    .for_each(|inner| self.scan(inner, draft, unevaluated));
+                for inner in subschemas(keyword, value, draft) {
+                    self.scan(inner, dialect_of(inner, draft), resource)?;
+                }
             }
         }
+        Some(())
     }
 
-    fn scan_pattern(&mut self, at: &'a Value, pattern: &str) {
-        if !patterns::is_valid(pattern) {
-            let message = format!("{} is not a regular expression of ECMA-262", quote(pattern));
-            let help = "use the syntax of JavaScript with the `u` flag";
-            self.faults.push(Fault::new(at, message, help));
-        }
-        self.has_costly_patterns |= patterns::is_costly(pattern);
-        self.has_unwieldy_patterns |= patterns::is_unwieldy(pattern);
-        self.has_word_boundaries |= patterns::has_word_boundary(pattern);
-        self.backtracks |= patterns::backtracks(pattern);
+    fn scan_pattern(&mut self, at: &'a Value, pattern: &str) -> Option<()> {
+        self.grow(pattern.len() / PATTERN_BYTES_PER_VALUE)?;
+        let (list, fault, help) = match Pattern::new(pattern) {
+            Ok(pattern) if pattern.is_unicode => return Some(()),
+            Ok(_) => (
+                &mut self.doubts,
+                "is valid only without the `u` flag, so clients such as Ajv will refuse it",
+                "escape `{`, `}`, `]` and a `-` in a class, and drop the backslashes that do nothing",
+            ),
+            Err(Unreadable::TooDeep) => (
+                &mut self.doubts,
+                "nests too deeply to be read, so its check is incomplete",
+                "use fewer groups inside each other",
+            ),
+            Err(Unreadable::Syntax) => (
+                &mut self.faults,
+                "is not a regular expression of ECMA-262",
+                "use the syntax of JavaScript with the `u` flag",
+            ),
+        };
+        list.push(Fault::new(at, format!("{} {fault}", quote(pattern)), help));
+        Some(())
     }
 }
 
-fn unknown_dialect<'a>(at: &'a Value, uri: &str) -> Fault<'a> {
+/// The fault of a schema whose `$schema` names a dialect that isn't allowed.
+pub(super) fn unknown_dialect(schema: &Value) -> Option<Fault<'_>> {
+    let at = schema.get("$schema")?;
+    let uri = at.as_str().filter(|uri| keywords::dialect(uri).is_none())?;
     let message = format!(
         "the dialect {} is neither JSON Schema 2020-12 nor draft-07",
         quote(uri)
     );
     let help = "remove `$schema` to use 2020-12, and adapt the keywords that differ";
-    Fault {
+    Some(Fault {
         is_dialect: true,
         ..Fault::new(at, message, help)
-    }
-}
-
-/// What a reference leads to, if it is a pointer from the root.
-fn local_target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
-    let fragment = reference.as_str()?.strip_prefix('#')?;
-    root.pointer(&percent_decode_str(fragment).decode_utf8().ok()?)
-}
-
-/// Adds the addresses of a schema and its subschemas.
-fn mark(schema: &Value, outer: Draft, marked: &mut FxHashSet<usize>) {
-    let draft = dialect_of(schema, outer);
-    marked.insert(address(schema));
-    for (keyword, value) in schema.members() {
-        subschemas(keyword, value, draft).for_each(|inner| mark(inner, draft, marked));
-    }
+    })
 }

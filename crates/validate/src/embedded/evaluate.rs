@@ -1,33 +1,39 @@
-//! Judges a value by an embedded schema, within limits.
+//! Judges values by a valid schema, within limits.
 
-use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{Draft, Keyword, PatternOptions, ValidationError, Validator};
+use jsonschema::{Draft, ValidationError, Validator};
 use mcprules_model::{Path, Value};
-use serde_json::json;
+use serde_json::Value as Json;
 
-use super::ToolSchema;
-use super::keywords::width;
-use super::references::Elsewhere;
+use super::contents::{Contents, Features};
+use super::cost::Cost;
+use super::references::Graph;
+use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, spend, spend_if_left};
+use super::{library, name_patterns};
 use crate::failure::{Failure, describe, subject};
 use crate::tree::Tree;
 use crate::wording::{quote, suggest};
 
 /// The most subschemas that evaluation may be inside at once, so that it fits the stack.
 const DEEPEST_EVALUATION: usize = 1_500;
-/// The deepest nesting of `unevaluated*` keywords over in-place subschemas.
-const DEEPEST_UNEVALUATED: usize = 10;
-/// The most distinct references in a schema. The time to compile a chain of them is quadratic.
-const MOST_REFERENCES: usize = 4_000;
-/// The most ways of binding dynamic anchors, each of which is compiled apart.
-const MOST_DYNAMIC_SCOPES: usize = 256;
+/// The steps for compiling one value of a schema.
+const COMPILE: usize = 150;
+/// The steps for applying one keyword to one value: to judge it, and to say why it doesn't fit.
+const JUDGE: usize = 2;
+const EXPLAIN: usize = 40;
+/// The steps for wording a mismatch.
+const WORDING: usize = 1_000;
+/// Up to this product of a schema's size and a value's, a closer estimate isn't worth making.
+const SMALL: usize = 2_000;
+
+pub(super) const TOO_COSTLY: &str = "evaluating the schema takes too many steps";
+pub(super) const ELSEWHERE: &str = "the schema refers to another document, and nothing is fetched";
 
 /// How a value stands to a schema.
 pub(crate) enum Fit<'a> {
     Fits,
-    /// It is valid, but breaks a `format`, which a tool's schema doesn't assert.
-    BreaksFormat(Vec<Mismatch<'a>>),
     Fails(Vec<Mismatch<'a>>),
     /// It can't be told, for a reason.
     Unknown(&'static str),
@@ -40,198 +46,179 @@ pub(crate) struct Mismatch<'a> {
     pub failure: Failure,
 }
 
-/// Stands in for a keyword that the library applies, though the dialect doesn't have it.
-struct Annotation;
-
-impl<'i> Keyword<'i, Tree> for Annotation {
-    fn validate(&self, _: &'i Value) -> Result<(), ValidationError<'i>> {
-        Ok(())
-    }
-
-    fn is_valid(&self, _: &'i Value) -> bool {
-        true
-    }
+/// Whether a value has to meet `format`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Formats {
+    Ignored,
+    Asserted,
 }
 
-/// The number of values in a value, and how deeply they nest.
-fn measure(value: &Value) -> (u64, usize) {
-    let add = |(size, depth): (u64, usize), (more, deeper): (u64, usize)| {
-        (size + more, depth.max(deeper + 1))
-    };
-    value.children().map(measure).fold((1, 0), add)
+/// Tells whether values fit a schema, and why not. It borrows nothing from the schema.
+pub(crate) struct Evaluator {
+    pub(super) json: Json,
+    pub(super) has: Features,
+    draft: Draft,
+    size: usize,
+    /// The size that compiling it amounts to.
+    compiled_size: usize,
+    /// The steps for each value that stays compiled.
+    upkeep: usize,
+    /// A plain schema gets one only for a large value.
+    graph: OnceLock<Option<Graph>>,
+    cost: OnceLock<Cost>,
+    /// Without formats, and with them.
+    compiled: [OnceLock<Option<Validator<Tree>>>; 2],
 }
 
-impl ToolSchema<'_> {
-    fn compile(&self, json: &serde_json::Value, assert_formats: bool) -> Option<Validator<Tree>> {
-        let mut options = jsonschema::options_for::<Tree>()
-            .with_draft(self.draft)
-            .should_validate_formats(assert_formats)
-            .with_pattern_cache(self.budget.compiled_patterns.clone());
-        if self.contents.has_costly_patterns {
-            let (steps, bytes) = self.budget.for_pattern();
-            // Only the plain engine keeps `\b` to ASCII, as ECMA-262 does.
-            options = if self.contents.backtracks || !self.contents.has_word_boundaries {
-                let engine = PatternOptions::fancy_regex().backtrack_limit(steps);
-                options.with_pattern_options(engine.size_limit(bytes))
-            } else {
-                options.with_pattern_options(PatternOptions::regex().size_limit(bytes))
-            };
+impl Evaluator {
+    pub(super) fn new(
+        json: Json,
+        draft: Draft,
+        contents: &Contents,
+        graph: Option<Graph>,
+        upkeep: usize,
+    ) -> Self {
+        // The library takes quadratic time for a chain of references, and for inner dialects.
+        let parts = [
+            contents
+                .size
+                .max(graph.as_ref().map_or(0, |graph| graph.scopes.size)),
+            contents.distinct_references().saturating_pow(2) / 40,
+            contents.inner_dialects.saturating_mul(contents.size) / COMPILE,
+        ];
+        Self {
+            json,
+            has: contents.has,
+            draft,
+            size: contents.size,
+            compiled_size: parts.into_iter().sum(),
+            upkeep,
+            graph: graph.map_or_else(OnceLock::new, |graph| Some(graph).into()),
+            cost: OnceLock::new(),
+            compiled: Default::default(),
         }
-        if !self.contents.references.is_empty() {
-            options = options.with_retriever(Elsewhere::default());
-        }
-        if self.contents.has_stray_dependencies && !self.contents.has_dependencies {
-            options = options.with_keyword("dependencies", |_, _, _| Ok(Box::new(Annotation)));
-        }
-        if self.contents.has_content_keywords {
-            options = options.without_content_media_type_support("application/json");
-            let encodings = ["base64", "base64url", "base32", "base32hex", "base16"];
-            options = encodings
-                .into_iter()
-                .fold(options, |o, name| o.without_content_encoding_support(name));
-        }
-        options.build(json).ok()
     }
 
-    pub(super) fn compiled(&self) -> Option<&Validator<Tree>> {
-        let compile = || (!self.is_too_intricate()).then(|| self.compile(&self.json(), false))?;
-        self.compiled.get_or_init(compile).as_ref()
-    }
-
-    /// Whether a name surely matches none of the root's `patternProperties`, in any dialect.
-    pub fn escapes_patterns(&self, name: &str) -> bool {
-        let compile = || {
-            let patterns = self.schema.get("patternProperties")?.as_object()?.iter();
-            let each = patterns.map(|(pattern, _)| json!({"pattern": pattern}));
-            let any: Vec<_> = each.chain([false.into()]).collect();
-            let may_give_up = self.contents.backtracks || self.contents.has_unwieldy_patterns;
-            (!may_give_up).then(|| self.compile(&json!({"anyOf": any}), false))?
-        };
-        let compiled = self.name_patterns.get_or_init(compile).as_ref();
-        compiled.is_some_and(|patterns| !patterns.is_valid(&name.into()))
-    }
-
-    fn is_too_intricate(&self) -> bool {
-        let uses = self.contents.dynamic_anchors.values();
-        let scopes = uses.fold(1_usize, |scopes, uses| scopes.saturating_mul(uses + 1));
-        let references: HashSet<_> = self.contents.references.iter().collect();
-        self.contents.unevaluated_depth > DEEPEST_UNEVALUATED
-            || self.contents.has_unwieldy_patterns
-            || references.len() > MOST_REFERENCES
-            || (self.contents.has_identifiers && scopes > MOST_DYNAMIC_SCOPES)
-    }
-
-    /// Why a value can't be judged at all.
-    fn obstacle(&self, value: &Value) -> Option<&'static str> {
-        match self.graph.as_ref()?.longest_chain {
-            None => Some("the schema's references go round in a circle"),
-            Some(chain) if chain * (measure(value).1 + 1) > DEEPEST_EVALUATION => {
-                Some("the schema's references nest too deeply")
+    /// Judges a value, which messages call `name`.
+    pub fn fit<'v>(&self, value: &'v Value, name: &str, formats: Formats, work: &Work) -> Fit<'v> {
+        let graph = self.graph.get().and_then(Option::as_ref);
+        if graph.is_some_and(|graph| graph.leads_elsewhere) {
+            return Fit::Unknown(ELSEWHERE);
+        }
+        match work.meter(|| self.evaluate(value, name, formats, work)) {
+            // A reference that evaluation never comes to can't save a value.
+            Some(Fit::Fits) if graph.is_some_and(|graph| !graph.external.is_empty()) => {
+                Fit::Unknown(ELSEWHERE)
             }
-            Some(_) => None,
+            fit => fit.unwrap_or(Fit::Unknown(TOO_COSTLY)),
         }
     }
 
-    /// Judges a value, which messages call `name`. An invalid schema says nothing about values.
-    pub fn fit<'v>(&self, value: &'v Value, name: &str) -> Option<Fit<'v>> {
-        let evaluate = || self.faults.is_empty().then(|| self.evaluate(value, name));
-        if self.external.is_empty() {
-            return evaluate();
-        }
-        // A reference that evaluation never comes to can't save a value.
-        let is_unused = self
-            .graph
+    /// Whether the schema compiles, which tells that it fits its meta-schema.
+    pub(super) fn compiles(&self, work: &Work) -> bool {
+        self.compiled(Formats::Ignored, self.compiled_size, work)
+            .is_some()
+    }
+
+    fn compiled(&self, formats: Formats, size: usize, work: &Work) -> Option<&Validator<Tree>> {
+        let compile = || {
+            work.add(compile_steps(size)? + self.upkeep * size)?;
+            library::compile(&self.json, self.draft, self.has, formats)
+        };
+        self.compiled[formats as usize]
+            .get_or_init(compile)
             .as_ref()
-            .is_some_and(|graph| !graph.leads_elsewhere);
-        let failure = is_unused.then(evaluate).flatten();
-        let unknown = Fit::Unknown("the schema refers to another document, and nothing is fetched");
-        Some(
-            failure
-                .filter(|fit| matches!(fit, Fit::Fails(_)))
-                .unwrap_or(unknown),
-        )
     }
 
-    fn evaluate<'v>(&self, value: &'v Value, name: &str) -> Fit<'v> {
-        if let Some(reason) = self.obstacle(value) {
-            return Fit::Unknown(reason);
-        }
-        let Some(compiled) = self.compiled() else {
-            return Fit::Unknown("the schema or one of its patterns is too intricate to evaluate");
-        };
-        if !compiled.is_valid(value) {
-            return match self.explain(compiled, value, name) {
-                Some(mismatches) => Fit::Fails(mismatches),
-                None => Fit::Unknown("a pattern takes too many steps to match"),
-            };
-        }
-        let with_formats = || {
-            self.contents
-                .has_formats
-                .then(|| self.compile(&self.json(), true))?
-        };
-        match self.with_formats.get_or_init(with_formats) {
-            Some(strict) if !strict.is_valid(value) => self
-                .explain(strict, value, name)
-                .map_or(Fit::Fits, Fit::BreaksFormat),
-            _ => Fit::Fits,
-        }
-    }
-
-    /// Why a value is invalid. `None` if it may only be that a pattern gave up.
-    fn explain<'v>(
+    /// `None` if it takes too many steps.
+    fn evaluate<'v>(
         &self,
-        compiled: &Validator<Tree>,
         value: &'v Value,
         name: &str,
-    ) -> Option<Vec<Mismatch<'v>>> {
-        let (size, depth) = measure(value);
-        let subschemas = match &self.graph {
-            Some(graph) => graph.expanded_size(depth),
-            None => *self.width.get_or_init(|| width(self.schema, self.draft)),
+        formats: Formats,
+        work: &Work,
+    ) -> Option<Fit<'v>> {
+        let levels = levels(value);
+        let size: usize = levels.iter().sum();
+        spend(JUDGE * size)?;
+        let (mut compiling, product) = (self.compiled_size, size.saturating_mul(self.size));
+        let (judging, explaining) = if product <= SMALL
+            && !self.has.references
+            && !self.has.unevaluated
+        {
+            (product / 2, product / 2)
+        } else {
+            let graph = self
+                .graph
+                .get_or_init(|| Graph::new(&self.json, self.draft).ok())
+                .as_ref()?;
+            match graph.longest_chain {
+                None => return Some(Fit::Unknown("the schema's references go round in a circle")),
+                Some(chain) if chain * levels.len() > DEEPEST_EVALUATION => {
+                    return Some(Fit::Unknown("the schema's references nest too deeply"));
+                }
+                Some(_) => {}
+            }
+            let cost = self.cost.get_or_init(|| Cost::of(graph, work));
+            compiling = compiling.saturating_add(cost.copies);
+            (cost.of_judging(&levels), cost.of_explaining(&levels))
         };
-        if subschemas.saturating_mul(size) > self.budget.for_explanation(size) {
+        spend(judging.saturating_mul(JUDGE))?;
+        let for_this_value;
+        let (json, compiled) = if self.has.name_patterns {
+            spend(compile_steps(compiling)?)?;
+            let json = name_patterns::spelled_out(&self.json, value)?;
+            for_this_value = (
+                library::compile(&json, self.draft, self.has, formats)?,
+                json,
+            );
+            (&for_this_value.1, &for_this_value.0)
+        } else {
+            (&self.json, self.compiled(formats, compiling, work)?)
+        };
+        if compiled.is_valid(value) {
+            return Some(Fit::Fits);
+        }
+        spend(0)?;
+        let mut mismatches = Vec::new();
+        if spend_if_left(explaining.saturating_mul(EXPLAIN)) {
+            let errors = compiled.iter_errors(value);
+            let affordable = errors.take_while(|error| spend_if_left(self.wording_steps(error)));
+            mismatches.extend(affordable.map(|error| mismatch(json, &error, value, name)));
+        }
+        if mismatches.is_empty() {
             let message = format!("{name} is invalid; the schema is too intricate to say where");
             let failure = Failure {
                 message,
                 help: None,
             };
-            let whole = Mismatch {
+            mismatches.push(Mismatch {
                 at: value,
                 on_name: false,
                 failure,
-            };
-            return (!self.contents.backtracks).then(|| vec![whole]);
+            });
         }
-        let mismatches = mismatches(self.schema, compiled, value, name);
-        (!mismatches.is_empty()).then_some(mismatches)
+        Some(Fit::Fails(mismatches))
+    }
+
+    /// A suggestion compares a misspelled word with many others, letter by letter.
+    fn wording_steps(&self, error: &ValidationError) -> usize {
+        let word = match error.kind() {
+            Kind::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
+            Kind::Enum { .. } => error.instance().as_str(),
+            _ => None,
+        };
+        WORDING + word.map_or(0, |word| of_suggestion(word, self.size))
     }
 }
 
-/// The ways in which a form's answers don't fit it; `None` if the form can't be evaluated.
-pub(crate) fn fit_form<'v>(form: &Value, answers: &'v Value) -> Option<Vec<Mismatch<'v>>> {
-    let mut json = form.to_serde();
-    json.as_object_mut()?.remove("$schema");
-    let options = jsonschema::options_for::<Tree>().with_draft(Draft::Draft202012);
-    let compiled = options.should_validate_formats(true).build(&json).ok()?;
-    Some(mismatches(form, &compiled, answers, "`content`"))
-}
-
-fn mismatches<'v>(
-    schema: &Value,
-    compiled: &Validator<Tree>,
-    value: &'v Value,
-    name: &str,
-) -> Vec<Mismatch<'v>> {
-    let errors = compiled.iter_errors(value);
-    let certain = errors.filter(|e| !matches!(e.kind(), Kind::BacktrackLimitExceeded { .. }));
-    certain
-        .map(|error| mismatch(schema, &error, value, name))
-        .collect()
+/// `None` if there is too much to compile.
+fn compile_steps(size: usize) -> Option<usize> {
+    (size <= LARGEST_COMPILATION).then(|| COMPILE * size)
 }
 
 fn mismatch<'v>(
-    schema: &Value,
+    schema: &Json,
     error: &ValidationError,
     whole: &'v Value,
     name: &str,
@@ -264,10 +251,8 @@ fn mismatch<'v>(
     let declared = schema
         .pointer(holder)
         .and_then(|holder| holder.get("properties"));
-    let declared = declared
-        .into_iter()
-        .flat_map(Value::members)
-        .map(|(name, _)| name);
+    let declared = declared.and_then(Json::as_object).into_iter().flatten();
+    let declared = declared.map(|(name, _)| name.as_str());
     failure.help = Some(suggest(
         stray,
         declared,

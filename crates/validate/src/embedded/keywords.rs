@@ -1,4 +1,4 @@
-//! The JSON Schema keywords that hold subschemas, in 2020-12 and draft-07.
+//! The JSON Schema keywords that hold subschemas, from draft-04 to 2020-12.
 
 use jsonschema::Draft;
 use mcprules_model::Value;
@@ -18,21 +18,21 @@ pub(super) enum Target {
 
 /// A keyword's target, and whether it holds a map of subschemas rather than one or a list.
 pub(super) fn role(keyword: &str, draft: Draft) -> Option<(Target, bool)> {
-    let modern = draft != Draft::Draft7;
+    let (modern, latest) = (draft > Draft::Draft7, draft >= Draft::Draft202012);
     Some(match keyword {
         "properties" => (Target::OwnChild, true),
-        "items" | "additionalProperties" | "contains" | "propertyNames" => {
-            (Target::AnyChild, false)
-        }
-        "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" => (Target::Here, false),
+        "items" | "additionalProperties" => (Target::AnyChild, false),
+        "contains" | "propertyNames" if draft >= Draft::Draft6 => (Target::AnyChild, false),
+        "allOf" | "anyOf" | "oneOf" | "not" => (Target::Here, false),
+        "if" | "then" | "else" if draft >= Draft::Draft7 => (Target::Here, false),
         "definitions" => (Target::Nothing, true),
         "$defs" if modern => (Target::Nothing, true),
         "patternProperties" => (Target::AnyChild, true),
         "dependencies" if modern => (Target::Nothing, true),
         "dependencies" => (Target::Here, true),
-        "additionalItems" if !modern => (Target::AnyChild, false),
+        "additionalItems" if !latest => (Target::AnyChild, false),
         "dependentSchemas" if modern => (Target::Here, true),
-        "prefixItems" if modern => (Target::OwnChild, false),
+        "prefixItems" if latest => (Target::OwnChild, false),
         "unevaluatedItems" | "unevaluatedProperties" if modern => (Target::AnyChild, false),
         "contentSchema" if modern => (Target::Nothing, false),
         _ => return None,
@@ -44,12 +44,12 @@ pub(crate) fn holds_map(keyword: &str) -> bool {
     role(keyword, Draft::Draft202012).is_some_and(|(_, is_map)| is_map)
 }
 
-/// Whether a schema applies subschemas to the same value.
-pub(super) fn has_alternatives(schema: &Value) -> bool {
-    let mut roles = schema
-        .members()
-        .filter_map(|(keyword, _)| role(keyword, Draft::Draft202012));
-    roles.any(|(target, _)| target == Target::Here)
+pub(super) fn is_reference(keyword: &str, draft: Draft) -> bool {
+    match keyword {
+        "$dynamicRef" => draft >= Draft::Draft202012,
+        "$recursiveRef" => draft == Draft::Draft201909,
+        _ => keyword == "$ref",
+    }
 }
 
 /// The subschemas that one keyword holds, leaving out `true` and `false`.
@@ -66,19 +66,6 @@ pub(crate) fn subschemas<'a>(
     };
     let all = map.members().map(|(_, schema)| schema).chain(list);
     all.filter(|schema| schema.as_object().is_some())
-}
-
-/// The most subschemas that a schema without references applies along one path through a value.
-pub(super) fn width(schema: &Value, draft: Draft) -> u64 {
-    let of_keyword = |(keyword, value)| {
-        let widths = subschemas(keyword, value, draft).map(|inner| width(inner, draft));
-        match role(keyword, draft) {
-            Some((Target::OwnChild, _)) => widths.max().unwrap_or(0),
-            Some((Target::Here | Target::AnyChild, _)) => widths.sum(),
-            _ => 0,
-        }
-    };
-    1 + schema.members().map(of_keyword).sum::<u64>()
 }
 
 /// The dialect that a `$schema` names, if it is one of the two that MCP Description allows.

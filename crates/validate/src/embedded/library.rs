@@ -1,69 +1,47 @@
-//! A schema as the `jsonschema` crate is given it.
+//! A schema as the `jsonschema` crate is given it, and the keywords that we evaluate for it.
 
-use std::borrow::Cow;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use jsonschema::{Draft, Keyword, PatternOptions, PatternSyntax, ValidationError, Validator};
 use mcprules_model::Value;
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde_json::Value as Json;
+use rustc_hash::FxHashMap;
+use serde_json::{Value as Json, json};
 
-use super::ToolSchema;
-use crate::cursor::{Places, address};
+use super::Formats;
+use super::contents::{Contents, Features};
+use super::pattern::Pattern;
+use super::references::Elsewhere;
+use super::steps::spend;
+use crate::cursor::address;
+use crate::tree::Tree;
+use crate::wording::quote;
 
-/// What generators put in a pointer, as in `#/definitions/Page<Item>`, though a URI can't hold it.
-const NOT_IN_A_FRAGMENT: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'[')
-    .add(b']')
-    .add(b'\\')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
+/// The steps for checking a format, and for each byte of the text.
+const FORMAT_STEPS: (usize, usize) = (100, 20);
 
-impl ToolSchema<'_> {
-    /// The schema for the library, which is told the dialect apart from it.
-    pub(super) fn json(&self) -> Json {
-        // A reference could lead to any part, so only a schema without one is trimmed.
-        let mut json = if self.contents.references.is_empty() {
-            without_prose(self.schema)
-        } else {
-            self.with_references()
-        };
-        if let (Some(root), Some(Value::String(_))) =
-            (json.as_object_mut(), self.schema.get("$schema"))
-        {
-            root.remove("$schema");
-        }
-        json
+/// The schema for the library, which is told the dialect apart from it.
+pub(super) fn json(schema: &Value, contents: &Contents) -> Json {
+    // A reference could lead to any part, so only a schema without one is trimmed.
+    let mut json = if contents.references.is_empty() && contents.respelled.is_empty() {
+        without_prose(schema)
+    } else {
+        respelled(schema, &contents.respelled)
+    };
+    if let (Some(root), Some(Value::String(_))) = (json.as_object_mut(), schema.get("$schema")) {
+        root.remove("$schema");
     }
-
-    fn with_references(&self) -> Json {
-        let mut json = self.schema.to_serde();
-        let references = self.contents.references.iter().copied();
-        let loose: Vec<_> = references
-            .filter(|at| matches!(encoded(at), Cow::Owned(_)))
-            .collect();
-        let places = Places::find(self.schema, loose.iter().copied().map(address));
-        for reference in loose {
-            if let Some(slot) = json.pointer_mut(&places.path(address(reference)).to_string()) {
-                *slot = encoded(reference).into();
-            }
-        }
-        json
-    }
+    json
 }
 
-/// A reference as the library sees it: with a fragment that a URI can hold.
-pub(super) fn encoded(reference: &Value) -> Cow<'_, str> {
-    let written = reference.as_str().unwrap_or_default();
-    let (document, fragment) = written.split_once('#').unwrap_or_default();
-    match Cow::from(utf8_percent_encode(fragment, NOT_IN_A_FRAGMENT)) {
-        same if same == fragment => written.into(),
-        fragment => format!("{document}#{fragment}").into(),
+fn respelled(value: &Value, texts: &FxHashMap<usize, String>) -> Json {
+    match (value, texts.get(&address(value))) {
+        (_, Some(text)) => text.as_str().into(),
+        (Value::Array(items), _) => items.iter().map(|item| respelled(item, texts)).collect(),
+        (Value::Object(object), _) => (object.iter())
+            .map(|(name, member)| (name, respelled(member, texts)))
+            .collect(),
+        _ => value.to_serde(),
     }
 }
 
@@ -91,4 +69,117 @@ fn without_prose(schema: &Value) -> Json {
         kept.insert(keyword.into(), value);
     }
     kept.into()
+}
+
+/// `None` if the schema is invalid.
+pub(super) fn compile(
+    json: &Json,
+    draft: Draft,
+    has: Features,
+    formats: Formats,
+) -> Option<Validator<Tree>> {
+    // The only patterns that its engine sees are the lists of names in `patternProperties`.
+    let mut options = jsonschema::options_for::<Tree>()
+        .with_draft(draft)
+        .should_validate_formats(false)
+        .with_pattern_options(PatternOptions::regex().syntax(PatternSyntax::Engine));
+    if has.references {
+        options = options.with_retriever(Elsewhere::default());
+    }
+    if has.patterns || has.references {
+        options = options.with_keyword("pattern", |_, source, _| {
+            let source = source.as_str().unwrap_or_default();
+            Ok(Box::new(PatternKeyword(
+                Pattern::new(source).ok(),
+                quote(source),
+            )))
+        });
+    }
+    // Told to assert formats, the library would also hold the schema's own patterns to its syntax.
+    if formats == Formats::Asserted {
+        options = options.with_keyword("format", move |_, name, _| {
+            Ok(match format(name.as_str().unwrap_or_default(), draft) {
+                Some(check) => Box::new(FormatKeyword(check)),
+                None => Box::new(Annotation),
+            })
+        });
+    }
+    if has.stray_dependencies && !has.dependencies {
+        options = options.with_keyword("dependencies", |_, _, _| Ok(Box::new(Annotation)));
+    }
+    if has.content_keywords {
+        options = options.without_content_media_type_support("application/json");
+        let encodings = ["base64", "base64url", "base32", "base32hex", "base16"];
+        options = encodings
+            .into_iter()
+            .fold(options, |o, name| o.without_content_encoding_support(name));
+    }
+    options.build(json).ok()
+}
+
+/// Stands in for a keyword that asserts nothing in the dialect.
+struct Annotation;
+
+impl<'i> Keyword<'i, Tree> for Annotation {
+    fn validate(&self, _: &'i Value) -> Result<(), ValidationError<'i>> {
+        Ok(())
+    }
+
+    fn is_valid(&self, _: &'i Value) -> bool {
+        true
+    }
+}
+
+/// A pattern, unless it nests too deeply to be read, and how messages show it.
+struct PatternKeyword(Option<Pattern>, String);
+
+impl<'i> Keyword<'i, Tree> for PatternKeyword {
+    fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
+        let fault = || ValidationError::custom(format!("must match the pattern {}", self.1));
+        self.is_valid(value).then_some(()).ok_or_else(fault)
+    }
+
+    /// When the steps run out, the whole evaluation is void, so any answer will do.
+    fn is_valid(&self, value: &'i Value) -> bool {
+        value.as_str().is_none_or(|text| match &self.0 {
+            Some(pattern) => pattern.is_match(text).unwrap_or(true),
+            None => spend(usize::MAX).is_none(),
+        })
+    }
+}
+
+/// The library's own check of one format, with its steps counted.
+struct FormatKeyword(Arc<Validator<Tree>>);
+
+/// The check of a format, if the dialect has it. Each is compiled once.
+fn format(name: &str, draft: Draft) -> Option<Arc<Validator<Tree>>> {
+    type Checks = BTreeMap<(Draft, String), Arc<Validator<Tree>>>;
+    static CHECKS: Mutex<Checks> = Mutex::new(Checks::new());
+    let mut checks = CHECKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let entry = match checks.entry((draft, name.into())) {
+        Entry::Occupied(entry) => return Some(Arc::clone(entry.get())),
+        Entry::Vacant(entry) => entry,
+    };
+    let options = jsonschema::options_for::<Tree>().with_draft(draft);
+    options.is_known_format(draft, name).then_some(())?;
+    let options = options.with_format("regex", |source: &str| Pattern::new(source).is_ok());
+    let check = options
+        .should_validate_formats(true)
+        .build(&json!({"format": name}));
+    Some(Arc::clone(entry.insert(check.ok()?.into())))
+}
+
+impl<'i> Keyword<'i, Tree> for FormatKeyword {
+    fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
+        if self.is_valid(value) {
+            Ok(())
+        } else {
+            self.0.validate(value)
+        }
+    }
+
+    fn is_valid(&self, value: &'i Value) -> bool {
+        let steps = |text: &str| FORMAT_STEPS.0 + FORMAT_STEPS.1.saturating_mul(text.len());
+        value.as_str().and_then(|text| spend(steps(text))).is_none() || self.0.is_valid(value)
+    }
 }

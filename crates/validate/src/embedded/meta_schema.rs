@@ -1,43 +1,110 @@
 //! Holds a schema to the meta-schema of its dialect.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{Draft, ValidationError};
-use mcprules_model::{Path, Value};
+use jsonschema::{Draft, ValidationError, Validator};
+use mcprules_model::{Path, Step, Value};
+use rustc_hash::FxHashSet;
+use serde_json::{Value as Json, json};
 
 use super::Fault;
+use super::keywords::{dialect_of, role};
+use crate::cursor::address;
 use crate::failure::{describe, plain_advice, subject};
 
-/// The faults of `schema`, which the library is given as `json`.
-pub(super) fn faults<'a>(
-    schema: &'a Value,
-    json: &serde_json::Value,
-    draft: Draft,
-) -> Vec<Fault<'a>> {
-    let meta = match draft {
-        Draft::Draft7 => jsonschema::draft7::meta::validator(),
-        _ => jsonschema::draft202012::meta::validator(),
+/// Uses a meta-schema that asserts no formats: patterns and references get a closer look.
+fn with_meta_schema<T>(draft: Draft, work: impl FnOnce(&Validator) -> T) -> T {
+    static OLDER: [OnceLock<Validator>; 3] = [const { OnceLock::new() }; 3];
+    let (built, number) = match draft {
+        Draft::Draft4 => (&OLDER[0], 4),
+        Draft::Draft6 => (&OLDER[1], 6),
+        Draft::Draft7 => (&OLDER[2], 7),
+        Draft::Draft201909 => return work(jsonschema::draft201909::meta::validator().as_ref()),
+        _ => return work(jsonschema::draft202012::meta::validator().as_ref()),
     };
-    if meta.is_valid(json) {
-        return Vec::new();
-    }
-    let (mut faults, mut seen) = (Vec::new(), HashSet::new());
-    for error in meta.iter_errors(json) {
-        each_cause(&error, &mut |cause| {
-            let pointer = cause.instance_path().as_str();
-            // Patterns and references get a closer look than their `format` gives.
-            if !matches!(cause.kind(), Kind::Format { .. }) && seen.insert(pointer.to_owned()) {
-                faults.push(fault(schema, cause));
+    work(built.get_or_init(|| {
+        let schema = json!({"$ref": format!("http://json-schema.org/draft-0{number}/schema#")});
+        let options = jsonschema::options()
+            .with_draft(draft)
+            .should_validate_formats(false);
+        options
+            .build(&schema)
+            .expect("the library has these meta-schemas built in")
+    }))
+}
+
+/// Whether a schema fits, if all of it is in one dialect.
+pub(super) fn accepts(json: &Json, draft: Draft) -> bool {
+    with_meta_schema(draft, |meta| meta.is_valid(json))
+}
+
+/// Checks one subschema at a time, so that no error holds a long path or a part of the schema.
+#[derive(Default)]
+pub(super) struct Search<'a> {
+    pub faults: Vec<Fault<'a>>,
+    visited: FxHashSet<usize>,
+}
+
+impl<'a> Search<'a> {
+    /// Finds the faults in and below a schema, which messages name by the last steps to it.
+    pub fn visit(&mut self, schema: &'a Value, draft: Draft, last_steps: &[Step]) {
+        if !self.visited.insert(address(schema)) {
+            return;
+        }
+        let json = match schema {
+            Value::Object(object) => (object.iter())
+                .filter(|(keyword, value)| *keyword != "$schema" || value.as_str().is_none())
+                .map(|(keyword, value)| (keyword, self.hollow(keyword, value, draft)))
+                .collect(),
+            Value::Array(_) => json!([]),
+            scalar => scalar.to_serde(),
+        };
+        let mut seen = HashSet::new();
+        with_meta_schema(draft, |meta| {
+            for error in (!meta.is_valid(&json))
+                .then(|| meta.iter_errors(&json))
+                .into_iter()
+                .flatten()
+            {
+                each_cause(&error, &mut |cause| {
+                    if seen.insert(cause.instance_path().as_str().to_owned()) {
+                        self.faults.push(fault(schema, last_steps, cause));
+                    }
+                });
             }
         });
     }
-    faults
+
+    /// Visits the subschemas of a keyword, and gives its value with `{}` in their places.
+    fn hollow(&mut self, keyword: &str, value: &'a Value, draft: Draft) -> Json {
+        let mut visit = |inner: &'a Value, last_steps: &[Step]| match inner {
+            // Whether these may stand for a schema depends on the keyword.
+            Value::Bool(_) => inner.to_serde(),
+            Value::Array(_) if keyword == "dependencies" => inner.to_serde(),
+            _ => {
+                self.visit(inner, dialect_of(inner, draft), last_steps);
+                json!({})
+            }
+        };
+        match (role(keyword, draft), value) {
+            (Some((_, true)), Value::Object(map)) => (map.iter())
+                .map(|(name, inner)| (name, visit(inner, &[name.into()])))
+                .collect(),
+            (Some((_, false)), Value::Array(list)) => (list.iter().enumerate())
+                .map(|(index, inner)| visit(inner, &[keyword.into(), index.into()]))
+                .collect(),
+            (Some((_, false)), Value::Object(_)) => visit(value, &[keyword.into()]),
+            _ => value.to_serde(),
+        }
+    }
 }
 
-fn fault<'a>(schema: &'a Value, error: &ValidationError) -> Fault<'a> {
+fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) -> Fault<'a> {
     let path = Path::resolve(error.instance_path().as_str(), schema).unwrap_or_default();
     let at = schema.at(&path).unwrap_or(schema);
+    let path: Path = last_steps.iter().cloned().chain(path.0).collect();
     let cause = match error.kind() {
         Kind::AnyOf { context } => context.iter().flatten().next().unwrap_or(error),
         _ => error,

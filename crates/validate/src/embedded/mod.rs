@@ -1,30 +1,43 @@
 //! The JSON Schemas inside a document: whether each is valid, and whether a value fits it.
+//!
+//! A [`Schema`] is any schema in one dialect, and its [`Evaluator`] judges values. Both count their
+//! steps towards a [`Work`].
 
-mod budget;
 mod contents;
+mod cost;
 mod evaluate;
 mod keywords;
 mod library;
+mod links;
 mod meta_schema;
-mod patterns;
+mod name_patterns;
+mod pattern;
 mod references;
-
-use std::sync::{Arc, OnceLock};
+mod scopes;
+mod steps;
+mod tool;
+mod uris;
 
 use jsonschema::Draft;
 use mcprules_model::Value;
-use rustc_hash::FxHashSet;
 
-pub(crate) use budget::Budget;
-pub(crate) use evaluate::{Fit, Mismatch, fit_form};
+pub(crate) use evaluate::{Evaluator, Fit, Formats, Mismatch};
 pub(crate) use keywords::{dialect_of, holds_map, subschemas};
+pub(crate) use steps::Work;
+pub(crate) use tool::ToolSchema;
 
-use crate::cursor::address;
 use crate::failure::Failure;
-use crate::tree::Tree;
-use crate::wording::{quote, suggest};
 use contents::Contents;
-use references::Graph;
+use links::Links;
+
+/// The steps for each value of a schema: to go through it, to follow its references, and to find
+/// its faults.
+const READ: usize = 50;
+const FOLLOW: usize = 250;
+const FIND_FAULTS: usize = 500;
+/// The steps for each value in each copy of a schema that is shared or large. They bound the memory.
+const UPKEEP: usize = 700;
+const LARGE: usize = 50_000;
 
 /// The dialect of a schema that names none.
 pub(crate) const DEFAULT_DIALECT: Draft = Draft::Draft202012;
@@ -35,7 +48,7 @@ pub fn warm_up() {
     drop(jsonschema::draft202012::meta::validator());
 }
 
-/// One way in which a schema is invalid.
+/// One way in which a schema is invalid, or doubtful.
 pub(crate) struct Fault<'a> {
     pub at: &'a Value,
     pub failure: Failure,
@@ -53,120 +66,106 @@ impl<'a> Fault<'a> {
     }
 }
 
-/// A tool's input or output schema, examined under its dialect.
-pub(crate) struct ToolSchema<'a> {
-    schema: &'a Value,
-    draft: Draft,
-    budget: Arc<Budget<'a>>,
-    pub faults: Vec<Fault<'a>>,
-    /// Its references to other documents, which are never fetched.
-    pub external: Vec<&'a Value>,
-    contents: Contents<'a>,
-    /// Only a schema with references has one.
-    graph: Option<Graph>,
-    /// For a schema without a graph, the most subschemas along one path through a value.
-    width: OnceLock<u64>,
-    compiled: OnceLock<Option<jsonschema::Validator<Tree>>>,
-    with_formats: OnceLock<Option<jsonschema::Validator<Tree>>>,
-    name_patterns: OnceLock<Option<jsonschema::Validator<Tree>>>,
+/// How a schema is going to be used.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Use {
+    Alone,
+    WithExamples,
+    /// By several tools, as a component.
+    Shared,
 }
 
-impl<'a> ToolSchema<'a> {
-    /// `has_examples` tells that the schema is going to be compiled anyway.
-    pub fn new(schema: &'a Value, has_examples: bool, budget: Arc<Budget<'a>>) -> Self {
-        let draft = dialect_of(schema, DEFAULT_DIALECT);
-        let mut contents = Contents::of(schema, draft);
-        let mut this = Self {
-            schema,
-            budget,
-            draft,
-            faults: std::mem::take(&mut contents.faults),
-            external: Vec::new(),
-            contents,
-            graph: None,
-            width: OnceLock::new(),
-            compiled: OnceLock::new(),
-            with_formats: OnceLock::new(),
-            name_patterns: OnceLock::new(),
+/// A schema, examined under a dialect.
+pub(crate) struct Schema<'a> {
+    pub faults: Vec<Fault<'a>>,
+    /// What is valid, but not for every reader.
+    pub doubts: Vec<Fault<'a>>,
+    /// Its references to other documents, which are never fetched.
+    pub external: Vec<&'a Value>,
+    /// The subschemas that no keyword holds, but that a reference leads to, with their dialects.
+    pub outliers: Vec<(&'a Value, Draft)>,
+    size: usize,
+    evaluator: Evaluator,
+}
+
+impl<'a> Schema<'a> {
+    /// Examines a schema in a dialect, whatever its root declares. Past a limit it gives `None`,
+    /// and `work` has the refusal, which calls the schema `name`.
+    pub fn new(
+        root: &'a Value,
+        draft: Draft,
+        usage: Use,
+        name: impl FnOnce() -> String,
+        work: &Work,
+    ) -> Option<Self> {
+        work.add(0)?;
+        let Some(mut contents) = Contents::of(root, draft) else {
+            work.refuse(&name());
+            return work.add(READ * steps::LARGEST_SCHEMA).and(None);
         };
-        if this.faults.iter().any(|fault| fault.is_dialect) {
-            this.faults.retain(|fault| fault.is_dialect);
-            return this;
-        }
-        let is_plain = this.contents.references.is_empty() && !this.contents.has_identifiers;
-        // Compiling checks the meta-schema too, so a schema that compiles needs no second look.
-        if is_plain && has_examples && this.compiled().is_some() {
-            return this;
-        }
-        let json = this.json();
-        this.faults
-            .extend(meta_schema::faults(schema, &json, draft));
-        for &outlier in &this.contents.outliers {
-            let draft = dialect_of(outlier, draft);
-            this.faults
-                .extend(meta_schema::faults(outlier, &outlier.to_serde(), draft));
-        }
-        if !is_plain {
-            this.follow_references(&json);
-        }
-        // One outlier can lie inside another.
-        let mut seen = FxHashSet::default();
-        this.faults
-            .retain(|fault| seen.insert((address(fault.at), fault.failure.message.clone())));
-        this
-    }
-
-    /// The subschemas that no keyword holds, but that a reference leads to.
-    pub fn outliers(&self) -> &[&'a Value] {
-        &self.contents.outliers
-    }
-
-    fn follow_references(&mut self, json: &serde_json::Value) {
-        let mut graph = match Graph::new(json, self.draft) {
-            Ok(graph) => graph,
-            Err(message) => {
-                let help = "give each a valid URI of its own";
-                self.faults.push(Fault::new(self.schema, message, help));
-                return;
-            }
-        };
-        let mut unplaced = graph.dangling.clone();
-        for at in self.contents.references.clone() {
-            let reference = &*library::encoded(at);
-            if graph.external.contains(reference) {
-                self.external.push(at);
-            } else if graph.dangling.contains(reference) {
-                unplaced.remove(reference);
-                self.dangling(at, at.as_str().unwrap_or_default());
-            }
-        }
-        // These sit under a keyword that holds no schemas, yet another reference leads there.
-        if let Some(reference) = unplaced.iter().min() {
-            self.dangling(self.schema, reference);
-        }
-        if self.external.is_empty() && !graph.external.is_empty() {
-            self.external.push(self.schema);
-        }
-        graph.dangling.clear();
-        self.graph = Some(graph);
-    }
-
-    fn dangling(&mut self, at: &'a Value, reference: &str) {
-        let (folder, name) = reference.rsplit_once('/').unwrap_or_default();
-        let siblings = folder
-            .strip_prefix('#')
-            .and_then(|pointer| self.schema.pointer(pointer));
-        let siblings = siblings
-            .into_iter()
-            .flat_map(Value::members)
-            .map(|(name, _)| name);
-        let advice = if reference.starts_with("#/components/") {
-            "`$ref` can't reach components: copy the target under `$defs`, or replace the whole schema with a `$componentRef`"
+        let (size, has) = (contents.size, contents.has);
+        let is_linked = has.references || has.identifiers;
+        let upkeep = if usage == Use::Shared || size > LARGE {
+            UPKEEP
         } else {
-            "define the target under `$defs`: `#` is the root of this schema, not of the document"
+            0
         };
-        let message = format!("the reference {} leads to no schema", quote(reference));
-        self.faults
-            .push(Fault::new(at, message, suggest(name, siblings, advice)));
+        work.add(size * (READ + upkeep + if is_linked { FOLLOW } else { 0 }))?;
+        let json = library::json(root, &contents);
+        let mut links = Links {
+            root,
+            work,
+            faults: Vec::new(),
+            external: Vec::new(),
+        };
+        let graph = is_linked
+            .then(|| links.follow(&json, draft, &contents))
+            .flatten();
+        work.add(READ * graph.as_ref().map_or(0, |graph| graph.scopes.size))?;
+        let evaluator = Evaluator::new(json, draft, &contents, graph, upkeep);
+        // Compiling checks the meta-schema too, so a schema that compiles needs no second look.
+        let is_compiled =
+            usage == Use::WithExamples && !is_linked && !has.unevaluated && !has.name_patterns;
+        let fits = (is_compiled && evaluator.compiles(work))
+            || (contents.inner_dialects == 0 && meta_schema::accepts(&evaluator.json, draft));
+        let mut search = meta_schema::Search::default();
+        if !fits {
+            work.add(FIND_FAULTS * size)?;
+            search.visit(root, draft, &[]);
+        }
+        for &(outlier, draft) in &contents.outliers {
+            work.add(READ * steps::size(outlier))?;
+            if contents.inner_dialects > 0 || !meta_schema::accepts(&outlier.to_serde(), draft) {
+                work.add(FIND_FAULTS * steps::size(outlier))?;
+                search.visit(outlier, draft, &[]);
+            }
+        }
+        let mut faults = std::mem::take(&mut contents.faults);
+        faults.extend(search.faults.into_iter().chain(links.faults));
+        if faults.iter().any(|fault| fault.is_dialect) {
+            faults.retain(|fault| fault.is_dialect);
+        }
+        Some(Self {
+            faults,
+            doubts: contents.doubts,
+            external: links.external,
+            outliers: contents.outliers,
+            size,
+            evaluator,
+        })
+    }
+
+    /// What judges values, unless the schema is invalid.
+    pub fn evaluator(&self) -> Option<&Evaluator> {
+        self.faults.is_empty().then_some(&self.evaluator)
+    }
+}
+
+/// How a form's answers stand to it. Forms assert their formats.
+pub(crate) fn fit_form<'v>(form: &Value, answers: &'v Value, work: &Work) -> Fit<'v> {
+    let schema = Schema::new(form, DEFAULT_DIALECT, Use::Alone, || "a form".into(), work);
+    match schema.as_ref().and_then(Schema::evaluator) {
+        Some(evaluator) => evaluator.fit(answers, "`content`", Formats::Asserted, work),
+        None => Fit::Unknown("the form is not a valid JSON Schema"),
     }
 }

@@ -8,10 +8,11 @@ use referencing::Resolver;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::keywords::{Target, role};
+use super::cost::Weight;
+use super::keywords::{Target, is_reference, role};
+use super::scopes::{Place, Scopes};
+use super::uris::BASE;
 use crate::wording::quote;
-
-const BASE: &str = "json-schema:///";
 
 /// Stands in for the documents that a schema refers to, and remembers them. Nothing is fetched.
 #[derive(Clone, Default)]
@@ -40,7 +41,10 @@ impl Elsewhere {
 /// A schema's subschemas, with an edge from each to those that it applies. The root is first.
 #[derive(Debug, Default)]
 pub(super) struct Graph {
-    edges: Vec<Vec<(Target, usize)>>,
+    pub edges: Vec<Vec<(Target, usize)>>,
+    pub weights: Vec<Weight>,
+    /// Nothing, for a schema of one resource.
+    pub scopes: Scopes,
     /// The references that lead nowhere.
     pub dangling: HashSet<String>,
     /// The references to other documents.
@@ -50,7 +54,7 @@ pub(super) struct Graph {
     /// The subschemas that have one.
     exits: HashSet<usize>,
     /// The subschemas that the root applies, each after those that it applies to the same value.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
     /// The longest run of subschemas applied to one value; `None` if one never ends.
     pub longest_chain: Option<usize>,
 }
@@ -88,6 +92,7 @@ impl Graph {
         let resolver = registry.resolver(jsonschema::uri::from_str(BASE)?);
         let mut found = vec![(root, resolver.in_subresource(resource)?, draft)];
         let mut indexes = FxHashMap::from_iter([(std::ptr::from_ref(root), 0)]);
+        let (mut resources, mut homes) = (FxHashMap::default(), Vec::new());
         while let Some((schema, resolver, draft)) = found.get(self.edges.len()).cloned() {
             let mut edges = Vec::new();
             let mut link = |target, next: (_, _, _)| {
@@ -99,8 +104,8 @@ impl Graph {
                     });
                 edges.push((target, index));
             };
-            // In draft-07, `$ref` hides the keywords beside it.
-            let hidden = draft == Draft::Draft7 && schema.get("$ref").is_some();
+            // Up to draft-07, `$ref` hides the keywords beside it.
+            let hidden = draft <= Draft::Draft7 && schema.get("$ref").is_some();
             for (keyword, value) in schema.as_object().into_iter().flatten() {
                 if let Some(reference) = value.as_str().filter(|_| is_reference(keyword, draft)) {
                     if elsewhere.holds(&resolver, reference) {
@@ -127,6 +132,19 @@ impl Graph {
                 }
             }
             self.edges.push(edges);
+            self.weights.push(Weight::of(schema));
+            let next = resources.len();
+            homes.push(*resources.entry(resolver.base_uri()).or_insert(next));
+        }
+        if resources.len() > 1 {
+            let places = found
+                .iter()
+                .zip(homes)
+                .map(|((schema, _, draft), home)| Place::new(schema, *draft, home));
+            self.scopes = Scopes::of(&self.edges, &places.collect::<Vec<_>>());
+            for &(from, to) in &self.scopes.dynamic_edges {
+                self.edges[from].push((Target::Here, to));
+            }
         }
         Ok(())
     }
@@ -180,30 +198,4 @@ impl Graph {
         order.reverse();
         self.order = order;
     }
-
-    /// A bound on the subschemas applied along one path through a value nested `depth` deep.
-    pub fn expanded_size(&self, depth: usize) -> u64 {
-        let mut below = vec![0_u64; self.edges.len()];
-        for _ in 0..=depth {
-            let mut here = vec![0_u64; self.edges.len()];
-            for &node in &self.order {
-                let (mut sum, mut widest) = (1_u64, 0);
-                for &(target, next) in &self.edges[node] {
-                    match target {
-                        Target::Here => sum = sum.saturating_add(here[next]),
-                        Target::AnyChild => sum = sum.saturating_add(below[next]),
-                        Target::OwnChild => widest = widest.max(below[next]),
-                        Target::Nothing => {}
-                    }
-                }
-                here[node] = sum.saturating_add(widest);
-            }
-            below = here;
-        }
-        below.first().copied().unwrap_or(0)
-    }
-}
-
-pub(super) fn is_reference(keyword: &str, draft: Draft) -> bool {
-    keyword == "$ref" || (keyword == "$dynamicRef" && draft != Draft::Draft7)
 }

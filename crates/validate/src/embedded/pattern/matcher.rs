@@ -1,0 +1,341 @@
+//! Matches a pattern by carrying all the states that it can be in through each of its parts.
+//!
+//! Equal states merge, so `(a+)+` doesn't take the exponential time that backtracking does. Only a
+//! back-reference can tell in which order JavaScript tries things, so only then is that order kept.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::class::{Set, cases};
+use super::{Node, Pattern, Reference, Repeat, units};
+use crate::embedded::steps::spend;
+
+/// The steps for starting on anything, for each state that is moved, and for each that is looked up.
+const START: usize = 12;
+const MOVE: usize = 4;
+const LOOK_UP: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct State {
+    at: u32,
+    /// An index into [`Matcher::captures`].
+    captures: u32,
+}
+
+/// Where a group was entered, and where it was left.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Capture {
+    group: usize,
+    from: u32,
+    to: Option<u32>,
+}
+
+struct Matcher<'p> {
+    pattern: &'p Pattern,
+    text: Vec<u32>,
+    keeps_order: bool,
+    /// Each distinct list of captures, and its index.
+    captures: Vec<Vec<Capture>>,
+    indexes: FxHashMap<Vec<Capture>, u32>,
+}
+
+/// Every method gives `None` when the steps run out.
+pub(super) fn is_match(pattern: &Pattern, text: &str) -> Option<bool> {
+    spend(4 * START + MOVE * text.len() + pattern.groups.len())?;
+    let mut matcher = Matcher {
+        pattern,
+        text: units(text, pattern.is_unicode),
+        keeps_order: pattern.groups.iter().any(|group| group.is_read),
+        captures: Vec::new(),
+        indexes: FxHashMap::default(),
+    };
+    if matcher.keeps_order {
+        matcher.index_of(Vec::new());
+    }
+    let ends = matcher.advance(&pattern.root, matcher.everywhere(), false)?;
+    Some(!ends.is_empty())
+}
+
+impl Matcher<'_> {
+    fn everywhere(&self) -> Vec<State> {
+        let positions = 0..=self.text.len() as u32;
+        positions.map(|at| State { at, captures: 0 }).collect()
+    }
+
+    /// The character after a state or, going backward, before it.
+    fn next(&self, state: State, backward: bool) -> Option<u32> {
+        let index = state.at.checked_sub(backward.into())?;
+        self.text.get(index as usize).copied()
+    }
+
+    /// The states in which a match of `node` can end, if it starts in one of `states`.
+    fn advance(
+        &mut self,
+        node: &Node,
+        mut states: Vec<State>,
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        spend(MOVE * (1 + states.len()))?;
+        let is_unicode = self.pattern.is_unicode;
+        match node {
+            _ if states.is_empty() => {}
+            Node::Unit(unit) => self.consume(&mut states, backward, |next| next == *unit),
+            Node::Class(class) => {
+                spend(class.steps().saturating_mul(states.len()))?;
+                self.consume(&mut states, backward, |next| {
+                    class.contains(next, is_unicode)
+                });
+            }
+            Node::Start { multiline } | Node::End { multiline } => states.retain(|&state| {
+                let beyond = self.next(state, matches!(node, Node::Start { .. }));
+                beyond.is_none_or(|unit| *multiline && Set::LineEnd.contains(unit))
+            }),
+            Node::Boundary { word, negated } => states.retain(|&state| {
+                let is_word = |side| {
+                    self.next(state, side)
+                        .is_some_and(|unit| word.contains(unit))
+                };
+                (is_word(true) != is_word(false)) != *negated
+            }),
+            Node::Sequence(parts) => {
+                let mut advance = |states, part| self.advance(part, states, backward);
+                return match backward {
+                    false => parts.iter().try_fold(states, &mut advance),
+                    true => parts.iter().try_rfold(states, &mut advance),
+                };
+            }
+            Node::Alternatives(all) => return self.alternatives(all, &states, backward),
+            Node::Group(group, body) => return self.group(*group, body, states, backward),
+            Node::Look {
+                body,
+                behind,
+                negated,
+            } => return self.look(body, *behind, *negated, states),
+            Node::Repeat(repeat) => return self.repeat(repeat, states, backward),
+            Node::BackReference { to, ignore_case } => {
+                return self.back_reference(to, *ignore_case, states, backward);
+            }
+        }
+        Some(states)
+    }
+
+    fn consume(&self, states: &mut Vec<State>, backward: bool, accepts: impl Fn(u32) -> bool) {
+        states.retain(|&state| self.next(state, backward).is_some_and(&accepts));
+        for state in states {
+            state.at = if backward { state.at - 1 } else { state.at + 1 };
+        }
+    }
+
+    fn alternatives(
+        &mut self,
+        all: &[Node],
+        states: &[State],
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
+        for starts in states.chunks(if self.keeps_order { 1 } else { states.len() }) {
+            for alternative in all {
+                let found = self.advance(alternative, starts.to_vec(), backward)?;
+                spend(START + LOOK_UP * found.len())?;
+                ends.extend(found.into_iter().filter(|&end| seen.insert(end)));
+            }
+        }
+        Some(ends)
+    }
+
+    fn look(
+        &mut self,
+        body: &Node,
+        behind: bool,
+        negated: bool,
+        mut states: Vec<State>,
+    ) -> Option<Vec<State>> {
+        // One pass in the other direction finds all the places at which the body matches.
+        if !self.keeps_order && states.len() > self.text.len() / 4 {
+            let found = self.advance(body, self.everywhere(), !behind)?;
+            spend(START + LOOK_UP * (found.len() + states.len()))?;
+            let found: FxHashSet<_> = found.into_iter().collect();
+            states.retain(|state| found.contains(state) != negated);
+            return Some(states);
+        }
+        let mut kept = Vec::new();
+        for state in states {
+            spend(START)?;
+            match (self.advance(body, vec![state], behind)?.first(), negated) {
+                (Some(&first), false) => kept.push(State {
+                    at: state.at,
+                    ..first
+                }),
+                (None, true) => kept.push(state),
+                _ => {}
+            }
+        }
+        Some(kept)
+    }
+
+    fn round(
+        &mut self,
+        repeat: &Repeat,
+        mut states: Vec<State>,
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        spend(START)?;
+        if self.keeps_order && !repeat.groups.is_empty() {
+            self.edit_captures(&mut states, |captures, _| {
+                captures.retain(|capture| !repeat.groups.contains(&capture.group));
+            })?;
+        }
+        self.advance(&repeat.body, states, backward)
+    }
+
+    fn repeat(
+        &mut self,
+        repeat: &Repeat,
+        mut states: Vec<State>,
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        for _ in 0..repeat.min {
+            let next = self.round(repeat, states.clone(), backward)?;
+            if next == states {
+                break;
+            }
+            states = next;
+        }
+        let rounds = repeat.max - repeat.min;
+        if self.keeps_order {
+            return self.repeat_in_order(repeat, rounds, states, backward);
+        }
+        let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
+        for round in 0..=rounds {
+            spend(LOOK_UP * states.len())?;
+            states.retain(|&state| seen.insert(state));
+            ends.extend_from_slice(&states);
+            if states.is_empty() || round == rounds {
+                break;
+            }
+            states = self.round(repeat, states, backward)?;
+        }
+        Some(ends)
+    }
+
+    /// The optional rounds of a repetition, depth first.
+    fn repeat_in_order(
+        &mut self,
+        repeat: &Repeat,
+        rounds: usize,
+        states: Vec<State>,
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        // A state with no rounds left is an end. More rounds than characters never run out.
+        let used = usize::from(rounds <= self.text.len());
+        let mut pending: Vec<_> = states
+            .into_iter()
+            .rev()
+            .map(|state| (state, rounds))
+            .collect();
+        let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some((state, left)) = pending.pop() {
+            spend(2 * LOOK_UP)?;
+            if !seen.insert((state, left)) {
+                continue;
+            } else if left == 0 {
+                ends.push(state);
+                continue;
+            }
+            let further = self.round(repeat, vec![state], backward)?.into_iter().rev();
+            pending.extend(repeat.greedy.then_some((state, 0)));
+            pending.extend(
+                further
+                    .filter(|next| next.at != state.at)
+                    .map(|next| (next, left - used)),
+            );
+            pending.extend((!repeat.greedy).then_some((state, 0)));
+        }
+        Some(ends)
+    }
+
+    fn index_of(&mut self, captures: Vec<Capture>) -> u32 {
+        *self.indexes.entry(captures).or_insert_with_key(|captures| {
+            self.captures.push(captures.clone());
+            self.captures.len() as u32 - 1
+        })
+    }
+
+    fn edit_captures(
+        &mut self,
+        states: &mut [State],
+        edit: impl Fn(&mut Vec<Capture>, u32),
+    ) -> Option<()> {
+        for state in states {
+            let mut captures = self.captures[state.captures as usize].clone();
+            spend(10 * LOOK_UP * (1 + captures.len()))?;
+            edit(&mut captures, state.at);
+            state.captures = self.index_of(captures);
+        }
+        Some(())
+    }
+
+    fn group(
+        &mut self,
+        group: usize,
+        body: &Node,
+        mut states: Vec<State>,
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        if !self.pattern.groups[group].is_read {
+            return self.advance(body, states, backward);
+        }
+        self.edit_captures(&mut states, |captures, from| {
+            captures.push(Capture {
+                group,
+                from,
+                to: None,
+            })
+        })?;
+        let mut ends = self.advance(body, states, backward)?;
+        self.edit_captures(&mut ends, |captures, at| {
+            let own = captures.iter_mut().filter(|capture| capture.group == group);
+            own.for_each(|capture| capture.to = Some(at));
+        })?;
+        Some(ends)
+    }
+
+    fn back_reference(
+        &self,
+        to: &Reference,
+        ignore_case: bool,
+        states: Vec<State>,
+        backward: bool,
+    ) -> Option<Vec<State>> {
+        let is_meant = |capture: &&Capture| match to {
+            Reference::Index(group) => capture.group == *group,
+            Reference::Name(name) => self.pattern.groups[capture.group].name.as_ref() == Some(name),
+        };
+        let is_same = |(a, b): (&u32, &u32)| {
+            a == b || (ignore_case && cases(*a, self.pattern.is_unicode).contains(b))
+        };
+        let mut ends = Vec::new();
+        for state in states {
+            let captures = &self.captures[state.captures as usize];
+            // A group that hasn't matched stands for the empty string.
+            let span = captures
+                .iter()
+                .find(is_meant)
+                .and_then(|capture| Some((capture.from, capture.to?)));
+            let (a, b) = span.unwrap_or_default();
+            let wanted = &self.text[a.min(b) as usize..a.max(b) as usize];
+            spend(MOVE * captures.len() + wanted.len() * if ignore_case { 60 } else { 1 })?;
+            let (before, after) = self.text.split_at(state.at as usize);
+            let (found, at) = match backward {
+                false => (after.get(..wanted.len()), state.at + a.abs_diff(b)),
+                true => (
+                    before.get(before.len().wrapping_sub(wanted.len())..),
+                    state.at.wrapping_sub(a.abs_diff(b)),
+                ),
+            };
+            if found.is_some_and(|found| found.iter().zip(wanted).all(is_same)) {
+                ends.push(State { at, ..state });
+            }
+        }
+        Some(ends)
+    }
+}

@@ -1,0 +1,120 @@
+//! The limits on the work that embedded schemas can cause.
+//!
+//! Work is counted in steps, each of a few nanoseconds, so no verdict depends on timing.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use mcprules_model::Value;
+
+/// The largest [`size`] of a schema.
+pub(super) const LARGEST_SCHEMA: usize = 250_000;
+/// The most values to compile for one schema, where some are compiled several times.
+pub(super) const LARGEST_COMPILATION: usize = 2 * LARGEST_SCHEMA;
+/// The most steps for judging one value.
+const MOST_STEPS: usize = 100_000_000;
+/// The most steps for all the schemas and values of a document.
+const ALL_STEPS: u64 = 1_000_000_000;
+/// So many bytes cost as much as one more value.
+pub(super) const BYTES_PER_VALUE: usize = 64;
+
+thread_local! {
+    /// The steps left for the value that this thread is judging, and whether they were too few.
+    /// The library calls our keywords without a context that could hold them.
+    static LEFT: Cell<(usize, bool)> = const { Cell::new((0, true)) };
+}
+
+/// Takes steps for the value being judged. Once this has failed, it always does.
+pub(super) fn spend(steps: usize) -> Option<()> {
+    let (left, ran_out) = LEFT.get();
+    let rest = left.checked_sub(steps).filter(|_| !ran_out);
+    LEFT.set((rest.unwrap_or(left), rest.is_none()));
+    rest.map(drop)
+}
+
+/// Takes steps for something that can be done without, if there are that many.
+pub(super) fn spend_if_left(steps: usize) -> bool {
+    steps <= LEFT.get().0 && spend(steps).is_some()
+}
+
+/// The steps for suggesting which of some words another one misspells.
+pub(super) fn of_suggestion(written: &str, candidates: usize) -> usize {
+    written.len().min(100).pow(2) * candidates.min(200)
+}
+
+/// The work done for one document. It can deny the document a verdict, but never changes one.
+#[derive(Default)]
+pub(crate) struct Work {
+    steps: AtomicU64,
+    too_large: Mutex<Option<String>>,
+}
+
+impl Work {
+    /// Counts steps, and fails if the document has taken too many.
+    pub(super) fn add(&self, steps: usize) -> Option<()> {
+        (self.steps.fetch_add(steps as u64, Relaxed) + steps as u64 <= ALL_STEPS).then_some(())
+    }
+
+    /// Judges one value, which fails if it spends more than its steps.
+    pub(super) fn meter<T>(&self, judge: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.add(0)?;
+        LEFT.set((MOST_STEPS, false));
+        let outcome = judge();
+        let (left, ran_out) = LEFT.get();
+        self.add(MOST_STEPS - left)?;
+        outcome.filter(|_| !ran_out)
+    }
+
+    /// Notes that a schema is past [`LARGEST_SCHEMA`].
+    pub(super) fn refuse(&self, schema: &str) {
+        let mut noted = self
+            .too_large
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        // Threads come in any order, and the message must not.
+        *noted = noted.take().into_iter().chain([schema.into()]).min();
+    }
+
+    /// The limit that the document is past, if any.
+    pub fn refusal(&self) -> Option<String> {
+        if self.add(0).is_none() {
+            return Some(format!(
+                "checking the schemas and their examples takes more than the limit of {ALL_STEPS} steps"
+            ));
+        }
+        let noted = self
+            .too_large
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let schema = noted.as_ref()?;
+        Some(format!(
+            "{schema} is larger than the limit of {LARGEST_SCHEMA} values, where long names and texts count as several"
+        ))
+    }
+}
+
+/// How much of a value lies at each depth. Every value counts once, and more if its text or its
+/// path is long, since the library keeps a path for each subschema and each error.
+pub(super) fn levels(value: &Value) -> Vec<usize> {
+    fn add(value: &Value, path: usize, depth: usize, levels: &mut Vec<usize>) {
+        if levels.len() == depth {
+            levels.push(0);
+        }
+        levels[depth] += 1 + (path + value.as_str().map_or(0, str::len)) / BYTES_PER_VALUE;
+        for (name, member) in value.members() {
+            add(member, path + 1 + name.len(), depth + 1, levels);
+        }
+        for item in value.items() {
+            add(item, path + 2, depth + 1, levels);
+        }
+    }
+    let mut levels = Vec::with_capacity(8);
+    add(value, 0, 0, &mut levels);
+    levels
+}
+
+/// The sum of a value's [`levels`].
+pub(super) fn size(value: &Value) -> usize {
+    levels(value).into_iter().sum()
+}

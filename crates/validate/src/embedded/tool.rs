@@ -1,0 +1,209 @@
+//! A tool's schema, which each protocol version reads in a dialect of its own or in none.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use jsonschema::Draft;
+use mcprules_model::{Object, Value};
+use serde_json::json;
+
+use super::contents::unknown_dialect;
+use super::evaluate::{ELSEWHERE, TOO_COSTLY};
+use super::pattern::Pattern;
+use super::{
+    DEFAULT_DIALECT, Fault, Fit, Formats, Mismatch, Schema, Use, Work, dialect_of, meta_schema,
+    steps,
+};
+use crate::cursor::address;
+use crate::wording::quote;
+
+/// The dialects that a schema without one may be meant in.
+const DIALECTS: [Draft; 5] = [
+    Draft::Draft202012,
+    Draft::Draft7,
+    Draft::Draft4,
+    Draft::Draft6,
+    Draft::Draft201909,
+];
+
+/// The steps for each value of a schema of which an outline is made.
+const OUTLINE: usize = 200;
+
+/// A tool's input or output schema.
+pub(crate) struct ToolSchema<'a> {
+    schema: &'a Value,
+    tool: &'a str,
+    usage: Use,
+    work: Arc<Work>,
+    dialect_fault: Option<Fault<'a>>,
+    /// The schema in each of [`DIALECTS`].
+    readings: [OnceLock<Option<Box<Schema<'a>>>>; DIALECTS.len()],
+}
+
+impl<'a> ToolSchema<'a> {
+    pub fn new(schema: &'a Value, tool: &'a str, usage: Use, work: Arc<Work>) -> Self {
+        Self {
+            schema,
+            tool,
+            usage,
+            work,
+            dialect_fault: unknown_dialect(schema),
+            readings: Default::default(),
+        }
+    }
+
+    fn reading(&self, draft: Draft) -> Option<&Schema<'a>> {
+        let read = || {
+            let name = || match self.usage {
+                Use::Shared => "a schema in `components`".into(),
+                _ => format!("a schema of the tool {}", quote(self.tool)),
+            };
+            Schema::new(self.schema, draft, self.usage, name, &self.work).map(Box::new)
+        };
+        let index = DIALECTS.iter().position(|&dialect| dialect == draft)?;
+        self.readings[index].get_or_init(read).as_deref()
+    }
+
+    /// The schema in its declared or default dialect. `None` if the document is being refused.
+    pub fn declared(&self) -> Option<&Schema<'a>> {
+        self.reading(dialect_of(self.schema, DEFAULT_DIALECT))
+    }
+
+    /// Why the schema is invalid in that dialect, or why that dialect is.
+    pub fn faults(&self) -> &[Fault<'a>] {
+        match &self.dialect_fault {
+            Some(fault) => std::slice::from_ref(fault),
+            None => self.declared().map_or(&[], |schema| &schema.faults),
+        }
+    }
+
+    /// Judges a value in that dialect. An invalid schema says nothing about values.
+    pub fn fit<'v>(&self, value: &'v Value, name: &str, formats: Formats) -> Option<Fit<'v>> {
+        let schema = self.declared().filter(|_| self.dialect_fault.is_none())?;
+        let Some(evaluator) = schema.evaluator() else {
+            return (!schema.external.is_empty()).then_some(Fit::Unknown(ELSEWHERE));
+        };
+        Some(match evaluator.fit(value, name, formats, &self.work) {
+            // A costly part of a schema excuses no plain fault elsewhere.
+            Fit::Unknown(TOO_COSTLY) if formats == Formats::Ignored => {
+                let plain = self.misfits_of_outline(value, name);
+                if plain.is_empty() {
+                    Fit::Unknown(TOO_COSTLY)
+                } else {
+                    Fit::Fails(plain)
+                }
+            }
+            fit => fit,
+        })
+    }
+
+    /// Whether asserting formats can make a difference.
+    pub fn has_formats(&self) -> bool {
+        self.declared()
+            .is_some_and(|schema| schema.evaluator.has.formats)
+    }
+
+    /// How a value fails, if it does so in every dialect in which the schema is valid.
+    pub fn misfits_in_any_dialect<'v>(&self, value: &'v Value, name: &str) -> Vec<Mismatch<'v>> {
+        let (mut failures, mut is_undecided) = (Vec::new(), false);
+        for evaluator in DIALECTS
+            .iter()
+            .filter_map(|&draft| self.reading(draft)?.evaluator())
+        {
+            match evaluator.fit(value, name, Formats::Ignored, &self.work) {
+                Fit::Fits => return Vec::new(),
+                Fit::Fails(mismatches) => failures.push(mismatches),
+                Fit::Unknown(_) => {
+                    is_undecided = true;
+                    break;
+                }
+            }
+        }
+        let agreed = failures
+            .into_iter()
+            .reduce(in_common)
+            .filter(|_| !is_undecided);
+        agreed.unwrap_or_else(|| self.misfits_of_outline(value, name))
+    }
+
+    fn misfits_of_outline<'v>(&self, value: &'v Value, name: &str) -> Vec<Mismatch<'v>> {
+        let fit = || {
+            let size = self.declared()?.size;
+            self.work.add(OUTLINE * size + steps::size(value))?;
+            let outline = outline(self.schema);
+            let schema = Schema::new(
+                &outline,
+                DEFAULT_DIALECT,
+                Use::WithExamples,
+                String::new,
+                &self.work,
+            )?;
+            Some(
+                schema
+                    .evaluator()?
+                    .fit(value, name, Formats::Ignored, &self.work),
+            )
+        };
+        match fit() {
+            Some(Fit::Fails(mismatches)) => mismatches,
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The mismatches that two dialects agree on or, if each has its own, those of the first.
+fn in_common<'v>(mut first: Vec<Mismatch<'v>>, second: Vec<Mismatch<'v>>) -> Vec<Mismatch<'v>> {
+    let key = |mismatch: &Mismatch| (address(mismatch.at), mismatch.failure.message.clone());
+    let second: HashSet<_> = second.iter().map(key).collect();
+    if first.iter().any(|mismatch| second.contains(&key(mismatch))) {
+        first.retain(|mismatch| second.contains(&key(mismatch)));
+    }
+    first
+}
+
+/// The well-formed keywords of a schema that mean the same in every dialect, and that nothing else
+/// in it can undo. What fails these fails the schema, however the rest is read.
+fn outline(schema: &Value) -> Value {
+    let has = |keyword| schema.get(keyword).is_some();
+    let patterns = || {
+        schema
+            .get("patternProperties")
+            .into_iter()
+            .flat_map(Value::members)
+    };
+    let knows_names = patterns().all(|(source, _)| Pattern::new(source).is_ok());
+    let kept = schema
+        .members()
+        .filter(|_| !has("$ref"))
+        .filter_map(|(keyword, value)| {
+            let kept = match (keyword, value) {
+                ("properties", Value::Object(map)) => Value::Object(
+                    map.iter()
+                        .map(|(name, inner)| (name, outline(inner)))
+                        .collect(),
+                ),
+                ("patternProperties", Value::Object(map)) if knows_names => Value::Object(
+                    map.iter()
+                        .map(|(source, _)| (source, Value::Bool(true)))
+                        .collect(),
+                ),
+                ("additionalProperties", Value::Bool(false)) if knows_names => value.clone(),
+                ("additionalProperties", Value::Object(_)) if knows_names => outline(value),
+                ("items", Value::Object(_)) if !has("prefixItems") => outline(value),
+                ("required", Value::Array(names)) => {
+                    let names: BTreeSet<_> = names.iter().filter_map(Value::as_str).collect();
+                    names.into_iter().map(Value::from).collect()
+                }
+                (
+                    "type" | "enum" | "minimum" | "maximum" | "minLength" | "maxLength"
+                    | "minItems" | "maxItems",
+                    _,
+                ) if meta_schema::accepts(&json!({keyword: value}), DEFAULT_DIALECT) => {
+                    value.clone()
+                }
+                _ => return None,
+            };
+            Some((keyword, kept))
+        });
+    kept.collect::<Object>().into()
+}
