@@ -1,4 +1,4 @@
-//! The conformance gate, coverage and spec diff of mcprules.
+//! The conformance gate and coverage of mcprules.
 //!
 //! ```
 //! use mcprules_conformance::expectations::Expectations;
@@ -12,13 +12,12 @@
 //! let finding = Finding::new("mcpdesc.info.members", Severity::Error, path, "`name` is missing");
 //! assert!(expected.is_met_by(&[finding]));
 //! assert!(!expected.is_met_by(&[]));
-//! # Ok::<(), mcprules_model::FileError>(())
+//! # Ok::<(), mcprules_model::Diagnostic>(())
 //! ```
 
 pub mod cases;
 pub mod citations;
 pub mod coverage;
-pub mod diff;
 pub mod expectations;
 pub mod external;
 pub mod fixtures;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mcprules_conformance::diff::{self, Comparison, RuleChange};
-use mcprules_model::{FileError, Spec};
+use mcprules_diff::{self as diff, Comparison, RuleChange};
+use mcprules_model::{Diagnostic, Spec};
 
 use crate::file_name;
 
@@ -37,7 +37,7 @@ pub struct Versions<'a> {
 }
 
 impl<'a> Versions<'a> {
-    pub fn new(specs: &'a [Spec]) -> Result<Self, FileError> {
+    pub fn new(specs: &'a [Spec]) -> Result<Self, Diagnostic> {
         let mut specs: Vec<&Spec> = specs.iter().collect();
         let number = |spec: &Spec| semver::Version::parse(edition(spec)).ok();
         // Versions that can't be told apart, or be compared at all, stay as they were given.
@@ -94,7 +94,7 @@ impl<'a> Versions<'a> {
 }
 
 impl Step {
-    fn new(old: &Spec, new: &Spec) -> Result<Self, FileError> {
+    fn new(old: &Spec, new: &Spec) -> Result<Self, Diagnostic> {
         let comparison = diff::compare(old, new, &diff::Options::default())?;
         let records = comparison.rules.iter().map(|rule| &rule.record);
         let renames = records
@@ -117,7 +117,7 @@ impl Step {
 }
 
 /// The newest setting among the versions, or else what gives the published routes.
-fn slug_prefix(versions: &[Version]) -> Result<String, FileError> {
+fn slug_prefix(versions: &[Version]) -> Result<String, Diagnostic> {
     let mut specs = versions.iter().rev().map(|version| version.spec);
     let Some((spec, prefix)) = specs.find_map(|it| Some((it, it.slug_prefix.as_ref()?))) else {
         return Ok(match versions {
@@ -130,7 +130,7 @@ fn slug_prefix(versions: &[Version]) -> Result<String, FileError> {
     if parts.iter().any(is_odd) {
         let cause =
             format!("`slug-prefix` must be a path such as `{PUBLISHED_ROUTE}`, not `{prefix}`");
-        return Err(FileError::new(&spec.origin, cause));
+        return Err(Diagnostic::new(&spec.origin, cause));
     }
     Ok(parts.join("/"))
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use askama::filters::Safe;
-use mcprules_conformance::diff::{Comparison, Fate};
+use mcprules_diff::{Comparison, Fate};
 use mcprules_model::Rule;
 
 use super::frame::Frame;

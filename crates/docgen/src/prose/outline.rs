@@ -1,6 +1,6 @@
 //! The lists of a comparison, as prose.
 
-use mcprules_conformance::diff::{Behavior, Item, Mark, Stretch};
+use mcprules_diff::{Behavior, Item, Mark, Stretch};
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
 use super::Prose;

@@ -1,6 +1,6 @@
 //! The report for release notes and pull requests.
 
-use mcprules_conformance::diff::{Behavior, Comparison, Item, Line, Mark, Stretch};
+use mcprules_diff::{Behavior, Comparison, Item, Line, Mark, Stretch};
 use mcprules_conformance::markdown::{code, escape, fence};
 
 pub(super) fn report(comparison: &Comparison, most_findings: usize) -> String {

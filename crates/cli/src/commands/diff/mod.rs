@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use mcprules_conformance::diff::{self, Comparison, FIRST_WITNESSES, Impact, Options};
+use mcprules_diff::{self as diff, Comparison, FIRST_WITNESSES, Impact, Options};
 use mcprules_conformance::external::External;
 use mcprules_model::{Catalog, Syntax};
 

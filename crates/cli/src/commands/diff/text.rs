@@ -1,7 +1,7 @@
 //! The report for a terminal.
 
 use anstyle::Style;
-use mcprules_conformance::diff::{Behavior, Comparison, Impact, Item, Line, Mark, Stretch};
+use mcprules_diff::{Behavior, Comparison, Impact, Item, Line, Mark, Stretch};
 use mcprules_model::text::printable;
 
 use crate::output::{BOLD, DIM, GREEN, RED, YELLOW};

@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use mcprules_model::{FileError, Source, Spec, Syntax, Value};
+use mcprules_model::{Diagnostic, Source, Spec, Syntax, Value};
 
 use super::documents::Document;
 use super::matching::Traits;
 use super::record::renamed;
 use super::{EntryChange, EntryFate, ExpectationChange, Renames, Versions, entries};
-use crate::expectations::{Expectation, Expectations, Expected};
-use crate::fixtures::{self, Folder, SERIALIZATION};
+use mcprules_conformance::expectations::{Expectation, Expectations, Expected};
+use mcprules_conformance::fixtures::{self, Folder, SERIALIZATION};
 
 /// A side's fixtures, cases and their inputs, under the names that rules cite.
 pub(super) type Fixtures = BTreeMap<String, Document>;
 
-pub(super) fn read(spec: &Spec) -> Result<Fixtures, FileError> {
+pub(super) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     let listing = fixtures::list(spec)?;
     let mut names = [listing.fixtures, listing.serialization].concat();
     let folders = listing

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::catalog::RecordChange;
 use super::prose::Line;
-use crate::expectations::Mismatch;
+use mcprules_conformance::expectations::Mismatch;
 
 /// How many gained and lost findings a comparison keeps in all, besides each rule's first few.
 pub const MAX_WITNESSES: usize = 50_000;

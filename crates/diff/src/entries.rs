@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use mcprules_model::{FileError, Spec, Unchecked};
+use mcprules_model::{Diagnostic, Spec, Unchecked};
 
 use super::matching::{self, Traits};
 use super::record::renamed;
 use super::{EntryChange, EntryFate, Line, Renames, RulePair, Versions, word_diff};
-use crate::sections::Sections;
+use mcprules_conformance::sections::Sections;
 
 /// What changed between two sets of named things, by name. `edit` says whether two differ, and
 /// how if that can be put in words.
@@ -61,7 +61,7 @@ pub(super) fn stem(path: &str) -> &str {
 }
 
 /// The text of each of a spec's requirements.
-pub(super) fn requirements(spec: &Spec) -> Result<BTreeMap<String, String>, FileError> {
+pub(super) fn requirements(spec: &Spec) -> Result<BTreeMap<String, String>, Diagnostic> {
     let sections = Sections::load(spec)?;
     let all = sections.requirements();
     Ok(all

@@ -4,7 +4,7 @@
 //! [`Comparison::sections`] put it into words that any format can render.
 //!
 //! ```
-//! use mcprules_conformance::diff::{Behavior, Impact, Options, compare};
+//! use mcprules_diff::{Behavior, Impact, Options, compare};
 //! use mcprules_model::{Files, Settings, Source, Spec};
 //!
 //! let files = Files::embedded(&[

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use mcprules_model::{FileError, Finding, Path, Report, Rule, SkipReason, Source};
+use mcprules_model::{Diagnostic, Finding, Path, Report, Rule, SkipReason, Source};
 use mcprules_model::{Spec, Stage, Value, read_file};
 use mcprules_validate::{SERIALIZATION, Validator};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::findings::{self, Difference};
 use super::unchecked::Unchecked;
 use super::{Comparison, Flip, Renames, RulePair, Undecided};
-use crate::external::External;
+use mcprules_conformance::external::External;
 
 /// A batch of documents ends once it has this many bytes. Memory holds one batch at a time.
 const BATCH_BYTES: usize = 1 << 20;
@@ -65,7 +65,7 @@ impl<'a> Runner<'a> {
         rules: &[Vec<Rule>; 2],
         validators: &'a [Option<External>; 2],
         renames: &'a Renames,
-    ) -> Result<Self, FileError> {
+    ) -> Result<Self, Diagnostic> {
         let judge = |side: usize| match &validators[side] {
             Some(external) => Ok(Judge::External(external, specs[side])),
             None => {
@@ -89,11 +89,11 @@ impl<'a> Runner<'a> {
         corpus: &[PathBuf],
         fixtures: Vec<Document>,
         mut take: impl FnMut(Run),
-    ) -> Result<(), FileError> {
+    ) -> Result<(), Diagnostic> {
         let read = |path: &PathBuf| {
             let name = path.display().to_string();
-            let bytes = read_file(path).map_err(|error| FileError::new(&name, error))?;
-            Ok::<_, FileError>((Document { name, bytes }, true))
+            let bytes = read_file(path).map_err(|error| Diagnostic::new(&name, error))?;
+            Ok::<_, Diagnostic>((Document { name, bytes }, true))
         };
         let fixtures = fixtures.into_iter().map(|fixture| Ok((fixture, false)));
         let mut documents = corpus.iter().map(read).chain(fixtures).peekable();
@@ -115,7 +115,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn judge(&self, batch: Vec<(Document, bool)>) -> Result<Vec<Run>, FileError> {
+    fn judge(&self, batch: Vec<(Document, bool)>) -> Result<Vec<Run>, Diagnostic> {
         let runs = batch
             .into_par_iter()
             .map(|(document, is_corpus)| self.validate(document, is_corpus));
@@ -154,7 +154,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Gives the reports of the sides that mcprules runs, and the text of each side that needs its own.
-    fn validate(&self, document: Document, is_corpus: bool) -> Result<(Run, Edits), FileError> {
+    fn validate(&self, document: Document, is_corpus: bool) -> Result<(Run, Edits), Diagnostic> {
         let source = Source::new(&document.name, &document.bytes);
         let decoded = source.decode();
         let tree = decoded.as_ref().map_or(&Value::Null, |it| &it.value);
@@ -294,19 +294,19 @@ fn ask(
     external: &External,
     spec: &Spec,
     inputs: &[(&str, &[u8])],
-) -> Result<Vec<Report>, FileError> {
+) -> Result<Vec<Report>, Diagnostic> {
     let file_name = |name: &'_ str| name.rsplit(['/', ':']).next().unwrap_or(name).to_owned();
     let files: Vec<_> = inputs
         .iter()
         .map(|(name, bytes)| (file_name(name), bytes))
         .collect();
     let answers = external.validate(&files)?.into_iter().zip(inputs);
-    let report = |(answer, (name, _)): (crate::external::Answer, &(&str, _))| match answer {
+    let report = |(answer, (name, _)): (mcprules_conformance::external::Answer, &(&str, _))| match answer {
         Ok(report) => Ok(Report {
             stopped_at: stopped_at(&report, spec),
             ..report
         }),
-        Err(failure) => Err(FileError::new(
+        Err(failure) => Err(Diagnostic::new(
             *name,
             format!("{failure} (`{}`)", external.command),
         )),

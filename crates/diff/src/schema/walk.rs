@@ -6,7 +6,7 @@ use mcprules_model::Value;
 
 use super::keywords::{self, Constraint};
 use super::node::{At, Node, Schema};
-use crate::diff::{Behavior, Line};
+use crate::{Behavior, Line};
 
 /// The subschemas that each side applies to the same values, and what they are there for.
 #[derive(Clone)]

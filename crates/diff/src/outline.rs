@@ -4,7 +4,7 @@ use mcprules_model::text::{counted, listed};
 
 use super::{Behavior, Cause, CauseKind, Comparison, EntryChange, EntryFate, ExpectationChange};
 use super::{Fate, Line, RecordEdit, RuleChange, Witness};
-use crate::expectations::Mismatch;
+use mcprules_conformance::expectations::Mismatch;
 
 /// A heading with its list.
 #[derive(Clone, Debug)]

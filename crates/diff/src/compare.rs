@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use mcprules_model::{Catalog, FileError, Rule, Spec, Unchecked};
+use mcprules_model::{Catalog, Diagnostic, Rule, Spec, Unchecked};
 
 use super::causes::{self, Ledger};
 use super::documents::{Runner, Stamp};
 use super::schema::{self, Schema, SchemaDiff};
 use super::{Background, Comparison, RulePair, Scope, SideName, Versions};
 use super::{documents, entries, fixtures, pair_rules, unchecked};
-use crate::expectations::Expectations;
-use crate::external::External;
+use mcprules_conformance::expectations::Expectations;
+use mcprules_conformance::external::External;
 
 /// What a comparison uses besides the two specs.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Options {
 }
 
 /// Compares two specs. Fails if a document can't be judged under one of them.
-pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, FileError> {
+pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, Diagnostic> {
     let specs = [old, new];
     // The schema's version may be raised a commit before the settings' is, or a commit after.
     let is_raised_in_schema = Stamp::of(old).version != Stamp::of(new).version;
@@ -47,7 +47,7 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
         _ => Scope::Validators,
     };
 
-    let read = |spec| Ok::<_, FileError>((fixtures::read(spec)?, entries::requirements(spec)?));
+    let read = |spec| Ok::<_, Diagnostic>((fixtures::read(spec)?, entries::requirements(spec)?));
     let (before, after) = rayon::join(|| read(old), || read(new));
     let ((old_fixtures, old_texts), (new_fixtures, new_texts)) = (before?, after?);
     comparison.fixtures = fixtures::compare([&old_fixtures, &new_fixtures], &background.versions);

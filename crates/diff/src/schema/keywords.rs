@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use mcprules_model::Value;
 
 use super::node::{At, Node};
-use crate::diff::{Behavior, Line, word_diff};
+use crate::{Behavior, Line, word_diff};
 
 /// The keywords that only describe.
 const ANNOTATIONS: [&str; 6] = [
