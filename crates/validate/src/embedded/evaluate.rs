@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::contents::{Contents, Features};
 use super::cost::Cost;
 use super::references::Graph;
-use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, spend, spend_if_left};
+use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, size, spend, spend_if_left};
 use super::{library, name_patterns};
 use crate::failure::{Failure, describe, subject};
 use crate::tree::Tree;
@@ -138,8 +138,7 @@ impl Evaluator {
         formats: Formats,
         work: &Work,
     ) -> Option<Fit<'v>> {
-        let levels = levels(value);
-        let size: usize = levels.iter().sum();
+        let size = size(value);
         spend(JUDGE * size)?;
         let (mut compiling, product) = (self.compiled_size, size.saturating_mul(self.size));
         let (judging, explaining) = if product <= SMALL
@@ -152,6 +151,7 @@ impl Evaluator {
                 .graph
                 .get_or_init(|| Graph::new(&self.json, self.draft).ok())
                 .as_ref()?;
+            let levels = levels(value);
             match graph.longest_chain {
                 None => return Some(Fit::Unknown("the schema's references go round in a circle")),
                 Some(chain) if chain * levels.len() > DEEPEST_EVALUATION => {

@@ -45,7 +45,7 @@ fn respelled(value: &Value, texts: &FxHashMap<usize, String>) -> Json {
     }
 }
 
-/// A schema without its titles and descriptions, which are most of its size and of no effect.
+/// A schema without its titles, descriptions and defaults, which are most of its size and of no effect.
 fn without_prose(schema: &Value) -> Json {
     let Value::Object(schema) = schema else {
         return schema.to_serde();
@@ -53,7 +53,7 @@ fn without_prose(schema: &Value) -> Json {
     let mut kept = serde_json::Map::new();
     for (keyword, value) in schema.iter() {
         let value = match (keyword, value) {
-            ("title" | "description", Value::String(_)) => continue,
+            ("title" | "description", Value::String(_)) | ("default", _) => continue,
             ("properties", Value::Object(properties)) => {
                 let mut trimmed = serde_json::Map::new();
                 trimmed.extend(

@@ -22,7 +22,7 @@ use jsonschema::Draft;
 use mcprules_model::Value;
 
 pub(crate) use evaluate::{Evaluator, Fit, Formats, Mismatch};
-pub(crate) use keywords::{dialect_of, holds_map, subschemas};
+pub(crate) use keywords::{dialect_of, subschemas};
 pub(crate) use steps::Work;
 pub(crate) use tool::ToolSchema;
 

@@ -53,7 +53,11 @@ pub(crate) struct Work {
 impl Work {
     /// Counts steps, and fails if the document has taken too many.
     pub(super) fn add(&self, steps: usize) -> Option<()> {
-        (self.steps.fetch_add(steps as u64, Relaxed) + steps as u64 <= ALL_STEPS).then_some(())
+        let before = match steps {
+            0 => self.steps.load(Relaxed),
+            _ => self.steps.fetch_add(steps as u64, Relaxed),
+        };
+        (before + steps as u64 <= ALL_STEPS).then_some(())
     }
 
     /// Judges one value, which fails if it spends more than its steps.
@@ -94,27 +98,38 @@ impl Work {
     }
 }
 
-/// How much of a value lies at each depth. Every value counts once, and more if its text or its
-/// path is long, since the library keeps a path for each subschema and each error.
+/// The size of a value. Every value in it counts once, and more if its text or its path is long,
+/// since the library keeps a path for each subschema and each error.
+pub(super) fn size(value: &Value) -> usize {
+    let mut sum = 0;
+    measure(value, 0, 0, &mut |_, size| sum += size);
+    sum
+}
+
+/// How much of that size lies at each depth.
 pub(super) fn levels(value: &Value) -> Vec<usize> {
-    fn add(value: &Value, path: usize, depth: usize, levels: &mut Vec<usize>) {
-        if levels.len() == depth {
-            levels.push(0);
-        }
-        levels[depth] += 1 + (path + value.as_str().map_or(0, str::len)) / BYTES_PER_VALUE;
-        for (name, member) in value.members() {
-            add(member, path + 1 + name.len(), depth + 1, levels);
-        }
-        for item in value.items() {
-            add(item, path + 2, depth + 1, levels);
-        }
-    }
-    let mut levels = Vec::with_capacity(8);
-    add(value, 0, 0, &mut levels);
+    let mut levels = Vec::new();
+    measure(
+        value,
+        0,
+        0,
+        &mut |depth, size| match levels.get_mut(depth) {
+            Some(level) => *level += size,
+            None => levels.push(size),
+        },
+    );
     levels
 }
 
-/// The sum of a value's [`levels`].
-pub(super) fn size(value: &Value) -> usize {
-    levels(value).into_iter().sum()
+fn measure(value: &Value, path: usize, depth: usize, add: &mut impl FnMut(usize, usize)) {
+    let text = value.as_str().map_or(0, str::len);
+    add(depth, 1 + (path + text) / BYTES_PER_VALUE);
+    match value {
+        Value::Object(object) => (object.iter())
+            .for_each(|(name, member)| measure(member, path + 1 + name.len(), depth + 1, add)),
+        Value::Array(items) => {
+            (items.iter()).for_each(|item| measure(item, path + 2, depth + 1, add))
+        }
+        _ => {}
+    }
 }
