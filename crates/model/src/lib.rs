@@ -15,11 +15,13 @@
 
 mod decode;
 mod error;
+pub mod keywords;
 mod limits;
 mod lines;
 mod marks;
 mod number;
 mod object;
+mod owners;
 mod path;
 mod repeats;
 mod report;
@@ -31,7 +33,7 @@ mod value;
 mod words;
 
 pub use decode::{DecodeError, Document, Place, RepeatedName, resolves_to_string};
-pub use error::{Failing, FileError};
+pub use error::{Failing, Diagnostic};
 pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
 };
@@ -39,6 +41,7 @@ pub use lines::{Lines, Position};
 pub use marks::Marks;
 pub use number::{LongNumber, Number};
 pub use object::Object;
+pub use owners::Owners;
 pub use path::{Path, Step};
 pub use report::*;
 pub use rule::*;

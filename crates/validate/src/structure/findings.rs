@@ -68,10 +68,4 @@ impl Structure {
         facts.dedup_by(|later, earlier| later.identity() == earlier.identity());
         facts
     }
-
-    pub(super) fn owner(&self, pointer: &str) -> usize {
-        let mut prefixes = std::iter::successors(Some(pointer), |p| Some(p.rsplit_once('/')?.0));
-        let owner = prefixes.find_map(|prefix| self.owners.get(prefix));
-        owner.copied().unwrap_or(self.default_owner)
-    }
 }

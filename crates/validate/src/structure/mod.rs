@@ -7,12 +7,12 @@ mod site;
 use std::cell::RefCell;
 
 use jsonschema::{Draft, Keyword, ValidationError};
-use mcprules_model::{FileError, Path, Spec, Value};
+use mcprules_model::keywords::Dialect;
+use mcprules_model::{Diagnostic, Owners, Path, Spec, Value};
 use rustc_hash::FxHashMap;
 
 use crate::catalog::Catalog;
 use crate::cursor::{Cursor, address};
-use crate::embedded::holds_map;
 use crate::log::{Log, Look};
 use crate::tree::Tree;
 use crate::versions::Versions;
@@ -44,28 +44,19 @@ impl<'i> Keyword<'i, Tree> for Reached {
 pub(crate) struct Structure {
     compiled: jsonschema::Validator<Tree>,
     schema: Value,
-    /// The rule that owns each pointer.
-    owners: FxHashMap<String, usize>,
-    /// Answers for failures that no rule owns.
-    default_owner: usize,
+    /// The index of the rule that owns each pointer.
+    owners: Owners<usize>,
 }
 
 impl Structure {
-    pub fn new(spec: &Spec, catalog: &Catalog) -> Result<Self, FileError> {
+    pub fn new(spec: &Spec, catalog: &Catalog) -> Result<Self, Diagnostic> {
         let mut marked = spec.schema.to_serde();
-        let mut owners = FxHashMap::default();
-        for (index, rule) in spec.rules.iter().enumerate().filter(|(_, r)| r.is_active()) {
-            for pointer in rule
-                .document_schema
-                .iter()
-                .filter_map(|p| p.strip_prefix('#'))
+        let owners = Owners::new(spec.rules.iter().zip(0..), catalog.default_owner);
+        for (pointer, index) in owners.iter() {
+            if let Some(serde_json::Value::Object(owned)) = marked.pointer_mut(pointer)
+                && !is_map_of_schemas(pointer)
             {
-                owners.insert(pointer.to_owned(), index);
-                if let Some(serde_json::Value::Object(owned)) = marked.pointer_mut(pointer)
-                    && !is_map_of_schemas(pointer)
-                {
-                    owned.insert(OWNER.into(), index.into());
-                }
+                owned.insert(OWNER.into(), index.into());
             }
         }
         let rules = spec.rules.len();
@@ -86,7 +77,6 @@ impl Structure {
             compiled: compiled.map_err(|error| unusable(spec, &error))?,
             schema: spec.schema.clone(),
             owners,
-            default_owner: catalog.default_owner,
         })
     }
 
@@ -185,10 +175,11 @@ impl<'a> Scopes<'a> {
 
 /// Whether a pointer ends at a keyword such as `properties`, where a new member would be a name.
 fn is_map_of_schemas(pointer: &str) -> bool {
+    let holds_map = |segment| Dialect::Draft202012.holds_map(segment);
     (pointer.split('/')).fold(false, |in_map, segment| !in_map && holds_map(segment))
 }
 
-fn unusable(spec: &Spec, error: &ValidationError) -> FileError {
+fn unusable(spec: &Spec, error: &ValidationError) -> Diagnostic {
     let pointer = error.instance_path().as_str();
     let message = format!(
         "the document schema is unusable at `#{pointer}`: {}",

@@ -64,7 +64,7 @@ impl<'a> Site<'a> {
         let mut add = |member: Option<&str>, (detail, failure)| {
             facts.push(Fact {
                 path: member.map_or_else(|| self.path.clone(), |name| self.path.join(name)),
-                rule: self.structure.owner(self.holder),
+                rule: self.structure.owners.of(self.holder),
                 detail,
                 failure,
                 depth: self.holder.len() + self.keyword.len(),
