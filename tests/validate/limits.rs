@@ -240,3 +240,26 @@ fn work_that_multiplies_across_declarations_is_refused() {
     }));
     assert!(refusal("a.json", document.to_string()).contains("steps"));
 }
+
+#[test]
+fn the_schema_stops_at_the_limit_on_findings() {
+    let numbers = document(json!({"tools": vec![1; 250_000]}));
+    let members = document(json!(numbered(250_000, |_| json!(1))));
+    for document in [numbers, members] {
+        assert!(refusal("a.json", document.to_string()).contains("limit of 100000 findings"));
+    }
+}
+
+#[test]
+fn many_answers_to_a_wide_choice_are_all_checked() {
+    let options: Vec<_> = (0..30_000).map(|n| n.to_string()).collect();
+    let many = json!({"type": "array", "items": {"type": "string", "enum": options}});
+    let options = [options, vec!["other".into()]].concat();
+    let request = json!({"mode": "form", "message": "Which?", "requestedSchema": {"type": "object", "properties": {"a": many}}});
+    let step = json!({"type": "elicitation", "request": request, "response": {"action": "accept", "content": {"a": options}}});
+    let example =
+        json!({"input": {}, "steps": [step], "result": {"resultType": "complete", "content": []}});
+    let tool = json!({"name": "t", "inputSchema": {"type": "object"}, "interactionExamples": {"e": example}});
+    let report = validate(&document(json!({"tools": [tool]})));
+    assert!(report.has_errors());
+}

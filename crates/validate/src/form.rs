@@ -50,14 +50,14 @@ pub(crate) struct Constraints<'a> {
 
 impl<'a> Constraints<'a> {
     /// Adds the work that it does to `steps`.
-    pub fn of(schema: &'a Value, steps: &mut u64) -> Self {
+    pub fn of(schema: &'a Value, steps: &mut usize) -> Self {
         let mut set = |values: Vec<&'a Value>| {
             let bytes: usize = values
                 .iter()
                 .filter_map(|it| it.as_str())
                 .map(str::len)
                 .sum();
-            *steps += (20 + values.len() * 8 + bytes / 8) as u64;
+            *steps += 20 + values.len() * 8 + bytes / 8;
             HashSet::from_iter(values)
         };
         let required = schema.get("required").into_iter().flat_map(Value::items);

@@ -41,7 +41,7 @@ mod versions;
 mod wording;
 
 use mcprules_model::{
-    DecodeError, Document, FEW_FINDINGS, FileError, Finding, Path, RepeatedName, Report, Severity,
+    DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Path, RepeatedName, Report, Severity,
     Source, Spec, Spot, Stage, Value, max_findings,
 };
 
@@ -52,7 +52,7 @@ use catalog::{Catalog, Means};
 use log::Log;
 use report::Reporter;
 use structure::{Scopes, Structure};
-use subject::{Context, MAX_STEPS};
+use subject::Context;
 use traversal::Traversal;
 use versions::{MAX_VERSIONS, Versions};
 
@@ -77,10 +77,10 @@ impl LimitError {
     }
 
     /// This error, with the file and the position.
-    pub fn in_source(self, source: &Source) -> FileError {
+    pub fn in_source(self, source: &Source) -> Diagnostic {
         match self.offset {
             Some(offset) => source.error_at(offset, self.message),
-            None => FileError::new(&source.name, self.message),
+            None => Diagnostic::new(&source.name, self.message),
         }
     }
 }
@@ -94,7 +94,7 @@ pub struct Validator {
 
 impl Validator {
     /// Compiles a spec. Fails if its document schema is unusable.
-    pub fn new(spec: &Spec) -> Result<Self, FileError> {
+    pub fn new(spec: &Spec) -> Result<Self, Diagnostic> {
         if spec.protocol_versions.len() > MAX_VERSIONS {
             let cause = format!("more than the limit of {MAX_VERSIONS} protocol versions");
             return Err(spec.files.error(&spec.layout.schema, cause));
@@ -180,28 +180,31 @@ impl Validator {
         let traversal = Traversal::new(&self.catalog, &context, self.tracing);
         let earlier_stages = || {
             let mut log = self.log();
-            self.structure.check(&self.catalog, scopes, &mut log);
+            self.structure.check(&self.catalog, scopes, &mut log)?;
             if log.has_errors() {
-                return (log, Some(Stage::Schema));
+                return Some((log, Some(Stage::Schema)));
             }
             traversal.references(&mut log);
             if log.has_errors() {
-                return (log, Some(Stage::References));
+                return Some((log, Some(Stage::References)));
             }
-            (self.structure).check_resolved(scopes, &context.components, &context.sites, &mut log);
+            (self.structure).check_resolved(
+                scopes,
+                &context.components,
+                &context.sites,
+                &mut log,
+            )?;
             let stopped_at = log.has_errors().then_some(Stage::ResolvedSchema);
-            (log, stopped_at)
+            Some((log, stopped_at))
         };
         // The checks take any shape, so they can start before the schema has had its say.
-        let ((mut log, stopped_at), mut semantics) =
-            rayon::join(earlier_stages, || traversal.document());
-        if semantics.is_full() {
-            return Err(LimitError::findings(max_findings(document)));
-        }
-        if context.is_exhausted() {
-            let message = format!("checking it takes more than the limit of {MAX_STEPS} steps");
+        let (earlier, mut semantics) = rayon::join(earlier_stages, || traversal.document());
+        if let Some(message) = context.work.refusal() {
             return Err(LimitError::new(message));
         }
+        let Some((mut log, stopped_at)) = earlier.filter(|_| !semantics.is_full()) else {
+            return Err(LimitError::findings(max_findings(document)));
+        };
         if stopped_at.is_some() {
             semantics.retain(|rule| self.catalog.rules[rule].means == Means::Stage(Stage::Schema));
         }

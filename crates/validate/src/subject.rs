@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mcprules_model::Value;
@@ -116,9 +115,6 @@ impl<K: Eq + Hash, V> Cache<K, V> {
     }
 }
 
-/// The most steps that the costly checks may take on one document. A step is about ten nanoseconds.
-pub(crate) const MAX_STEPS: u64 = 400_000_000;
-
 /// What all checks on one document share.
 pub(crate) struct Context<'a> {
     pub root: Cursor<'a>,
@@ -127,7 +123,6 @@ pub(crate) struct Context<'a> {
     pub sites: Vec<UseSite<'a>>,
     /// The references to components that have more than one use.
     reused: FxHashSet<usize>,
-    steps: AtomicU64,
     pub work: Arc<Work>,
     shared_schemas: Cache<usize, ToolSchema<'a>>,
 }
@@ -149,21 +144,9 @@ impl<'a> Context<'a> {
             components,
             sites,
             reused,
-            steps: AtomicU64::new(0),
             work: Arc::default(),
             shared_schemas: Cache::default(),
         }
-    }
-
-    /// Counts work that can grow faster than the document. Once this gives `None`, the whole document
-    /// is refused and the check should leave. Only the sum matters, so timing decides nothing.
-    pub fn spend(&self, steps: u64) -> Option<()> {
-        self.steps.fetch_add(steps.min(MAX_STEPS + 1), Relaxed);
-        (!self.is_exhausted()).then_some(())
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.steps.load(Relaxed) > MAX_STEPS || self.work.refusal().is_some()
     }
 
     /// The reference that led to a value, if others lead there too. Only then is a result worth keeping.

@@ -147,7 +147,7 @@ impl<'a, 's> Traversal<'a, 's> {
     }
 
     fn check(&self, subject: Subject<'a, '_>, log: &mut Log<'a>) {
-        if log.is_full() || self.context.is_exhausted() {
+        if log.is_full() || self.context.work.add(0).is_none() {
             return;
         }
         let known = subject.versions.within(self.catalog.known);

@@ -1,6 +1,7 @@
 //! Lets `jsonschema` evaluate the document tree in place.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::iter::Map;
 use std::slice::Iter;
@@ -14,6 +15,31 @@ use crate::cursor::address;
 
 /// Names the document tree as a representation of JSON.
 pub(crate) struct Tree;
+
+thread_local! {
+    /// How many more errors the evaluation on this thread may make.
+    static ERRORS_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Runs an evaluation, unless it makes more than so many errors. The library gathers all before it
+/// gives any, so past that number it is shown no more items or members.
+pub(crate) fn with_most_errors<T>(most: usize, evaluate: impl FnOnce() -> T) -> Option<T> {
+    ERRORS_LEFT.set(most + 1);
+    let outcome = evaluate();
+    (ERRORS_LEFT.replace(usize::MAX) > 0).then_some(outcome)
+}
+
+/// Items or members, for as long as errors may be made.
+pub(crate) struct WhileErrorsLeft<I>(I);
+
+impl<I: Iterator> Iterator for WhileErrorsLeft<I> {
+    type Item = I::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<I::Item> {
+        self.0.next().filter(|_| ERRORS_LEFT.get() > 0)
+    }
+}
 
 impl Json for Tree {
     type Node<'a> = &'a Value;
@@ -96,6 +122,8 @@ impl<'a> Node<'a, Tree> for &'a Value {
     /// Messages read a failing value from the tree: a copy for each of many errors on one large
     /// object would take quadratic time. Only a string is copied, as it may be a member's name.
     fn lazy_value(&self) -> LazyInstance<'a> {
+        // The library asks for this once for each error.
+        ERRORS_LEFT.set(ERRORS_LEFT.get().saturating_sub(1));
         LazyInstance::Ready(Cow::Owned(self.as_str().into()))
     }
 
@@ -109,7 +137,8 @@ type Member = (Text, Value);
 impl<'a> json::Object<'a, Tree> for &'a Object {
     type Node = &'a Value;
     type MemberName = &'a str;
-    type MembersIter = Map<Iter<'a, Member>, fn(&'a Member) -> (&'a str, &'a Value)>;
+    type MembersIter =
+        Map<WhileErrorsLeft<Iter<'a, Member>>, fn(&'a Member) -> (&'a str, &'a Value)>;
 
     fn len(&self) -> usize {
         Object::len(self)
@@ -120,22 +149,20 @@ impl<'a> json::Object<'a, Tree> for &'a Object {
     }
 
     fn members(&self) -> Self::MembersIter {
-        Object::members(self)
-            .iter()
-            .map(|(name, value)| (name, value))
+        WhileErrorsLeft(Object::members(self).iter()).map(|(name, value)| (name, value))
     }
 }
 
 impl<'a> json::Array<'a, Tree> for &'a [Value] {
     type Node = &'a Value;
-    type ElementsIter = Iter<'a, Value>;
+    type ElementsIter = WhileErrorsLeft<Iter<'a, Value>>;
 
     fn len(&self) -> usize {
         <[Value]>::len(self)
     }
 
-    fn elements(&self) -> Iter<'a, Value> {
-        self.iter()
+    fn elements(&self) -> Self::ElementsIter {
+        WhileErrorsLeft(self.iter())
     }
 
     fn is_unique(&self) -> bool {

@@ -136,7 +136,7 @@ fn declaration<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<(
                 let mut steps = 0;
                 let [one, other] =
                     [asked, expected].map(|form| Constraints::of(form.value, &mut steps));
-                context.spend(steps)?;
+                context.work.add(steps * 3)?;
                 if one == other {
                     continue;
                 }

@@ -41,7 +41,7 @@ fn expansion<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<
     );
     judge.examine(at);
     let (expands, steps) = template.expands_to(uri);
-    example.owner.context.spend(steps as u64 * 8)?;
+    example.owner.context.work.add(steps * 20)?;
     let draft = match expands {
         Some(true) => return None,
         Some(false) => judge
@@ -78,7 +78,7 @@ fn consistency<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Optio
     // A component's entries are gone through again at each of its uses.
     let longest = declaration.text("mimeType").map_or(0, str::len) + uri.len();
     let steps = contents.value.items().len() * (4 + longest / 64);
-    example.owner.context.spend(steps as u64)?;
+    example.owner.context.work.add(steps * 3)?;
     let mut returned = contents
         .items()
         .filter(|entry| entry.text("uri") == Some(uri))

@@ -44,7 +44,8 @@ fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Optio
                 let flows = scheme
                     .get("flows")
                     .map_or(0, |flows| flows.value.members().len());
-                (holder.owner.context).spend((flows * scopes.value.items().len()) as u64)?;
+                let steps = flows.saturating_mul(scopes.value.items().len() * 3);
+                holder.owner.context.work.add(steps)?;
                 listed_scopes(judge, name, scheme, scopes);
             }
             Some((at, kind)) if !scopes.value.items().is_empty() => {

@@ -1,4 +1,4 @@
-//! The limits on the work that embedded schemas can cause.
+//! The limits on work that can grow faster than a document, most of which embedded schemas cause.
 //!
 //! Work is counted in steps, each of a few nanoseconds, so no verdict depends on timing.
 
@@ -14,7 +14,7 @@ pub(super) const LARGEST_SCHEMA: usize = 250_000;
 pub(super) const LARGEST_COMPILATION: usize = 2 * LARGEST_SCHEMA;
 /// The most steps for judging one value.
 const MOST_STEPS: usize = 100_000_000;
-/// The most steps for all the schemas and values of a document.
+/// The most steps for a whole document.
 const ALL_STEPS: u64 = 1_000_000_000;
 /// So many bytes cost as much as one more value.
 pub(super) const BYTES_PER_VALUE: usize = 64;
@@ -52,7 +52,7 @@ pub(crate) struct Work {
 
 impl Work {
     /// Counts steps, and fails if the document has taken too many.
-    pub(super) fn add(&self, steps: usize) -> Option<()> {
+    pub fn add(&self, steps: usize) -> Option<()> {
         let before = match steps {
             0 => self.steps.load(Relaxed),
             _ => self.steps.fetch_add(steps as u64, Relaxed),
@@ -84,7 +84,7 @@ impl Work {
     pub fn refusal(&self) -> Option<String> {
         if self.add(0).is_none() {
             return Some(format!(
-                "checking the schemas and their examples takes more than the limit of {ALL_STEPS} steps"
+                "checking it takes more than the limit of {ALL_STEPS} steps"
             ));
         }
         let noted = self

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use jsonschema::ValidationError;
-use mcprules_model::{Detail, MAX_FINDINGS, Path, Severity, Value};
+use mcprules_model::{Detail, Path, Severity, Value};
 
 use super::Structure;
 use super::site::Site;
@@ -54,18 +54,19 @@ impl Structure {
         &self,
         document: &Value,
         errors: impl Iterator<Item = ValidationError<'e>>,
-    ) -> Vec<Fact> {
+        most: usize,
+    ) -> Option<Vec<Fact>> {
         let mut facts = Vec::new();
         for error in errors {
-            Site::new(self, document, &error).explain(error.kind(), &mut facts);
-            if facts.len() > MAX_FINDINGS {
-                return facts;
+            Site::new(self, document, &error).explain(error.kind(), &mut facts, most);
+            if facts.len() > most {
+                return None;
             }
         }
         facts.sort_by(|a, b| {
             (a.identity(), Reverse(a.depth)).cmp(&(b.identity(), Reverse(b.depth)))
         });
         facts.dedup_by(|later, earlier| later.identity() == earlier.identity());
-        facts
+        Some(facts)
     }
 }

@@ -8,13 +8,13 @@ use std::cell::RefCell;
 
 use jsonschema::{Draft, Keyword, ValidationError};
 use mcprules_model::keywords::Dialect;
-use mcprules_model::{Diagnostic, Owners, Path, Spec, Value};
+use mcprules_model::{Diagnostic, FEW_FINDINGS, Owners, Path, Spec, Value, max_findings};
 use rustc_hash::FxHashMap;
 
 use crate::catalog::Catalog;
 use crate::cursor::{Cursor, address};
 use crate::log::{Log, Look};
-use crate::tree::Tree;
+use crate::tree::{Tree, with_most_errors};
 use crate::versions::Versions;
 
 /// The keyword that is added to each place in the schema that a rule owns.
@@ -81,16 +81,27 @@ impl Structure {
     }
 
     /// The schema's findings on a document, and the rule and address of each value that it reached.
-    fn evaluate(&self, document: &Value) -> (Vec<findings::Fact>, Vec<(usize, usize)>) {
-        REACHED.with_borrow_mut(Vec::clear);
-        let facts = self.facts(document, self.compiled.iter_errors(document));
-        (facts, REACHED.take())
+    /// `None` if the findings are past their limit.
+    fn evaluate(&self, document: &Value) -> Option<(Vec<findings::Fact>, Vec<(usize, usize)>)> {
+        let within = |limit: usize| {
+            REACHED.with_borrow_mut(Vec::clear);
+            // A union's parent and its variant can both report one finding.
+            let errors = with_most_errors(2 * limit, || self.compiled.iter_errors(document))?;
+            Some((self.facts(document, errors, 2 * limit)?, REACHED.take()))
+        };
+        // Finding the document's own limit takes a walk, which few documents need.
+        within(FEW_FINDINGS).or_else(|| within(max_findings(document)))
     }
 
-    /// Checks the document as it is written.
-    pub fn check<'a>(&self, catalog: &Catalog, scopes: Scopes<'a>, log: &mut Log<'a>) {
+    /// Checks the document as it is written. `None` if the findings are past their limit.
+    pub fn check<'a>(
+        &self,
+        catalog: &Catalog,
+        scopes: Scopes<'a>,
+        log: &mut Log<'a>,
+    ) -> Option<()> {
         let root = Cursor::new(scopes.document);
-        let (facts, mut reached) = self.evaluate(root.value);
+        let (facts, mut reached) = self.evaluate(root.value)?;
         for fact in facts {
             let at = root.value.at(&fact.path).map_or(root, Cursor::new);
             log.drafts.push(fact.draft(at, scopes.at(&fact.path)));
@@ -125,6 +136,7 @@ impl Structure {
                 reached.within(declaration, &mut |rule, value| look(versions, rule, value));
             }
         }
+        Some(())
     }
 }
 

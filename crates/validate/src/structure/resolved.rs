@@ -28,10 +28,10 @@ impl Structure {
         components: &Components<'a>,
         sites: &[UseSite<'a>],
         log: &mut Log<'a>,
-    ) {
+    ) -> Option<()> {
         let groups = group(components, sites);
         if groups.is_empty() {
-            return;
+            return Some(());
         }
         let mut resolved = scopes.document.clone();
         for uses in groups.values() {
@@ -44,7 +44,7 @@ impl Structure {
             prefixes.find_map(|(site, rest)| Some((groups.get(site)?, Path(rest.to_vec()))))
         };
 
-        let (facts, mut reached) = self.evaluate(&resolved);
+        let (facts, mut reached) = self.evaluate(&resolved)?;
         for fact in facts {
             let Some((uses, rest)) = split(&fact.path) else {
                 let at = Cursor::new(scopes.document.at(&fact.path).unwrap_or(scopes.document));
@@ -54,7 +54,7 @@ impl Structure {
             let value = uses.component.at(&rest).unwrap_or(uses.component);
             for site in &uses.sites {
                 if log.is_full() {
-                    return;
+                    return None;
                 }
                 let at = Cursor {
                     value,
@@ -86,6 +86,7 @@ impl Structure {
                 log.look(Look { rule, at, versions });
             }
         }
+        Some(())
     }
 }
 

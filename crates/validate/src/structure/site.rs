@@ -60,7 +60,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    pub fn explain(&self, kind: &Kind, facts: &mut Vec<Fact>) {
+    pub fn explain(&self, kind: &Kind, facts: &mut Vec<Fact>, most: usize) {
         let mut add = |member: Option<&str>, (detail, failure)| {
             facts.push(Fact {
                 path: member.map_or_else(|| self.path.clone(), |name| self.path.join(name)),
@@ -82,12 +82,14 @@ impl<'a> Site<'a> {
             ) => {
                 unexpected
                     .iter()
+                    .take(most + 1)
                     .for_each(|name| add(Some(name), self.unexpected(name)));
             }
             // The engine reports a closed object that allows no member as one false schema.
             (Kind::FalseSchema, _) if self.keyword == "additionalProperties" => {
                 self.value
                     .members()
+                    .take(most + 1)
                     .for_each(|(name, _)| add(Some(name), self.unexpected(name)));
             }
             (Kind::PropertyNames { error }, _) => {
