@@ -11,6 +11,7 @@
 
 mod commands;
 mod discovery;
+mod markup;
 mod output;
 mod render;
 

@@ -1,116 +1,68 @@
-//! Compares two lists of rule records: which rule became which, and what changed in each.
+//! Lines up the rules of two catalogs: which rule became which.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use mcprules_model::Rule;
-use serde::Serialize;
+use mcprules_model::{Owners, Rule};
+use mcprules_validate::DOCUMENT_SCHEMA;
 
-use super::matching::{self, Traits};
-use super::prose::Versions;
-use super::record::{self, RecordEdit};
-
-/// Old names with their new ones.
-pub type Renames = BTreeMap<String, String>;
-
-/// What happened to a rule as a whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Fate {
-    /// Only the new side has it.
-    Added,
-    /// Only the old side has it.
-    Removed,
-    /// It is no longer checked.
-    Retired,
-    /// It was retired and is checked again.
-    Reinstated,
-    /// Both sides have it, perhaps under different IDs.
-    Kept,
-}
-
-/// How a rule's record changed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct RecordChange {
-    /// Its new ID, or the old one if it was removed.
-    pub id: String,
-    /// Its old ID, if it was renamed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub renamed_from: Option<String>,
-    /// Its latest title.
-    pub title: String,
-    /// What happened to it as a whole.
-    #[serde(rename = "change")]
-    pub fate: Fate,
-    /// The fields that changed, where both sides have it.
-    pub edits: Vec<RecordEdit>,
-}
-
-/// Changes that are reported once, and so not again in each record that they touch.
-#[derive(Clone, Debug, Default)]
-pub struct Background {
-    /// The two spec versions.
-    pub versions: Versions,
-    /// The protocol versions that only one side has.
-    pub protocol_versions: BTreeSet<String>,
-    /// The renamed fixtures.
-    pub fixtures: Renames,
-    /// The renamed requirement anchors, each with its section's path.
-    pub requirements: Renames,
-}
+use crate::matching::{Features, Renames, find_renames};
+use crate::sides::Sides;
 
 /// One rule on both sides. At least one side has it.
 #[derive(Clone, Copy, Debug)]
-pub struct RulePair<'a> {
-    /// Its old record.
-    pub old: Option<&'a Rule>,
-    /// Its new record.
-    pub new: Option<&'a Rule>,
+pub(crate) struct RulePair<'a> {
+    pub records: Sides<Option<&'a Rule>>,
     /// The new record, or else the old one.
     pub latest: &'a Rule,
 }
 
-/// Lines up the rules of two catalogs, in the order of their latest IDs. A removed rule and an
-/// added one are the same rule if they share most of their wording, citations and subject.
-pub fn pair_rules<'a>(old: &'a [Rule], new: &'a [Rule]) -> Vec<RulePair<'a>> {
-    let by_id = |rules: &'a [Rule]| -> BTreeMap<&str, &Rule> {
-        let last_first = rules.iter().rev();
-        last_first.map(|rule| (rule.id.as_str(), rule)).collect()
-    };
-    let (mut old, new) = (by_id(old), by_id(new));
+impl<'a> RulePair<'a> {
+    fn new(old: Option<&'a Rule>, new: Option<&'a Rule>) -> Option<Self> {
+        let (records, latest) = (Sides { old, new }, new.or(old)?);
+        Some(Self { records, latest })
+    }
+
+    /// The record of each side on which the rule isn't retired.
+    pub fn active(&self) -> Sides<Option<&'a Rule>> {
+        self.records.map(|rule| rule.filter(|it| it.is_active()))
+    }
+}
+
+/// The rules of both sides, in the order of their latest IDs. A removed rule and an added one are
+/// the same rule if they share most of their wording, citations and subject.
+pub(crate) fn pair_rules<'a>(rules: Sides<&'a [Rule]>) -> Vec<RulePair<'a>> {
+    // Of two records with one ID, the first counts.
+    let by_id = rules.map(|rules| BTreeMap::from_iter(rules.iter().rev().map(|it| (&*it.id, it))));
     let mut former_ids = BTreeMap::new();
     // A retired record that is dropped as its successor arrives isn't renamed to it.
     for active in [true, false] {
-        let only_in = |rules: &BTreeMap<&'a str, &Rule>, others: &BTreeMap<&str, _>| {
-            (rules.iter())
-                .filter(|(id, rule)| rule.is_active() == active && !others.contains_key(*id))
-                .map(|(id, rule)| (*id, traits(rule)))
-                .collect::<Vec<_>>()
-        };
-        let renames = matching::renames(only_in(&old, &new), only_in(&new, &old));
+        let unmatched = Sides::from_fn(|side| {
+            let own = by_id[side].iter();
+            own.filter(|(id, it)| {
+                it.is_active() == active && !by_id[side.other()].contains_key(*id)
+            })
+            .map(|(id, rule)| (*id, features(rule)))
+            .collect::<Vec<_>>()
+        });
+        let renames = find_renames(unmatched.old, unmatched.new);
         former_ids.extend(renames.into_iter().map(|(old, new)| (new, old)));
     }
-    let mut pairs: Vec<RulePair> = (new.iter())
-        .map(|(id, &latest)| RulePair {
-            old: old.remove(former_ids.get(id).unwrap_or(id)),
-            new: Some(latest),
-            latest,
-        })
-        .collect();
-    pairs.extend(old.into_values().map(|latest| RulePair {
-        old: Some(latest),
-        new: None,
-        latest,
-    }));
+    let Sides { mut old, new } = by_id;
+    let mut pairs = Vec::new();
+    for (id, rule) in new {
+        let former = old.remove(former_ids.get(id).unwrap_or(&id));
+        pairs.extend(RulePair::new(former, Some(rule)));
+    }
+    pairs.extend(old.values().filter_map(|it| RulePair::new(Some(it), None)));
     pairs.sort_by_key(|pair| &pair.latest.id);
     pairs
 }
 
-fn traits(rule: &Rule) -> Traits {
+fn features(rule: &Rule) -> Features {
     let subject = [&rule.surface].into_iter().chain(&rule.path);
     let anchors = rule.specification.iter().flat_map(|group| &group.locations);
     let citations = (rule.fixtures.iter()).map(|it| format!("{}#{}", it.path, it.pointer));
-    Traits::new([&rule.title, &rule.summary, &rule.description])
+    Features::new([&rule.title, &rule.summary, &rule.description])
         .with_words(1.0, &rule.id)
         .with_words(1.0, &rule.title)
         .with_words(2.0, &rule.summary)
@@ -121,30 +73,38 @@ fn traits(rule: &Rule) -> Traits {
         .with(3.0, &rule.document_schema)
 }
 
-impl RulePair<'_> {
-    /// How the record changed, which may be not at all.
-    pub fn change(&self, background: &Background) -> RecordChange {
-        let id = &self.latest.id;
-        let edits = |(old, new)| record::edits(old, new, background);
-        RecordChange {
-            id: id.clone(),
-            renamed_from: self.old.map(|old| old.id.clone()).filter(|old| old != id),
-            title: self.latest.title.clone(),
-            fate: match [self.old, self.new].map(|rule| rule.map(Rule::is_active)) {
-                [None, _] => Fate::Added,
-                [_, None] => Fate::Removed,
-                [Some(true), Some(false)] => Fate::Retired,
-                [Some(false), Some(true)] => Fate::Reinstated,
-                _ => Fate::Kept,
-            },
-            edits: self.old.zip(self.new).map(edits).unwrap_or_default(),
-        }
-    }
+pub(crate) fn rule_renames(pairs: &[RulePair]) -> Renames {
+    let kept = pairs.iter().filter_map(|pair| pair.records.both());
+    let ids = kept.map(|Sides { old, new }| (old.id.clone(), new.id.clone()));
+    ids.filter(|(old, new)| old != new).collect()
 }
 
-impl RecordChange {
-    /// Whether the record is as it was.
-    pub fn is_empty(&self) -> bool {
-        self.fate == Fate::Kept && self.renamed_from.is_none() && self.edits.is_empty()
-    }
+/// The owners of each side's schema, under their latest IDs.
+pub(crate) fn owners<'a>(pairs: &[RulePair<'a>]) -> Sides<Owners<&'a str>> {
+    Sides::from_fn(|side| {
+        let rule = |pair: &RulePair<'a>| Some((pair.records[side]?, &*pair.latest.id));
+        Owners::new(pairs.iter().filter_map(rule), DOCUMENT_SCHEMA)
+    })
+}
+
+/// Whether records are in rule format 1.1.0, which has neither `documentSchema` nor a list of
+/// unchecked requirements.
+pub(crate) fn predate_ownership(rules: &[Rule]) -> bool {
+    rules.iter().all(|rule| rule.document_schema.is_empty())
+}
+
+/// Both sides' rules. A side whose format has no `documentSchema` gets that of the other side.
+pub(crate) fn with_ownership(rules: Sides<&[Rule]>) -> Sides<Vec<Rule>> {
+    Sides::from_fn(|side| {
+        if !predate_ownership(rules[side]) {
+            return rules[side].to_vec();
+        }
+        let complete = |pair: &RulePair| {
+            let mut rule = pair.records[side]?.clone();
+            let other = pair.records[side.other()];
+            rule.document_schema = other.map_or(Vec::new(), |it| it.document_schema.clone());
+            Some(rule)
+        };
+        pair_rules(rules).iter().filter_map(complete).collect()
+    })
 }

@@ -3,135 +3,143 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use mcprules_model::{Catalog, Diagnostic, Rule, Spec, Unchecked};
-
-use super::causes::{self, Ledger};
-use super::documents::{Runner, Stamp};
-use super::schema::{self, Schema, SchemaDiff};
-use super::{Background, Comparison, RulePair, Scope, SideName, Versions};
-use super::{documents, entries, fixtures, pair_rules, unchecked};
 use mcprules_conformance::expectations::Expectations;
 use mcprules_conformance::external::External;
+use mcprules_conformance::sections::Sections;
+use mcprules_model::text::{counted, listed};
+use mcprules_model::{Catalog, Diagnostic, Report, Rule, Spec, Unchecked};
+
+use crate::catalog::{owners, pair_rules, predate_ownership, rule_renames, with_ownership};
+use crate::causes::Attribution;
+use crate::comparison::*;
+use crate::documents::Validators;
+use crate::matching::{Renames, renamed};
+use crate::record::GlobalChanges;
+use crate::schema::{self, SchemaDiff};
+use crate::sides::{Side, Sides};
+use crate::unchecked::MissingChecks;
+use crate::version::{VersionBump, expected_version};
+use crate::{entries, fixtures};
 
 /// What a comparison uses besides the two specs.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The files of documents to run besides the fixtures. They are read a few at a time.
     pub corpus: Vec<PathBuf>,
-    /// The old and the new side's own validator.
-    pub validators: [Option<External>; 2],
+    /// Each side's own validator.
+    pub validators: Sides<Option<External>>,
 }
 
 /// Compares two specs. Fails if a document can't be judged under one of them.
 pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, Diagnostic> {
-    let specs = [old, new];
+    let specs = Sides { old, new };
     // The schema's version may be raised a commit before the settings' is, or a commit after.
-    let is_raised_in_schema = Stamp::of(old).version != Stamp::of(new).version;
-    let name = |spec: &Spec| SideName {
-        spec: spec.origin.clone(),
-        version: Some(match is_raised_in_schema {
-            true => Stamp::of(spec).version.into(),
-            false => spec.version.clone(),
-        }),
+    let versions = match specs.map(|spec| expected_version(spec)) {
+        expected if expected.old != expected.new => expected,
+        _ => specs.map(|spec| &*spec.version),
     };
-    let supported = specs.map(|spec| BTreeSet::from_iter(&spec.protocol_versions));
-    let shared = supported[0]
-        .intersection(&supported[1])
-        .copied()
-        .cloned()
-        .collect();
-    let (mut comparison, mut background) = begin(specs.map(name), supported);
+    let names = Sides::from_fn(|side| SideName {
+        spec: specs[side].origin.clone(),
+        version: Some(versions[side].into()),
+    });
+    let supported = specs.map(|spec| BTreeSet::from_iter(spec.protocol_versions.clone()));
+    let (mut comparison, mut global) = compare_versions(names, &supported);
     comparison.compared = match options.validators.iter().flatten().count() {
-        0 => Scope::RulesAndSchema,
-        1 => Scope::OneValidator,
-        _ => Scope::Validators,
+        0 => Extent::RulesAndSchema,
+        1 => Extent::OneValidator,
+        _ => Extent::Validators,
     };
 
-    let read = |spec| Ok::<_, Diagnostic>((fixtures::read(spec)?, entries::requirements(spec)?));
-    let (before, after) = rayon::join(|| read(old), || read(new));
-    let ((old_fixtures, old_texts), (new_fixtures, new_texts)) = (before?, after?);
-    comparison.fixtures = fixtures::compare([&old_fixtures, &new_fixtures], &background.versions);
-    background.fixtures = entries::renames(&comparison.fixtures);
-    comparison.compare_requirements([&old_texts, &new_texts], &mut background);
-    comparison.compare_unchecked(specs.map(|it| (&*it.rules, &*it.unchecked)), &background);
+    let fixtures = Sides::try_in_parallel(|side| fixtures::read(specs[side]))?;
+    comparison.fixtures = fixtures::compare(&fixtures, &global.bump);
+    global.fixtures = entries::renames(&comparison.fixtures);
+    comparison.compare_requirements(specs, &mut global)?;
+    comparison.compare_unchecked(specs.map(|it| (&*it.rules, &*it.unchecked)), &global);
 
     let rules = with_ownership(specs.map(|spec| &*spec.rules));
-    let pairs = pair_rules(&rules[0], &rules[1]);
-    comparison.compare_expectations(specs, &pairs);
-    let documents = fixtures::to_run(old, [old_fixtures, new_fixtures], &comparison.fixtures);
+    let pairs = pair_rules(rules.map(Vec::as_slice));
+    let renames = rule_renames(&pairs);
+    comparison.compare_expectations(specs, &renames);
 
-    let values = specs.map(|spec| schema::with_new_version(&spec.schema, &background.versions));
-    let schemas = [0, 1].map(|side| Schema::new(&values[side], schema::owners(&pairs, side)));
-    let schema = SchemaDiff::new(&schemas);
-    comparison.schema_rearranged = schema.edits.is_empty() && values[0] != values[1];
-    let mut ledger = Ledger::new(&pairs, &background, &schema.edits);
-    let is_ours = options.validators.each_ref().map(Option::is_none);
-    let mut unchecked = unchecked::Unchecked::new(&pairs, shared, is_ours);
-    let renames = documents::rule_renames(&pairs);
-    let runner = Runner::new(specs, &rules, &options.validators, &renames)?;
-    runner.run(&options.corpus, documents, |run| {
-        let outcome = run.outcome(&renames, &mut unchecked, &mut comparison);
-        ledger.enter(outcome, &schema);
+    let schemas = specs.map(|spec| global.bump.apply_inside(&spec.schema));
+    let mut schema = SchemaDiff::new(&schemas, owners(&pairs));
+    comparison.schema_rearranged = schema.edits.is_empty() && schemas.old != schemas.new;
+
+    let mut missing = MissingChecks::new(&supported.old & &supported.new);
+    for side in Side::BOTH {
+        if options.validators[side].is_none() {
+            missing.add_rules(side, &pairs);
+        }
+    }
+    let mut attribution = Attribution::new(&pairs, &global, &schema.edits);
+    let fixtures = fixtures::to_run(old, fixtures, &comparison.fixtures);
+    let validators = Validators::new(specs, &rules, &options.validators, &renames)?;
+    validators.run(&options.corpus, fixtures, |document, differences| {
+        comparison.add_verdicts(&document.name, &document.reports);
+        let lacking = Sides::from_fn(|it| missing.add_report(it, &document.reports[it], &renames));
+        for mut it in differences {
+            // A rule's part of the schema runs even where its check is missing.
+            it.is_masked |=
+                it.finding.detail.is_none() && lacking[it.side.other()].contains(&it.finding.rule);
+            attribution.add(&it, document, &mut schema);
+        }
     })?;
-    comparison.rules = ledger.close(comparison.compared);
-    comparison.known_impact = comparison.weigh();
-    comparison.impact = comparison.known_impact;
-    unchecked.close(&pairs, &background, &mut comparison);
+
+    let on_both = pairs.iter().filter(|it| it.active().both().is_some());
+    let mut unknown = BTreeSet::from_iter(on_both.map(|it| &it.latest.id));
+    unknown.retain(|id| missing.rules.contains(*id));
+    let rules = attribution.finish(&schema.edits, comparison.compared);
+    comparison.conclude(rules, &unknown);
+    comparison.note_missing_checks(&missing.rules);
     Ok(comparison)
 }
 
 /// Compares two named catalogs, such as published `rules.json` files. No document is run, so every
 /// change of behavior is unwitnessed.
 pub fn compare_catalogs(old: (&str, &Catalog), new: (&str, &Catalog)) -> Comparison {
-    let catalogs = [old.1, new.1];
-    let name = |(name, catalog): (&str, &Catalog)| SideName {
+    let named = Sides { old, new };
+    let names = named.map(|&(name, catalog)| SideName {
         spec: name.into(),
         version: cited_version(&catalog.rules),
-    };
-    let supported = catalogs.map(|catalog| {
-        let tables = catalog
-            .rules
-            .iter()
-            .filter(|it| it.is_active())
-            .filter_map(Rule::table);
-        tables.flat_map(BTreeMap::keys).collect()
     });
-    let (mut comparison, mut background) = begin([old, new].map(name), supported);
+    let catalogs = named.map(|(_, catalog)| catalog);
+    let supported = catalogs.map(|catalog| {
+        let active = catalog.rules.iter().filter(|it| it.is_active());
+        let tables = active.filter_map(Rule::table);
+        tables.flat_map(BTreeMap::keys).cloned().collect()
+    });
+    let (mut comparison, mut global) = compare_versions(names, &supported);
     let rules = with_ownership(catalogs.map(|catalog| &*catalog.rules));
-    let pairs = pair_rules(&rules[0], &rules[1]);
-    comparison.fixtures = entries::cited_renames(&pairs);
-    background.fixtures = entries::renames(&comparison.fixtures);
+    let pairs = pair_rules(rules.map(Vec::as_slice));
+    comparison.fixtures = fixtures::cited_renames(&pairs);
+    global.fixtures = entries::renames(&comparison.fixtures);
     let lists = catalogs.map(|it| (&*it.rules, &*it.unchecked_requirements));
-    comparison.compare_unchecked(lists, &background);
-    let ledger = Ledger::new(&pairs, &background, &causes::handovers(&pairs));
-    comparison.rules = ledger.close(Scope::Catalogs);
-    comparison.known_impact = comparison.weigh();
-    comparison.impact = comparison.known_impact;
+    comparison.compare_unchecked(lists, &global);
+    let edits = schema::handovers(&owners(&pairs));
+    let rules = Attribution::new(&pairs, &global, &edits).finish(&edits, Extent::Catalogs);
+    comparison.conclude(rules, &BTreeSet::new());
     comparison
 }
 
-/// The changes of versions, which are reported once.
-fn begin([old, new]: [SideName; 2], supported: [BTreeSet<&String>; 2]) -> (Comparison, Background) {
-    let [removed, added] = [0, 1].map(|side| -> Vec<String> {
-        let own = supported[side].difference(&supported[1 - side]);
-        own.copied().cloned().collect()
-    });
+/// Starts a comparison with the changes of the spec version and the protocol versions.
+fn compare_versions(
+    Sides { old, new }: Sides<SideName>,
+    supported: &Sides<BTreeSet<String>>,
+) -> (Comparison, GlobalChanges) {
     let versions = old.version.as_ref().zip(new.version.as_ref());
-    let background = Background {
-        versions: versions
-            .map(|(old, new)| Versions::new(old, new))
-            .unwrap_or_default(),
-        protocol_versions: added.iter().chain(&removed).cloned().collect(),
-        ..Background::default()
+    let global = GlobalChanges {
+        bump: (versions.map(|(old, new)| VersionBump::new(old, new))).unwrap_or_default(),
+        protocol_versions: &supported.old ^ &supported.new,
+        ..GlobalChanges::default()
     };
     let comparison = Comparison {
         old,
         new,
-        added_protocol_versions: added,
-        removed_protocol_versions: removed,
+        added_protocol_versions: Vec::from_iter(&supported.new - &supported.old),
+        removed_protocol_versions: Vec::from_iter(&supported.old - &supported.new),
         ..Comparison::default()
     };
-    (comparison, background)
+    (comparison, global)
 }
 
 /// The version that most records cite, as in `MCP Description 0.9.0, Section 5`.
@@ -148,70 +156,121 @@ fn cited_version(rules: &[Rule]) -> Option<String> {
     Some(version.into())
 }
 
-/// Whether records are in rule format 1.1.0, which has neither `documentSchema` nor a list of
-/// unchecked requirements.
-fn predate_ownership(rules: &[Rule]) -> bool {
-    rules.iter().all(|rule| rule.document_schema.is_empty())
-}
-
-/// Both sides' rules. Where a side's format can't say who owns what, it is as on the other side.
-fn with_ownership(sides: [&[Rule]; 2]) -> [Vec<Rule>; 2] {
-    [0, 1].map(|side| {
-        if !predate_ownership(sides[side]) {
-            return sides[side].to_vec();
-        }
-        let lend = |pair: RulePair| {
-            let both = [pair.old, pair.new];
-            let pointers = both[1 - side].map(|other| other.document_schema.clone());
-            Some(Rule {
-                document_schema: pointers.unwrap_or_default(),
-                ..both[side]?.clone()
-            })
-        };
-        pair_rules(sides[0], sides[1])
-            .into_iter()
-            .filter_map(lend)
-            .collect()
-    })
-}
-
 impl Comparison {
     fn compare_requirements(
         &mut self,
-        texts: [&BTreeMap<String, String>; 2],
-        background: &mut Background,
-    ) {
-        if texts[0].is_empty() != texts[1].is_empty() {
+        specs: Sides<&Spec>,
+        global: &mut GlobalChanges,
+    ) -> Result<(), Diagnostic> {
+        let texts = Sides::try_in_parallel(|side| {
+            let sections = Sections::load(specs[side])?;
+            let all = sections.requirements();
+            let all = all.map(|(page, it)| (page.location(it), it.text.clone()));
+            Ok::<_, Diagnostic>(BTreeMap::from_iter(all))
+        })?;
+        if texts.old.is_empty() == texts.new.is_empty() {
+            self.requirements = entries::compare_texts(&texts, &global.bump);
+            global.requirements = entries::renames(&self.requirements);
+        } else {
             let note =
                 "Only one side has the specification's text, so requirements weren't compared.";
-            return self.notes.push(note.into());
+            self.notes.push(note.into());
         }
-        self.requirements = entries::compare_texts(texts, &background.versions);
-        background.requirements = entries::renames(&self.requirements);
+        Ok(())
     }
 
-    fn compare_unchecked(&mut self, sides: [(&[Rule], &[Unchecked]); 2], background: &Background) {
+    fn compare_unchecked(&mut self, sides: Sides<(&[Rule], &[Unchecked])>, global: &GlobalChanges) {
         let is_old_format = sides.map(|(rules, list)| predate_ownership(rules) && list.is_empty());
-        if is_old_format[0] != is_old_format[1] {
+        if is_old_format.old != is_old_format.new {
             let note = "One side is in rule format 1.1.0, so schema ownership and unchecked \
                         requirements weren't compared.";
             return self.notes.push(note.into());
         }
-        let lists = sides.map(|(_, list)| entries::unchecked(list, &background.requirements));
-        self.unchecked_requirements =
-            entries::compare_texts(lists.each_ref(), &background.versions);
+        let entry = |it: &Unchecked| {
+            let location = renamed(&it.location, &global.requirements);
+            (location, format!("({}) {}", it.reason, it.note))
+        };
+        let texts = sides.map(|(_, list)| list.iter().map(entry).collect());
+        self.unchecked_requirements = entries::compare_texts(&texts, &global.bump);
     }
 
-    fn compare_expectations(&mut self, specs: [&Spec; 2], pairs: &[RulePair]) {
-        match specs.map(Expectations::of) {
-            [Ok(Some(old)), Ok(Some(new))] => {
-                let renames = documents::rule_renames(pairs);
-                self.expectations = fixtures::expectations([&old, &new], &self.fixtures, &renames);
+    fn compare_expectations(&mut self, specs: Sides<&Spec>, rule_renames: &Renames) {
+        match Sides::try_in_parallel(|side| Expectations::of(specs[side])) {
+            Ok(files) => {
+                let Some(files) = files.both() else { return };
+                self.expectations = fixtures::expectations(files, &self.fixtures, rule_renames);
             }
-            [Err(error), _] | [_, Err(error)] => {
-                (self.notes).push(format!("Expectations weren't compared: {error}."));
+            Err(error) => (self.notes).push(format!("Expectations weren't compared: {error}.")),
+        }
+    }
+
+    /// Counts a document, and lists it if only one side rejects it.
+    fn add_verdicts(&mut self, document: &str, reports: &Sides<Report>) {
+        let lacks_verdict = reports.iter().any(|it| !it.has_errors() && !it.is_valid());
+        self.documents += 1;
+        self.without_verdict += usize::from(lacks_verdict);
+        let now_invalid = reports.new.has_errors();
+        if reports.old.has_errors() == now_invalid {
+            return;
+        }
+        let errors = reports.iter().flat_map(Report::errors);
+        let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
+        let (document, rules) = (document.into(), rules.into_iter().cloned().collect());
+        match lacks_verdict {
+            true => self.undecided.push(Undecided {
+                document,
+                now_invalid,
+                rules,
+            }),
+            false => self.flips.push(Flip {
+                document,
+                now_valid: !now_invalid,
+                rules,
+            }),
+        }
+    }
+
+    /// Lists the rules that changed and those whose change is `unknown`, and works out the impact.
+    fn conclude(&mut self, mut rules: Vec<RuleChange>, unknown: &BTreeSet<&String>) {
+        let is_changed = |RuleChange { record, causes, .. }: &RuleChange| {
+            let is_same_rule = record.change == Change::Kept && record.renamed_from.is_none();
+            !(is_same_rule && record.edits.is_empty() && causes.is_empty())
+        };
+        let behavior = (rules.iter().map(|it| it.behavior)).fold(Behavior::Same, Behavior::and);
+        self.known_impact = if behavior.gains() || !self.removed_protocol_versions.is_empty() {
+            Impact::Breaking
+        } else if behavior.loses() || !self.added_protocol_versions.is_empty() {
+            Impact::Compatible
+        } else if rules.iter().any(is_changed) || !self.summary().is_empty() {
+            Impact::Editorial
+        } else {
+            Impact::None
+        };
+        self.impact = self.known_impact;
+        for rule in rules
+            .iter_mut()
+            .filter(|it| unknown.contains(&it.record.id))
+        {
+            self.impact = self.impact.max(Impact::Unknown);
+            if rule.behavior == Behavior::Same {
+                rule.behavior = Behavior::Unknown;
             }
-            _ => {}
+        }
+        rules.retain(|it| is_changed(it) || it.behavior == Behavior::Unknown);
+        self.rules = rules;
+    }
+
+    fn note_missing_checks(&mut self, rules: &BTreeSet<String>) {
+        if !rules.is_empty() {
+            let ids = listed(rules, "or");
+            let note =
+                format!("A side has no check for {ids}, so documents can't show every change.");
+            self.notes.push(note);
+        }
+        if self.without_verdict > 0 {
+            let documents = counted(self.without_verdict, "document");
+            let note = format!("A side has no verdict on {documents}, for want of a check.");
+            self.notes.push(note);
         }
     }
 }

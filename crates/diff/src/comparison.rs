@@ -1,15 +1,15 @@
 //! The result of a comparison, as plain data. It serializes to what `diff --format json` prints.
 
-use mcprules_model::{Finding, Path, Value};
+use mcprules_conformance::expectations::Mismatch;
+use mcprules_model::{Citation, Finding, Path, Value};
 use serde::Serialize;
 
-use super::catalog::RecordChange;
-use super::prose::Line;
-use mcprules_conformance::expectations::Mismatch;
+use crate::line::Line;
+use crate::sides::{Side, Sides};
 
 /// How many gained and lost findings a comparison keeps in all, besides each rule's first few.
-pub const MAX_WITNESSES: usize = 50_000;
-/// How many gained findings, and how many lost ones, are those first few.
+pub(crate) const MAX_WITNESSES: usize = 50_000;
+/// How many gained findings of each rule, and how many lost ones, are always kept.
 pub const FIRST_WITNESSES: usize = 10;
 
 /// Everything that differs between two specs.
@@ -26,7 +26,7 @@ pub struct Comparison {
     #[serde(skip)]
     pub known_impact: Impact,
     /// What was compared.
-    pub compared: Scope,
+    pub compared: Extent,
     /// How many documents were run under both sides.
     pub documents: usize,
     /// How many of them have no verdict under a side, for want of a check.
@@ -84,7 +84,7 @@ pub enum Impact {
 /// How much of two sides a comparison saw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Scope {
+pub enum Extent {
     /// The rule records alone.
     #[default]
     Catalogs,
@@ -104,9 +104,9 @@ pub enum Behavior {
     Stricter,
     /// It reports less.
     Looser,
-    /// It does both, or the direction can't be told.
+    /// It does both, or an edit may do either.
     Both,
-    /// It lacks a check on some side, and no edit tells a direction.
+    /// It can't be told. In a result, the rule lacks a check on some side.
     Unknown,
     /// It reports the same.
     #[default]
@@ -114,17 +114,15 @@ pub enum Behavior {
 }
 
 impl Behavior {
-    /// Whether the rule may report something new.
-    pub fn gains(self) -> bool {
+    pub(crate) fn gains(self) -> bool {
         matches!(self, Self::Stricter | Self::Both)
     }
 
-    /// Whether the rule may miss something that it reported.
-    pub fn loses(self) -> bool {
+    pub(crate) fn loses(self) -> bool {
         matches!(self, Self::Looser | Self::Both)
     }
 
-    pub(super) fn of(gains: bool, loses: bool) -> Self {
+    pub(crate) fn of(gains: bool, loses: bool) -> Self {
         match (gains, loses) {
             (true, true) => Self::Both,
             (true, false) => Self::Stricter,
@@ -133,12 +131,30 @@ impl Behavior {
         }
     }
 
-    pub(super) fn and(self, other: Self) -> Self {
-        Self::of(self.gains() || other.gains(), self.loses() || other.loses())
+    /// The direction of a finding that only one side has.
+    pub(crate) fn of_finding(side: Side) -> Self {
+        Self::of(side == Side::New, side == Side::Old)
     }
 
-    pub(super) fn reversed(self) -> Self {
-        Self::of(self.loses(), self.gains())
+    /// The direction of a check or constraint, from whether each side has it.
+    pub(crate) fn of_presence(has: Sides<bool>) -> Self {
+        Self::of(has.new && !has.old, has.old && !has.new)
+    }
+
+    /// The direction of two changes together.
+    pub(crate) fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
+            _ => Self::of(self.gains() || other.gains(), self.loses() || other.loses()),
+        }
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        match self {
+            Self::Stricter => Self::Looser,
+            Self::Looser => Self::Stricter,
+            other => other,
+        }
     }
 }
 
@@ -149,7 +165,7 @@ impl std::fmt::Display for Behavior {
 }
 
 /// How one rule changed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RuleChange {
     /// Its ID, and what changed in its record.
@@ -163,7 +179,7 @@ pub struct RuleChange {
     pub gained: Vec<Witness>,
     /// The findings that only the old side has.
     pub lost: Vec<Witness>,
-    /// How many findings were gained. Past [`MAX_WITNESSES`], not all are listed.
+    /// How many findings were gained. Of very many, not all are listed.
     pub gained_count: usize,
     /// How many findings were lost.
     pub lost_count: usize,
@@ -172,19 +188,92 @@ pub struct RuleChange {
     pub example: Option<Example>,
 }
 
-impl RuleChange {
-    pub(super) fn new(record: RecordChange) -> Self {
-        Self {
-            record,
-            behavior: Behavior::Same,
-            causes: Vec::new(),
-            gained: Vec::new(),
-            lost: Vec::new(),
-            gained_count: 0,
-            lost_count: 0,
-            example: None,
-        }
-    }
+/// How a rule's record changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RecordChange {
+    /// Its new ID, or the old one if it was removed.
+    pub id: String,
+    /// Its old ID, if it was renamed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub renamed_from: Option<String>,
+    /// Its latest title.
+    pub title: String,
+    /// What happened to it as a whole.
+    pub change: Change,
+    /// The fields that changed, where both sides have it.
+    pub edits: Vec<RecordEdit>,
+}
+
+/// What happened to a rule, a requirement or a fixture as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    /// Only the new side has it.
+    Added,
+    /// Only the old side has it.
+    Removed,
+    /// The rule is no longer checked.
+    Retired,
+    /// The rule was retired and is checked again.
+    Reinstated,
+    /// Both sides have the rule, perhaps under different IDs.
+    #[default]
+    Kept,
+    /// The requirement or fixture has another name, and the same content.
+    Renamed,
+    /// The requirement or fixture has other content, and perhaps another name.
+    Edited,
+}
+
+/// A change to one field of a record. Fields are named as the rule format names them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all_fields = "camelCase")]
+pub enum RecordEdit {
+    /// Prose was reworded.
+    Reworded {
+        /// The field.
+        field: String,
+        /// Both wordings in one.
+        words: Line,
+    },
+    /// A field of one value, such as the level in `requirement`, has another.
+    Value {
+        /// The field.
+        field: String,
+        /// What it was.
+        old: Option<String>,
+        /// What it is.
+        new: Option<String>,
+    },
+    /// A cell of the table changed. A rule without a table has `independent` in every cell.
+    Cell {
+        /// The cell's protocol version.
+        protocol_version: String,
+        /// What it said.
+        old: Option<String>,
+        /// What it says.
+        new: Option<String>,
+    },
+    /// A list gained an entry.
+    EntryAdded {
+        /// The field.
+        field: &'static str,
+        /// The entry.
+        entry: String,
+    },
+    /// A list lost an entry.
+    EntryRemoved {
+        /// The field.
+        field: &'static str,
+        /// The entry.
+        entry: String,
+    },
+    /// The rule cites another fixture fragment.
+    CitationAdded(Citation),
+    /// The rule no longer cites a fixture fragment.
+    CitationRemoved(Citation),
 }
 
 /// An edit that changes what a rule reports.
@@ -202,6 +291,24 @@ pub struct Cause {
     pub direction: Behavior,
     /// Whether a document shows it.
     pub witnessed: bool,
+}
+
+impl Cause {
+    /// An edit that no document has shown yet.
+    pub(crate) fn new(kind: CauseKind, description: Line, direction: Behavior) -> Self {
+        Self {
+            kind,
+            location: None,
+            description,
+            direction,
+            witnessed: false,
+        }
+    }
+
+    pub(crate) fn at(self, location: impl ToString) -> Self {
+        let location = Some(location.to_string());
+        Self { location, ..self }
+    }
 }
 
 /// The sorts of [`Cause`].
@@ -276,27 +383,13 @@ pub struct EntryChange {
     /// Its latest name: a fixture as rules cite it, or a section's path with an anchor.
     pub name: String,
     /// What happened to it.
-    pub change: EntryFate,
+    pub change: Change,
     /// Its old name, if that was another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renamed_from: Option<String>,
     /// A requirement's wordings in one, where they differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Line>,
-}
-
-/// What happened to a requirement or a fixture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum EntryFate {
-    /// Only the new side has it.
-    Added,
-    /// Only the old side has it.
-    Removed,
-    /// Only its name changed.
-    Renamed,
-    /// Its content changed, and perhaps its name.
-    Edited,
 }
 
 /// What the expectations of an unchanged fixture gained and lost.

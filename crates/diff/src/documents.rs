@@ -1,17 +1,17 @@
-//! Runs documents under both sides.
+//! Validates documents under both sides.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use mcprules_model::{Diagnostic, Finding, Path, Report, Rule, SkipReason, Source};
+use mcprules_conformance::external::External;
+use mcprules_model::{Diagnostic, Finding, Report, Rule, SkipReason, Source};
 use mcprules_model::{Spec, Stage, Value, read_file};
 use mcprules_validate::{SERIALIZATION, Validator};
 use rayon::prelude::*;
 
-use super::findings::{self, Difference};
-use super::unchecked::Unchecked;
-use super::{Comparison, Flip, Renames, RulePair, Undecided};
-use mcprules_conformance::external::External;
+use crate::findings::{Difference, differences};
+use crate::matching::Renames;
+use crate::sides::{Side, Sides};
+use crate::version::{expected_version, retargeted};
 
 /// A batch of documents ends once it has this many bytes. Memory holds one batch at a time.
 const BATCH_BYTES: usize = 1 << 20;
@@ -20,75 +20,66 @@ const BATCH: usize = 32;
 const EXTERNAL_BATCH: usize = 400;
 
 /// A fixture, or a file of a corpus.
-#[derive(Clone, Debug)]
-pub(super) struct Document {
+pub(crate) struct Document {
     /// What reports call it. The extension tells its syntax.
     pub name: String,
-    /// Its content.
     pub bytes: Vec<u8>,
 }
 
-/// How the sides differ on one document.
-pub(super) struct Outcome {
-    pub document: String,
-    /// The document's length.
+/// A document with each side's report, in which rules have their latest IDs.
+pub(crate) struct Validated {
+    pub name: String,
+    /// The length of its text.
     pub size: usize,
-    /// The document as it is written; null if it doesn't decode.
+    /// Null if it doesn't decode.
     pub tree: Value,
-    pub differences: Vec<Difference>,
+    pub reports: Sides<Report>,
+    /// The text for each side that has a validator of its own.
+    texts: Sides<Vec<u8>>,
 }
 
-/// A document, with each side's report.
-pub(super) struct Run {
-    document: Document,
-    tree: Value,
-    reports: [Report; 2],
-    differences: Vec<Difference>,
-}
-
-enum Judge<'a> {
+enum Engine<'a> {
     BuiltIn(Box<Validator>),
-    External(&'a External, &'a Spec),
+    External(&'a External),
 }
 
-/// Has both sides judge documents.
-pub(super) struct Runner<'a> {
-    stamps: [Stamp<'a>; 2],
-    judges: [Judge<'a>; 2],
+/// The validator of each side.
+pub(crate) struct Validators<'a> {
+    specs: Sides<&'a Spec>,
+    engines: Sides<Engine<'a>>,
     renames: &'a Renames,
 }
 
-impl<'a> Runner<'a> {
-    /// Each side runs with the `rules` given for it.
+impl<'a> Validators<'a> {
+    /// A side without an `external` validator runs with the `rules` given for it.
     pub fn new(
-        specs: [&'a Spec; 2],
-        rules: &[Vec<Rule>; 2],
-        validators: &'a [Option<External>; 2],
+        specs: Sides<&'a Spec>,
+        rules: &Sides<Vec<Rule>>,
+        external: &'a Sides<Option<External>>,
         renames: &'a Renames,
     ) -> Result<Self, Diagnostic> {
-        let judge = |side: usize| match &validators[side] {
-            Some(external) => Ok(Judge::External(external, specs[side])),
+        let engines = Sides::try_in_parallel(|side| match &external[side] {
+            Some(external) => Ok(Engine::External(external)),
             None => {
                 let mut spec = specs[side].clone();
                 spec.rules.clone_from(&rules[side]);
                 spec.rules.sort_by(|a, b| a.id.cmp(&b.id));
-                Validator::new(&spec).map(|it| Judge::BuiltIn(it.into()))
+                Validator::new(&spec).map(|it| Engine::BuiltIn(it.into()))
             }
-        };
-        let (old, new) = rayon::join(|| judge(0), || judge(1));
+        })?;
         Ok(Self {
-            stamps: specs.map(Stamp::of),
-            judges: [old?, new?],
+            specs,
+            engines,
             renames,
         })
     }
 
-    /// Runs the corpus, then the fixtures, and hands over each in order.
+    /// Validates the corpus, then the fixtures, and hands over each in order.
     pub fn run(
         &self,
         corpus: &[PathBuf],
         fixtures: Vec<Document>,
-        mut take: impl FnMut(Run),
+        mut take: impl FnMut(&Validated, Vec<Difference>),
     ) -> Result<(), Diagnostic> {
         let read = |path: &PathBuf| {
             let name = path.display().to_string();
@@ -97,221 +88,101 @@ impl<'a> Runner<'a> {
         };
         let fixtures = fixtures.into_iter().map(|fixture| Ok((fixture, false)));
         let mut documents = corpus.iter().map(read).chain(fixtures).peekable();
-        let most = match self.judges {
-            [Judge::BuiltIn(_), Judge::BuiltIn(_)] => BATCH,
-            _ => EXTERNAL_BATCH,
-        };
+        let is_built_in = (self.engines.iter()).all(|it| matches!(it, Engine::BuiltIn(_)));
+        let most = if is_built_in { BATCH } else { EXTERNAL_BATCH };
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while let Some((document, is_corpus)) = documents.next().transpose()? {
             bytes += document.bytes.len();
             batch.push((document, is_corpus));
             if bytes >= BATCH_BYTES || batch.len() == most || documents.peek().is_none() {
-                self.judge(std::mem::take(&mut batch))?
-                    .into_iter()
-                    .for_each(&mut take);
+                let done = self.validate_batch(std::mem::take(&mut batch))?;
+                let found: Vec<_> = done.par_iter().map(|it| differences(&it.reports)).collect();
+                done.iter().zip(found).for_each(|(it, own)| take(it, own));
                 bytes = 0;
             }
         }
         Ok(())
     }
 
-    fn judge(&self, batch: Vec<(Document, bool)>) -> Result<Vec<Run>, Diagnostic> {
-        let runs = batch
-            .into_par_iter()
-            .map(|(document, is_corpus)| self.validate(document, is_corpus));
-        let runs: Vec<_> = runs.collect();
-        let (mut runs, edits): (Vec<Run>, Vec<_>) = runs.into_iter().collect::<Result<_, _>>()?;
-        let answers = |side: usize| {
-            let Judge::External(external, spec) = self.judges[side] else {
-                return Ok(Vec::new());
-            };
-            let inputs = runs
-                .iter()
-                .zip(&edits)
-                .map(|(Run { document, .. }, edits)| {
-                    (
-                        &*document.name,
-                        edits[side].as_deref().unwrap_or(&document.bytes),
-                    )
-                });
-            ask(external, spec, &inputs.collect::<Vec<_>>())
-        };
-        let (old, new) = rayon::join(|| answers(0), || answers(1));
-        for (side, reports) in [old?, new?].into_iter().enumerate() {
-            for (run, report) in runs.iter_mut().zip(reports) {
-                run.reports[side] = report;
+    fn validate_batch(&self, batch: Vec<(Document, bool)>) -> Result<Vec<Validated>, Diagnostic> {
+        let done = (batch.into_par_iter()).map(|(it, is_corpus)| self.validate(it, is_corpus));
+        // Collected in order first, so that the error is always that of the first document.
+        let done: Vec<_> = done.collect();
+        let mut done: Vec<Validated> = done.into_iter().collect::<Result<_, _>>()?;
+        let mut answers = Sides::try_in_parallel(|side| self.ask(side, &done))?;
+        for side in Side::BOTH {
+            for (document, report) in done.iter_mut().zip(answers[side].drain(..)) {
+                document.reports[side] = report;
             }
-        }
-        runs.par_iter_mut().for_each(|run| {
-            for finding in run.reports.iter_mut().flat_map(|it| &mut it.findings) {
+            for finding in done
+                .iter_mut()
+                .flat_map(|it| &mut it.reports[side].findings)
+            {
                 if let Some(id) = self.renames.get(&finding.rule) {
                     finding.rule.clone_from(id);
                 }
             }
-            run.differences = findings::differences(&run.reports);
-        });
-        Ok(runs)
+        }
+        Ok(done)
     }
 
-    /// Gives the reports of the sides that mcprules runs, and the text of each side that needs its own.
-    fn validate(&self, document: Document, is_corpus: bool) -> Result<(Run, Edits), Diagnostic> {
+    /// Validates a document under the sides that mcprules runs.
+    fn validate(&self, document: Document, is_corpus: bool) -> Result<Validated, Diagnostic> {
         let source = Source::new(&document.name, &document.bytes);
         let decoded = source.decode();
         let tree = decoded.as_ref().map_or(&Value::Null, |it| &it.value);
-        let edits = stamped(&source, tree, &self.stamps, is_corpus);
-        let report = |side: usize| {
-            let report = match (&self.judges[side], &edits[side]) {
-                (Judge::External(..), _) => Ok(Report::default()),
-                (Judge::BuiltIn(validator), None) => validator.validate_decoded(decoded.as_ref()),
-                (Judge::BuiltIn(validator), Some(text)) => {
-                    validator.validate(&Source::new(&source.name, text))
+        let expected = self.specs.map(|spec| expected_version(spec));
+        // A fixture of neither side's version is wrong on purpose, and stays so.
+        let version = (tree.get("mcpdesc").and_then(Value::as_str))
+            .filter(|version| is_corpus || expected.iter().any(|it| it == version));
+        let (mut reports, mut texts) = (Sides::<Report>::default(), Sides::<Vec<u8>>::default());
+        // One side at a time, so that a large document takes the memory of one validation.
+        for side in Side::BOTH {
+            let text = version.filter(|it| *it != expected[side]);
+            let text = text.map(|_| retargeted(&source, tree, self.specs[side]));
+            let report = match (&self.engines[side], text) {
+                (Engine::BuiltIn(it), None) => it.validate_decoded(decoded.as_ref()),
+                (Engine::BuiltIn(it), Some(text)) => it.validate(&Source::new(&source.name, text)),
+                (Engine::External(_), text) => {
+                    texts[side] = text.map_or_else(|| document.bytes.clone(), String::into_bytes);
+                    continue;
                 }
             };
-            report.map_err(|error| error.in_source(&source))
+            reports[side] = report.map_err(|error| error.in_source(&source))?;
+        }
+        Ok(Validated {
+            name: document.name,
+            size: document.bytes.len(),
+            tree: decoded.map(|it| it.value).unwrap_or_default(),
+            reports,
+            texts,
+        })
+    }
+
+    /// The reports of a side's own validator, if it has one.
+    fn ask(&self, side: Side, batch: &[Validated]) -> Result<Vec<Report>, Diagnostic> {
+        let Engine::External(external) = self.engines[side] else {
+            return Ok(Vec::new());
         };
-        // One side at a time, so that a large document takes the memory of one validation.
-        let reports = [report(0)?, report(1)?];
-        let tree = decoded.map(|it| it.value).unwrap_or_default();
-        Ok((
-            Run {
-                document,
-                tree,
-                reports,
-                differences: Vec::new(),
-            },
-            edits,
-        ))
+        let file_name = |name: &'_ str| name.rsplit(['/', ':']).next().unwrap_or(name).to_owned();
+        let files = Vec::from_iter(
+            batch
+                .iter()
+                .map(|it| (file_name(&it.name), &it.texts[side])),
+        );
+        let mut reports = Vec::new();
+        for (answer, document) in external.validate(&files)?.into_iter().zip(batch) {
+            let mut report = answer.map_err(|failure| {
+                Diagnostic::new(
+                    &document.name,
+                    format!("{failure} (`{}`)", external.command),
+                )
+            })?;
+            report.stopped_at = stopped_at(&report, self.specs[side]);
+            reports.push(report);
+        }
+        Ok(reports)
     }
-}
-
-pub(super) fn rule_renames(pairs: &[RulePair]) -> Renames {
-    let ids = pairs
-        .iter()
-        .filter_map(|pair| Some((&pair.old?.id, &pair.new?.id)));
-    let renames = ids.filter(|(old, new)| old != new);
-    renames
-        .map(|(old, new)| (old.clone(), new.clone()))
-        .collect()
-}
-
-impl Run {
-    /// Enters the document's verdicts in the comparison, and gives the findings that differ.
-    pub fn outcome(
-        self,
-        renames: &Renames,
-        unchecked: &mut Unchecked,
-        comparison: &mut Comparison,
-    ) -> Outcome {
-        let (reports, document) = (self.reports, self.document.name);
-        let lacking = [0, 1].map(|side| unchecked.enter(side, &reports[side], renames));
-        let invalid = reports.each_ref().map(Report::has_errors);
-        let is_undecided = [0, 1]
-            .iter()
-            .any(|&side| !invalid[side] && !reports[side].is_valid());
-        comparison.documents += 1;
-        comparison.without_verdict += usize::from(is_undecided);
-        if invalid[0] != invalid[1] {
-            let errors = reports.iter().flat_map(Report::errors);
-            let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
-            let (document, rules) = (document.clone(), rules.into_iter().cloned().collect());
-            match is_undecided {
-                true => comparison.undecided.push(Undecided {
-                    document,
-                    now_invalid: invalid[1],
-                    rules,
-                }),
-                false => comparison.flips.push(Flip {
-                    document,
-                    now_valid: invalid[0],
-                    rules,
-                }),
-            }
-        }
-        let mut differences = self.differences;
-        for it in differences
-            .iter_mut()
-            .filter(|it| it.finding.detail.is_none())
-        {
-            it.is_hidden |= lacking[usize::from(!it.is_gained)].contains(&it.finding.rule);
-        }
-        Outcome {
-            document,
-            size: self.document.bytes.len(),
-            tree: self.tree,
-            differences,
-        }
-    }
-}
-
-/// What a side expects in a document's `mcpdesc` and `$schema`.
-pub(super) struct Stamp<'a> {
-    pub version: &'a str,
-    schema: Option<&'a str>,
-}
-
-impl<'a> Stamp<'a> {
-    pub fn of(spec: &'a Spec) -> Self {
-        let text = |pointer| spec.schema.pointer(pointer).and_then(Value::as_str);
-        Self {
-            version: text("/properties/mcpdesc/const").unwrap_or(&spec.version),
-            schema: text("/properties/$schema/const").or(text("/$id")),
-        }
-    }
-}
-
-/// The text that each side gets, where that isn't the document's own.
-type Edits = [Option<Vec<u8>>; 2];
-
-/// The text is edited in place, so that all else about how it is written stays. A fixture of
-/// neither side's version is wrong on purpose, and stays so.
-fn stamped(source: &Source, tree: &Value, stamps: &[Stamp; 2], is_corpus: bool) -> Edits {
-    let member = |name| tree.get(name).and_then(Value::as_str);
-    let is_ours = |version: &&str| is_corpus || stamps.iter().any(|it| it.version == *version);
-    stamps.each_ref().map(|stamp| {
-        if member("mcpdesc")
-            .filter(is_ours)
-            .is_none_or(|version| version == stamp.version)
-        {
-            return None;
-        }
-        let wanted = [("mcpdesc", Some(stamp.version)), ("$schema", stamp.schema)];
-        let (paths, values): (Vec<Path>, Vec<&str>) = (wanted.into_iter())
-            .filter_map(|(name, value)| Some((Path::from_iter([name]), member(name).and(value)?)))
-            .unzip();
-        let mut edits: Vec<_> = source.locate(&paths).into_iter().zip(values).collect();
-        edits.sort_by_key(|(place, _)| place.value.start);
-        let (mut text, mut done) = (String::new(), 0);
-        for (place, value) in edits {
-            text += source.text.get(done..place.value.start).unwrap_or_default();
-            text += &Value::from(value).to_string();
-            done = place.value.end;
-        }
-        Some((text + source.text.get(done..).unwrap_or_default()).into_bytes())
-    })
-}
-
-fn ask(
-    external: &External,
-    spec: &Spec,
-    inputs: &[(&str, &[u8])],
-) -> Result<Vec<Report>, Diagnostic> {
-    let file_name = |name: &'_ str| name.rsplit(['/', ':']).next().unwrap_or(name).to_owned();
-    let files: Vec<_> = inputs
-        .iter()
-        .map(|(name, bytes)| (file_name(name), bytes))
-        .collect();
-    let answers = external.validate(&files)?.into_iter().zip(inputs);
-    let report = |(answer, (name, _)): (mcprules_conformance::external::Answer, &(&str, _))| match answer {
-        Ok(report) => Ok(Report {
-            stopped_at: stopped_at(&report, spec),
-            ..report
-        }),
-        Err(failure) => Err(Diagnostic::new(
-            *name,
-            format!("{failure} (`{}`)", external.command),
-        )),
-    };
-    answers.map(report).collect()
 }
 
 /// The stage that stopped another validator. The result format doesn't name it, but its errors do.

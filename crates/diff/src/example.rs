@@ -2,7 +2,7 @@
 
 use mcprules_model::{Finding, Path, Step, Value};
 
-use super::findings::is_unexpected_member;
+use crate::findings::{is_unexpected_member, location};
 
 const ELLIPSIS: &str = "…";
 const MOST_CHILDREN: usize = 8;
@@ -11,8 +11,8 @@ const MOST_CHARACTERS: usize = 60;
 const DEPTH: usize = 2;
 
 /// The nearest object around a finding, and where it is.
-pub(super) fn around(document: &Value, finding: &Finding) -> Option<(Path, Value)> {
-    let location = finding.definition().unwrap_or(&finding.path);
+pub(crate) fn around(document: &Value, finding: &Finding) -> Option<(Path, Value)> {
+    let location = location(finding);
     let is_empty = |path| document.at(path).is_some_and(|it| it.members().len() == 0);
     let start = match location.parent() {
         Some(parent) if is_unexpected_member(finding) || is_empty(location) => parent,
@@ -26,46 +26,33 @@ pub(super) fn around(document: &Value, finding: &Finding) -> Option<(Path, Value
 
 /// A value without what is deep or long, except along `focus`.
 fn abridged(value: &Value, focus: &[Step], depth: usize) -> Value {
-    let (count, first): (usize, Vec<Step>) = match value {
+    let names = value.members().map(|(name, _)| Step::from(name));
+    let indexes = (0..value.items().len()).map(Step::from);
+    let count = names.len() + indexes.len();
+    match value {
         Value::String(text) if text.chars().nth(MOST_CHARACTERS).is_some() => {
             let start: String = text.chars().take(MOST_CHARACTERS).collect();
             return (start + ELLIPSIS).as_str().into();
         }
-        Value::Array(all) => (
-            all.len(),
-            (0..all.len()).take(MOST_CHILDREN).map(Step::from).collect(),
-        ),
-        Value::Object(all) => (
-            all.len(),
-            all.iter()
-                .take(MOST_CHILDREN)
-                .map(|it| it.0.into())
-                .collect(),
-        ),
-        other => return other.clone(),
-    };
-    if depth == 0 && count > 0 {
-        return ELLIPSIS.into();
+        _ if count == 0 => return value.clone(),
+        _ if depth == 0 => return ELLIPSIS.into(),
+        _ => {}
     }
+    let first: Vec<Step> = names.chain(indexes).take(MOST_CHILDREN).collect();
     let focused = focus.first().filter(|step| !first.contains(step));
-    let child = |step: &Step| {
-        let child = value.child(step)?;
-        let child = match focus.split_first() {
+    let mut children = Vec::new();
+    for step in first.iter().chain(focused) {
+        let child = value.child(step).map(|child| match focus.split_first() {
             Some((next, rest)) if next == step => abridged(child, rest, DEPTH),
             _ => abridged(child, &[], depth - 1),
-        };
-        Some((step.clone(), child))
-    };
-    let mut children: Vec<_> = first.iter().chain(focused).filter_map(child).collect();
-    if children.len() < count {
-        children.push((ELLIPSIS.into(), ELLIPSIS.into()));
+        });
+        children.extend(child.map(|child| (step.name().unwrap_or_default(), child)));
     }
-    let named = |(step, child)| match step {
-        Step::Name(name) => Some((name, child)),
-        Step::Index(_) => None,
-    };
+    if children.len() < count {
+        children.push((ELLIPSIS, ELLIPSIS.into()));
+    }
     match value {
         Value::Array(_) => children.into_iter().map(|(_, child)| child).collect(),
-        _ => Value::Object(children.into_iter().filter_map(named).collect()),
+        _ => Value::Object(children.into_iter().collect()),
     }
 }

@@ -1,145 +1,125 @@
 //! Compares two reports on one document.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
 use std::hash::Hash;
 
-use mcprules_model::{Finding, Path, Report, Stage};
+use mcprules_model::{Finding, Path, Report, Severity, Stage, Step};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::sides::{Side, Sides};
 
 /// A finding that only one side has.
-pub(super) struct Difference {
-    /// The finding, with only the protocol versions for which the sides differ.
-    pub finding: Finding,
-    /// Whether the new side has it.
-    pub is_gained: bool,
-    /// Whether the other side never looked there, having stopped sooner or lacking the check.
-    pub is_hidden: bool,
+pub(crate) struct Difference<'r> {
+    pub finding: &'r Finding,
+    pub side: Side,
+    /// Those of its protocol versions for which the sides differ.
+    pub versions: Cow<'r, [String]>,
+    /// Whether the other side never looked there: it stopped sooner, or rejects a member around it.
+    pub is_masked: bool,
 }
 
-pub(super) fn is_unexpected_member(finding: &Finding) -> bool {
+impl<'r> Difference<'r> {
+    fn place(&self) -> (&'r str, Severity, &'r Path, Option<&'r Path>) {
+        let it = self.finding;
+        (&it.rule, it.severity, &it.path, it.definition())
+    }
+}
+
+pub(crate) fn is_unexpected_member(finding: &Finding) -> bool {
     (finding.detail.as_ref()).is_some_and(|detail| detail.kind == "unexpected-member")
 }
 
+/// Where the offending value is written.
+pub(crate) fn location(finding: &Finding) -> &Path {
+    finding.definition().unwrap_or(&finding.path)
+}
+
 /// The lost findings, then the gained ones. Wording doesn't count.
-pub(super) fn differences(reports: &[Report; 2]) -> Vec<Difference> {
-    if reports[0].findings == reports[1].findings {
+pub(crate) fn differences(reports: &Sides<Report>) -> Vec<Difference<'_>> {
+    if reports.old.findings == reports.new.findings {
         return Vec::new();
     }
-    let place = |it: &Finding| {
-        (
-            it.rule.clone(),
-            it.severity,
-            it.path.clone(),
-            it.definition().cloned(),
-        )
-    };
-    let facts = |it: &Finding| {
-        let detail = it.detail.as_ref();
-        detail.map(|it| (it.kind.clone(), it.keyword.clone(), it.member.clone()))
-    };
-    let missing = |it: &Finding| facts(it).filter(|it| it.0 == "missing-member");
-    // Most findings are on both sides, and needn't be copied.
-    let mut own = reports.each_ref().map(|it| Vec::from_iter(&it.findings));
-    cancel(&mut own, |&it| {
-        let detail = it
-            .detail
-            .as_ref()
-            .map(|it| (&it.kind, &it.keyword, &it.member));
-        let place = (&it.rule, it.severity, &it.path, it.definition());
-        (place, detail, &it.protocol_versions, &it.message)
-    });
-    let mut own = own.map(per_version);
-    let has_versions = |it: &Finding| !it.protocol_versions.is_empty();
-    cancel(&mut own, |it| {
-        (
-            place(it),
-            facts(it),
-            it.protocol_versions.clone(),
-            it.message.clone(),
-        )
-    });
-    cancel(&mut own, |it| {
-        (place(it), facts(it), it.protocol_versions.clone())
-    });
+    let mut own = Sides::from_fn(|side| per_version(&reports[side], side));
+    // The closest partners are paired first, so that what remains is what changed.
+    drop_pairs(&mut own, |it| (facts(it), &it.message));
+    drop_pairs(&mut own, facts);
     // A value that both sides reject is no news, whichever keyword does it.
-    cancel(&mut own, |it| {
-        (place(it), missing(it), it.protocol_versions.clone())
+    drop_pairs(&mut own, |it| {
+        facts(it).filter(|(kind, ..)| *kind == "missing-member")
     });
+
     // Nor is a finding that one side states per version, and the other once for all.
-    let forms = own
-        .each_ref()
-        .map(|own| -> HashSet<_> { own.iter().map(|it| (place(it), has_versions(it))).collect() });
-    let stages = reports
-        .each_ref()
-        .map(|it| it.stopped_at.unwrap_or(Stage::Semantics));
-    let refused = reports.each_ref().map(|report| -> HashSet<&[_]> {
+    let form = |it: &Difference| it.versions.is_empty();
+    let forms = own.map(|own| FxHashSet::from_iter(own.iter().map(|it| (it.place(), form(it)))));
+    let mut differences = own.old;
+    differences.append(&mut own.new);
+    differences.retain(|it| !forms[it.side.other()].contains(&(it.place(), !form(it))));
+    differences.dedup_by(join_versions);
+
+    let stages = reports.map(|it| it.stopped_at.unwrap_or(Stage::Semantics));
+    let rejected = reports.map(|report| -> FxHashSet<&[Step]> {
         let unexpected = report.findings.iter().filter(|it| is_unexpected_member(it));
         unexpected.map(|it| &**location(it)).collect()
     });
-
-    let mut differences = Vec::new();
-    for (side, mut own) in own.into_iter().enumerate() {
-        let other = 1 - side;
-        own.retain(|it| !forms[other].contains(&(place(it), !has_versions(it))));
-        own.dedup_by(|later, earlier| {
-            let is_one = has_versions(later)
-                && place(later) == place(earlier)
-                && later.message == earlier.message;
-            if is_one {
-                earlier
-                    .protocol_versions
-                    .append(&mut later.protocol_versions);
-            }
-            is_one
-        });
-        differences.extend(own.into_iter().map(|finding| {
-            // A side that refuses a member doesn't look inside it.
-            let path = location(&finding);
-            let mut around = (1..=path.len()).filter_map(|length| path.get(..length));
-            let is_refused = |at| refused[other].contains(at) && !refused[side].contains(at);
-            Difference {
-                is_gained: side == 1,
-                is_hidden: stages[other] < stages[side] || around.any(is_refused),
-                finding,
-            }
-        }));
+    for it in &mut differences {
+        let (side, other, path) = (it.side, it.side.other(), location(it.finding));
+        let mut around = (1..=path.len()).map(|length| &path[..length]);
+        it.is_masked = stages[other] < stages[side]
+            || around.any(|at| rejected[other].contains(at) && !rejected[side].contains(at));
     }
     differences
 }
 
-fn location(finding: &Finding) -> &Path {
-    finding.definition().unwrap_or(&finding.path)
+/// The sort of failure, the keyword and the member of a finding that comes from the schema.
+fn facts(finding: &Finding) -> Option<(&str, &Option<String>, &Option<String>)> {
+    let detail = finding.detail.as_ref()?;
+    Some((&detail.kind, &detail.keyword, &detail.member))
 }
 
-/// The findings, with one for each protocol version where the table decides about them.
-fn per_version(whole: Vec<&Finding>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for finding in whole {
-        if finding.detail.is_some() || finding.protocol_versions.len() < 2 {
-            findings.push(finding.clone());
-            continue;
-        }
-        findings.extend(finding.protocol_versions.iter().map(|version| Finding {
-            protocol_versions: vec![version.clone()],
-            ..finding.clone()
+/// A side's findings, with one for each protocol version where a rule's table decides about them.
+fn per_version(report: &Report, side: Side) -> Vec<Difference<'_>> {
+    let mut all = Vec::new();
+    for finding in &report.findings {
+        let parts = match &finding.protocol_versions[..] {
+            whole if whole.is_empty() || finding.detail.is_some() => vec![whole],
+            several => several.chunks(1).collect(),
+        };
+        all.extend(parts.into_iter().map(|versions| Difference {
+            finding,
+            side,
+            versions: versions.into(),
+            is_masked: false,
         }));
     }
-    findings
+    all
 }
 
-/// Drops the findings that have a partner on the other side, one for one.
-fn cancel<T, K: Eq + Hash>(sides: &mut [Vec<T>; 2], key: impl Fn(&T) -> K) {
-    if sides.iter().any(Vec::is_empty) {
+/// Undoes [`per_version`]. Says whether `earlier` has taken the versions of `later`.
+fn join_versions<'r>(later: &mut Difference<'r>, earlier: &mut Difference<'r>) -> bool {
+    let identity = |it: &Difference<'r>| (it.side, it.place(), &it.finding.message);
+    let is_one = !later.versions.is_empty() && identity(later) == identity(earlier);
+    if is_one {
+        earlier.versions.to_mut().extend_from_slice(&later.versions);
+    }
+    is_one
+}
+
+/// Drops, one for one, the findings that both sides have with the same place, versions and `key`.
+fn drop_pairs<'r, K: Eq + Hash>(
+    own: &mut Sides<Vec<Difference<'r>>>,
+    key: impl Fn(&'r Finding) -> K,
+) {
+    if own.iter().any(Vec::is_empty) {
         return;
     }
-    let mut counts = HashMap::<K, [usize; 2]>::new();
-    for (side, findings) in sides.iter().enumerate() {
-        findings
-            .iter()
-            .for_each(|it| counts.entry(key(it)).or_default()[side] += 1);
+    let key = |it: &Difference<'r>| (it.place(), it.versions.clone(), key(it.finding));
+    let mut counts = FxHashMap::<_, Sides<usize>>::default();
+    for it in own.iter().flatten() {
+        counts.entry(key(it)).or_default()[it.side] += 1;
     }
-    for (side, findings) in sides.iter_mut().enumerate() {
-        findings.retain(|finding| {
-            let partners = &mut counts.entry(key(finding)).or_default()[1 - side];
+    for side in Side::BOTH {
+        own[side].retain(|it| {
+            let partners = &mut counts.entry(key(it)).or_default()[side.other()];
             let is_alone = *partners == 0;
             *partners = partners.saturating_sub(1);
             is_alone

@@ -1,36 +1,33 @@
 //! Compares two sides' fixtures and their recorded expectations.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use mcprules_model::{Diagnostic, Source, Spec, Syntax, Value};
-
-use super::documents::Document;
-use super::matching::Traits;
-use super::record::renamed;
-use super::{EntryChange, EntryFate, ExpectationChange, Renames, Versions, entries};
 use mcprules_conformance::expectations::{Expectation, Expectations, Expected};
 use mcprules_conformance::fixtures::{self, Folder, SERIALIZATION};
+use mcprules_model::{Diagnostic, Source, Spec, Syntax, Value};
+
+use crate::catalog::RulePair;
+use crate::comparison::{Change, EntryChange, ExpectationChange};
+use crate::documents::Document;
+use crate::entries;
+use crate::matching::{Features, Renames, renamed};
+use crate::sides::Sides;
+use crate::version::{VersionBump, unversioned};
 
 /// A side's fixtures, cases and their inputs, under the names that rules cite.
-pub(super) type Fixtures = BTreeMap<String, Document>;
+pub(crate) type Fixtures = BTreeMap<String, Document>;
 
-pub(super) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
+pub(crate) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     let listing = fixtures::list(spec)?;
     let mut names = [listing.fixtures, listing.serialization].concat();
-    let folders = listing
-        .operations
-        .iter()
-        .filter_map(|it| it.split('/').next());
+    let folders = (listing.operations.iter()).filter_map(|it| it.split('/').next());
     for folder in folders.collect::<BTreeSet<_>>() {
         let base = spec.fixture_path(&format!("{folder}/"));
-        for path in spec.files.walk(base.trim_end_matches('/'))? {
-            // The format of the cases is no case.
-            let name = path
-                .strip_prefix(&base)
-                .filter(|it| !it.starts_with("schema/"));
-            let name = name.filter(|name| Syntax::of(name).is_some());
-            names.extend(name.map(|name| format!("{folder}/{name}")));
-        }
+        let paths = spec.files.walk(base.trim_end_matches('/'))?;
+        let inside = paths.iter().filter_map(|path| path.strip_prefix(&base));
+        // `schema/` has the format of the cases.
+        let inside = inside.filter(|it| !it.starts_with("schema/") && Syntax::of(it).is_some());
+        names.extend(inside.map(|name| format!("{folder}/{name}")));
     }
     let read = |name: String| {
         let bytes = spec.files.bytes(&spec.fixture_path(&name))?;
@@ -39,111 +36,108 @@ pub(super) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     names.into_iter().map(read).collect()
 }
 
-pub(super) fn compare(sides: [&Fixtures; 2], versions: &Versions) -> Vec<EntryChange> {
-    let traits = |name: &str, fixture: &Document| {
-        let content = content(fixture, versions);
+pub(crate) fn compare(fixtures: &Sides<Fixtures>, bump: &VersionBump) -> Vec<EntryChange> {
+    let features = |name: &str, fixture: &Document| {
+        let content = content(fixture, bump);
         let mut leaves = Vec::new();
         collect_leaves(&content, "", &mut leaves);
-        let traits = Traits::new(&content).with(2.0, leaves);
-        traits.with_words(1.5, entries::stem(name))
+        (Features::new(&content).with(2.0, leaves)).with_words(1.5, stem(name))
     };
-    let edit = |old: &Document, new: &Document| {
-        (old.bytes != new.bytes && content(old, versions) != content(new, versions)).then_some(None)
+    entries::compare(fixtures, features, |old, new| {
+        old.bytes != new.bytes && content(old, bump) != content(new, bump)
+    })
+}
+
+/// The renamed fixtures, told from citations alone: the same rules cite the same fragments of a
+/// file with a like name.
+pub(crate) fn cited_renames(pairs: &[RulePair]) -> Vec<EntryChange> {
+    let cited = Sides::from_fn(|side| {
+        let mut cited = BTreeMap::<String, Vec<String>>::new();
+        for pair in pairs {
+            for it in pair.records[side].iter().flat_map(|rule| &rule.fixtures) {
+                let how = format!("{} {} {}", pair.latest.id, it.pointer, it.outcome);
+                cited.entry(it.path.clone()).or_default().push(how);
+            }
+        }
+        cited
+    });
+    let features = |name: &str, how: &Vec<String>| {
+        (Features::new(stem(name)).with_words(3.0, stem(name))).with(2.0, how)
     };
-    entries::compare(sides, traits, edit)
+    let mut changes = entries::compare(&cited, features, |_, _| false);
+    changes.retain(|it| it.change == Change::Renamed);
+    changes
+}
+
+/// A file's name without its folder and extension.
+fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.split('.').next().unwrap_or(name)
 }
 
 /// What counts of a fixture: its data without the spec version, or else its lines.
-fn content(fixture: &Document, versions: &Versions) -> Value {
+fn content(fixture: &Document, bump: &VersionBump) -> Value {
     let source = Source::new(&fixture.name, &fixture.bytes);
     match source.decode() {
         // A decoding case is about how it is written.
         Ok(document) if !fixture.name.starts_with(SERIALIZATION) => unversioned(&document.value),
-        _ => (versions.raise(&source.text).lines().map(Value::from)).collect(),
-    }
-}
-
-/// A value without the `mcpdesc` and `$schema` of any description in it.
-fn unversioned(value: &Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(unversioned).collect(),
-        Value::Object(members) => {
-            let is_description = value.get("mcpdesc").is_some();
-            let member = |(name, value)| match name {
-                "$schema" if is_description => None,
-                "mcpdesc" => Some((name, Value::Null)),
-                _ => Some((name, unversioned(value))),
-            };
-            Value::Object(members.iter().filter_map(member).collect())
-        }
-        other => other.clone(),
+        _ => (bump.apply(&source.text).lines().map(Value::from)).collect(),
     }
 }
 
 fn collect_leaves(value: &Value, member: &str, leaves: &mut Vec<String>) {
     match value {
-        Value::Array(items) => items
-            .iter()
-            .for_each(|it| collect_leaves(it, member, leaves)),
+        Value::Array(all) => all.iter().for_each(|it| collect_leaves(it, member, leaves)),
         Value::Object(all) => all.iter().for_each(|(k, v)| collect_leaves(v, k, leaves)),
         leaf => leaves.push(format!("{member} {leaf}")),
     }
 }
 
-/// The documents to run: the new side's, and those of the old side that it no longer has as they
-/// were. The latter are named by where they are.
-pub(super) fn to_run(
+/// The documents to run: the new side's fixtures, and those of the old side that were removed or
+/// edited. The latter are named by their place in `old_spec`.
+pub(crate) fn to_run(
     old_spec: &Spec,
-    [mut old, new]: [Fixtures; 2],
+    Sides { mut old, new }: Sides<Fixtures>,
     changes: &[EntryChange],
 ) -> Vec<Document> {
     let is_document =
         |it: &Document| Folder::of(&it.name).is_some() || it.name.starts_with(SERIALIZATION);
-    let is_gone = |it: &&EntryChange| matches!(it.change, EntryFate::Removed | EntryFate::Edited);
-    let gone = changes.iter().filter(is_gone);
-    let gone = gone.filter_map(|it| old.remove(it.renamed_from.as_ref().unwrap_or(&it.name)));
-    let gone = gone.filter(is_document).map(|fixture| Document {
-        name: old_spec
-            .files
-            .display(&old_spec.fixture_path(&fixture.name)),
-        ..fixture
+    let gone = (changes.iter()).filter(|it| matches!(it.change, Change::Removed | Change::Edited));
+    let gone = gone.filter_map(|it| old.remove(it.former_name()));
+    let gone = gone.filter(is_document).map(|Document { name, bytes }| {
+        let name = old_spec.files.display(&old_spec.fixture_path(&name));
+        Document { name, bytes }
     });
     new.into_values().filter(is_document).chain(gone).collect()
 }
 
 /// The expectations that changed while their fixture didn't.
-pub(super) fn expectations(
-    [old, new]: [&Expectations; 2],
+pub(crate) fn expectations(
+    files: Sides<&Expectations>,
     changes: &[EntryChange],
     rule_renames: &Renames,
 ) -> Vec<ExpectationChange> {
     let renames = entries::renames(changes);
-    let changed = changes.iter().filter(|it| it.change != EntryFate::Renamed);
-    let changed: HashSet<&String> = changed.map(|it| &it.name).collect();
-    let follow = |rules: &Expected| {
-        let rules = rules.0.iter();
-        Expected(
-            rules
-                .map(|(id, at)| (renamed(id, rule_renames), at.clone()))
-                .collect(),
-        )
+    let changed = changes.iter().filter(|it| it.change != Change::Renamed);
+    let changed: BTreeSet<&String> = changed.map(|it| &it.name).collect();
+    let with_latest_ids = |Expected(rules): &Expected| {
+        let rename = |(id, at): (&String, _)| (renamed(id, rule_renames), Clone::clone(at));
+        Expected(rules.iter().map(rename).collect())
     };
-    let compare = |(name, before): (&String, &Expectation)| {
+    let compare = |(name, old): (&String, &Expectation)| {
         let fixture = renamed(name, &renames);
-        let after = new
-            .entries
-            .get(&fixture)
-            .filter(|_| !changed.contains(&fixture))?;
-        let before = Expectation {
-            errors: follow(&before.errors),
-            warnings: follow(&before.warnings),
+        let new = files.new.entries.get(&fixture)?;
+        let old = Expectation {
+            errors: with_latest_ids(&old.errors),
+            warnings: with_latest_ids(&old.warnings),
         };
-        let (added, removed) = (after.without(&before), before.without(after));
-        (added.len() + removed.len() > 0).then_some(ExpectationChange {
+        let (added, removed) = (new.without(&old), old.without(new));
+        let is_news = added.len() + removed.len() > 0 && !changed.contains(&fixture);
+        is_news.then_some(ExpectationChange {
             fixture,
             added,
             removed,
         })
     };
-    old.entries.iter().filter_map(compare).collect()
+    files.old.entries.iter().filter_map(compare).collect()
 }

@@ -37,20 +37,18 @@ mod entries;
 mod example;
 mod findings;
 mod fixtures;
+mod line;
 mod matching;
 mod outline;
-mod prose;
 mod record;
 mod schema;
+mod sides;
 mod summary;
 mod unchecked;
+mod version;
 
-use catalog::{Background, Renames, RulePair, pair_rules};
-use prose::{Versions, word_diff};
-
-pub use catalog::{Fate, RecordChange};
 pub use compare::{Options, compare, compare_catalogs};
 pub use comparison::*;
-pub use outline::{Item, Section};
-pub use prose::{Line, Mark, Stretch};
-pub use record::RecordEdit;
+pub use line::{Line, Mark, Segment};
+pub use outline::Item;
+pub use sides::{Side, Sides};

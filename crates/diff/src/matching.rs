@@ -1,31 +1,35 @@
 //! Finds which removed thing became which added one.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-/// The share of their traits from which two things count as one.
-const ALIKE: f64 = 0.55;
+/// The share of their features from which two things count as one.
+const SIMILAR: f64 = 0.55;
 
 /// A token that more things than this have says little, and would make the search quadratic.
 const COMMON: usize = 32;
 
+/// Old names with their new ones.
+pub(crate) type Renames = BTreeMap<String, String>;
+
+/// The latest name of a thing.
+pub(crate) fn renamed(name: &str, renames: &Renames) -> String {
+    renames.get(name).map_or(name, String::as_str).into()
+}
+
 /// What a thing is recognized by.
-pub(super) struct Traits {
-    /// The hash of what makes two things the same, whatever else differs.
-    essence: String,
+pub(crate) struct Features {
+    /// The hash of the content that makes two things the same, whatever else differs.
+    digest: String,
     /// Weighted sets of tokens, in the same order for all things.
     sets: Vec<(f64, HashSet<String>)>,
 }
 
-impl Traits {
-    pub fn new(essence: impl Hash) -> Self {
-        let essence = BuildHasherDefault::<DefaultHasher>::default()
-            .hash_one(essence)
-            .to_string();
-        Self {
-            essence,
-            sets: Vec::new(),
-        }
+impl Features {
+    pub fn new(content: impl Hash) -> Self {
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(content);
+        let (digest, sets) = (hash.to_string(), Vec::new());
+        Self { digest, sets }
     }
 
     pub fn with(mut self, weight: f64, tokens: impl IntoIterator<Item = impl ToString>) -> Self {
@@ -40,15 +44,16 @@ impl Traits {
         self.with(weight, words.map(str::to_lowercase))
     }
 
+    /// Each token with the number of its set. The digest is a set of its own.
     fn tokens(&self) -> impl Iterator<Item = (usize, &str)> {
         let sets = self.sets.iter().zip(1..);
         let tokens = sets.flat_map(|((_, all), set)| all.iter().map(move |it| (set, it.as_str())));
-        tokens.chain([(0, self.essence.as_str())])
+        tokens.chain([(0, self.digest.as_str())])
     }
 
     /// The weighted mean of the Jaccard indexes of the sets that either thing has, and 1 more for
-    /// the same essence.
-    fn likeness(&self, other: &Self) -> f64 {
+    /// the same digest.
+    fn similarity(&self, other: &Self) -> f64 {
         let (mut score, mut most) = (0.0, f64::MIN_POSITIVE);
         for ((weight, ours), (_, theirs)) in self.sets.iter().zip(&other.sets) {
             let shared = ours.intersection(theirs).count();
@@ -58,36 +63,33 @@ impl Traits {
                 most += weight;
             }
         }
-        score / most + f64::from(self.essence == other.essence)
+        score / most + f64::from(self.digest == other.digest)
     }
 }
 
-/// Pairs each removed thing with the added one that it most resembles, if one is alike enough.
-pub(super) fn renames<'a>(
-    removed: impl IntoIterator<Item = (&'a str, Traits)>,
-    added: impl IntoIterator<Item = (&'a str, Traits)>,
+/// Pairs each removed thing with the added one that it most resembles, if one is similar enough.
+pub(crate) fn find_renames<'a>(
+    removed: impl IntoIterator<Item = (&'a str, Features)>,
+    added: impl IntoIterator<Item = (&'a str, Features)>,
 ) -> Vec<(&'a str, &'a str)> {
     let added: Vec<_> = added.into_iter().collect();
     if added.is_empty() {
         return Vec::new();
     }
     let mut holders: HashMap<_, Vec<usize>> = HashMap::new();
-    for (at, (_, traits)) in added.iter().enumerate() {
-        for token in traits.tokens() {
+    for (at, (_, features)) in added.iter().enumerate() {
+        for token in features.tokens() {
             holders.entry(token).or_default().push(at);
         }
     }
     let mut pairs = Vec::new();
-    for (old, traits) in removed {
-        let sharers = traits.tokens().filter_map(|token| holders.get(&token));
-        let candidates: BTreeSet<_> = sharers
-            .filter(|all| all.len() <= COMMON)
-            .flatten()
-            .collect();
+    for (old, features) in removed {
+        let sharers = features.tokens().filter_map(|token| holders.get(&token));
+        let candidates = BTreeSet::from_iter(sharers.filter(|all| all.len() <= COMMON).flatten());
         for (new, theirs) in candidates.into_iter().map(|&at| &added[at]) {
-            let likeness = traits.likeness(theirs);
-            if likeness >= ALIKE {
-                pairs.push((likeness, old, *new));
+            let similarity = features.similarity(theirs);
+            if similarity >= SIMILAR {
+                pairs.push((similarity, old, *new));
             }
         }
     }

@@ -1,19 +1,12 @@
-//! Puts a comparison into words, once for every format.
+//! Puts the details of a comparison into words, once for every format.
 
+use mcprules_conformance::expectations::Mismatch;
+use mcprules_model::Citation;
 use mcprules_model::text::{counted, listed};
 
-use super::{Behavior, Cause, CauseKind, Comparison, EntryChange, EntryFate, ExpectationChange};
-use super::{Fate, Line, RecordEdit, RuleChange, Witness};
-use mcprules_conformance::expectations::Mismatch;
-
-/// A heading with its list.
-#[derive(Clone, Debug)]
-pub struct Section {
-    /// The heading.
-    pub heading: &'static str,
-    /// The list, which isn't empty.
-    pub items: Vec<Item>,
-}
+use crate::comparison::{Behavior, Cause, CauseKind, Change, Comparison, EntryChange};
+use crate::comparison::{ExpectationChange, RecordEdit, RuleChange, Witness};
+use crate::line::{Line, Mark, became, code, text};
 
 /// An entry of a list.
 #[derive(Clone, Debug, Default)]
@@ -28,79 +21,62 @@ pub struct Item {
     pub children: Vec<Item>,
 }
 
-impl From<Line> for Item {
-    fn from(line: Line) -> Self {
-        Self {
-            line,
-            ..Self::default()
-        }
+fn item(line: Line) -> Item {
+    Item {
+        line,
+        ..Item::default()
     }
 }
 
-fn group(line: Line, children: impl IntoIterator<Item = impl Into<Item>>) -> Option<Item> {
-    let children: Vec<Item> = children.into_iter().map(Into::into).collect();
-    (!children.is_empty()).then(|| Item {
-        children,
-        ..line.into()
-    })
+/// A line above a list, unless the list is empty.
+fn group(line: Line, children: impl Iterator<Item = Line>) -> Option<Item> {
+    let mut group = item(line);
+    group.children.extend(children.map(item));
+    Some(group).filter(|it| !it.children.is_empty())
 }
 
 impl Comparison {
-    /// The detail that follows the [summary](Self::summary): Added, Changed and Removed, then the
-    /// verdicts and expectations. Each rule lists at most `most_findings` gained and as many lost.
-    pub fn sections(&self, most_findings: usize) -> Vec<Section> {
-        use EntryFate::{Added, Edited, Removed, Renamed};
-        let part = |fates: &[Fate], entry_fates: &[EntryFate]| {
-            let mut rules: Vec<_> = self.rules.iter().collect();
-            rules.retain(|rule| fates.contains(&rule.record.fate));
+    /// The headings that follow the [summary](Self::summary), each with a list that isn't empty.
+    /// Each rule lists at most `most_findings` gained findings, and as many lost ones.
+    pub fn sections(&self, most_findings: usize) -> Vec<(&'static str, Vec<Item>)> {
+        use Change::*;
+        let with = |changes: &[Change]| {
+            let mut rules = Vec::from_iter(&self.rules);
+            rules.retain(|rule| changes.contains(&rule.record.change));
             rules.sort_by_key(|rule| rule.behavior);
-            let lists = [
+            let mut items = Vec::from_iter(rules.iter().map(|rule| rule.item(most_findings)));
+            for (name, entries) in [
                 ("Requirements", &self.requirements),
                 ("Unchecked requirements", &self.unchecked_requirements),
                 ("Fixtures", &self.fixtures),
-            ];
-            let lists = lists.into_iter().filter_map(|(name, changes)| {
-                let changes = changes.iter().filter(|it| entry_fates.contains(&it.change));
-                group(Line::new(name), changes.map(EntryChange::line))
-            });
-            let rules = rules.into_iter().map(|rule| rule.item(most_findings));
-            rules.chain(lists).collect()
+            ] {
+                let entries = entries.iter().filter(|it| changes.contains(&it.change));
+                items.extend(group(text(name), entries.map(EntryChange::line)));
+            }
+            items
         };
         let flips = |now_valid| {
-            let flips = self.flips.iter().filter(|it| it.now_valid == now_valid);
-            flips.map(|it| rejection(&it.document, &it.rules)).collect()
+            let all = self.flips.iter().filter(|it| it.now_valid == now_valid);
+            all.map(|it| rejection(&it.document, &it.rules)).collect()
         };
         let undecided = |now_invalid| {
-            let all = self
-                .undecided
-                .iter()
-                .filter(|it| it.now_invalid == now_invalid);
+            let all = (self.undecided.iter()).filter(|it| it.now_invalid == now_invalid);
             all.map(|it| rejection(&it.document, &it.rules)).collect()
         };
         let expectations = self.expectations.iter().filter_map(ExpectationChange::item);
-        let sections: [(_, Vec<Item>); 8] = [
-            ("Added", part(&[Fate::Added, Fate::Reinstated], &[Added])),
-            ("Changed", part(&[Fate::Kept], &[Edited, Renamed])),
-            ("Removed", part(&[Fate::Removed, Fate::Retired], &[Removed])),
+        #[rustfmt::skip]
+        let mut sections = vec![
+            ("Added", with(&[Added, Reinstated])),
+            ("Changed", with(&[Kept, Edited, Renamed])),
+            ("Removed", with(&[Removed, Retired])),
             ("Documents that are no longer valid", flips(false)),
             ("Documents that are now valid", flips(true)),
-            (
-                "Documents that had no verdict, and are now invalid",
-                undecided(true),
-            ),
-            (
-                "Documents that were invalid, and now have no verdict",
-                undecided(false),
-            ),
-            (
-                "Changed expectations of unchanged fixtures",
-                expectations.collect(),
-            ),
+            ("Documents that had no verdict, and are now invalid", undecided(true)),
+            ("Documents that were invalid, and now have no verdict", undecided(false)),
+            ("Changed expectations of unchanged fixtures", expectations.collect()),
         ];
-        let filled = sections.into_iter().filter(|(_, items)| !items.is_empty());
-        filled
-            .map(|(heading, items)| Section { heading, items })
-            .collect()
+        sections.retain(|(_, items)| !items.is_empty());
+        sections
     }
 }
 
@@ -108,43 +84,35 @@ impl RuleChange {
     /// The rule's ID and title, above everything that changed in it.
     pub fn item(&self, most_findings: usize) -> Item {
         let record = &self.record;
-        let mut lines: Vec<Line> = self.causes.iter().map(Cause::line).collect();
-        lines.extend((record.renamed_from.iter()).map(|id| Line::new("renamed from ").code(id)));
-        let is_a_cause = |edit: &&RecordEdit| match edit {
-            RecordEdit::Value {
-                field: "status", ..
-            } => record.fate != Fate::Kept,
-            _ => self.causes.iter().any(|it| it.description == edit.line()),
+        let is_a_cause = |edit: &RecordEdit| {
+            (edit.is_value_of("status") && record.change != Change::Kept)
+                || self.causes.iter().any(|it| it.description == edit.line())
         };
-        lines.extend(
-            record
-                .edits
-                .iter()
-                .filter(|it| !is_a_cause(it))
-                .map(RecordEdit::line),
-        );
-        let mut children: Vec<Item> = lines.into_iter().map(Item::from).collect();
-        children.extend(self.example.iter().map(|example| {
-            let state = if example.gained { "now" } else { "no longer" };
-            let line = Line::new(format!("smallest example, {state} reported: "));
-            Item {
+        let edits = record.edits.iter().filter(|it| !is_a_cause(it));
+        let rename = (record.renamed_from.iter()).map(|id| text("renamed from ").code(id));
+        let lines = self.causes.iter().map(Cause::line).chain(rename);
+        let mut children = Vec::from_iter(lines.chain(edits.map(RecordEdit::line)).map(item));
+        if let Some(example) = &self.example {
+            let when = if example.gained { "now" } else { "no longer" };
+            let line = text(format!("smallest example, {when} reported: "));
+            children.push(Item {
                 example: Some(format!("{:#}", example.value)),
-                ..line.then(place(&example.document, &example.path)).into()
-            }
-        }));
+                ..item(line.then(place(&example.document, &example.path)))
+            });
+        }
         for (verb, kept, count) in [
             ("gained", &self.gained, self.gained_count),
             ("lost", &self.lost, self.lost_count),
         ] {
             let shown = kept.iter().take(most_findings).map(Witness::line);
             let rest = count.saturating_sub(shown.len());
-            let rest = (rest > 0).then(|| Line::new(format!("and {rest} more")));
-            let heading = Line::new(format!("{} {verb}", counted(count, "finding")));
+            let rest = (rest > 0).then(|| text(format!("and {rest} more")));
+            let heading = text(format!("{} {verb}", counted(count, "finding")));
             children.extend(group(heading, shown.chain(rest)));
         }
         Item {
             behavior: self.behavior,
-            line: (Line::default().code(&record.id)).text(format!(": {}", record.title)),
+            line: code(&record.id).text(format!(": {}", record.title)),
             example: None,
             children,
         }
@@ -154,13 +122,12 @@ impl RuleChange {
 impl Cause {
     /// The edit, with its location and whether a document shows it.
     pub fn line(&self) -> Line {
-        let line = match (self.kind, &self.location) {
-            (CauseKind::Schema | CauseKind::Ownership, Some(pointer)) => {
-                Line::new("schema ").code(pointer).text(": ")
-            }
-            _ => Line::default(),
-        };
-        let line = line.then(self.description.clone());
+        let pointer = self
+            .location
+            .as_ref()
+            .filter(|_| self.kind != CauseKind::Table);
+        let line = pointer.map(|it| text("schema ").code(it).text(": "));
+        let line = line.unwrap_or_default().then(self.description.clone());
         match (self.direction, self.witnessed) {
             (Behavior::Same, _) => line,
             (direction, true) => line.text(format!(" ({direction})")),
@@ -170,104 +137,87 @@ impl Cause {
 }
 
 impl RecordEdit {
-    /// The edit in words.
-    pub fn line(&self) -> Line {
-        let changed = |line: Line, old: &Option<String>, new: &Option<String>| match (old, new) {
-            (Some(old), Some(new)) => line.code(old).text(" became ").code(new),
-            (None, Some(new)) => line.code(new).text(" was added"),
-            (old, None) => line
-                .code(old.as_deref().unwrap_or_default())
-                .text(" was removed"),
-        };
-        let label = |field: &str| match field {
-            "requirement" => Line::new("level: "),
-            _ => Line::new(format!("{field}: ")),
+    pub(crate) fn is_value_of(&self, name: &str) -> bool {
+        matches!(self, Self::Value { field, .. } if field == name)
+    }
+
+    pub(crate) fn line(&self) -> Line {
+        let changed = |label: &str, old, new| text(label).text(": ").then(became(old, new));
+        let citation = |label, it: &Citation| {
+            let line = text(label).then(place(&it.path, &it.pointer));
+            line.text(format!(" ({})", it.outcome))
         };
         match self {
             Self::Reworded { field, words } => {
-                Line::new(format!("{field} reworded: ")).then(words.abridged())
+                text(field).text(" reworded: ").then(words.abridged())
             }
-            Self::Value { field, old, new } => changed(label(field), old, new),
-            Self::Cell {
-                protocol_version,
-                old,
-                new,
-            } => changed(
-                Line::new(format!("table cell {protocol_version}: ")),
-                old,
-                new,
-            ),
-            Self::EntryAdded { field, entry } => changed(label(field), &None, &Some(entry.clone())),
-            Self::EntryRemoved { field, entry } => {
-                changed(label(field), &Some(entry.clone()), &None)
-            }
-            Self::CitationAdded(it) | Self::CitationRemoved(it) => {
-                let verb = if matches!(self, Self::CitationAdded(_)) {
-                    "added"
+            Self::Value { field, old, new } => {
+                let label = if field == "requirement" {
+                    "level"
                 } else {
-                    "removed"
+                    field
                 };
-                let line =
-                    Line::new(format!("citation {verb}: ")).then(place(&it.path, &it.pointer));
-                line.text(format!(" ({})", it.outcome))
+                changed(label, old.as_ref(), new.as_ref())
             }
+            Self::Cell {
+                protocol_version: version,
+                old,
+                new,
+            } => changed(&format!("table cell {version}"), old.as_ref(), new.as_ref()),
+            Self::EntryAdded { field, entry } => changed(field, None, Some(entry)),
+            Self::EntryRemoved { field, entry } => changed(field, Some(entry), None),
+            Self::CitationAdded(it) => citation("citation added: ", it),
+            Self::CitationRemoved(it) => citation("citation removed: ", it),
         }
     }
 }
 
 fn place(document: &str, pointer: &impl ToString) -> Line {
-    let line = Line::default().code(document).text(" at ");
-    match pointer.to_string() {
-        pointer if pointer.is_empty() => line.text("the root"),
-        pointer => line.code(pointer),
+    code(document).then(at(&pointer.to_string()))
+}
+
+fn at(pointer: &str) -> Line {
+    match pointer {
+        "" => text(" at the root"),
+        _ => text(" at ").code(pointer),
     }
 }
 
 impl Witness {
     fn line(&self) -> Line {
-        let finding = &self.finding;
+        let (finding, versions) = (&self.finding, &self.finding.protocol_versions);
         let mut line = place(&self.document, &finding.path);
         if let Some(definition) = finding.definition() {
             line = line.text(", through ").code(definition);
         }
-        if !finding.protocol_versions.is_empty() {
-            line = line.text(format!(
-                ", MCP {}",
-                listed(&finding.protocol_versions, "and")
-            ));
+        if !versions.is_empty() {
+            line = line.text(", MCP ").text(listed(versions, "and"));
         }
-        line = line.text(format!(", {}", finding.severity));
+        line = line.text(", ").text(finding.severity);
         if finding.message.is_empty() {
             return line;
         }
         // Our messages mark code with backticks.
-        let parts = finding.message.split('`').enumerate();
-        parts.fold(line.text(": "), |line, (at, part)| {
-            if at % 2 == 1 {
-                line.code(part)
-            } else {
-                line.text(part)
-            }
-        })
+        let parts = (finding.message.split('`')).zip([Mark::Plain, Mark::Code].iter().cycle());
+        parts.fold(line.text(": "), |line, (it, &mark)| line.marked(mark, it))
     }
 }
 
 /// A document, with the rules that one side rejects it by.
 fn rejection(document: &str, rules: &[String]) -> Item {
     let add = |line: Line, (at, id)| line.text(if at == 0 { ": " } else { ", " }).code(id);
-    let rules = rules.iter().enumerate();
-    rules.fold(Line::default().code(document), add).into()
+    item(rules.iter().enumerate().fold(code(document), add))
 }
 
 impl EntryChange {
     fn line(&self) -> Line {
-        let mut line = Line::default().code(&self.name);
+        let mut line = code(&self.name);
         if let Some(former) = &self.renamed_from {
             line = line.text(", renamed from ").code(former);
         }
         match &self.words {
             Some(words) => line.text(", reworded: ").then(words.abridged()),
-            None if self.change == EntryFate::Edited => line.text(", edited"),
+            None if self.change == Change::Edited => line.text(", edited"),
             None => line,
         }
     }
@@ -276,15 +226,11 @@ impl EntryChange {
 impl ExpectationChange {
     fn item(&self) -> Option<Item> {
         let line = |when: &str, it: &Mismatch| {
-            let line = Line::new(format!("{when} expects {}s of ", it.severity)).code(&it.rule);
-            match it.location.as_deref() {
-                None => line,
-                Some("") => line.text(" at the root"),
-                Some(location) => line.text(" at ").code(location),
-            }
+            let line = text(format!("{when} expects {}s of ", it.severity)).code(&it.rule);
+            line.then(it.location.as_deref().map(at).unwrap_or_default())
         };
         let added = self.added.iter().map(|it| line("now", it));
         let removed = self.removed.iter().map(|it| line("no longer", it));
-        group(Line::default().code(&self.fixture), added.chain(removed))
+        group(code(&self.fixture), added.chain(removed))
     }
 }

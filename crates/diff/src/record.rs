@@ -1,103 +1,78 @@
 //! Compares two records of one rule, field by field.
 
 use std::collections::{BTreeSet, HashSet};
+use std::hash::Hash;
 
 use mcprules_model::{Citation, Rule};
-use serde::Serialize;
 
-use super::catalog::{Background, Renames};
-use super::prose::{Line, word_diff};
+use crate::catalog::RulePair;
+use crate::comparison::{Change, RecordChange, RecordEdit};
+use crate::line::word_diff;
+use crate::matching::{Renames, renamed};
+use crate::sides::Sides;
+use crate::version::VersionBump;
 
-/// A change to one field of a record. Fields are named as the rule format names them.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-#[serde(rename_all_fields = "camelCase")]
-pub enum RecordEdit {
-    /// Prose was reworded.
-    Reworded {
-        /// The field.
-        field: &'static str,
-        /// Both wordings in one.
-        words: Line,
-    },
-    /// A field of one value, such as the level in `requirement`, has another.
-    Value {
-        /// The field.
-        field: &'static str,
-        /// What it was.
-        old: Option<String>,
-        /// What it is.
-        new: Option<String>,
-    },
-    /// A cell of the table changed. A rule without a table has `independent` in every cell.
-    Cell {
-        /// The cell's protocol version.
-        protocol_version: String,
-        /// What it said.
-        old: Option<String>,
-        /// What it says.
-        new: Option<String>,
-    },
-    /// A list gained an entry.
-    EntryAdded {
-        /// The field.
-        field: &'static str,
-        /// The entry.
-        entry: String,
-    },
-    /// A list lost an entry.
-    EntryRemoved {
-        /// The field.
-        field: &'static str,
-        /// The entry.
-        entry: String,
-    },
-    /// The rule cites another fixture fragment.
-    CitationAdded(Citation),
-    /// The rule no longer cites a fixture fragment.
-    CitationRemoved(Citation),
+/// Changes that are reported once, and so not again in each record that they touch.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GlobalChanges {
+    pub bump: VersionBump,
+    /// The protocol versions that only one side has.
+    pub protocol_versions: BTreeSet<String>,
+    pub fixtures: Renames,
+    /// The renamed requirement anchors, each with its section's path.
+    pub requirements: Renames,
 }
 
-pub(super) fn edits(old: &Rule, new: &Rule, background: &Background) -> Vec<RecordEdit> {
+/// How a rule's record changed, which may be not at all.
+pub(crate) fn compare(pair: &RulePair, global: &GlobalChanges) -> RecordChange {
+    let (id, Sides { old, new }) = (&pair.latest.id, pair.records);
+    let changed = old.zip(new).filter(|(old, new)| old != new);
+    RecordChange {
+        id: id.clone(),
+        renamed_from: old.map(|old| old.id.clone()).filter(|old| old != id),
+        title: pair.latest.title.clone(),
+        change: match (old.map(Rule::is_active), new.map(Rule::is_active)) {
+            (None, _) => Change::Added,
+            (_, None) => Change::Removed,
+            (Some(true), Some(false)) => Change::Retired,
+            (Some(false), Some(true)) => Change::Reinstated,
+            _ => Change::Kept,
+        },
+        edits: changed.map_or(Vec::new(), |(old, new)| edits(old, new, global)),
+    }
+}
+
+fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     let mut edits = Vec::new();
-    if old == new {
-        return edits;
-    }
     for ((field, old), (_, new)) in values(old).into_iter().zip(values(new)) {
-        if old != new {
-            edits.push(RecordEdit::Value { field, old, new });
-        }
+        let field = field.into();
+        edits.extend((old != new).then_some(RecordEdit::Value { field, old, new }));
     }
-    edits.extend(cells(old, new, background));
+    edits.extend(cells(old, new, global));
     for ((field, old), (_, new)) in prose(old).into_iter().zip(prose(new)) {
-        if !background.versions.same_text(&old, &new) {
-            let words = word_diff(&old, &new);
+        if !global.bump.same_text(&old, &new) {
+            let (field, words) = (field.into(), word_diff(&old, &new));
             edits.push(RecordEdit::Reworded { field, words });
         }
     }
-    let old_lists = lists(old, &background.requirements);
+    let old_lists = lists(old, &global.requirements);
     for ((field, old), (_, new)) in old_lists.into_iter().zip(lists(new, &Renames::new())) {
-        let key = |entry: &String| background.versions.raise(entry);
+        let key = |entry: &String| global.bump.apply(entry);
         let (removed, added) = (only_in(&old, &new, key), only_in(&new, &old, key));
         edits.extend(removed.map(|entry| RecordEdit::EntryRemoved { field, entry }));
         edits.extend(added.map(|entry| RecordEdit::EntryAdded { field, entry }));
     }
-    let follow = |citation: &Citation| Citation {
-        path: renamed(&citation.path, &background.fixtures),
-        ..citation.clone()
-    };
-    let cited: Vec<Citation> = old.fixtures.iter().map(follow).collect();
+    let mut cited = old.fixtures.clone();
+    for citation in &mut cited {
+        citation.path = renamed(&citation.path, &global.fixtures);
+    }
     let key = |it: &Citation| (it.path.clone(), it.pointer.clone(), it.outcome);
     edits.extend(only_in(&cited, &new.fixtures, key).map(RecordEdit::CitationRemoved));
     edits.extend(only_in(&new.fixtures, &cited, key).map(RecordEdit::CitationAdded));
     edits
 }
 
-pub(super) fn renamed(name: &str, renames: &Renames) -> String {
-    renames.get(name).map_or(name, String::as_str).into()
-}
-
-fn only_in<T: Clone, K: Eq + std::hash::Hash>(
+fn only_in<T: Clone, K: Eq + Hash>(
     list: &[T],
     other: &[T],
     key: impl Fn(&T) -> K,
@@ -118,7 +93,7 @@ fn values(rule: &Rule) -> [(&'static str, Option<String>); 7] {
     ]
 }
 
-fn cells(old: &Rule, new: &Rule, background: &Background) -> Vec<RecordEdit> {
+fn cells(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     // A retired record may drop its table, which says nothing more than the retirement.
     if old.applicability.is_none() || new.applicability.is_none() {
         return Vec::new();
@@ -130,7 +105,7 @@ fn cells(old: &Rule, new: &Rule, background: &Background) -> Vec<RecordEdit> {
             Some(cells) => cells.get(version).cloned(),
             None => Some("independent".into()),
         });
-        let is_news = old != new && !background.protocol_versions.contains(version);
+        let is_news = old != new && !global.protocol_versions.contains(version);
         is_news.then(|| RecordEdit::Cell {
             protocol_version: version.clone(),
             old,

@@ -1,34 +1,31 @@
 //! Finds the edits between two document schemas, the rule that each belongs to, and the findings
 //! that show it.
 
-mod keywords;
+mod assertions;
 mod node;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use mcprules_model::{Detail, Finding, Path, Value};
-use mcprules_validate::DOCUMENT_SCHEMA;
+use mcprules_model::{Detail, Finding, Owners, Step, Value};
 
-use super::{Behavior, CauseKind, Line, RulePair, Versions};
-use keywords::Constraint;
-use node::At;
-pub(super) use node::Schema;
+use crate::comparison::{Behavior, Cause, CauseKind};
+use crate::line::{Line, text};
+use crate::sides::{Side, Sides};
+use assertions::{Constraint, Keyword};
+use node::{Node, Schema};
 use walk::Visit;
 
-/// A change to the constraints that one rule reports.
-#[derive(Clone)]
-pub(super) struct Edit {
-    pub rule: String,
-    pub kind: CauseKind,
-    pub location: String,
-    pub description: Line,
-    /// `None` if it can't be told.
-    pub direction: Option<Behavior>,
+/// A change to the constraints that one rule reports. Its direction may be `Unknown`.
+pub(crate) struct Edit<'a> {
+    pub rule: &'a str,
+    pub cause: Cause,
 }
 
-/// What a finding looks like when it comes from an edited keyword.
-struct Sign {
+/// A keyword whose findings an edit can change.
+#[derive(Clone)]
+struct Reporter {
+    /// The index of the edit.
     edit: usize,
     /// `None` for a subschema that is `false`.
     keyword: Option<String>,
@@ -36,132 +33,106 @@ struct Sign {
 }
 
 /// The edits between two schemas.
-pub(super) struct SchemaDiff<'a> {
-    pub edits: Vec<Edit>,
-    schemas: &'a [Schema<'a>; 2],
+pub(crate) struct SchemaDiff<'a> {
+    pub edits: Vec<Edit<'a>>,
+    schemas: Sides<Schema<'a>>,
+    owners: Sides<Owners<&'a str>>,
     /// The index of each edit, by its rule, location and description.
-    index: HashMap<(String, String, Line), usize>,
-    /// Each side's signs, under the pointer of the subschema that holds their keyword.
-    signs: [HashMap<String, Vec<Sign>>; 2],
-}
-
-/// A schema with the new spec version wherever it names either, so that the version is no edit.
-pub(super) fn with_new_version(schema: &Value, versions: &Versions) -> Value {
-    let raise = |value| with_new_version(value, versions);
-    match schema {
-        Value::String(text) => versions.raise(text).as_str().into(),
-        Value::Array(items) => items.iter().map(raise).collect(),
-        Value::Object(all) => Value::Object(all.iter().map(|(k, v)| (k, raise(v))).collect()),
-        other => other.clone(),
-    }
-}
-
-/// The pointers that one side's rules list, each with its rule's latest ID.
-pub(super) fn owners(pairs: &[RulePair], side: usize) -> BTreeMap<String, String> {
-    let mut owners = BTreeMap::from([("#".into(), DOCUMENT_SCHEMA.into())]);
-    for pair in pairs {
-        let rule = [pair.old, pair.new][side].filter(|rule| rule.is_active());
-        for pointer in rule.iter().flat_map(|rule| &rule.document_schema) {
-            owners.insert(pointer.clone(), pair.latest.id.clone());
-        }
-    }
-    owners
+    index: HashMap<(&'a str, Option<String>, Line), usize>,
+    /// Each side's reporters, under the pointer of the subschema that holds them.
+    reporters: Sides<HashMap<String, Vec<Reporter>>>,
+    /// The reporters along each path that was looked up lately, with their depths on it.
+    cache: HashMap<(Side, Vec<Step>), Vec<(usize, Reporter)>>,
+    /// From this index on, both schemas treat all items of an array alike.
+    first_plain_item: usize,
 }
 
 impl<'a> SchemaDiff<'a> {
-    pub fn new(schemas: &'a [Schema<'a>; 2]) -> Self {
+    pub fn new(values: &'a Sides<Value>, owners: Sides<Owners<&'a str>>) -> Self {
         let mut diff = Self {
             edits: Vec::new(),
-            schemas,
+            schemas: values.map(Schema::new),
+            owners,
             index: HashMap::new(),
-            signs: Default::default(),
+            reporters: Sides::default(),
+            cache: HashMap::new(),
+            first_plain_item: values.iter().map(longest_prefix).max().unwrap_or(0),
         };
-        if !schemas[0].is_same(&schemas[1]) {
-            walk::walk(schemas, |visit, constraint| diff.note(visit, constraint));
+        if values.old != values.new || diff.owners.old != diff.owners.new {
+            walk::walk(&values.map(Schema::new), &mut |visit, it| {
+                diff.note(visit, it)
+            });
         }
         diff
     }
 
+    /// Adds the edits that one constraint amounts to: a new owner, a change, or both.
     fn note(&mut self, visit: &Visit<'a>, constraint: Constraint<'a>) {
-        let Constraint { at, member, change } = constraint;
-        let (reporters, member) = match &visit.asked_by {
-            Some(askers) => (askers.clone().map(Some), None),
-            None => (at.clone(), member),
-        };
+        let keyword = &constraint.keyword;
+        let reporter = visit.tested_by.as_ref().unwrap_or(keyword);
+        let member = constraint.member.filter(|_| visit.tested_by.is_none());
         let owners =
-            [0, 1].map(|side| self.schemas[side].owner(reporters[side].as_ref()?.holder()));
-        let is_wording = matches!(change, Some((Some(Behavior::Same), _)));
-        if let [Some(old), Some(new)] = owners
-            && old.1 != new.1
-            && !is_wording
-        {
-            for edit in handover(old, new) {
-                self.add(edit, &reporters, None);
+            Sides::from_fn(|side| Some(self.owners[side].find(reporter[side].as_ref()?.holder())));
+        let is_wording = matches!(constraint.change, Some((Behavior::Same, _)));
+        if let Some(owners) = owners.both().filter(|_| !is_wording) {
+            for edit in handover(*owners.old, *owners.new) {
+                self.add(edit, reporter, None);
             }
         }
-        let Some((direction, description)) = change else {
+        let Some((direction, mut description)) = constraint.change else {
             return;
         };
         let direction = visit.effect(direction);
-        let [first, second] = if direction == Some(Behavior::Looser) {
-            [0, 1]
-        } else {
-            [1, 0]
+        // Findings are lost by the rule that had them, and gained by the rule that has them now.
+        let owner = match direction {
+            Behavior::Looser => owners.old.or(owners.new),
+            _ => owners.new.or(owners.old),
         };
-        let (Some((_, rule)), Some(keyword)) = (
-            owners[first].or(owners[second]),
-            at[1].as_ref().or(at[0].as_ref()),
-        ) else {
+        let (Some((_, rule)), Some(latest)) = (owner, keyword.latest()) else {
             return;
         };
-        // The edit is to the member that a closed object gains or loses, not to its closure.
-        let allowed = &visit.entries[usize::from(at[0].is_some())];
-        let allowed = allowed.iter().filter(|_| is_refusal(keyword));
-        let edited = allowed.chain([keyword]).find(|it| !self.is_untouched(it));
-        let (location, description) = match (edited, &visit.fork) {
-            (Some(edited), _) => (edited.pointer.clone(), description),
-            (None, Some(fork)) if at.iter().flatten().all(|at| self.is_untouched(at)) => {
-                (fork.clone(), Line::new("other definitions apply here"))
+        // Where a closed object gains or loses a member, the edit is to the member, which is on the
+        // side that has no `false`.
+        let allowed = match keyword.old {
+            _ if !latest.is_false_schema() => &[][..],
+            Some(_) => &visit.subschemas.new,
+            None => &visit.subschemas.old,
+        };
+        let edited = allowed.iter().chain([latest]).find(|it| self.is_edited(it));
+        let pointer = match (edited, &visit.fork) {
+            (None, Some(fork)) if !keyword.iter().flatten().any(|it| self.is_edited(it)) => {
+                description = text("other definitions apply here");
+                fork
             }
-            _ => (keyword.pointer.clone(), description),
+            _ => &edited.unwrap_or(latest).pointer,
         };
-        let edit = Edit {
-            rule: rule.clone(),
-            kind: CauseKind::Schema,
-            location,
-            description,
-            direction,
-        };
-        self.add(edit, &reporters, member);
+        let cause = Cause::new(CauseKind::Schema, description, direction).at(format!("#{pointer}"));
+        self.add(Edit { rule, cause }, reporter, member);
     }
 
-    /// Whether both schemas have the same at a pointer.
-    fn is_untouched(&self, at: &At) -> bool {
-        let pointer = at.pointer.trim_start_matches('#');
-        (self.schemas.iter()).all(|schema| schema.root.value.pointer(pointer) == Some(at.value))
+    /// Whether the schemas differ at a node's pointer.
+    fn is_edited(&self, node: &Node) -> bool {
+        (self.schemas.iter()).any(|it| it.root.value.pointer(&node.pointer) != Some(node.value))
     }
 
-    fn add(&mut self, edit: Edit, reporters: &[Option<At>; 2], member: Option<&str>) {
-        let key = (
-            edit.rule.clone(),
-            edit.location.clone(),
-            edit.description.clone(),
-        );
-        let number = *self.index.entry(key).or_insert(self.edits.len());
-        match self.edits.get_mut(number) {
-            Some(known) => {
-                known.direction = known.direction.zip(edit.direction).map(|(a, b)| a.and(b))
-            }
+    /// An edit to a definition is met once for each use, and is listed once.
+    fn add(&mut self, edit: Edit<'a>, reporter: &Keyword, member: Option<&str>) {
+        let Edit { rule, cause } = &edit;
+        let key = (*rule, cause.location.clone(), cause.description.clone());
+        let index = *self.index.entry(key).or_insert(self.edits.len());
+        match self.edits.get_mut(index) {
+            Some(known) => known.cause.direction = known.cause.direction.and(cause.direction),
             None => self.edits.push(edit),
         }
-        for (signs, at) in self.signs.iter_mut().zip(reporters) {
-            let (holder, keyword) = match at {
-                Some(at) if is_refusal(at) => (at.pointer.as_str(), None),
-                Some(at) => (at.holder(), Some(at.name().into())),
+        for side in Side::BOTH {
+            let (holder, keyword) = match &reporter[side] {
+                Some(node) if node.is_false_schema() => (&*node.pointer, None),
+                Some(node) => (node.holder(), Some(node.name().into())),
                 None => continue,
             };
-            signs.entry(holder.into()).or_default().push(Sign {
-                edit: number,
+            let reporters = self.reporters[side].entry(holder.into()).or_default();
+            reporters.push(Reporter {
+                edit: index,
                 keyword,
                 member: member.map(Into::into),
             });
@@ -169,36 +140,54 @@ impl<'a> SchemaDiff<'a> {
     }
 
     /// The edits that a finding of one side can come from, as indexes of [`Self::edits`].
-    pub fn behind(&self, finding: &Finding, side: usize) -> BTreeSet<usize> {
-        let mut edits = BTreeSet::new();
-        if self.signs[side].is_empty() {
-            return edits;
+    pub fn edits_behind(&mut self, finding: &Finding, side: Side) -> BTreeSet<usize> {
+        const MOST_CACHED: usize = 10_000;
+        if self.reporters[side].is_empty() {
+            return BTreeSet::new();
         }
-        // `/components/KIND/NAME` stands where the reference is.
+        if self.cache.len() > MOST_CACHED {
+            self.cache.clear();
+        }
+        // The schema sees a component's content in the place of its reference.
         let inside = finding
             .definition()
             .into_iter()
             .flat_map(|it| it.iter().skip(3));
-        let path: Path = finding.path.iter().chain(inside).cloned().collect();
-        for (depth, node) in self.schemas[side].along(&path).iter().enumerate() {
-            let signs = node
-                .0
-                .iter()
-                .filter_map(|it| self.signs[side].get(&it.pointer));
-            let fits = |sign: &&Sign| match &finding.detail {
-                // A guard decides what applies to everything below it.
-                _ if sign.keyword.as_deref() == Some("if") => true,
-                Some(detail) => depth == path.len() && sign.fits(detail),
-                None => depth == path.len(),
-            };
-            edits.extend(signs.flatten().filter(fits).map(|sign| sign.edit));
-        }
-        edits
+        let general = |step: &Step| match step {
+            Step::Index(index) => Step::Index(self.first_plain_item.min(*index)),
+            name => name.clone(),
+        };
+        let path: Vec<Step> = finding.path.iter().chain(inside).map(general).collect();
+        let length = path.len();
+        let along = self
+            .cache
+            .entry((side, path))
+            .or_insert_with_key(|(_, path)| {
+                let mut along = Vec::new();
+                for (depth, all) in self.schemas[side].along(path).iter().enumerate() {
+                    let here =
+                        (all.0.iter()).filter_map(|it| self.reporters[side].get(&it.pointer));
+                    along.extend(here.flatten().map(|it| (depth, it.clone())));
+                }
+                along
+            });
+        let fits = |(depth, reporter): &&(usize, Reporter)| {
+            // A guard decides what applies to everything below it.
+            reporter.keyword.as_deref() == Some("if")
+                || (*depth == length && finding.detail.iter().all(|it| reporter.can_report(it)))
+        };
+        along.iter().filter(fits).map(|(_, it)| it.edit).collect()
     }
 }
 
-impl Sign {
-    fn fits(&self, detail: &Detail) -> bool {
+/// The length of the longest `prefixItems` in a schema.
+fn longest_prefix(schema: &Value) -> usize {
+    let own = schema.get("prefixItems").map_or(0, |it| it.items().len());
+    schema.children().map(longest_prefix).fold(own, usize::max)
+}
+
+impl Reporter {
+    fn can_report(&self, detail: &Detail) -> bool {
         let is_keyword = |keyword: &str| match detail.kind.as_str() {
             "missing-member" => matches!(keyword, "required" | "dependentRequired"),
             "unexpected-member" => false,
@@ -213,22 +202,28 @@ impl Sign {
     }
 }
 
-fn is_refusal(at: &At) -> bool {
-    *at.value == Value::Bool(false) && at.name() != "const"
+/// An edit for each rule, if a location has another owner. Each side gives the pointer that it
+/// lists, and the rule that lists it.
+fn handover<'a>((old, from): (&str, &'a str), (new, to): (&str, &'a str)) -> Vec<Edit<'a>> {
+    let location = format!("#{}", std::cmp::max_by_key(old, new, |it| it.len()));
+    let edit = |rule, direction, words| {
+        let cause = Cause::new(CauseKind::Ownership, words, direction).at(&location);
+        Edit { rule, cause }
+    };
+    if from == to {
+        return Vec::new();
+    }
+    vec![
+        edit(from, Behavior::Looser, text("handed to ").code(to)),
+        edit(to, Behavior::Stricter, text("taken over from ").code(from)),
+    ]
 }
 
-/// The two halves of a location's move, from each side's listed pointer and its rule.
-pub(super) fn handover(old: (&String, &String), new: (&String, &String)) -> [Edit; 2] {
-    let location = std::cmp::max_by_key(old.0, new.0, |pointer| pointer.len());
-    let half = |rule: &String, direction, words, other| Edit {
-        rule: rule.clone(),
-        kind: CauseKind::Ownership,
-        location: location.clone(),
-        description: Line::new(words).code(other),
-        direction: Some(direction),
+/// The pointers that both sides list under different rules, for when there is no schema to read.
+pub(crate) fn handovers<'a>(owners: &Sides<Owners<&'a str>>) -> Vec<Edit<'a>> {
+    let listed = owners.map(|it| BTreeMap::from_iter(it.iter().chain([it.find("")])));
+    let moved = |(&pointer, &to): (&&str, &&'a str)| {
+        Some(handover((pointer, listed.old.get(pointer)?), (pointer, to)))
     };
-    [
-        half(old.1, Behavior::Looser, "handed to ", new.1),
-        half(new.1, Behavior::Stricter, "taken over from ", old.1),
-    ]
+    listed.new.iter().filter_map(moved).flatten().collect()
 }

@@ -1,19 +1,19 @@
 //! Reads a schema by what applies to a value, however references and `allOf` spread that out.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{Path, Step, Value};
 use regex::Regex;
 
-/// A subschema or a keyword, with its `#/...` pointer.
+/// A subschema or a keyword, with its JSON Pointer.
 #[derive(Clone, Debug)]
-pub struct At<'a> {
+pub(super) struct Node<'a> {
     pub pointer: String,
     pub value: &'a Value,
 }
 
-impl<'a> At<'a> {
+impl<'a> Node<'a> {
     pub fn get(&self, name: &str) -> Option<Self> {
         Some(self.below(name.into(), self.value.get(name)?))
     }
@@ -21,6 +21,15 @@ impl<'a> At<'a> {
     pub fn items(&self) -> Vec<Self> {
         let items = self.value.items().iter().enumerate();
         (items.map(|(index, item)| self.below(index.into(), item))).collect()
+    }
+
+    /// The members of one of this subschema's keywords, such as `properties`.
+    pub fn members_of(&self, keyword: &str) -> Vec<(&'a str, Self)> {
+        let members = |map: Self| {
+            let all = map.value.members();
+            all.map(move |(name, value)| (name, map.below(name.into(), value)))
+        };
+        self.get(keyword).into_iter().flat_map(members).collect()
     }
 
     /// The pointer of the subschema that holds this keyword.
@@ -33,6 +42,11 @@ impl<'a> At<'a> {
         self.pointer.rsplit_once('/').unwrap_or_default().1
     }
 
+    /// Whether this is the subschema `false`, which rejects every value.
+    pub fn is_false_schema(&self) -> bool {
+        *self.value == Value::Bool(false) && self.name() != "const"
+    }
+
     fn below(&self, step: Step, value: &'a Value) -> Self {
         let pointer = format!("{}{}", self.pointer, Path(vec![step]));
         Self { pointer, value }
@@ -40,34 +54,17 @@ impl<'a> At<'a> {
 }
 
 /// Subschemas that all apply to one value.
-#[derive(Debug)]
-pub struct Node<'a>(pub Vec<At<'a>>);
+pub(super) struct Conjunction<'a>(pub Vec<Node<'a>>);
 
-impl<'a> Node<'a> {
+impl<'a> Conjunction<'a> {
     /// Every use of a keyword.
-    pub fn keyword(&self, name: &str) -> Vec<At<'a>> {
+    pub fn keyword(&self, name: &str) -> Vec<Node<'a>> {
         self.0.iter().filter_map(|part| part.get(name)).collect()
-    }
-
-    /// The names that a keyword such as `properties` has.
-    pub fn names_in(&self, keyword: &str) -> BTreeSet<&'a str> {
-        let maps = self.0.iter().filter_map(|part| part.value.get(keyword));
-        (maps.flat_map(Value::members).map(|(name, _)| name)).collect()
-    }
-
-    /// The `false` that rejects every value here.
-    pub fn refusal(&self) -> Option<&At<'a>> {
-        self.0.iter().find(|it| *it.value == Value::Bool(false))
     }
 
     /// The only values that `const` and `enum` allow, if there is either.
     pub fn values(&self) -> Option<Vec<&'a Value>> {
-        let lists = self.0.iter().flat_map(|part| {
-            let only = part.value.get("const").map(std::slice::from_ref);
-            only.into_iter()
-                .chain(part.value.get("enum").map(Value::items))
-        });
-        let lists = lists.map(|list| list.iter().collect::<Vec<_>>());
+        let lists = self.0.iter().filter_map(|part| listed_values(part.value));
         lists.reduce(|mut kept, list| {
             let allowed: HashSet<_> = list.into_iter().collect();
             kept.retain(|value| allowed.contains(value));
@@ -76,114 +73,109 @@ impl<'a> Node<'a> {
     }
 
     /// The subschemas of an array's item.
-    pub fn item(&self, index: usize) -> Vec<At<'a>> {
-        let of_part = |part: &At<'a>| {
-            let prefix = part.get("prefixItems");
-            let own = prefix.and_then(|prefix| prefix.items().into_iter().nth(index));
-            own.or_else(|| part.get("items"))
-        };
-        self.or_unevaluated(self.0.iter().filter_map(of_part), "unevaluatedItems")
+    pub fn item(&self, index: usize) -> Vec<Node<'a>> {
+        let own = |part: &Node<'a>| part.get("prefixItems")?.items().into_iter().nth(index);
+        self.children(own, "items", "unevaluatedItems")
     }
 
     /// The subschemas of the members that match a pattern or, without one, that nothing names.
-    pub fn other_members(&self, pattern: Option<&str>) -> Vec<At<'a>> {
-        let of_part = |part: &At<'a>| {
-            let own = pattern.and_then(|pattern| part.get("patternProperties")?.get(pattern));
-            own.or_else(|| part.get("additionalProperties"))
-        };
-        self.or_unevaluated(self.0.iter().filter_map(of_part), "unevaluatedProperties")
+    pub fn other_members(&self, pattern: Option<&str>) -> Vec<Node<'a>> {
+        let own = |part: &Node<'a>| part.get("patternProperties")?.get(pattern?);
+        self.children(own, "additionalProperties", "unevaluatedProperties")
     }
 
-    fn or_unevaluated(&self, found: impl Iterator<Item = At<'a>>, keyword: &str) -> Vec<At<'a>> {
-        let found: Vec<_> = found.collect();
+    /// The subschemas of a child: each part's `own` for it, or else that part's keyword `rest`.
+    /// The keyword `unevaluated` applies only if no part has either.
+    fn children<I: IntoIterator<Item = Node<'a>>>(
+        &self,
+        own: impl Fn(&Node<'a>) -> I,
+        rest: &str,
+        unevaluated: &str,
+    ) -> Vec<Node<'a>> {
+        let mut found = Vec::new();
+        for part in &self.0 {
+            let before = found.len();
+            found.extend(own(part));
+            if found.len() == before {
+                found.extend(part.get(rest));
+            }
+        }
         if found.is_empty() {
-            return self.keyword(keyword);
+            return self.keyword(unevaluated);
         }
         found
     }
 }
 
+/// The values that one subschema's `const` and `enum` allow, if it has either.
+pub(super) fn listed_values(schema: &Value) -> Option<Vec<&Value>> {
+    let listed = schema.get("enum").map(Value::items);
+    match schema.get("const") {
+        Some(only) if listed.is_some_and(|all| !all.contains(only)) => Some(Vec::new()),
+        Some(only) => Some(vec![only]),
+        None => listed.map(Vec::from_iter),
+    }
+}
+
 /// One side's document schema.
-pub struct Schema<'a> {
-    pub root: At<'a>,
-    /// The ID of the rule that lists each pointer.
-    owners: BTreeMap<String, String>,
+pub(super) struct Schema<'a> {
+    pub root: Node<'a>,
     patterns: RefCell<HashMap<&'a str, Option<Regex>>>,
     /// Whether a reference was met that isn't a plain pointer into this schema.
-    pub has_opaque_reference: Cell<bool>,
+    pub has_unfollowed_reference: Cell<bool>,
 }
 
 impl<'a> Schema<'a> {
-    pub fn new(value: &'a Value, owners: BTreeMap<String, String>) -> Self {
-        let pointer = "#".into();
+    pub fn new(value: &'a Value) -> Self {
+        let pointer = String::new();
         Self {
-            root: At { pointer, value },
-            owners,
+            root: Node { pointer, value },
             patterns: RefCell::default(),
-            has_opaque_reference: Cell::new(false),
+            has_unfollowed_reference: Cell::new(false),
         }
     }
 
-    /// Whether two sides have the same keywords under the same rules.
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.root.value == other.root.value && self.owners == other.owners
-    }
-
-    /// The longest listed prefix of a pointer, and the rule that lists it.
-    pub fn owner(&self, pointer: &str) -> Option<(&String, &String)> {
-        let mut prefixes = std::iter::successors(Some(pointer), |it| Some(it.rsplit_once('/')?.0));
-        prefixes.find_map(|prefix| self.owners.get_key_value(prefix))
-    }
-
     /// What a `$ref` leads to.
-    pub fn target(&self, reference: &At) -> Option<At<'a>> {
+    pub fn target(&self, reference: &Node) -> Option<Node<'a>> {
         let (base, pointer) = reference.value.as_str()?.split_once('#')?;
         let id = self.root.value.get("$id").and_then(Value::as_str);
-        let value = self.root.value.pointer(pointer)?;
-        let pointer = format!("#{pointer}");
-        (base.is_empty() || Some(base) == id).then_some(At { pointer, value })
+        let (value, pointer) = (self.root.value.pointer(pointer)?, pointer.into());
+        (base.is_empty() || Some(base) == id).then_some(Node { pointer, value })
     }
 
     /// Some subschemas, with all that `$ref` and `allOf` add to them.
-    pub fn node(&self, entries: &[At<'a>]) -> Node<'a> {
-        self.expand(entries, |_| Vec::new())
+    pub fn expand(&self, subschemas: &[Node<'a>]) -> Conjunction<'a> {
+        self.expand_with(subschemas, |_| Vec::new())
     }
 
-    fn expand(&self, entries: &[At<'a>], more: impl Fn(&At<'a>) -> Vec<At<'a>>) -> Node<'a> {
+    fn expand_with(&self, subschemas: &[Node<'a>], more: More<'a>) -> Conjunction<'a> {
         let (mut parts, mut seen) = (Vec::new(), HashSet::new());
-        let mut waiting: Vec<At> = entries.iter().rev().cloned().collect();
+        let mut waiting: Vec<Node> = subschemas.iter().rev().cloned().collect();
         while let Some(part) = waiting.pop() {
             if !seen.insert(std::ptr::from_ref(part.value)) {
                 continue;
             }
             waiting.extend(more(&part));
-            waiting.extend(part.get("allOf").iter().flat_map(At::items).rev());
+            waiting.extend(part.get("allOf").iter().flat_map(Node::items).rev());
             let target = part.get("$ref").map(|reference| self.target(&reference));
             if matches!(target, Some(None)) || part.value.get("$dynamicRef").is_some() {
-                self.has_opaque_reference.set(true);
+                self.has_unfollowed_reference.set(true);
             }
             waiting.extend(target.flatten());
             parts.push(part);
         }
-        Node(parts)
+        Conjunction(parts)
     }
 
     /// The subschemas of an object's member.
-    pub fn member(&self, node: &Node<'a>, name: &str) -> Vec<At<'a>> {
-        let of_part = |part: &At<'a>| {
+    pub fn member(&self, object: &Conjunction<'a>, name: &str) -> Vec<Node<'a>> {
+        let own = |part: &Node<'a>| {
             let named = part.get("properties").and_then(|all| all.get(name));
-            let mut found: Vec<At> = named.into_iter().collect();
-            if let Some(patterns) = part.get("patternProperties") {
-                let all = patterns.value.members().map(|(pattern, _)| pattern);
-                let matching = all.filter(|pattern| self.is_match(pattern, name));
-                found.extend(matching.filter_map(|pattern| patterns.get(pattern)));
-            }
-            if found.is_empty() {
-                found.extend(part.get("additionalProperties"));
-            }
-            found
+            let patterns = part.members_of("patternProperties").into_iter();
+            let matching = patterns.filter(|(pattern, _)| self.is_match(pattern, name));
+            named.into_iter().chain(matching.map(|(_, schema)| schema))
         };
-        node.or_unevaluated(node.0.iter().flat_map(of_part), "unevaluatedProperties")
+        object.children(own, "additionalProperties", "unevaluatedProperties")
     }
 
     fn is_match(&self, pattern: &'a str, name: &str) -> bool {
@@ -194,29 +186,24 @@ impl<'a> Schema<'a> {
 
     /// The subschemas that may apply at each step from a document's root to the end of a path,
     /// whichever way the conditions go.
-    pub fn along(&self, path: &Path) -> Vec<Node<'a>> {
-        let branches = |part: &At<'a>| {
-            let dependent = part.get("dependentSchemas");
-            let names = dependent.iter().flat_map(|all| all.value.members());
-            let dependent = names.filter_map(|(name, _)| dependent.as_ref()?.get(name));
+    pub fn along(&self, path: &[Step]) -> Vec<Conjunction<'a>> {
+        let branches: More<'a> = |part| {
+            let dependent = part.members_of("dependentSchemas").into_iter();
             let branches = ["then", "else"].into_iter().filter_map(|it| part.get(it));
-            branches.chain(dependent).collect()
+            branches.chain(dependent.map(|(_, it)| it)).collect()
         };
-        let mut nodes = Vec::new();
-        let mut node = self.expand(std::slice::from_ref(&self.root), branches);
-        for step in path.iter() {
-            let entries = match step {
-                Step::Index(index) => node.item(*index),
-                Step::Name(name) => {
-                    [self.member(&node, name), node.keyword("propertyNames")].concat()
-                }
+        let mut all = vec![self.expand_with(std::slice::from_ref(&self.root), branches)];
+        for (depth, step) in path.iter().enumerate() {
+            let here = &all[depth];
+            let next = match step {
+                Step::Index(index) => here.item(*index),
+                Step::Name(it) => [self.member(here, it), here.keyword("propertyNames")].concat(),
             };
-            nodes.push(std::mem::replace(
-                &mut node,
-                self.expand(&entries, branches),
-            ));
+            all.push(self.expand_with(&next, branches));
         }
-        nodes.push(node);
-        nodes
+        all
     }
 }
+
+/// Gives further subschemas that apply wherever one does.
+type More<'a> = fn(&Node<'a>) -> Vec<Node<'a>>;

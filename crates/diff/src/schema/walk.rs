@@ -4,40 +4,62 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use mcprules_model::Value;
 
-use super::keywords::{self, Constraint};
-use super::node::{At, Node, Schema};
-use crate::{Behavior, Line};
+use super::assertions::{self, Constraint, Keyword};
+use super::node::{Conjunction, Node, Schema, listed_values};
+use crate::comparison::Behavior::{self, Looser, Same, Stricter, Unknown};
+use crate::line::{Line, text};
+use crate::sides::{Side, Sides};
 
-/// The subschemas that each side applies to the same values, and what they are there for.
+/// The subschemas that each side applies to the same values.
 #[derive(Clone)]
 pub(super) struct Visit<'a> {
-    pub entries: [Vec<At<'a>>; 2],
-    /// Which way findings move when these subschemas accept less. `None` if that can't be told.
-    pub tightening: Option<Behavior>,
-    /// The `if`, `not` or the like on each side that asks these subschemas, if they report nothing
-    /// themselves.
-    pub asked_by: Option<[At<'a>; 2]>,
-    /// Where the sides began to apply different subschemas.
+    pub subschemas: Sides<Vec<Node<'a>>>,
+    /// Which way findings move when these subschemas accept less. Inside a `not`, it is `Looser`.
+    polarity: Behavior,
+    /// The outermost `if`, `not`, `contains`, `anyOf` or `oneOf` around them. What is inside such a
+    /// keyword is only tested, and has no findings of its own.
+    pub tested_by: Option<Keyword<'a>>,
+    /// The pointer at which the sides began to apply different subschemas.
     pub fork: Option<String>,
-    subject: Subject<'a>,
+    /// What a message calls the values.
+    subject: Line,
+    /// Their name, if they are one member of an object.
+    member: Option<&'a str>,
 }
 
-/// Which values a visit is about.
-#[derive(Clone, Copy)]
-enum Subject<'a> {
-    Member(&'a str),
-    MembersMatching(&'a str),
-    Other(&'static str),
+impl<'a> Visit<'a> {
+    /// Which way findings move when these subschemas move in a direction.
+    pub fn effect(&self, direction: Behavior) -> Behavior {
+        match self.polarity {
+            Looser => direction.reversed(),
+            Unknown if direction != Same => Unknown,
+            _ => direction,
+        }
+    }
+
+    /// The constraint of a `false` on either side. The other side's keywords then don't matter.
+    fn rejection(&self, keyword: Keyword<'a>) -> Constraint<'a> {
+        let direction = Behavior::of_presence(keyword.map(Option::is_some));
+        let words = self.subject.clone().text(match direction {
+            Stricter => " is no longer allowed",
+            _ => " is now allowed",
+        });
+        Constraint {
+            member: self.member,
+            ..Constraint::new(keyword, direction, words)
+        }
+    }
 }
 
 /// Calls `note` with each constraint that either side has.
-pub(super) fn walk<'a>(schemas: &[Schema<'a>; 2], note: impl FnMut(&Visit<'a>, Constraint<'a>)) {
+pub(super) fn walk<'a>(schemas: &Sides<Schema<'a>>, note: &mut Note<'_, 'a>) {
     let roots = Visit {
-        entries: schemas.each_ref().map(|schema| vec![schema.root.clone()]),
-        tightening: Some(Behavior::Stricter),
-        asked_by: None,
+        subschemas: schemas.map(|schema| vec![schema.root.clone()]),
+        polarity: Stricter,
+        tested_by: None,
         fork: None,
-        subject: Subject::Other("a document"),
+        subject: text("a document"),
+        member: None,
     };
     let mut walk = Walk {
         schemas,
@@ -47,246 +69,214 @@ pub(super) fn walk<'a>(schemas: &[Schema<'a>; 2], note: impl FnMut(&Visit<'a>, C
     };
     walk.finish();
     // What lies behind a reference that wasn't followed is still compared, by its name.
-    if schemas.iter().any(|it| it.has_opaque_reference.get()) {
-        let definitions = schemas.each_ref().map(|schema| schema.root.get("$defs"));
-        for (name, _) in definitions[1].iter().flat_map(|all| all.value.members()) {
-            let found = definitions.each_ref().map(|all| all.as_ref()?.get(name));
-            if let [Some(old), Some(new)] = found {
-                walk.descend(&roots, [vec![old], vec![new]], Subject::Other("a value"));
+    if schemas.iter().any(|it| it.has_unfollowed_reference.get()) {
+        for (name, _) in schemas.new.root.members_of("$defs") {
+            if let Some(both) = schemas.map(|it| it.root.get("$defs")?.get(name)).both() {
+                walk.descend(&roots, both.map(|&it| vec![it.clone()]), text("a value"));
             }
         }
         walk.finish();
     }
 }
 
-/// The pointers of each side's subschemas, how they count, and what asks them.
-type Seen = ([Vec<String>; 2], Option<Behavior>, Option<String>);
+type Note<'s, 'a> = dyn FnMut(&Visit<'a>, Constraint<'a>) + 's;
 
-struct Walk<'s, 'a, F> {
-    schemas: &'s [Schema<'a>; 2],
-    note: F,
+/// What tells visits apart: the pointers of their subschemas, their polarity and what tests them.
+type VisitKey = (Sides<Vec<String>>, Behavior, Option<String>);
+
+struct Walk<'s, 'n, 'a> {
+    schemas: &'s Sides<Schema<'a>>,
+    note: &'s mut Note<'n, 'a>,
     waiting: VecDeque<Visit<'a>>,
-    seen: HashSet<Seen>,
+    seen: HashSet<VisitKey>,
 }
 
-fn pointers(parts: &[At]) -> Vec<String> {
-    parts.iter().map(|part| part.pointer.clone()).collect()
-}
-
-impl<'a, F: FnMut(&Visit<'a>, Constraint<'a>)> Walk<'_, 'a, F> {
+impl<'a> Walk<'_, '_, 'a> {
     fn finish(&mut self) {
         while let Some(mut visit) = self.waiting.pop_front() {
-            let nodes = [0, 1].map(|side| self.schemas[side].node(&visit.entries[side]));
-            let reached = nodes.each_ref().map(|node| pointers(&node.0));
-            if reached[0] == reached[1] {
+            let all = Sides::from_fn(|side| self.schemas[side].expand(&visit.subschemas[side]));
+            let pointers = all.map(|all| Vec::from_iter(all.0.iter().map(|it| it.pointer.clone())));
+            if pointers.old == pointers.new {
                 visit.fork = None;
             } else if visit.fork.is_none() {
-                let [old, new] = &visit.entries;
-                let own = |at: &&At| !reached.iter().all(|side| side.contains(&at.pointer));
-                let entry = new.iter().chain(old).find(own).or(new.first());
-                visit.fork = entry.map(|at| at.pointer.clone());
+                let Sides { old, new } = &visit.subschemas;
+                let is_own = |it: &&Node| !pointers.iter().all(|side| side.contains(&it.pointer));
+                let first = new.iter().chain(old).find(is_own).or(new.first());
+                visit.fork = first.map(|it| it.pointer.clone());
             }
-            let asker = visit.asked_by.as_ref().map(|[_, new]| new.pointer.clone());
-            if self.seen.insert((reached, visit.tightening, asker)) {
-                self.compare(&visit, nodes.each_ref());
+            let tester = visit.tested_by.as_ref().and_then(Sides::latest);
+            let tester = tester.map(|it| it.pointer.clone());
+            if self.seen.insert((pointers, visit.polarity, tester)) {
+                self.compare(&visit, &all);
             }
         }
     }
 
-    fn descend(&mut self, from: &Visit<'a>, entries: [Vec<At<'a>>; 2], subject: Subject<'a>) {
-        if entries.iter().any(|side| !side.is_empty()) {
-            self.waiting.push_back(Visit {
-                entries,
-                tightening: from.tightening,
-                asked_by: from.asked_by.clone(),
-                fork: from.fork.clone(),
-                subject,
-            });
-        }
+    /// Queues a visit to the subschemas below another's.
+    fn descend(&mut self, from: &Visit<'a>, subschemas: Sides<Vec<Node<'a>>>, subject: Line) {
+        self.waiting.push_back(Visit {
+            subschemas,
+            subject,
+            member: None,
+            ..from.clone()
+        });
     }
 
-    /// Visits subschemas that report nothing themselves. `effect` is what it does to `askers` when
-    /// they accept less.
-    fn ask(
-        &mut self,
-        from: &Visit<'a>,
-        askers: [&At<'a>; 2],
-        asked: [&At<'a>; 2],
-        effect: Option<Behavior>,
-    ) {
+    fn descend_to_member(&mut self, from: &Visit<'a>, to: Sides<Vec<Node<'a>>>, name: &'a str) {
+        self.waiting.push_back(Visit {
+            subschemas: to,
+            subject: text("the member ").code(name),
+            member: Some(name),
+            ..from.clone()
+        });
+    }
+
+    /// Queues a visit to subschemas that a keyword only tests, if both sides have them. `effect` is
+    /// what it does to that keyword when they accept less.
+    fn test(&mut self, from: &Visit<'a>, by: &Keyword<'a>, tested: &Keyword<'a>, effect: Behavior) {
+        let Some(tested) = tested.both() else { return };
         let from = Visit {
-            tightening: from.effect(effect),
-            asked_by: Some((from.asked_by.clone()).unwrap_or_else(|| askers.map(At::clone))),
+            polarity: from.effect(effect),
+            tested_by: Some(from.tested_by.as_ref().unwrap_or(by).clone()),
             ..from.clone()
         };
-        self.descend(
-            &from,
-            asked.map(|at| vec![at.clone()]),
-            Subject::Other("a value"),
-        );
+        self.descend(&from, tested.map(|&it| vec![it.clone()]), text("a value"));
     }
 
-    fn compare(&mut self, visit: &Visit<'a>, nodes: [&Node<'a>; 2]) {
-        let refusals = nodes.map(|node| node.refusal().cloned());
-        if refusals.iter().any(Option::is_some) {
-            return (self.note)(visit, refusal(visit, refusals));
+    fn compare(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>) {
+        if all.iter().all(|side| side.0.is_empty()) {
+            return;
         }
-        let unfollowed = [0, 1].map(|side| {
-            let mut references = nodes[side].keyword("$ref");
-            references.retain(|at| self.schemas[side].target(at).is_none());
-            references
-        });
-        for constraint in
-            (keywords::constraints(nodes).into_iter()).chain(keywords::opaque(unfollowed))
-        {
+        let is_false = |it: &&Node| *it.value == Value::Bool(false);
+        let rejections = all.map(|all| all.0.iter().find(is_false).cloned());
+        if rejections.latest().is_some() {
+            return (self.note)(visit, visit.rejection(rejections));
+        }
+        let uses = |name| all.map(|all| all.keyword(name));
+        let mut unfollowed = uses("$ref");
+        for side in Side::BOTH {
+            unfollowed[side].retain(|it| self.schemas[side].target(it).is_none());
+        }
+        let references = [uses("$dynamicRef"), unfollowed].map(assertions::unordered);
+        let constraints = assertions::constraints(all).into_iter();
+        for constraint in constraints.chain(references.into_iter().flatten()) {
             (self.note)(visit, constraint);
         }
-        self.members_and_items(visit, nodes);
-        self.conditions(visit, nodes);
-        for (name, effect) in [("not", Behavior::Looser), ("contains", Behavior::Stricter)] {
-            for uses in pair_up(nodes.map(|node| node.keyword(name)), &[|at| Some(at.value)]) {
-                if let [Some(old), Some(new)] = &uses {
-                    self.ask(visit, [old, new], [old, new], Some(effect));
+        self.members_and_items(visit, all);
+        self.conditions(visit, all);
+        for (name, effect) in [
+            ("not", Looser),
+            ("contains", Stricter),
+            ("anyOf", Stricter),
+            ("oneOf", Unknown),
+        ] {
+            for keyword in pair_up(uses(name), &[""]) {
+                match name {
+                    "anyOf" | "oneOf" => self.alternatives(visit, &keyword, effect),
+                    _ => self.test(visit, &keyword, &keyword, effect),
                 }
-                (self.note)(visit, presence(uses));
-            }
-        }
-        for (name, effect) in [("anyOf", Some(Behavior::Stricter)), ("oneOf", None)] {
-            for uses in pair_up(nodes.map(|node| node.keyword(name)), &[|at| Some(at.value)]) {
-                if let [Some(old), Some(new)] = &uses {
-                    self.alternatives(visit, [old, new], effect);
-                }
-                (self.note)(visit, presence(uses));
+                (self.note)(visit, Constraint::presence(keyword));
             }
         }
     }
 
-    fn members_and_items(&mut self, visit: &Visit<'a>, nodes: [&Node<'a>; 2]) {
+    fn members_and_items(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>) {
+        let uses = |keyword| all.iter().flat_map(move |all| all.keyword(keyword));
         let names_in = |keyword| -> BTreeSet<&'a str> {
-            nodes
-                .iter()
-                .flat_map(|node| node.names_in(keyword))
-                .collect()
+            let members = uses(keyword).flat_map(|map| map.value.members());
+            members.map(|(name, _)| name).collect()
         };
         for name in names_in("properties") {
-            let entries = [0, 1].map(|side| self.schemas[side].member(nodes[side], name));
-            self.descend(visit, entries, Subject::Member(name));
+            let member = Sides::from_fn(|side| self.schemas[side].member(&all[side], name));
+            self.descend_to_member(visit, member, name);
         }
         for pattern in names_in("patternProperties") {
-            let entries = nodes.map(|node| node.other_members(Some(pattern)));
-            self.descend(visit, entries, Subject::MembersMatching(pattern));
+            let members = all.map(|all| all.other_members(Some(pattern)));
+            self.descend(visit, members, text("a member that matches ").code(pattern));
         }
-        let others = nodes.map(|node| node.other_members(None));
-        self.descend(visit, others, Subject::Other("any other member"));
-        let names = nodes.map(|node| node.keyword("propertyNames"));
-        self.descend(visit, names, Subject::Other("any member"));
+        let others = all.map(|all| all.other_members(None));
+        self.descend(visit, others, text("any other member"));
+        let names = all.map(|all| all.keyword("propertyNames"));
+        self.descend(visit, names, text("any member"));
         for name in names_in("dependentSchemas") {
-            let of_name = |node: &Node<'a>| {
-                let maps = node.keyword("dependentSchemas");
-                maps.iter().filter_map(|map| map.get(name)).collect()
-            };
-            self.descend(visit, nodes.map(of_name), Subject::Member(name));
+            let maps = all.map(|all| all.keyword("dependentSchemas"));
+            let dependent = maps.map(|maps| maps.iter().filter_map(|it| it.get(name)).collect());
+            self.descend_to_member(visit, dependent, name);
         }
-        let prefixes = nodes.iter().flat_map(|node| node.keyword("prefixItems"));
-        let longest = prefixes.map(|at| at.value.items().len()).max();
+        let longest = uses("prefixItems").map(|it| it.value.items().len()).max();
         for index in 0..=longest.unwrap_or(0) {
-            self.descend(
-                visit,
-                nodes.map(|node| node.item(index)),
-                Subject::Other("an item"),
-            );
+            self.descend(visit, all.map(|all| all.item(index)), text("an item"));
         }
     }
 
-    fn alternatives(&mut self, visit: &Visit<'a>, lists: [&At<'a>; 2], effect: Option<Behavior>) {
-        for branches in pair_up(lists.map(At::items), &[|at| Some(at.value)]) {
-            let (direction, words) = match &branches {
-                [Some(old), Some(new)] => {
-                    self.ask(visit, lists, [old, new], effect);
-                    continue;
-                }
-                [Some(_), None] => (effect, "an alternative was removed"),
-                [None, _] => (effect.map(Behavior::reversed), "an alternative was added"),
+    fn alternatives(&mut self, visit: &Visit<'a>, keyword: &Keyword<'a>, effect: Behavior) {
+        let Some(lists) = keyword.both() else { return };
+        for branch in pair_up(lists.map(|list| list.items()), &[""]) {
+            self.test(visit, keyword, &branch, effect);
+            let (direction, words) = match (&branch.old, &branch.new) {
+                (Some(_), Some(_)) => continue,
+                (Some(_), None) => (effect, text("an alternative was removed")),
+                (None, _) => (effect.reversed(), text("an alternative was added")),
             };
-            let at = lists.map(|list| Some(list.clone()));
-            (self.note)(visit, Constraint::changed(at, direction, Line::new(words)));
+            (self.note)(visit, Constraint::new(keyword.clone(), direction, words));
         }
     }
 
-    fn conditions(&mut self, visit: &Visit<'a>, nodes: [&Node<'a>; 2]) {
-        let has = |part: &At, name| part.value.get(name).is_some();
-        let conditionals = nodes.map(|node| {
-            let is_conditional = |it: &&At| has(it, "if") && (has(it, "then") || has(it, "else"));
-            node.0.iter().filter(is_conditional).cloned().collect()
-        });
-        let keys: [Key; 3] = [
-            |at| Some(at.value),
-            |at| at.value.get("if"),
-            |at| at.value.get("then"),
-        ];
-        for parts in pair_up(conditionals, &keys) {
-            let [guards, thens, elses] = ["if", "then", "else"]
-                .map(|name| parts.each_ref().map(|part| part.as_ref()?.get(name)));
-            let [has_then, has_else] = [&thens, &elses].map(|it| it.iter().any(Option::is_some));
-            let selections = guards
-                .each_ref()
-                .map(|guard| self.selection(guard.as_ref()?, nodes));
-            let [Some(old), Some(new)] = &guards else {
-                // A variant that comes or goes with its selector's value changes nothing else.
-                let is_idle = selections.iter().flatten().any(|it| it.values.is_empty());
-                if has_else || !is_idle {
-                    (self.note)(visit, presence(guards));
+    fn conditions(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>) {
+        let has = |part: &Node, name| part.value.get(name).is_some();
+        let is_conditional = |it: &&Node| has(it, "if") && (has(it, "then") || has(it, "else"));
+        let conditionals = all.map(|all| all.0.iter().filter(is_conditional).cloned().collect());
+        for pair in pair_up(conditionals, &["", "/if", "/then"]) {
+            let [guard, then, otherwise] =
+                ["if", "then", "else"].map(|name| pair.map(|part| part.as_ref()?.get(name)));
+            let (has_then, has_else) = (then.latest().is_some(), otherwise.latest().is_some());
+            let selected = guard.map(|guard| self.discriminator(guard.as_ref()?.value, all));
+            if guard.both().is_none() {
+                // A variant that comes or goes with its discriminator's value changes nothing else.
+                if has_else || !selected.latest().is_some_and(|it| it.values.is_empty()) {
+                    (self.note)(visit, Constraint::presence(guard));
                 }
                 continue;
-            };
-            if selections[0].is_none() || selections[0] != selections[1] {
-                // A narrower guard takes values from `then` and gives them to `else`.
-                let effect = (has_then != has_else).then(|| Behavior::of(has_else, has_then));
-                self.ask(visit, [old, new], [old, new], effect);
             }
-            for branches in [thens, elses] {
-                self.descend(
-                    visit,
-                    branches.map(Vec::from_iter),
-                    Subject::Other("this variant"),
-                );
+            if selected.old.is_none() || selected.old != selected.new {
+                // A narrower guard takes values from `then` and gives them to `else`.
+                let effect = match Behavior::of(has_else, has_then) {
+                    Behavior::Both => Unknown,
+                    one_way => one_way,
+                };
+                self.test(visit, &guard, &guard, effect);
+            }
+            for branch in [then, otherwise] {
+                let branch = branch.map(|it| Vec::from_iter(it.clone()));
+                self.descend(visit, branch, text("this variant"));
             }
         }
     }
 
-    /// What a guard selects, if all it asks is that one member has certain values.
-    fn selection(&self, guard: &At<'a>, nodes: [&Node<'a>; 2]) -> Option<Selection<'a>> {
-        let [(name, selector)] = guard.value.get("properties")?.as_object()?.members() else {
+    /// What a guard selects, if it only requires one member to have certain values.
+    fn discriminator(
+        &self,
+        guard: &'a Value,
+        object: &Sides<Conjunction<'a>>,
+    ) -> Option<Discriminator<'a>> {
+        let [(name, schema)] = guard.get("properties")?.as_object()?.members() else {
             return None;
         };
-        let is_required = (guard.value.get("required")?.items()).contains(&name.as_str().into());
-        let selector = Node(vec![At {
-            pointer: String::new(),
-            value: selector,
-        }]);
-        let is_plain = selector.0.iter().all(|it| it.value.members().len() == 1);
-        let mut values: HashSet<&Value> = selector.values()?.into_iter().collect();
-        let allowed = [0, 1].map(|side| {
+        let is_required = (guard.get("required")?.items()).contains(&name.as_str().into());
+        let mut values = HashSet::from_iter(listed_values(schema)?);
+        let allowed = Sides::from_fn(|side| {
             let schema = &self.schemas[side];
-            schema.node(&schema.member(nodes[side], name)).values()
+            schema.expand(&schema.member(&object[side], name)).values()
         });
-        let allows =
-            |side: usize, value| allowed[side].as_ref().is_none_or(|it| it.contains(&value));
-        values.retain(|value| allows(0, value) == allows(1, value));
-        let rest = guard
-            .value
-            .members()
-            .filter(|(key, _)| *key != "properties");
-        (is_required && is_plain).then(|| Selection {
-            name,
-            values,
-            rest: rest.collect(),
-        })
+        let allows = |side, value| allowed[side].as_ref().is_none_or(|it| it.contains(&value));
+        values.retain(|value| allows(Side::Old, *value) == allows(Side::New, *value));
+        let rest = HashSet::from_iter(guard.members().filter(|(key, _)| *key != "properties"));
+        (is_required && schema.members().len() == 1).then_some(Discriminator { name, values, rest })
     }
 }
 
 #[derive(PartialEq)]
-struct Selection<'a> {
+struct Discriminator<'a> {
     name: &'a str,
     /// The selected values, without those that only one side lets the member have.
     values: HashSet<&'a Value>,
@@ -294,60 +284,21 @@ struct Selection<'a> {
     rest: HashSet<(&'a str, &'a Value)>,
 }
 
-impl Visit<'_> {
-    /// Which way findings move when these subschemas move in a direction.
-    pub fn effect(&self, direction: Option<Behavior>) -> Option<Behavior> {
-        match (direction?, self.tightening) {
-            (Behavior::Same, _) => direction,
-            (_, None) => None,
-            (direction, Some(Behavior::Looser)) => Some(direction.reversed()),
-            (direction, Some(_)) => Some(direction),
-        }
-    }
-}
-
-/// Values that at least one side rejects outright. The other side's keywords then don't matter.
-fn refusal<'a>(visit: &Visit<'a>, [old, new]: [Option<At<'a>>; 2]) -> Constraint<'a> {
-    let (direction, verdict) = match (&old, &new) {
-        (Some(_), Some(_)) => return Constraint::kept([old, new]),
-        (None, _) => (Behavior::Stricter, " is no longer allowed"),
-        (_, None) => (Behavior::Looser, " is now allowed"),
-    };
-    let (member, subject) = match visit.subject {
-        Subject::Member(name) => (Some(name), Line::new("the member ").code(name)),
-        Subject::MembersMatching(it) => (None, Line::new("a member that matches ").code(it)),
-        Subject::Other(words) => (None, Line::new(words)),
-    };
-    Constraint {
-        member,
-        ..Constraint::changed([old, new], Some(direction), subject.text(verdict))
-    }
-}
-
-/// A keyword that constrains by being there.
-fn presence(at: [Option<At>; 2]) -> Constraint {
-    let (keyword, direction, verb) = match &at {
-        [None, Some(new)] => (new, Behavior::Stricter, " was added"),
-        [Some(old), None] => (old, Behavior::Looser, " was removed"),
-        _ => return Constraint::kept(at),
-    };
-    let words = Line::default().code(keyword.name()).text(verb);
-    Constraint::changed(at, Some(direction), words)
-}
-
-type Key = for<'a> fn(&At<'a>) -> Option<&'a Value>;
-
-/// Lines up two lists whose order means nothing: by each key in turn, and the rest as they come.
-fn pair_up<'a>([mut old, mut new]: [Vec<At<'a>>; 2], keys: &[Key]) -> Vec<[Option<At<'a>>; 2]> {
+/// Lines up two lists whose order means nothing: those with equal values at each of the pointers
+/// `keys` in turn, and the rest as they come.
+fn pair_up<'a>(mut lists: Sides<Vec<Node<'a>>>, keys: &[&str]) -> Vec<Keyword<'a>> {
     let mut pairs = Vec::new();
-    for key in keys {
-        old.retain(|ours| {
-            let twin = (new.iter()).position(|it| key(it).is_some() && key(it) == key(ours));
-            pairs.extend(twin.map(|at| [Some(ours.clone()), Some(new.remove(at))]));
+    for pointer in keys {
+        let key = |node: &Node<'a>| node.value.pointer(pointer);
+        lists.old.retain(|old| {
+            let twin =
+                (lists.new.iter()).position(|new| key(new).is_some() && key(new) == key(old));
+            let (old, new) = (Some(old.clone()), twin.map(|at| lists.new.remove(at)));
+            pairs.extend(twin.and(Some(Sides { old, new })));
             twin.is_none()
         });
     }
-    let longest = old.len().max(new.len());
-    pairs.extend((0..longest).map(|at| [old.get(at).cloned(), new.get(at).cloned()]));
+    let longest = lists.old.len().max(lists.new.len());
+    pairs.extend((0..longest).map(|at| lists.map(|list| list.get(at).cloned())));
     pairs
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use askama::filters::Safe;
-use mcprules_diff::{Comparison, Fate};
+use mcprules_diff::{Change, Comparison};
 use mcprules_model::Rule;
 
 use super::frame::Frame;
@@ -116,14 +116,14 @@ pub fn history<'a>(edition: &'a Edition, rule: &Rule) -> Vec<Event<'a>> {
                 details,
             });
         };
-        let verdict = match change.record.fate {
-            Fate::Added => "added".into(),
-            Fate::Removed => "removed".into(),
-            Fate::Retired => "retired".into(),
-            Fate::Reinstated => "reinstated".into(),
-            Fate::Kept if change.behavior != Default::default() => change.behavior.to_string(),
-            Fate::Kept if change.record.renamed_from.is_some() => "renamed".into(),
-            Fate::Kept => "changed".into(),
+        let verdict = match change.record.change {
+            Change::Added => "added".into(),
+            Change::Removed => "removed".into(),
+            Change::Retired => "retired".into(),
+            Change::Reinstated => "reinstated".into(),
+            _ if change.behavior != Default::default() => change.behavior.to_string(),
+            _ if change.record.renamed_from.is_some() => "renamed".into(),
+            _ => "changed".into(),
         };
         let details = Prose::outline(&change.item(MOST_FINDINGS).children);
         Some(Event {
@@ -149,7 +149,7 @@ impl Release<'_> {
             .iter()
             .flat_map(|(_, changes)| changes.sections(MOST_FINDINGS));
         sections
-            .map(|section| (section.heading, Prose::outline(&section.items)))
+            .map(|(heading, items)| (heading, Prose::outline(&items)))
             .collect()
     }
 

@@ -1,6 +1,6 @@
 //! The lists of a comparison, as prose.
 
-use mcprules_diff::{Behavior, Item, Mark, Stretch};
+use mcprules_diff::{Behavior, Item, Mark, Segment};
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
 use super::Prose;
@@ -38,7 +38,7 @@ fn item(item: &Item) -> Events {
         events.push(Event::Text(item.behavior.to_string().into()));
         events.extend([Event::InlineHtml("</span>".into()), Event::Text(" ".into())]);
     }
-    events.extend(item.line.0.iter().flat_map(stretch));
+    events.extend(item.line.0.iter().flat_map(segment));
     if let Some(json) = &item.example {
         let block = Tag::CodeBlock(CodeBlockKind::Fenced("json".into()));
         events.extend(inside(block, [Event::Text(json.clone().into())]));
@@ -47,9 +47,9 @@ fn item(item: &Item) -> Events {
     inside(Tag::Item, events)
 }
 
-fn stretch(stretch: &Stretch) -> Events {
-    let text = stretch.text.clone().into();
-    match stretch.mark {
+fn segment(segment: &Segment) -> Events {
+    let text = segment.text.clone().into();
+    match segment.mark {
         Mark::Plain => vec![Event::Text(text)],
         Mark::Code => vec![Event::Code(text)],
         Mark::Removed => inside(Tag::Strikethrough, [Event::Text(text)]),

@@ -1,16 +1,16 @@
 //! `mcprules diff`: what changed between two specs.
 
-mod markdown;
-mod text;
+mod report;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use mcprules_diff::{self as diff, Comparison, FIRST_WITNESSES, Impact, Options};
 use mcprules_conformance::external::External;
+use mcprules_diff::{self as diff, Comparison, FIRST_WITNESSES, Impact, Options, Sides};
 use mcprules_model::{Catalog, Syntax};
 
+use crate::markup::Markup;
 use crate::{Context, Verdict, discovery, output};
 
 /// Compare two specs: which documents change their verdict, and which edit did it
@@ -66,10 +66,7 @@ enum Format {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
-    let has_catalog = [&args.old, &args.new]
-        .iter()
-        .any(|it| Path::new(it).is_file());
-    let comparison = if has_catalog {
+    let comparison = if Path::new(&args.old).is_file() || Path::new(&args.new).is_file() {
         compare_catalogs(&args, context)?
     } else {
         compare_specs(&args, context)?
@@ -79,9 +76,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     } else {
         FIRST_WITNESSES
     };
+    let print = |markup: Markup| markup.print(&report::blocks(markup, &comparison, most_findings));
     match args.format {
-        Format::Text => output::print(&text::report(&comparison, most_findings))?,
-        Format::Markdown => output::print_data(&markdown::report(&comparison, most_findings))?,
+        Format::Text => print(Markup::Terminal)?,
+        Format::Markdown => print(Markup::Markdown)?,
         Format::Json => output::print_data(&output::json_pretty(&comparison)?)?,
     }
     let fails_from = args.fail_on.map(|sort| match sort {
@@ -107,10 +105,10 @@ fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
     let external = |command: &Option<String>| command.as_deref().map(External::new).transpose();
     let options = Options {
         corpus: corpus(&args.corpus)?,
-        validators: [
-            external(&args.old_validator)?,
-            external(&args.new_validator)?,
-        ],
+        validators: Sides {
+            old: external(&args.old_validator)?,
+            new: external(&args.new_validator)?,
+        },
     };
     Ok(diff::compare(&old, &new, &options)?)
 }
@@ -139,14 +137,11 @@ fn corpus(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut corpus = Vec::new();
     for argument in arguments {
         let before = corpus.len();
-        for path in discovery::expand(std::slice::from_ref(argument), |name| {
-            Syntax::of(name).is_some()
-        }) {
+        let is_data = |name: &str| Syntax::of(name).is_some();
+        for path in discovery::expand(std::slice::from_ref(argument), is_data) {
             let path = path?;
-            if path == *argument
-                || discovery::is_description(&path.to_string_lossy())
-                || says_so(&path)?
-            {
+            let is_named = path == *argument || discovery::is_description(&path.to_string_lossy());
+            if is_named || has_mcpdesc_member(&path)? {
                 corpus.push(path);
             }
         }
@@ -162,8 +157,8 @@ fn corpus(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(corpus)
 }
 
-/// Whether a file has an `mcpdesc` member. One that is past a limit may, if it has the word.
-fn says_so(path: &Path) -> Result<bool> {
+/// A file that is past a limit can't be decoded, so the word alone counts there.
+fn has_mcpdesc_member(path: &Path) -> Result<bool> {
     let source = discovery::read(path)?;
     Ok(match source.decode() {
         Ok(document) => document.value.get("mcpdesc").is_some(),
