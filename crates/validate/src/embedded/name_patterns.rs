@@ -6,11 +6,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use mcprules_model::Value;
+use mcprules_model::keywords::Dialect::Draft202012;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value as Json;
 
 use super::cost::size;
-use super::keywords::holds_map;
 use super::pattern::{Pattern, Unreadable};
 use super::steps::spend;
 
@@ -93,7 +93,7 @@ impl<'v> Lists<'v> {
                         map.insert(list.into(), inner);
                     }
                 }
-                (_, Json::Object(map)) if holds_map(keyword) => {
+                (_, Json::Object(map)) if Draft202012.holds_map(keyword) => {
                     map.values_mut()
                         .try_for_each(|inner| self.replace_in(inner))?;
                 }
@@ -118,7 +118,7 @@ impl<'v> Lists<'v> {
             } else {
                 steps.push(step.into());
             }
-            map = (map.is_none() && holds_map(step)).then_some(step);
+            map = (map.is_none() && Draft202012.holds_map(step)).then_some(step);
         }
         Some(format!("{document}{}", steps.join("/")))
     }
