@@ -20,8 +20,8 @@
 //! The default feature `cli` builds the `mcprules` command. A library user can turn it off.
 
 pub use mcprules_model as model;
-pub use mcprules_model::{Finding, Report, Severity, Source, Spec};
-pub use mcprules_validate::{LimitError, Validator};
+pub use mcprules_model::{Diagnostic, Finding, JsonResult, Report, Severity, Source, Spec};
+pub use mcprules_validate::Validator;
 pub use mcprules_views as views;
 
 static PREPARED: &str = include_str!(concat!(env!("OUT_DIR"), "/spec.json"));

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use ignore::WalkBuilder;
-use mcprules_model::{FileError, Source, Syntax};
+use mcprules_model::{Diagnostic, Source, Syntax};
 
 /// Reads a file, or standard input for `-`.
-pub(crate) fn read(path: &Path) -> Result<Source, FileError> {
+pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
     let source = match path.to_str() {
         Some("-") => Source::read("-", std::io::stdin().lock()),
         _ => Source::open(path),
     };
-    source.map_err(|error| FileError::new(path.display().to_string(), error))
+    source.map_err(|error| Diagnostic::new(path.display().to_string(), error))
 }
 
 /// Whether a file in a folder is taken for a description.

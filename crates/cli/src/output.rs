@@ -4,7 +4,7 @@ pub(crate) mod github;
 pub(crate) mod repository;
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
@@ -92,7 +92,7 @@ pub(crate) fn json_pretty(value: &impl serde::Serialize) -> Result<String> {
 }
 
 /// Escapes the controls that JSON, and YAML between double quotes, may leave raw.
-pub(crate) fn escape_controls(json: String) -> String {
+fn escape_controls(json: String) -> String {
     let is_raw = |c: char| !matches!(c, '\n' | '\t') && mcprules_model::text::is_unprintable(c);
     if json.is_ascii() && !json.contains('\x7f') {
         return json;
@@ -106,6 +106,37 @@ pub(crate) fn escape_controls(json: String) -> String {
         }
     }
     escaped
+}
+
+/// Takes each piece of some output, in order.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+
+/// A writer for JSON or YAML that may be too long to hold. It must be given whole characters.
+pub(crate) type Stream<'a> = BufWriter<Pieces<'a>>;
+
+pub(crate) struct Pieces<'a> {
+    sink: Sink<'a>,
+    escapes: bool,
+}
+
+/// A stream into a sink. If it `escapes`, it does so like [`json`].
+pub(crate) fn stream(sink: Sink, escapes: bool) -> Stream {
+    BufWriter::with_capacity(1 << 16, Pieces { sink, escapes })
+}
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        let mut text = String::from_utf8(piece.into()).map_err(io::Error::other)?;
+        if self.escapes {
+            text = escape_controls(text);
+        }
+        (self.sink)(&text).map_err(io::Error::other)?;
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A bar on standard error that shows only on a terminal, and goes when it is dropped.

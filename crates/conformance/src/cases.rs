@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mcprules_model::{FileError, Path, Source, Spec, Value};
+use mcprules_model::{Diagnostic, Kind, Path, Rule, Source, Spec, Value};
 use mcprules_validate::Validator;
 use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Primitive};
 use serde::Deserialize;
@@ -15,7 +15,7 @@ pub const VIEW_CASES: &str = "view-fixtures";
 pub const PROJECTION_CASES: &str = "projection-fixtures";
 
 /// Every case of a spec, as a citation names it: `view-fixtures/NAME.json`.
-pub fn list(spec: &Spec) -> Result<Vec<String>, FileError> {
+pub fn list(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
     let mut cases = Vec::new();
     for folder in [PROJECTION_CASES, VIEW_CASES] {
         let names = spec.files.list(&spec.fixture_path(&format!("{folder}/")))?;
@@ -83,7 +83,7 @@ pub enum Expected {
 
 /// What came of running a case.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct Ending {
     /// The operation's output or failure.
     pub actual: Result<Value, Failure>,
     /// How that departs from the case, on one line; `None` if the case passes. It can quote the
@@ -126,12 +126,11 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn error(&self, member: &str, message: impl ToString) -> FileError {
-        let place = self.source.locate([&Path::from_iter([member])]).pop();
-        (self.source).error_at(place.unwrap_or_default().mark().start, message)
+    fn error(&self, member: &str, message: impl ToString) -> Diagnostic {
+        self.source.error_at(&Path::from_iter([member]), message)
     }
 
-    fn open(&self, member: &str, path: &str) -> Result<Source, FileError> {
+    fn open(&self, member: &str, path: &str) -> Result<Source, Diagnostic> {
         let (mut folder, mut rest) = (self.folder.as_str(), path);
         // Going up here, and not in the path, gives reports a short name for the file.
         if let Some(beside) = path.strip_prefix("../") {
@@ -139,10 +138,10 @@ impl Reader<'_> {
         }
         let full = format!("{folder}/{rest}");
         let source = self.spec.files.source(full.trim_start_matches("./"));
-        source.map_err(|error| self.error(member, &error).failing(error.failing))
+        source.map_err(|error| self.error(member, &error).caused_by(error.cause))
     }
 
-    fn view_case(self) -> Result<Case, FileError> {
+    fn view_case(self) -> Result<Case, Diagnostic> {
         let file: ViewFile = self.source.parse_json()?;
         let operation = match (
             file.operation.as_str(),
@@ -171,7 +170,7 @@ impl Reader<'_> {
         })
     }
 
-    fn projection_case(self) -> Result<Case, FileError> {
+    fn projection_case(self) -> Result<Case, Diagnostic> {
         let file: ProjectionFile = self.source.parse_json()?;
         let input = match self.content.get("document") {
             Some(Value::String(path)) => self.open("document", path)?,
@@ -211,7 +210,7 @@ impl Reader<'_> {
 
 impl Case {
     /// Reads a case and its documents. `cited` is one of the paths that [`list`] gives.
-    pub fn load(spec: &Spec, cited: &str) -> Result<Self, FileError> {
+    pub fn load(spec: &Spec, cited: &str) -> Result<Self, Diagnostic> {
         let path = spec.fixture_path(cited);
         let source = spec.files.source(&path)?;
         let reader = Reader {
@@ -228,7 +227,7 @@ impl Case {
     }
 
     /// Performs the operation and judges its result. An error is no verdict: the case couldn't run.
-    pub fn run(&self, validator: &Validator) -> Result<Run, FileError> {
+    pub fn run(&self, validator: &Validator) -> Result<Ending, Diagnostic> {
         let actual = match self.perform(validator) {
             Ok(output) => Ok(output),
             Err(Error::Failed(failure)) => Err(failure),
@@ -238,7 +237,7 @@ impl Case {
             (Expected::Output(expected), Ok(output)) => {
                 self.compare(validator, expected, output)?
             }
-            (Expected::Failure(id), Err(failure)) if id == failure.id => None,
+            (Expected::Failure(id), Err(failure)) if *id == failure.diagnostic.code => None,
             (Expected::Output(_), Err(failure)) => Some(format!(
                 "expected a result, but it failed with {}",
                 explain(failure)
@@ -249,7 +248,48 @@ impl Case {
             )),
             (Expected::Failure(id), Ok(_)) => Some(format!("expected {id}, but it succeeded")),
         };
-        Ok(Run { actual, mismatch })
+        Ok(Ending { actual, mismatch })
+    }
+
+    /// Whether it expects a result, and not a failure.
+    pub fn succeeds(&self) -> bool {
+        matches!(self.expected, Expected::Output(_))
+    }
+
+    /// Checks that it can show a rule at all: the rule must take part in the case's operation,
+    /// and define the failure that the case expects.
+    pub fn can_show(&self, rule: &Rule) -> Result<(), String> {
+        let takes_part = match self.operation {
+            Operation::View { .. } => rule.id == "mcpdesc.view.projection",
+            Operation::Merge => rule.id == "mcpdesc.view.merge",
+            Operation::Project { .. } => rule.id.starts_with("mcpdesc.projection."),
+        };
+        if !takes_part && rule.kind != Kind::Preservation {
+            return Err(format!(
+                "the case is a {}, which doesn't check that rule",
+                self.operation
+            ));
+        }
+        let Expected::Failure(failure) = &self.expected else {
+            return Ok(());
+        };
+        let defines = match failure.as_str() {
+            "projection-source-invalid" | "projection-protocol-version-not-declared" => {
+                rule.id == "mcpdesc.projection.source-valid"
+            }
+            "projection-declaration-not-applicable" => {
+                rule.id == "mcpdesc.projection.declaration-applicable"
+            }
+            "projection-postcondition-failed" => rule.id == "mcpdesc.projection.native-schema",
+            anchor => (rule.specification.iter().flat_map(|group| &group.locations))
+                .any(|location| location.rsplit('#').next() == Some(anchor)),
+        };
+        if !defines {
+            return Err(format!(
+                "the case fails with `{failure}`, which that rule doesn't define"
+            ));
+        }
+        Ok(())
     }
 
     fn perform(&self, validator: &Validator) -> Result<Value, Error> {
@@ -270,7 +310,7 @@ impl Case {
                 let output = mcprules_views::project(validator, input, version, *kind, identifier)?;
                 output.result.to_value()
             }
-            _ => return Err(FileError::new(&self.source.name, "expected one input").into()),
+            _ => return Err(Diagnostic::new(&self.source.name, "expected one input").into()),
         })
     }
 
@@ -280,13 +320,13 @@ impl Case {
         validator: &Validator,
         expected: &Value,
         actual: &Value,
-    ) -> Result<Option<String>, FileError> {
+    ) -> Result<Option<String>, Diagnostic> {
         let mut pair = [expected.clone(), actual.clone()];
         let difference = if let Operation::Project { .. } = self.operation {
             mcprules_views::exact_difference(expected, actual)
         } else {
             let report = validator.validate_value(expected);
-            let report = report.map_err(|error| FileError::new(&self.source.name, error))?;
+            let report = report.map_err(|error| Diagnostic::new(&self.source.name, error))?;
             if let Some(error) = report.errors().next() {
                 let (rule, path) = (&error.rule, &error.path);
                 return Ok(Some(format!(

@@ -1,16 +1,108 @@
 //! Whether a fixture shows what a rule record says it does.
 
 use mcprules_model::{
-    Citation, Finding, Outcome, Path, Report, ResultStatus, Rule, Severity, Value,
+    Citation, Diagnostic, Finding, Outcome, Path, Report, ResultStatus, Rule, Severity, SkipReason,
+    Value,
 };
+use mcprules_validate::{SERIALIZATION, implements};
 
-/// How much a report tells about where its rules ran.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Precision {
-    /// It comes from a tracing validator, so it shows whether a rule ran in a fragment.
-    Fragment,
-    /// It comes from another validator, whose rule results concern the whole document.
-    Document,
+use crate::cases::Case;
+use crate::run::{Performed, Run, Status, Suite, Validated};
+
+/// Why a citation isn't seen to hold. `Display` completes "the record cites this, but …".
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Objection {
+    /// The fixture or case shows something else, or isn't there.
+    #[error("{0}")]
+    Contradicted(String),
+    /// The case doesn't load, or doesn't end as it says.
+    #[error("the case fails the gate: {}", .0.message)]
+    Faulty(Box<Diagnostic>),
+    /// The fixture or case has no result.
+    #[error("it could not be run: {}", .0.message)]
+    Unjudged(Box<Diagnostic>),
+}
+
+impl From<&str> for Objection {
+    fn from(cause: &str) -> Self {
+        Self::Contradicted(cause.into())
+    }
+}
+
+/// What a citation names.
+pub enum Cited<'a> {
+    /// A fixture or a decoding case, with its report.
+    Fixture(&'a Validated, &'a Report),
+    /// A view, merge or projection case, with its content.
+    Case(&'a Performed, &'a Case),
+}
+
+/// Finds what a citation names in a run.
+pub fn find<'a>(run: &'a Run, citation: &Citation) -> Result<Cited<'a>, Objection> {
+    let name = &citation.path;
+    if let Some(performed) = run.operation(name) {
+        if performed.case.is_none() {
+            passed(performed)?;
+        }
+        if let Some(case) = &performed.case {
+            return Ok(Cited::Case(performed, case));
+        }
+    }
+    if let Some((_, error)) = run.unreadable.iter().find(|(other, _)| other == name) {
+        return Err(Objection::Unjudged(error.clone().into()));
+    }
+    let fixture = run.fixture(name).ok_or("there is no such fixture")?;
+    match &fixture.answer {
+        Ok(report) => Ok(Cited::Fixture(fixture, report)),
+        Err(no_report) => Err(Objection::Unjudged(no_report.error.clone())),
+    }
+}
+
+fn passed(performed: &Performed) -> Result<(), Objection> {
+    match (performed.fault.clone(), performed.status) {
+        (None, _) => Ok(()),
+        (Some(fault), Status::Wrong) => Err(Objection::Faulty(fault.into())),
+        (Some(fault), _) => Err(Objection::Unjudged(fault.into())),
+    }
+}
+
+/// Whether a run shows what a rule's citation says. A built-in engine must have been tracing.
+pub fn judge(run: &Run, rule: &Rule, citation: &Citation) -> Result<(), Objection> {
+    match find(run, citation)? {
+        Cited::Case(performed, case) => {
+            fragment(citation, &case.content)?;
+            check_ending(citation, case.succeeds())?;
+            case.can_show(rule).map_err(Objection::Contradicted)?;
+            passed(performed)
+        }
+        Cited::Fixture(fixture, report) if fixture.suite == Suite::Fixtures => {
+            let fragment = fragment(citation, fixture.document.value())?;
+            let is_traced = !run.engine.is_external();
+            check_fragment(rule, citation.outcome, &fragment, report, is_traced)
+        }
+        _ if rule.id != SERIALIZATION => Err("decoding doesn't check that rule".into()),
+        _ if !citation.pointer.is_empty() => {
+            Err("a decoding case is cited whole, with the pointer \"\"".into())
+        }
+        Cited::Fixture(_, report) => check_ending(citation, rejection(report).is_none()),
+    }
+}
+
+/// Whether the run lacks the check that a citation needs, so that [`judge`] says nothing about it.
+pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
+    let Ok(Cited::Fixture(_, report)) = find(run, citation) else {
+        return !implements(rule);
+    };
+    // The check may exist, but not for every protocol version that the fixture declares.
+    let mut results = report.results.iter().filter(|it| it.rule == rule.id);
+    let is_partial = results.any(|it| it.reason == Some(SkipReason::NotImplemented));
+    let is_reported = matches!(citation.outcome, Outcome::Error | Outcome::Warning);
+    !run.checks(rule) || (is_partial && !(is_reported && judge(run, rule, citation).is_ok()))
+}
+
+/// The error of a document that the validator couldn't decode.
+pub(crate) fn rejection(report: &Report) -> Option<&Finding> {
+    report.errors().find(|error| error.rule == SERIALIZATION)
 }
 
 /// The findings of a rule in a fragment, or reached through a reference to it.
@@ -27,38 +119,37 @@ pub fn findings_in<'a>(
 }
 
 /// The path of a citation's fragment in the cited document, or why there is none.
-pub fn fragment(citation: &Citation, document: &Value) -> Result<Path, String> {
-    let missing = || format!("the file has nothing at `{}`", citation.pointer);
+pub fn fragment(citation: &Citation, document: &Value) -> Result<Path, Objection> {
+    let missing =
+        || Objection::Contradicted(format!("the file has nothing at `{}`", citation.pointer));
     Path::resolve(&citation.pointer, document).ok_or_else(missing)
 }
 
-/// Checks a citation of a validation fixture. The error says what the fixture shows instead.
-///
-/// A fixture that can't be decoded has no fragments: pass `Value::Null` as its document.
-pub fn check(
+/// A trace shows whether a rule ran in a fragment. Rule results concern the whole document.
+fn check_fragment(
     rule: &Rule,
-    citation: &Citation,
-    document: &Value,
+    outcome: Outcome,
+    fragment: &Path,
     report: &Report,
-    precision: Precision,
-) -> Result<(), String> {
-    let fragment = fragment(citation, document)?;
+    is_traced: bool,
+) -> Result<(), Objection> {
     let reports =
-        |severity| findings_in(report, &rule.id, &fragment).any(|f| f.severity == severity);
+        |severity| findings_in(report, &rule.id, fragment).any(|f| f.severity == severity);
     let has_result = |status| {
         (report.results.iter()).any(|result| result.rule == rule.id && result.status == status)
     };
-    let ran_there = || ran_in(report, rule, &fragment);
-    let is_traced = precision == Precision::Fragment;
+    let ran_there = || ran_in(report, rule, fragment);
     let reported = (reports(Severity::Error), reports(Severity::Warning));
-    let instead = match (citation.outcome, reported) {
+    let instead = match (outcome, reported) {
         (Outcome::Error, (true, false)) | (Outcome::Warning, (false, true)) => return Ok(()),
         (Outcome::Error | Outcome::Warning, (true, true)) => {
             "the rule reports both an error and a warning there; cite narrower fragments"
         }
         (_, (true, _)) => "the rule reports an error there",
         (_, (_, true)) => "the rule reports a warning there",
-        (Outcome::Error | Outcome::Warning, _) => return Err(silence(report, rule)),
+        (Outcome::Error | Outcome::Warning, _) => {
+            return Err(silence(report, rule).as_str().into());
+        }
         _ if report.has_errors() => "the fixture has errors, so the rule's silence proves nothing",
         (Outcome::Passes, _) if has_result(ResultStatus::Passed) => {
             if !is_traced || ran_there() {
@@ -82,7 +173,7 @@ pub fn check(
 }
 
 /// Checks a citation of a decoding, view, merge or projection case, given whether it `succeeds`.
-pub fn check_case(citation: &Citation, succeeds: bool) -> Result<(), String> {
+fn check_ending(citation: &Citation, succeeds: bool) -> Result<(), Objection> {
     match (citation.outcome, succeeds) {
         (Outcome::Passes, true) | (Outcome::Error, false) => Ok(()),
         (Outcome::Passes, false) => Err("the case ends in a failure".into()),

@@ -2,24 +2,19 @@
 
 use std::collections::HashMap;
 
-use mcprules_model::{Enforcement, FileError, Kind, ResultStatus, Rule, Spec};
-use mcprules_validate::{SERIALIZATION, Validator};
-use rayon::prelude::*;
+use mcprules_model::{Diagnostic, Enforcement, Kind, ResultStatus, Rule, Spec};
+use mcprules_validate::SERIALIZATION;
+
 use serde::Serialize;
 
 use crate::cases::Operation;
-use crate::fixtures;
-use crate::gate::documents::{self, Document};
-use crate::gate::operations::{self, Operated};
-use crate::gate::{Status, Suite};
-use crate::mutation::can_report;
+use crate::mutation::cells::can_report;
+use crate::run::{Engine, Performed, Run, Status, Suite};
 
 /// A spec's fixtures and cases, with what each of them gave.
 pub struct Baseline<'a> {
     pub(crate) spec: &'a Spec,
-    pub(crate) validator: Validator,
-    pub(crate) documents: Vec<Document>,
-    operations: Vec<Operated>,
+    pub(crate) run: Run<'a>,
 }
 
 /// What shows one active rule.
@@ -55,8 +50,11 @@ impl Cell {
     }
 }
 
+/// The hits of each rule, by its ID.
+pub(crate) type Hits<'a> = HashMap<&'a str, Vec<Hit<'a>>>;
+
 /// One fixture or case in which a rule was at work.
-pub(crate) struct Sighting<'a> {
+pub(crate) struct Hit<'a> {
     pub name: &'a str,
     pub suite: Suite,
     pub version: Option<&'a str>,
@@ -65,49 +63,20 @@ pub(crate) struct Sighting<'a> {
 
 impl<'a> Baseline<'a> {
     /// Runs a spec's fixtures and cases. Fails if one of them can't be run.
-    pub fn run(spec: &'a Spec) -> Result<Self, FileError> {
-        let listing = fixtures::list(spec)?;
-        listing.require_fixtures(spec)?;
-        let validator = Validator::new(spec)?;
-        let fixtures = listing
-            .fixtures
-            .into_iter()
-            .map(|name| (Suite::Fixtures, name));
-        let decodings = listing
-            .serialization
-            .into_iter()
-            .map(|name| (Suite::Serialization, name));
-        let documents =
-            documents::validate(spec, fixtures.chain(decodings).collect(), &validator, None)?;
-        if let Some((_, error)) = documents
-            .iter()
-            .find_map(|document| document.answer.as_ref().err())
-        {
-            return Err(error.clone());
-        }
-        let run = |name: &String| operations::run(spec, name, &validator);
-        let operations: Vec<Operated> = listing.operations.par_iter().map(run).collect();
-        let not_run = (operations.iter())
-            .filter(|case| case.content.is_none() || !case.outcome.status.is_judged());
-        if let Some(fault) = not_run.flat_map(|case| &case.outcome.faults).next() {
-            return Err(FileError {
-                position: Some(fault.position),
-                ..FileError::new(&fault.file, &fault.message)
-            });
-        }
-        Ok(Self {
-            spec,
-            validator,
-            documents,
-            operations,
-        })
+    pub fn run(spec: &'a Spec) -> Result<Self, Diagnostic> {
+        let run = Run::new(spec, Engine::new(spec, None)?, |suite, _| {
+            suite != Suite::Examples
+        })?;
+        run.require_fixtures()?;
+        run.require_results()?;
+        Ok(Self { spec, run })
     }
 
     /// The coverage of each active rule, by ID.
     pub fn coverage(&self) -> Vec<RuleCoverage> {
-        let sightings = self.sightings();
+        let hits = self.hits();
         let cover = |rule: &Rule| {
-            let seen = sightings.get(&*rule.id).map_or(&[][..], Vec::as_slice);
+            let seen = hits.get(&*rule.id).map_or(&[][..], Vec::as_slice);
             let cell = |version: Option<&String>| {
                 let here = seen
                     .iter()
@@ -120,7 +89,7 @@ impl<'a> Baseline<'a> {
                 };
                 let applies = version.is_none_or(|version| rule.applies_to(version));
                 let fires: Vec<String> = names(true);
-                let could = || can_report(&self.validator, rule, version.map(|v| &**v));
+                let could = || can_report(self.run.validator(), rule, version.map(|v| &**v));
                 Cell {
                     protocol_version: version.cloned(),
                     applies,
@@ -153,12 +122,12 @@ impl<'a> Baseline<'a> {
     }
 
     /// Where each rule was at work. A case that doesn't end as it says shows nothing.
-    pub(crate) fn sightings(&self) -> HashMap<&str, Vec<Sighting<'_>>> {
-        let mut sightings: HashMap<&str, Vec<Sighting>> = HashMap::new();
-        for document in &self.documents {
+    pub(crate) fn hits(&self) -> Hits<'_> {
+        let mut hits: HashMap<&str, Vec<Hit>> = HashMap::new();
+        for document in &self.run.documents {
             let (name, suite) = (&*document.name, document.suite);
             let mut add = |rule, version, fires| {
-                (sightings.entry(rule).or_default()).push(Sighting {
+                (hits.entry(rule).or_default()).push(Hit {
                     name,
                     suite,
                     version,
@@ -169,7 +138,7 @@ impl<'a> Baseline<'a> {
                 continue;
             };
             if suite == Suite::Serialization {
-                let is_rejected = document.decoded.is_err();
+                let is_rejected = document.document.decoded.is_err();
                 if is_rejected == name.contains("/expected-invalid/") {
                     add(SERIALIZATION, None, is_rejected);
                 }
@@ -194,14 +163,20 @@ impl<'a> Baseline<'a> {
             }
         }
         let passing = self
+            .run
             .operations
             .iter()
-            .filter(|case| case.outcome.status == Status::Passed);
+            .filter(|case| case.status == Status::Passed);
         let is_candidate = |rule: &&Rule| {
             rule.enforcement == Enforcement::External || rule.kind == Kind::Preservation
         };
         let candidates: Vec<&Rule> = self.spec.rules.iter().filter(is_candidate).collect();
-        for Operated { content, outcome } in passing {
+        for Performed {
+            case: content,
+            name,
+            ..
+        } in passing
+        {
             let Some(case) = content else { continue };
             let version = match &case.operation {
                 Operation::View { version } | Operation::Project { version, .. } => {
@@ -209,17 +184,14 @@ impl<'a> Baseline<'a> {
                 }
                 Operation::Merge => None,
             };
-            let (name, fires) = (&*outcome.name, !operations::succeeds(case));
-            for rule in candidates
-                .iter()
-                .filter(|rule| operations::can_show(case, rule).is_ok())
-            {
+            let (name, fires) = (&**name, !case.succeeds());
+            for rule in candidates.iter().filter(|rule| case.can_show(rule).is_ok()) {
                 // Only its record can tell which cases have something for a preservation rule to keep.
                 if rule.kind != Kind::Preservation
                     || rule.fixtures.iter().any(|cited| cited.path == name)
                 {
                     let suite = Suite::Operations;
-                    (sightings.entry(&rule.id).or_default()).push(Sighting {
+                    (hits.entry(&rule.id).or_default()).push(Hit {
                         name,
                         suite,
                         version,
@@ -228,6 +200,6 @@ impl<'a> Baseline<'a> {
                 }
             }
         }
-        sightings
+        hits
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 use mcprules_model::text::is_unprintable;
-use mcprules_model::{FileError, Finding, Severity, Source, Spec};
+use mcprules_model::{Diagnostic, Finding, Severity, Source, Spec};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -20,7 +20,7 @@ pub struct Expectations {
 
 impl Expectations {
     /// Reads a file of expectations. An empty one has no entries.
-    pub fn parse(source: Source) -> Result<Self, FileError> {
+    pub fn parse(source: Source) -> Result<Self, Diagnostic> {
         let entries: Option<BTreeMap<String, Option<Expectation>>> = source.parse_yaml()?;
         let entries = entries.into_iter().flatten();
         let entries = entries.map(|(name, entry)| (name, entry.unwrap_or_default()));
@@ -31,7 +31,7 @@ impl Expectations {
     }
 
     /// A spec's own expectations, if it has any. A file that the settings name must be there.
-    pub fn of(spec: &Spec) -> Result<Option<Self>, FileError> {
+    pub fn of(spec: &Spec) -> Result<Option<Self>, Diagnostic> {
         let path = &spec.layout.expectations;
         if spec.files.exists(path) {
             return Self::parse(spec.files.source(path)?).map(Some);
@@ -204,7 +204,7 @@ impl<'de> Deserialize<'de> for Expected {
 mod tests {
     use super::*;
 
-    fn parse(text: &str) -> Result<Expectations, FileError> {
+    fn parse(text: &str) -> Result<Expectations, Diagnostic> {
         Expectations::parse(Source::new("expectations.yaml", text))
     }
 

@@ -4,7 +4,10 @@
 //! `expected-valid/minimal.json` or `view-fixtures/merge.json`.
 //! [`Spec::fixture_path`] finds the file.
 
-use mcprules_model::{FileError, Report, Spec, Syntax, is_litter, is_readme};
+use std::fmt;
+
+use mcprules_model::{Diagnostic, Report, Spec, Syntax, is_litter, is_readme};
+use serde::Serialize;
 
 use crate::cases::{PROJECTION_CASES, VIEW_CASES};
 
@@ -14,6 +17,46 @@ pub const SERIALIZATION: &str = "serialization-fixtures";
 const OPERATIONS: [&str; 2] = [PROJECTION_CASES, VIEW_CASES];
 /// The folders in [`SERIALIZATION`].
 const DECODINGS: [&str; 3] = ["equivalent", "expected-invalid", "expected-valid"];
+
+/// The sorts of things that are run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Suite {
+    /// Validation fixtures.
+    Fixtures,
+    /// Decoding cases.
+    Serialization,
+    /// View, merge and projection cases.
+    Operations,
+    /// The documents in `examples/`.
+    Examples,
+}
+
+impl Suite {
+    /// All of them, in the order of reports.
+    pub const ALL: [Self; 4] = [
+        Self::Fixtures,
+        Self::Serialization,
+        Self::Operations,
+        Self::Examples,
+    ];
+
+    /// What reports call its members.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Fixtures => "fixtures",
+            Self::Serialization => "serialization cases",
+            Self::Operations => "operation cases",
+            Self::Examples => "examples",
+        }
+    }
+}
+
+impl fmt::Display for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
 
 /// What a fixture's folder promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +113,7 @@ pub struct Listing {
 }
 
 /// Lists a spec's fixtures and cases.
-pub fn list(spec: &Spec) -> Result<Listing, FileError> {
+pub fn list(spec: &Spec) -> Result<Listing, Diagnostic> {
     let mut listing = Listing::default();
     for folder in Folder::ALL {
         let documents = listing.documents(spec, folder.name(), |_| false)?;
@@ -93,22 +136,13 @@ pub fn list(spec: &Spec) -> Result<Listing, FileError> {
 }
 
 impl Listing {
-    /// Fails if there are no fixtures, since an empty run would prove nothing.
-    pub(crate) fn require_fixtures(&self, spec: &Spec) -> Result<(), FileError> {
-        if self.fixtures.is_empty() {
-            let cause = "nothing to check: there are no fixtures";
-            return Err(spec.files.error(&spec.layout.fixtures, cause));
-        }
-        Ok(())
-    }
-
     /// The documents in a folder. Anything else is a stray, unless it `belongs` there.
     fn documents(
         &mut self,
         spec: &Spec,
         folder: &str,
         belongs: impl Fn(&str) -> bool,
-    ) -> Result<Vec<String>, FileError> {
+    ) -> Result<Vec<String>, Diagnostic> {
         let mut documents = Vec::new();
         for name in spec.files.list(&spec.fixture_path(&format!("{folder}/")))? {
             let cited = format!("{folder}/{name}");
@@ -122,7 +156,7 @@ impl Listing {
     }
 
     /// Sorts out what lies beside the folders that are run.
-    fn look_around(&mut self, spec: &Spec) -> Result<(), FileError> {
+    fn look_around(&mut self, spec: &Spec) -> Result<(), Diagnostic> {
         let layout = &spec.layout;
         let is_run = |folder: &str| folder == SERIALIZATION || OPERATIONS.contains(&folder);
         // Fixtures kept at the spec's root share it with everything else.
@@ -157,7 +191,7 @@ impl Listing {
 }
 
 /// The JSON and YAML files at or below the spec's folder of examples, as paths from the spec folder.
-pub fn examples(spec: &Spec) -> Result<Vec<String>, FileError> {
+pub fn examples(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
     let mut paths = spec.files.walk(&spec.layout.examples)?;
     paths.retain(|path| path.rsplit('/').next().is_some_and(is_document));
     Ok(paths)

@@ -18,6 +18,7 @@
 pub mod cases;
 pub mod citations;
 pub mod coverage;
+mod document;
 pub mod expectations;
 pub mod external;
 pub mod fixtures;
@@ -25,6 +26,7 @@ pub mod gate;
 pub mod markdown;
 pub mod mutation;
 mod records;
+pub mod run;
 pub mod sections;
 
 /// Whether a text has the form of an MCP version, `YYYY-MM-DD`.

@@ -141,14 +141,14 @@ impl<'a> Validators<'a> {
             let text = version.filter(|it| *it != expected[side]);
             let text = text.map(|_| retargeted(&source, tree, self.specs[side]));
             let report = match (&self.engines[side], text) {
-                (Engine::BuiltIn(it), None) => it.validate_decoded(decoded.as_ref()),
+                (Engine::BuiltIn(it), None) => it.validate_decoded(&source, &decoded),
                 (Engine::BuiltIn(it), Some(text)) => it.validate(&Source::new(&source.name, text)),
                 (Engine::External(_), text) => {
                     texts[side] = text.map_or_else(|| document.bytes.clone(), String::into_bytes);
                     continue;
                 }
             };
-            reports[side] = report.map_err(|error| error.in_source(&source))?;
+            reports[side] = report?;
         }
         Ok(Validated {
             name: document.name,
@@ -164,19 +164,15 @@ impl<'a> Validators<'a> {
         let Engine::External(external) = self.engines[side] else {
             return Ok(Vec::new());
         };
-        let file_name = |name: &'_ str| name.rsplit(['/', ':']).next().unwrap_or(name).to_owned();
-        let files = Vec::from_iter(
-            batch
-                .iter()
-                .map(|it| (file_name(&it.name), &it.texts[side])),
-        );
+        use mcprules_conformance::run;
+        let document = |it: &Validated| run::Document::new(&it.name, it.texts[side].clone());
+        let documents = Vec::from_iter(batch.iter().map(document));
+        let engine = run::Engine::new(self.specs[side], Some(external))?;
         let mut reports = Vec::new();
-        for (answer, document) in external.validate(&files)?.into_iter().zip(batch) {
-            let mut report = answer.map_err(|failure| {
-                Diagnostic::new(
-                    &document.name,
-                    format!("{failure} (`{}`)", external.command),
-                )
+        for answer in engine.validate(&Vec::from_iter(&documents))? {
+            let mut report = answer.map_err(|run::NoReport { error, .. }| {
+                let message = format!("{} (`{}`)", error.message, external.command);
+                Diagnostic::new(error.file, message)
             })?;
             report.stopped_at = stopped_at(&report, self.specs[side]);
             reports.push(report);

@@ -1,6 +1,6 @@
 //! `rules.json` and `manifest.json`, in the published formats.
 
-use mcprules_model::{Catalog, FileError, Spec};
+use mcprules_model::{Catalog, Diagnostic, Spec};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ pub fn rules(spec: &Spec) -> String {
 }
 
 /// The text of `manifest.json`. It names a commit, so only a published tag has one.
-pub fn manifest(spec: &Spec, rules: &str) -> Result<Option<String>, FileError> {
+pub fn manifest(spec: &Spec, rules: &str) -> Result<Option<String>, Diagnostic> {
     let (Some(tag), Some(commit), Some(base), true) = (
         &spec.tag,
         spec.files.commit(),
@@ -38,7 +38,7 @@ pub fn manifest(spec: &Spec, rules: &str) -> Result<Option<String>, FileError> {
     let artifact = |path| {
         let Format { url } = spec.files.source(path)?.parse_json()?;
         let entry = json!({ "url": url, "sha256": sha256(&spec.files.bytes(path)?) });
-        Ok::<_, FileError>((url, entry))
+        Ok::<_, Diagnostic>((url, entry))
     };
     let (format, rule_schema) = artifact(RULE_SCHEMA)?;
     let format_file = format.rsplit('/').next().unwrap_or_default();

@@ -42,7 +42,7 @@ mod versions;
 use std::collections::BTreeMap;
 
 use mcprules_conformance::external::External;
-use mcprules_model::{FileError, Rule, Spec, text::counted};
+use mcprules_model::{Diagnostic, Rule, Spec, text::counted};
 use sha2::{Digest, Sha256};
 
 pub use folder::{Difference, Update};
@@ -85,10 +85,10 @@ pub struct Site {
 pub enum BuildError {
     /// Examples don't do what their records say. Each error is at one citation.
     #[error("{} didn't hold", counted(.0.len(), "example"))]
-    Examples(Vec<FileError>),
+    Examples(Vec<Diagnostic>),
     /// A file can't be used, or the validator gave no result for it.
     #[error(transparent)]
-    File(#[from] FileError),
+    File(#[from] Diagnostic),
     /// A template failed.
     #[error(transparent)]
     Template(#[from] askama::Error),
@@ -126,7 +126,7 @@ pub struct Description {
 }
 
 /// The description of each of a spec's rules, in their order.
-pub fn descriptions(spec: &Spec) -> Result<Vec<Description>, FileError> {
+pub fn descriptions(spec: &Spec) -> Result<Vec<Description>, Diagnostic> {
     let links = links::Links::new(spec)?;
     let describe = |rule: &Rule| {
         let prose = Prose::parse(&rule.description, Origin::Record, |to| links.cited(to));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mcprules_model::{FileError, Spec};
+use mcprules_model::{Diagnostic, Spec};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Deserialize;
 
@@ -42,7 +42,7 @@ pub struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub fn new(spec: &'a Spec) -> Result<Self, FileError> {
+    pub fn new(spec: &'a Spec) -> Result<Self, Diagnostic> {
         let path = format!("{MCP_SCHEMAS}manifest.json");
         let mut pinned = HashMap::new();
         if spec.files.is_file(&path) {

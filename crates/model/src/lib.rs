@@ -14,7 +14,7 @@
 //! ```
 
 mod decode;
-mod error;
+mod diagnostic;
 pub mod keywords;
 mod limits;
 mod lines;
@@ -22,9 +22,11 @@ mod marks;
 mod number;
 mod object;
 mod owners;
+mod parse;
 mod path;
 mod repeats;
 mod report;
+mod result;
 mod rule;
 mod source;
 mod spec;
@@ -33,17 +35,18 @@ mod value;
 mod words;
 
 pub use decode::{DecodeError, Document, Place, RepeatedName, resolves_to_string};
-pub use error::{Failing, Diagnostic};
+pub use diagnostic::{Cause, Diagnostic, Label};
 pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
 };
-pub use lines::{Lines, Position};
-pub use marks::Marks;
+pub use lines::{Excerpt, Lines, Position};
+pub use marks::{Located, Marks};
 pub use number::{LongNumber, Number};
 pub use object::Object;
 pub use owners::Owners;
 pub use path::{Path, Step};
 pub use report::*;
+pub use result::JsonResult;
 pub use rule::*;
 pub use source::{Source, Span, Syntax, read_file};
 pub use spec::{Embedded, Files, Layout, Links, Settings, Spec, is_litter, is_readme};

@@ -22,7 +22,22 @@ pub struct Lines<'a> {
     characters: Vec<usize>,
 }
 
+/// The first line of a span, in three parts. Where a long line is cut, a part has `…`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    /// The text before the span.
+    pub before: String,
+    /// The span's own.
+    pub marked: String,
+    /// The text after it.
+    pub after: String,
+}
+
 const BLOCK: usize = 512;
+/// A line of more bytes is cut to the surroundings of its span.
+const LONG_LINE: usize = 160;
+/// How many bytes of a long line are kept before a span, of it, and after it.
+const KEPT: [usize; 3] = [60, 100, 40];
 
 impl<'a> Lines<'a> {
     /// Indexes a text whose lines end in LF, CRLF or CR.
@@ -60,5 +75,23 @@ impl<'a> Lines<'a> {
         let start_of = |index: usize| self.starts.get(index).copied().unwrap_or(self.text.len());
         let (start, next) = (start_of(line.saturating_sub(1)), start_of(line));
         start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
+    }
+
+    pub(crate) fn excerpt(&self, span: &Span) -> Excerpt {
+        let (text, line) = (self.text, self.span(self.position(span.start).line));
+        let inside = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
+        let [before, marked, after] = match line.len() > LONG_LINE {
+            true => KEPT,
+            false => [LONG_LINE; 3],
+        };
+        let start = inside(span.start);
+        let end = inside(span.end.clamp(start, start + marked));
+        let (from, to) = (inside(start.saturating_sub(before)), inside(end + after));
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        Excerpt {
+            before: [cut(from > line.start), &text[from..start]].concat(),
+            marked: text[start..end].into(),
+            after: [&text[end..to], cut(to < line.end)].concat(),
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! The source spans of findings.
 
-use crate::{Finding, Path, Place, Source, Span, Spot};
+use serde::Serialize;
+
+use crate::text::listed;
+use crate::{Diagnostic, Finding, Lines, Path, Place, Position, Source, Span, Spot};
 
 /// Where a finding is in its source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +14,76 @@ pub struct Marks {
     pub focus: Span,
     /// The span of [`Finding::see_also`].
     pub see_also: Option<Span>,
+}
+
+/// A finding with its line and column. It serializes as a diagnostic of the result format.
+#[derive(Clone, Debug, Serialize)]
+pub struct Located<'a> {
+    /// The finding.
+    #[serde(flatten)]
+    pub finding: &'a Finding,
+    /// Where its location starts.
+    #[serde(flatten)]
+    pub start: Position,
+    /// Where that ends.
+    #[serde(skip)]
+    pub end: Position,
+    /// The start of the offending text inside a component.
+    #[serde(skip)]
+    pub definition: Option<Position>,
+}
+
+impl<'a> Located<'a> {
+    /// The findings of a source, given what [`Source::mark`] found for them.
+    pub fn all(
+        source: &Source,
+        findings: &'a [Finding],
+        marks: &[Marks],
+    ) -> impl Iterator<Item = Self> {
+        let lines = std::cell::LazyCell::new(|| source.lines());
+        findings
+            .iter()
+            .zip(marks)
+            .map(move |(finding, marks)| Self {
+                finding,
+                start: lines.position(marks.location.start),
+                end: lines.position(marks.location.end),
+                definition: (finding.definition()).map(|_| lines.position(marks.focus.start)),
+            })
+    }
+}
+
+impl Finding {
+    /// Says which versions it concerns, if it depends on them: `for MCP 2025-11-25`.
+    pub fn versions_note(&self) -> Option<String> {
+        let versions = &self.protocol_versions;
+        (!versions.is_empty()).then(|| format!("for MCP {}", listed(versions, "and")))
+    }
+
+    /// This finding as a diagnostic in its source, whose `lines` these must be.
+    pub fn to_diagnostic(&self, source: &Source, lines: &Lines, marks: &Marks) -> Diagnostic {
+        let mut spans = match self.definition() {
+            Some(_) => vec![
+                (&marks.location, "used here"),
+                (&marks.focus, "in this component"),
+            ],
+            None => vec![(&marks.focus, "")],
+        };
+        if let (Some(span), Some((_, text))) = (&marks.see_also, &self.see_also) {
+            spans.push((span, text));
+        }
+        let pointer = (!self.path.is_empty()).then(|| format!("at {}", self.path));
+        let note: Vec<String> = pointer.into_iter().chain(self.versions_note()).collect();
+        let diagnostic = Diagnostic {
+            severity: self.severity,
+            help: self.help.clone(),
+            note: (!note.is_empty()).then(|| note.join(", ")),
+            ..Diagnostic::new("", &self.message).of_rule(&self.rule)
+        };
+        let labels =
+            (spans.into_iter()).map(|(span, text)| source.label(lines, span.clone(), text));
+        labels.fold(diagnostic, Diagnostic::labeled)
+    }
 }
 
 fn path_of(spot: &Spot) -> Option<&Path> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use mcprules_model::{FileError, Files, Settings, Source, Spec};
+use mcprules_model::{Diagnostic, Files, Settings, Source, Spec};
 
 const RECORDS: &str = "\
 rules:
@@ -44,7 +44,7 @@ fn repository() -> tempfile::TempDir {
     root
 }
 
-fn open(root: &Path) -> Result<Spec, FileError> {
+fn open(root: &Path) -> Result<Spec, Diagnostic> {
     Spec::open(root.to_str().unwrap(), &Settings::default())
 }
 

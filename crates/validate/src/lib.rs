@@ -41,8 +41,8 @@ mod versions;
 mod wording;
 
 use mcprules_model::{
-    DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Path, RepeatedName, Report, Severity,
-    Source, Spec, Spot, Stage, Value, max_findings,
+    Cause, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Path, RepeatedName, Report,
+    Severity, Source, Spec, Spot, Stage, Value, max_findings,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
@@ -56,33 +56,13 @@ use subject::Context;
 use traversal::Traversal;
 use versions::{MAX_VERSIONS, Versions};
 
-/// A document that is past one of the limits, and so has no verdict.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct LimitError {
-    /// Which limit.
-    pub message: String,
-    /// The byte at which the source passes it, if there is one.
-    pub offset: Option<usize>,
+/// The error of a document that is past one of the limits, and so has no verdict.
+fn past_limit(message: String) -> Diagnostic {
+    Diagnostic::new("", message).caused_by(Cause::Unreadable)
 }
 
-impl LimitError {
-    fn new(message: String) -> Self {
-        let offset = None;
-        Self { message, offset }
-    }
-
-    fn findings(limit: usize) -> Self {
-        Self::new(format!("more than the limit of {limit} findings"))
-    }
-
-    /// This error, with the file and the position.
-    pub fn in_source(self, source: &Source) -> Diagnostic {
-        match self.offset {
-            Some(offset) => source.error_at(offset, self.message),
-            None => Diagnostic::new(&source.name, self.message),
-        }
-    }
+fn too_many_findings(limit: usize) -> Diagnostic {
+    past_limit(format!("more than the limit of {limit} findings"))
 }
 
 /// Validates documents against one spec. Build it once, and share it among threads.
@@ -116,30 +96,31 @@ impl Validator {
         }
     }
 
-    /// Decodes a document and validates it.
-    pub fn validate(&self, source: &Source) -> Result<Report, LimitError> {
-        self.validate_decoded(source.decode().as_ref())
+    /// Decodes a document and validates it. The error is for one that is past a limit.
+    pub fn validate(&self, source: &Source) -> Result<Report, Diagnostic> {
+        self.validate_decoded(source, &source.decode())
     }
 
     /// Validates what [`Source::decode`] gave, for a caller that needs the tree as well.
     pub fn validate_decoded(
         &self,
-        decoded: Result<&Document, &DecodeError>,
-    ) -> Result<Report, LimitError> {
+        source: &Source,
+        decoded: &Result<Document, DecodeError>,
+    ) -> Result<Report, Diagnostic> {
         match decoded {
             Ok(Document {
                 value,
                 repeated_names,
             }) => {
-                let mut report = self.validate_value(value)?;
+                let mut report = self.validate_value(value).map_err(|error| Diagnostic {
+                    file: source.name.clone(),
+                    ..error
+                })?;
                 let repeats = repeated_names.iter().map(|name| repeated(name, value));
                 report.findings.splice(..0, repeats);
                 Ok(report)
             }
-            Err(error) if error.past_limit => Err(LimitError {
-                message: error.message.clone(),
-                offset: Some(error.span.start),
-            }),
+            Err(error) if error.past_limit => Err(source.decode_error(error.clone())),
             Err(error) => {
                 let mut report = self
                     .reporter(&Value::Null, Some(Stage::Decoding))
@@ -160,18 +141,18 @@ impl Validator {
     }
 
     /// Validates a decoded document.
-    pub fn validate_value(&self, document: &Value) -> Result<Report, LimitError> {
+    pub fn validate_value(&self, document: &Value) -> Result<Report, Diagnostic> {
         let (log, stopped_at) = self.run(document)?;
         if log.drafts.len() > FEW_FINDINGS {
             let limit = max_findings(document);
             if log.drafts.len() > limit {
-                return Err(LimitError::findings(limit));
+                return Err(too_many_findings(limit));
             }
         }
         Ok(self.reporter(document, stopped_at).report(log))
     }
 
-    fn run<'a>(&'a self, document: &'a Value) -> Result<(Log<'a>, Option<Stage>), LimitError> {
+    fn run<'a>(&'a self, document: &'a Value) -> Result<(Log<'a>, Option<Stage>), Diagnostic> {
         let scopes = Scopes {
             document,
             declared: self.declared(document),
@@ -200,10 +181,10 @@ impl Validator {
         // The checks take any shape, so they can start before the schema has had its say.
         let (earlier, mut semantics) = rayon::join(earlier_stages, || traversal.document());
         if let Some(message) = context.work.refusal() {
-            return Err(LimitError::new(message));
+            return Err(past_limit(message));
         }
         let Some((mut log, stopped_at)) = earlier.filter(|_| !semantics.is_full()) else {
-            return Err(LimitError::findings(max_findings(document)));
+            return Err(too_many_findings(max_findings(document)));
         };
         if stopped_at.is_some() {
             semantics.retain(|rule| self.catalog.rules[rule].means == Means::Stage(Stage::Schema));

@@ -1,13 +1,13 @@
 //! The validation that comes before and after every operation.
 
 use mcprules_model::text::listed;
-use mcprules_model::{Failing, FileError, MAX_FINDINGS, MAX_VALUES, Path, Report, Source, Value};
+use mcprules_model::{Cause, Diagnostic, MAX_FINDINGS, MAX_VALUES, Path, Report, Source, Value};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
 use crate::layout::ROOT;
 use crate::shape::{SCOPE, strings};
-use crate::{Error, Failure, Place, readable_json};
+use crate::{Error, Failure, readable_json};
 
 /// An operation's result.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub(crate) fn read(
     let (mut values, mut findings) = (0, 0);
     let validate = |source| {
         let document = Source::decode(source);
-        let report = validator.validate_decoded(document.as_ref());
+        let report = validator.validate_decoded(source, &document);
         (source, document, report)
     };
     // Two at a time, so that inputs past the limits are refused before all of them are held.
@@ -37,7 +37,7 @@ pub(crate) fn read(
         .chunks(2)
         .flat_map(|pair| pair.par_iter().map(validate).collect::<Vec<_>>());
     for (source, document, report) in validated {
-        let report = report.map_err(|error| error.in_source(source))?;
+        let report = report?;
         warnings.push(report.findings.len());
         if sources.len() > 1 {
             values += document.as_ref().map_or(0, |it| count_values(&it.value));
@@ -54,8 +54,8 @@ pub(crate) fn read(
             if count > limit {
                 let cause =
                     format!("the inputs together have more than the limit of {limit} {noun}");
-                return Err(FileError::new(&source.name, cause)
-                    .failing(Failing::Unreadable)
+                return Err(Diagnostic::new(&source.name, cause)
+                    .caused_by(Cause::Unreadable)
                     .into());
             }
         }
@@ -76,9 +76,9 @@ fn count_values(value: &Value) -> usize {
     1 + value.children().map(count_values).sum::<usize>()
 }
 
-fn require_verdict(report: &Report, name: &str) -> Result<(), FileError> {
+fn require_verdict(report: &Report, name: &str) -> Result<(), Diagnostic> {
     match report.no_verdict() {
-        Some(cause) => Err(FileError::new(name, cause).failing(Failing::NotChecked)),
+        Some(cause) => Err(Diagnostic::new(name, cause).caused_by(Cause::NotChecked)),
         None => Ok(()),
     }
 }
@@ -96,7 +96,7 @@ pub(crate) fn read_for_version(
     if strings(&result, SCOPE).any(|declared| declared == version) {
         return Ok(Output { result, warnings });
     }
-    let place = Place::new(0, source, &Path::from_iter([SCOPE]), "not listed here");
+    let place = source.label_at(&Path::from_iter([SCOPE]), "not listed here");
     let message = format!("the description doesn't declare protocol version `{version}`");
     let help = format!("ask for {}", listed(strings(&result, SCOPE), "or"));
     Err(Failure::new(not_declared, message)
@@ -114,7 +114,7 @@ pub(crate) fn finish(
 ) -> Result<Value, Error> {
     ROOT.order(&mut document);
     let report = validator.validate_value(&document);
-    let report = report.map_err(|error| FileError::new(name, error))?;
+    let report = report.map_err(|error| Diagnostic::new(name, error))?;
     require_verdict(&report, name)?;
     if report.has_errors() {
         let generated = Source::new(name, readable_json(&document));

@@ -34,7 +34,7 @@ mod yaml;
 pub use checked::Output;
 pub use compare::{Difference, difference, exact_difference};
 pub use components::prune;
-pub use failure::{Error, Failure, Place};
+pub use failure::{Error, Failure};
 pub use format::{readable_json, write};
 pub use merge::merge;
 pub use native::{PROJECTION_FAILURES, Primitive, Projection, Violation, postcondition, project};

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
-use mcprules_conformance::{cases, gate};
+use mcprules_conformance::citations::{self, Cited};
+use mcprules_conformance::run::{Engine, Run};
 use mcprules_model::text::{counted, nearest, printable};
-use mcprules_model::{Citation, Finding, Outcome, Path, Rule, Source, Spec};
-use mcprules_validate::Validator;
+use mcprules_model::{Outcome, Path, Rule, Source, Spec};
 
 use crate::output::{self, BOLD, DIM};
 use crate::{Context, Verdict, render};
@@ -126,7 +126,8 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
         }
     }
 
-    let validator = Validator::new(spec)?.tracing();
+    let is_cited = |_, name: &str| rule.fixtures.iter().any(|cited| cited.path == name);
+    let run = Run::new(spec, Engine::new(spec, None)?.tracing(), is_cited)?;
     for citation in &rule.fixtures {
         let heading = match citation.outcome {
             Outcome::Passes => "Passes",
@@ -135,70 +136,49 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
             Outcome::NotApplicable => "Not checked",
         };
         let path = printable(&citation.path);
-        match gate::demonstrate(spec, &validator, rule, citation) {
+        let judgment = match citations::lacks_check(&run, rule, citation) {
+            true => Err("it was not run, as mcprules has no check for this rule".into()),
+            false => citations::judge(&run, rule, citation),
+        };
+        match judgment {
             Ok(()) => writeln!(text, "\n{BOLD}{heading}{BOLD:#}: {path}\n")?,
             Err(cause) => {
-                let (outcome, cause) = (citation.outcome, printable(&cause));
+                let (outcome, cause) =
+                    (citation.outcome, printable(&cause.to_string()).into_owned());
                 writeln!(text, "\n{BOLD}Unconfirmed{BOLD:#}: {path}")?;
                 writeln!(text, "The record cites it as `{outcome}`, but {cause}.\n")?;
             }
         }
-        match spec.files.source(&spec.fixture_path(&citation.path)) {
-            Ok(source) => text += example(&validator, rule, citation, &source)?.trim_end(),
-            Err(error) => write!(text, "  {}", printable(&error.to_string()))?,
+        match citations::find(&run, citation) {
+            Ok(Cited::Case(_, case)) => text += &listing(&case.source, &Path::default())?,
+            Ok(Cited::Fixture(fixture, report)) => {
+                let (source, tree) = (&fixture.document.source, fixture.document.value());
+                let fragment = citations::fragment(citation, tree).unwrap_or_default();
+                let findings = citations::findings_in(report, &rule.id, &fragment);
+                let findings = render::findings(source, findings.take(MOST_EXAMPLE_FINDINGS));
+                let example = listing(source, &fragment)? + "\n" + &findings;
+                writeln!(text, "{}", example.trim_end())?;
+            }
+            Err(_) => {}
         }
-        text.push('\n');
     }
     Ok(text)
 }
 
-/// The cited lines and, for a document, what the rule reports in them.
-fn example(
-    validator: &Validator,
-    rule: &Rule,
-    citation: &Citation,
-    source: &Source,
-) -> Result<String> {
-    let (is_case, decoded) = (cases::is_case(&citation.path), source.decode());
-    let document = decoded.as_ref().ok().filter(|_| !is_case);
-    let fragment = document.and_then(|document| Path::resolve(&citation.pointer, &document.value));
-    let span = match fragment.as_ref().filter(|path| !path.is_empty()) {
-        Some(path) => source.locate([path]).pop().unwrap_or_default().whole(),
-        None => 0..source.text.trim_end().len(),
+/// The numbered lines of a fragment.
+fn listing(source: &Source, fragment: &Path) -> Result<String> {
+    let span = match source.locate([fragment]).pop() {
+        Some(place) if !fragment.is_empty() => place.whole(),
+        _ => 0..source.text.trim_end().len(),
     };
-    let lines = source.lines();
-    let (first, last) = (
-        lines.position(span.start).line,
-        lines.position(span.end).line,
-    );
-    let mut text = String::new();
+    let (lines, mut text) = (source.lines(), String::new());
+    let [first, last] = [span.start, span.end].map(|offset| lines.position(offset).line);
     for number in (first..=last).take(MOST_EXAMPLE_LINES) {
-        writeln!(
-            text,
-            "{DIM}{number:4} |{DIM:#} {}",
-            printable(&source.text[lines.span(number)])
-        )?;
+        let line = printable(&source.text[lines.span(number)]);
+        writeln!(text, "{DIM}{number:4} |{DIM:#} {line}")?;
     }
     if last - first >= MOST_EXAMPLE_LINES {
         writeln!(text, "{DIM}   … |{DIM:#}")?;
     }
-    if is_case {
-        return Ok(text);
-    }
-    let report = validator
-        .validate_decoded(decoded.as_ref())
-        .map_err(|error| error.in_source(source))?;
-    let fragment = fragment.unwrap_or_default();
-    let is_inside = |f: &&Finding| {
-        f.definition()
-            .into_iter()
-            .chain([&f.path])
-            .any(|at| at.starts_with(&fragment))
-    };
-    let findings = report
-        .findings
-        .iter()
-        .filter(|f| f.rule == rule.id)
-        .filter(is_inside);
-    Ok(text + "\n" + &render::findings(source, findings.take(MOST_EXAMPLE_FINDINGS)))
+    Ok(text)
 }

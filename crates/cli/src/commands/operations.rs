@@ -1,18 +1,18 @@
 //! `mcprules view`, `mcprules merge` and `mcprules project`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mcprules_model::text::{counted, printable};
-use mcprules_model::{MAX_BYTES, Severity, Source, Spec, Syntax};
+use mcprules_model::{MAX_BYTES, Source, Spec, Syntax};
 use mcprules_validate::Validator;
 use mcprules_views::{Error, Failure, Output, Primitive};
 
 use super::validate::condense;
-use crate::output::{self, RED, YELLOW};
-use crate::render::{self, Listing, Message};
+use crate::output::{self, Stream, YELLOW};
+use crate::render;
 use crate::{Context, Verdict, discovery};
 
 /// Print a description as it is for one MCP version
@@ -166,7 +166,7 @@ impl Job {
     fn finish<T>(
         &self,
         outcome: Result<Output<T>, Error>,
-        write: impl Fn(&T, &mut BufWriter<Stdout>, Syntax) -> io::Result<()>,
+        write: impl Fn(&T, &mut Stream, Syntax) -> io::Result<()>,
     ) -> Result<Verdict> {
         let output = match outcome {
             Ok(output) => output,
@@ -189,7 +189,8 @@ impl Job {
             Format::Json => (Syntax::Json, true),
             Format::Yaml => (Syntax::Yaml, io::stdout().is_terminal()),
         };
-        let mut out = BufWriter::with_capacity(1 << 16, Stdout { escapes });
+        let sink = &mut output::print_data;
+        let mut out = output::stream(sink, escapes);
         write(&output.result, &mut out, syntax)?;
         out.flush()?;
         Ok(Verdict::Fine)
@@ -204,55 +205,8 @@ impl Job {
             }
             text += &render::findings(&source, &report.findings);
         }
-        let judged_by = format!("judged by {}", self.spec.label());
-        let places = failure.places.iter().map(|place| {
-            let listing = Listing::new(&self.sources[place.input]);
-            (listing, place.span.clone(), place.label.as_str())
-        });
-        let places: Vec<_> = places.collect();
-        let Some(((listing, span, label), elsewhere)) = places.split_first() else {
-            let help = failure.help.iter().map(|help| ("help", help));
-            text += &format!(
-                "{RED}error[{}]{RED:#}: {}\n",
-                failure.id,
-                printable(&failure.message)
-            );
-            text.extend(
-                [("note", &judged_by)]
-                    .into_iter()
-                    .chain(help)
-                    .map(|(kind, line)| format!("  = {kind}: {}\n", printable(line))),
-            );
-            return text;
-        };
-        let message = Message {
-            severity: Severity::Error,
-            id: failure.id,
-            text: &failure.message,
-            places: vec![(span.clone(), label)],
-            note: Some(judged_by),
-            help: failure.help.as_deref(),
-        };
-        text + listing.message_across(&message, elsewhere).trim_end() + "\n"
-    }
-}
-
-/// Standard output, for text that comes in pieces of whole characters.
-struct Stdout {
-    escapes: bool,
-}
-
-impl Write for Stdout {
-    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-        let mut text = String::from_utf8(piece.into()).map_err(io::Error::other)?;
-        if self.escapes {
-            text = output::escape_controls(text);
-        }
-        output::print_data(&text).map_err(io::Error::other)?;
-        Ok(piece.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        let mut diagnostic = failure.diagnostic;
+        diagnostic.note = Some(format!("judged by {}", self.spec.label()));
+        text + render::diagnostic(&diagnostic).trim_end() + "\n"
     }
 }

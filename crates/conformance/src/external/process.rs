@@ -8,10 +8,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use mcprules_model::MAX_BYTES;
+use mcprules_model::{Diagnostic, MAX_BYTES};
 
-use super::family::Family;
-use super::{Answer, External, Failure, format};
+use super::command::External;
+use super::format;
+use super::group::ProcessGroup;
+use crate::document::{Answer, NoReport, Status};
 
 /// How many characters of a validator's own words a message quotes.
 const QUOTED: usize = 300;
@@ -19,16 +21,26 @@ const QUOTED: usize = 300;
 /// pipes open for good, so their threads are never joined.
 const GRACE: Duration = Duration::from_millis(500);
 
-pub(super) struct Run {
+pub(super) struct Output {
     /// The result for each path, where one was printed.
     pub answers: Vec<Option<Answer>>,
     /// What went wrong with the run as a whole.
-    pub failure: Option<Failure>,
+    pub failure: Option<NoReport>,
     /// A clause that quotes standard error; empty if nothing was written there.
     pub stderr: String,
 }
 
-pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
+/// Why there is no report. The caller knows for which file.
+pub(super) fn failure(status: Status, cause: impl std::fmt::Display) -> NoReport {
+    let message = match status {
+        Status::Wrong => format!("the validator's output is wrong: {cause}"),
+        Status::Silent => format!("the validator was silent: {cause}"),
+        _ => format!("the validator {status}: {cause}"),
+    };
+    status.because(Diagnostic::new("", message))
+}
+
+pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Output> {
     let mut command = Command::new(&validator.program);
     command
         .args(&validator.arguments)
@@ -36,8 +48,8 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut family = Family::spawn(&mut command)?;
-    let child = &mut family.child;
+    let mut group = ProcessGroup::spawn(&mut command)?;
+    let child = &mut group.child;
     let lines = lines_of(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
     let complaint = start_of(child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?);
 
@@ -74,7 +86,7 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
         });
         match parsed {
             Ok((index, answer)) => {
-                answers[index] = Some(answer.map_err(Failure::Malformed));
+                answers[index] = Some(answer.map_err(|cause| failure(Status::Wrong, cause)));
                 last_answer = Instant::now();
             }
             Err(cause) => drop(stray.get_or_insert(format!("{cause}: {}", shortened(&line)))),
@@ -82,7 +94,7 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
     }
 
     let status = wait(child, || time_left(last_answer).is_some())?;
-    drop(family);
+    drop(group);
     let stderr = quote(&complaint);
     // Node.js and Python also end with 1 on an uncaught exception.
     let gave_up = !stderr.is_empty() && answers.iter().any(Option::is_none);
@@ -92,14 +104,15 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Run> {
     let failure = match status {
         None => {
             let seconds = validator.timeout.as_secs_f64();
-            Some(Failure::TimedOut(format!(
-                "stopped after {seconds} s without a result"
-            )))
+            let cause = format!("stopped after {seconds} s without a result");
+            Some(failure(Status::TimedOut, cause))
         }
-        Some(status) if status.code().is_some_and(is_normal) => stray.map(Failure::Malformed),
-        Some(status) => Some(Failure::Crashed(format!("{status}{stderr}"))),
+        Some(status) if status.code().is_some_and(is_normal) => {
+            stray.map(|cause| failure(Status::Wrong, cause))
+        }
+        Some(status) => Some(failure(Status::Crashed, format!("{status}{stderr}"))),
     };
-    Ok(Run {
+    Ok(Output {
         answers,
         failure,
         stderr,

@@ -1,36 +1,21 @@
 //! What the records must satisfy together, and against the document schema.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use mcprules_model::text::{listed, nearest};
-use mcprules_model::{APPLIES, FileError, Owner, Path, Rule, Spec};
-use rayon::prelude::*;
+use mcprules_model::{APPLIES, Diagnostic, Owner, Path, Rule, Spec, Value};
 
-use super::fault::{Fault, Kind};
-use super::format;
+use super::fault::FaultKind;
+
+use super::verdict::Verdict;
 use crate::records::Record;
 
 /// The cells whose meaning the rule format defines.
 const STANDARD_CELLS: [&str; 3] = [APPLIES, "not-applicable", "opaque"];
 
 /// Every check that needs only the records and the schema.
-pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Vec<Fault>, FileError> {
-    let mut files: BTreeMap<&str, Vec<Record>> = BTreeMap::new();
-    files.extend(spec.rule_files.keys().map(|file| (&**file, Vec::new())));
-    for &record in records {
-        files.entry(record.file).or_default().push(record);
-    }
-    let check_file = |(file, records): (&str, Vec<_>)| {
-        Ok(format::check_file(
-            file,
-            &spec.files.source(file)?,
-            &records,
-        ))
-    };
-    let files: Result<Vec<_>, FileError> = files.into_par_iter().map(check_file).collect();
-    let mut faults = files?.concat();
-    faults.extend(format::check_unchecked(spec));
-    faults.extend(duplicates(spec, records));
+pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
+    let mut faults = duplicates(spec, records);
     for &record in records {
         faults.extend(authority(record));
         if record.rule.is_active() {
@@ -38,10 +23,13 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Vec<Fault>, FileE
         }
     }
     faults.extend(ownership(spec, records));
-    Ok(faults)
+    Ok(Verdict {
+        faults,
+        ..Verdict::default()
+    })
 }
 
-fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Fault> {
+fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut firsts: HashMap<(&str, String), Record> = HashMap::new();
     for &record in records {
@@ -63,7 +51,7 @@ fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Fault> {
                 _ if *other == rule.id => continue,
                 _ => format!("duplicate {what} `{key}`; `{other}` in {file} has it too"),
             };
-            faults.push(Fault::new(Kind::Duplicate, message).at_field(record, field));
+            faults.push(FaultKind::Duplicate.at_field(record, field, message));
         }
     }
     faults
@@ -74,38 +62,29 @@ fn owner_in_id(rule: &Rule) -> &str {
 }
 
 /// A record must name its owner rightly, and cite what gives that owner a say.
-fn authority(record: Record) -> Vec<Fault> {
+fn authority(record: Record) -> Vec<Diagnostic> {
     let rule = record.rule;
     let mut faults = Vec::new();
     let mut fail = |field, message: &str| {
-        faults.push(Fault::new(Kind::Record, message).at_field(record, field));
+        faults.push(FaultKind::Record.at_field(record, field, message));
     };
     let (owner, prefix) = (rule.owner, owner_in_id(rule));
     if owner.to_string() != prefix {
-        fail(
-            "owner",
-            &format!("the owner is `{owner}`, but the ID starts with `{prefix}`"),
-        );
+        let message = format!("the owner is `{owner}`, but the ID starts with `{prefix}`");
+        fail("owner", &message);
     }
-    if rule.is_active() {
-        if !(record.requirements()).any(|(_, location)| location.contains("#req-")) {
-            fail(
-                "specification",
-                "a rule must cite at least one requirement anchor",
-            );
-        }
-        let decides = rule
-            .sources
-            .iter()
-            .any(|source| (1..=3).contains(&source.tier));
-        if owner == Owner::Mcp && !decides {
-            fail("sources", "an MCP rule needs a source of tier 1 to 3");
-        }
+    if rule.is_active() && !(record.requirements()).any(|(_, it)| it.contains("#req-")) {
+        let message = "a rule must cite at least one requirement anchor";
+        fail("specification", message);
+    }
+    let decides = rule.sources.iter().any(|it| (1..=3).contains(&it.tier));
+    if rule.is_active() && owner == Owner::Mcp && !decides {
+        fail("sources", "an MCP rule needs a source of tier 1 to 3");
     }
     faults
 }
 
-fn table(spec: &Spec, record: Record) -> Vec<Fault> {
+fn table(spec: &Spec, record: Record) -> Vec<Diagnostic> {
     const FIELD: &str = "applicability/protocolVersions";
     let Some(table) = record.rule.table() else {
         return Vec::new();
@@ -114,38 +93,30 @@ fn table(spec: &Spec, record: Record) -> Vec<Fault> {
     let versions = spec.protocol_versions.iter();
     let missing: Vec<_> = versions.filter(|name| !table.contains_key(*name)).collect();
     if !missing.is_empty() {
-        let message = format!(
-            "the applicability table has no cell for {}",
-            listed(missing, "or")
-        );
-        faults.push(Fault::new(Kind::Table, message).at_field(record, FIELD));
+        let missing = listed(missing, "or");
+        let message = format!("the applicability table has no cell for {missing}");
+        faults.push(FaultKind::Table.at_field(record, FIELD, message));
     }
     let description = record.rule.description.to_lowercase().replace('-', " ");
     for (version, cell) in table {
-        let fault = if !spec.protocol_versions.contains(version) {
-            let message = format!(
+        let fault =
+            |message| FaultKind::Table.at_field(record, &format!("{FIELD}/{version}"), message);
+        let is_explained = description.contains(&cell.replace('-', " "));
+        if !spec.protocol_versions.contains(version) {
+            faults.push(fault(format!(
                 "the applicability table has {version}, which the document schema doesn't accept"
-            );
-            Fault::new(Kind::Table, message)
-        } else if !STANDARD_CELLS.contains(&&**cell)
-            && !description.contains(&cell.replace('-', " "))
-        {
+            )));
+        } else if !STANDARD_CELLS.contains(&&**cell) && !is_explained {
             let message =
                 format!("the description doesn't explain the behavior `{cell}` of {version}");
-            let help = nearest(cell, STANDARD_CELLS).map_or_else(
-                || "use `applies`, `not-applicable` or `opaque`, or explain the word".into(),
-                |meant| format!("did you mean `{meant}`?"),
-            );
-            Fault::new(Kind::Table, message).help(help)
-        } else {
-            continue;
-        };
-        faults.push(fault.at_field(record, &format!("{FIELD}/{version}")));
+            let help = "use `applies`, `not-applicable` or `opaque`, or explain the word";
+            faults.push((fault(message).help(help)).suggest(nearest(cell, STANDARD_CELLS)));
+        }
     }
     faults
 }
 
-fn ownership(spec: &Spec, records: &[Record]) -> Vec<Fault> {
+fn ownership(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut owners: HashMap<Path, &str> = HashMap::new();
     for &record in records.iter().filter(|record| record.rule.is_active()) {
@@ -159,22 +130,18 @@ fn ownership(spec: &Spec, records: &[Record]) -> Vec<Fault> {
                 Some(_) => continue,
             };
             let field = format!("documentSchema/{index}");
-            faults.push(Fault::new(Kind::Ownership, message).at_field(record, &field));
+            faults.push(FaultKind::Ownership.at_field(record, &field, message));
         }
     }
-    let definitions = spec
-        .schema
-        .get("$defs")
-        .into_iter()
-        .flat_map(|all| all.members());
+    let definitions = spec.schema.get("$defs").unwrap_or(&Value::Null).members();
     let definitions = definitions.map(|(name, _)| ["$defs", name].into_iter().collect());
     for path in definitions.chain([Path::default()]) {
         if !owners.contains_key(&path) {
             let message = format!("the schema definition `#{path}` has no owner");
             let help =
                 "list it in the `documentSchema` of the rule that should report its failures";
-            let fault = Fault::new(Kind::Ownership, message).help(help);
-            faults.push(fault.at(&spec.layout.schema, path));
+            let fault = FaultKind::Ownership.in_file(&spec.layout.schema, message);
+            faults.push(fault.at(path).help(help));
         }
     }
     faults

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use mcprules_model::Spec;
 
-use super::documents::Document;
 use crate::expectations::Expectations;
+use crate::run::Run;
 
 /// What a FILTER selects: the fixtures whose names contain it, and the rules whose IDs do.
 pub(super) struct Filter<'a> {
@@ -19,16 +19,9 @@ impl<'a> Filter<'a> {
     pub fn new(spec: &'a Spec, text: &str) -> Self {
         let is_exact = spec.rule(text).is_some();
         let ids = spec.rules.iter().map(|rule| &*rule.id);
+        let is_selected = |id: &&str| *id == text || (!is_exact && id.contains(text));
         Self {
-            rules: ids
-                .filter(|id| {
-                    if is_exact {
-                        *id == text
-                    } else {
-                        id.contains(text)
-                    }
-                })
-                .collect(),
+            rules: ids.filter(is_selected).collect(),
             text: text.replace('\\', "/"),
             is_exact,
         }
@@ -54,24 +47,16 @@ impl<'a> Filter<'a> {
     }
 
     /// The fixtures and cases in which the selected rules are cited, expected or reported.
-    pub fn involved<'b>(
-        &self,
-        spec: &'b Spec,
-        expectations: &'b Expectations,
-        documents: &'b [Document],
-    ) -> HashSet<&'b str> {
-        let rules = spec.rules.iter().filter(|rule| self.selects_rule(&rule.id));
-        let cited = rules
-            .flat_map(|rule| &rule.fixtures)
-            .map(|citation| &citation.path);
+    pub fn involved<'b>(&self, run: &'b Run, expectations: &'b Expectations) -> HashSet<&'b str> {
+        let rules = (run.spec.rules.iter()).filter(|rule| self.selects_rule(&rule.id));
+        let cited = rules.flat_map(|rule| &rule.fixtures).map(|it| &it.path);
         let expected = expectations.entries.iter().filter(|(_, entry)| {
             (entry.errors.0.keys().chain(entry.warnings.0.keys())).any(|id| self.selects_rule(id))
         });
-        let reported = documents.iter().filter(|document| {
-            let mut findings = document.answer.iter().flat_map(|report| &report.findings);
+        let reported = run.documents.iter().filter(|document| {
             // Without a report, nothing shows that the rules are quiet there.
-            findings.any(|finding| self.selects_rule(&finding.rule))
-                || (document.answer.is_err() && !self.rules.is_empty())
+            (document.answer.is_err() && !self.rules.is_empty())
+                || (document.findings().iter()).any(|finding| self.selects_rule(&finding.rule))
         });
         let names = cited
             .chain(expected.map(|(name, _)| name))

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::LazyLock;
 
-use mcprules_model::{Path, Rule, Source, Spec};
+use mcprules_model::{Diagnostic, Path, Rule, Source, Spec};
 use regex::Regex;
 
-use super::fault::{Fault, Kind};
+use super::fault::FaultKind;
+use super::verdict::Verdict;
 use crate::is_protocol_version;
 use crate::records::Record;
 
@@ -66,18 +67,28 @@ impl Form {
     }
 }
 
+pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
+    let mut found = Verdict::default();
+    for file in spec.rule_files.keys() {
+        let records = Vec::from_iter(records.iter().copied().filter(|it| it.file == file));
+        (found.faults).extend(check_file(file, &spec.files.source(file)?, &records));
+    }
+    found.faults.extend(check_unchecked(spec));
+    Ok(found)
+}
+
 /// Checks the records of one rule file.
-pub(super) fn check_file(file: &str, source: &Source, records: &[Record]) -> Vec<Fault> {
+pub(super) fn check_file(file: &str, source: &Source, records: &[Record]) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     if records.is_empty() {
-        let fault = Fault::new(Kind::Record, "`rules` must have at least one record");
-        faults.push(fault.at(file, ["rules"].into_iter().collect()));
+        let fault = FaultKind::Record.in_file(file, "`rules` must have at least one record");
+        faults.push(fault.at(["rules"].into_iter().collect()));
     }
     let message = "unchecked requirements are read from their own file only";
     let list: Path = ["uncheckedRequirements"].into_iter().collect();
     let mut if_written = vec![(
         list.clone(),
-        Fault::new(Kind::Record, message).at(file, list),
+        FaultKind::Record.in_file(file, message).at(list),
     )];
     for &record in records {
         let mut checker = Checker {
@@ -102,16 +113,28 @@ pub(super) fn check_file(file: &str, source: &Source, records: &[Record]) -> Vec
 }
 
 /// Checks the list of unchecked requirements.
-pub(super) fn check_unchecked(spec: &Spec) -> Vec<Fault> {
+pub(super) fn check_unchecked(spec: &Spec) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     for (index, entry) in spec.unchecked.iter().enumerate() {
         if !ANCHOR.fits(&entry.location) {
             let message = format!("`{}` must be {}", entry.location, ANCHOR.1);
-            faults.push(Fault::new(Kind::Record, message).at_unchecked(spec, index, "location"));
+            faults.push(
+                FaultKind::Record
+                    .in_file(&spec.layout.unchecked, message)
+                    .at(Path::from_iter(["uncheckedRequirements"])
+                        .join(index)
+                        .join("location")),
+            );
         }
         if entry.note.trim().is_empty() {
             let message = format!("the `note` of `{}` is empty", entry.location);
-            faults.push(Fault::new(Kind::Record, message).at_unchecked(spec, index, "note"));
+            faults.push(
+                FaultKind::Record
+                    .in_file(&spec.layout.unchecked, message)
+                    .at(Path::from_iter(["uncheckedRequirements"])
+                        .join(index)
+                        .join("note")),
+            );
         }
     }
     faults
@@ -119,9 +142,9 @@ pub(super) fn check_unchecked(spec: &Spec) -> Vec<Fault> {
 
 struct Checker<'a> {
     record: Record<'a>,
-    faults: &'a mut Vec<Fault>,
+    faults: &'a mut Vec<Diagnostic>,
     /// A record reads the same whether an optional field is empty or absent; only its text tells.
-    if_written: &'a mut Vec<(Path, Fault)>,
+    if_written: &'a mut Vec<(Path, Diagnostic)>,
 }
 
 impl Checker<'_> {
@@ -351,8 +374,8 @@ impl Checker<'_> {
         }
     }
 
-    fn fault(&self, field: &str, problem: &str) -> Fault {
-        Fault::new(Kind::Record, format!("`{field}` {problem}")).at_field(self.record, field)
+    fn fault(&self, field: &str, problem: &str) -> Diagnostic {
+        FaultKind::Record.at_field(self.record, field, format!("`{field}` {problem}"))
     }
 
     fn fail(&mut self, field: &str, problem: &str) {

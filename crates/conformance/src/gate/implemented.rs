@@ -1,117 +1,84 @@
 //! Every active rule and every protocol version must be one that the validator really checks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mcprules_model::text::listed;
-use mcprules_model::{Enforcement, Path, Report, Spec, Status, Step, Table, Value};
+use mcprules_model::{Diagnostic, Enforcement, Path, SkipReason, Spec, Step, Value};
 use mcprules_validate::{implements, mcp};
 
-use super::fault::{Fault, Kind};
-use super::results;
+use super::fault::FaultKind;
 use crate::records::Record;
+use crate::run::Run;
 
-/// What mcprules itself lacks.
-pub(super) fn built_in(spec: &Spec, records: &[Record]) -> Vec<Fault> {
-    let lacking =
-        (records.iter()).filter(|record| record.rule.is_active() && !implements(record.rule));
-    let rules = lacking.map(|&record| {
-        let message =
-            "mcprules doesn't implement this rule; use `--validator` with a validator that does";
-        Fault::new(Kind::Unimplemented, message).at_field(record, "id")
-    });
-    let versions = (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version));
-    let versions = versions.map(|version| {
-        let message = format!("mcprules doesn't implement protocol version {version}; use `--validator` with a validator that does");
-        at_version(Fault::new(Kind::Unimplemented, message), spec, version)
-    });
-    rules.chain(versions).collect()
-}
+const ADVICE: &str = "use `--validator` with a validator that does";
 
-/// A spec with the rules and the versions that mcprules lacks switched off.
-pub(super) fn part(spec: &Spec) -> Spec {
-    let mut part = spec.clone();
-    let unknown = (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version));
-    for rule in &mut part.rules {
-        if !implements(rule) {
-            rule.status = Status::Retired;
-        }
-        if let Some(Table::ByVersion(cells)) = rule
-            .applicability
-            .as_mut()
-            .map(|it| &mut it.protocol_versions)
-        {
-            cells.extend(
-                unknown
-                    .clone()
-                    .map(|version| (version.clone(), "opaque".into())),
-            );
-        }
-    }
-    part
-}
-
-/// What an outside validator lacks, by its own rule results; also the IDs of the rules among that.
-pub(super) fn external<'a>(
-    spec: &'a Spec,
+/// Adds a fault for what the engine lacks, and gives the rules that an external one lacks.
+pub(super) fn check<'a>(
+    run: &'a Run,
     records: &[Record<'a>],
-    reports: &[&'a Report],
-) -> (Vec<Fault>, BTreeSet<&'a str>) {
-    let disowned = results::unimplemented(spec, reports.iter().copied()).into_iter();
-    let disowned: BTreeMap<&str, _> = disowned
-        .map(|(rule, versions)| (&*rule.id, versions))
-        .collect();
-    let mut faults = Vec::new();
+    faults: &mut Vec<Diagnostic>,
+) -> HashSet<&'a str> {
+    let (spec, is_external) = (run.spec, run.engine.is_external());
+    // For each rule with a result, the versions in which it is `not-implemented`, if it is anywhere.
+    let mut admitted: HashMap<&str, Option<BTreeSet<&str>>> = HashMap::new();
+    let mut versions_seen = HashSet::new();
+    let reports = (run.documents.iter().filter(|_| is_external)).flat_map(|it| &it.answer);
+    for result in reports.flat_map(|report| &report.results) {
+        let (versions, version) = (
+            admitted.entry(&result.rule).or_default(),
+            &result.protocol_version,
+        );
+        if result.reason == Some(SkipReason::NotImplemented) {
+            versions.get_or_insert_default().extend(version.as_deref());
+        }
+        versions_seen.extend(version);
+    }
+    let mut lacking = HashSet::new();
     for &record in records.iter().filter(|record| record.rule.is_active()) {
-        let message = match disowned.get(&*record.rule.id) {
-            Some(versions) if versions.is_empty() => {
-                "the `--validator` doesn't implement this rule".into()
+        let rule = record.rule;
+        let message = match admitted.get(&*rule.id) {
+            _ if !is_external && !implements(rule) => {
+                format!("mcprules doesn't implement this rule; {ADVICE}")
             }
-            Some(versions) => format!(
-                "the `--validator` doesn't implement this rule for {}",
-                listed(versions, "and")
-            ),
-            None if record.rule.enforcement == Enforcement::External
-                && !implements(record.rule) =>
-            {
+            // Without any results, each document already has its fault.
+            entry @ (None | Some(Some(_))) if !admitted.is_empty() => {
+                lacking.insert(&*rule.id);
+                let versions = listed(entry.into_iter().flatten().flatten(), "and");
+                let gap = if versions.is_empty() { "" } else { " for " };
+                format!("the `--validator` doesn't implement this rule{gap}{versions}")
+            }
+            _ if rule.enforcement == Enforcement::External && !implements(rule) => {
                 "this rule is checked outside validation, by no operation that mcprules has".into()
             }
-            None => continue,
+            _ => continue,
         };
-        faults.push(Fault::new(Kind::Unimplemented, message).at_field(record, "id"));
+        faults.push(FaultKind::Unimplemented.at_field(record, "id", message));
     }
-    let results = reports.iter().flat_map(|report| &report.results);
-    let seen: BTreeSet<&String> = results
-        .flat_map(|result| &result.protocol_version)
-        .collect();
-    for version in spec.protocol_versions.iter().filter(|_| !seen.is_empty()) {
-        if !seen.contains(version) && !mcp::is_known(version) {
+    for version in (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version)) {
+        if !is_external {
+            let message =
+                format!("mcprules doesn't implement protocol version {version}; {ADVICE}");
+            faults.push(at_version(spec, version, message));
+        } else if !versions_seen.is_empty() && !versions_seen.contains(version) {
             let message = format!(
                 "no result shows that the `--validator` implements protocol version {version}"
             );
-            let fault =
-                Fault::new(Kind::Unimplemented, message).help("add a fixture that declares it");
-            faults.push(at_version(fault, spec, version));
+            faults.push(at_version(spec, version, message).help("add a fixture that declares it"));
         }
     }
-    (faults, disowned.into_keys().collect())
+    lacking
 }
 
-/// Places a fault where the document schema first names a version.
-fn at_version(fault: Fault, spec: &Spec, version: &str) -> Fault {
+/// A fault where the document schema first names a version.
+fn at_version(spec: &Spec, version: &str, message: String) -> Diagnostic {
     fn find(value: &Value, version: &str) -> Option<Vec<Step>> {
         if value.as_str() == Some(version) {
             return Some(Vec::new());
         }
-        let items = value
-            .items()
-            .iter()
-            .enumerate()
-            .map(|(at, item)| (Step::from(at), item));
+        let items = (0..).map(Step::Index).zip(value.items());
         let mut children = items.chain(value.members().map(|(name, member)| (name.into(), member)));
         children.find_map(|(step, child)| Some([vec![step], find(child, version)?].concat()))
     }
-    fault.at(
-        &spec.layout.schema,
-        Path(find(&spec.schema, version).unwrap_or_default()),
-    )
+    let path = Path(find(&spec.schema, version).unwrap_or_default());
+    (FaultKind::Unimplemented.in_file(&spec.layout.schema, message)).at(path)
 }

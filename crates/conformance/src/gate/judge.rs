@@ -1,74 +1,73 @@
-//! Judges one fixture, decoding case or example by its report.
+//! Judges one fixture, case or example by what its run gave.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use mcprules_model::{Finding, Path, Report, Severity, Spec, Syntax};
+use mcprules_model::{Diagnostic, Finding, Path, Report, Source, Syntax};
 use mcprules_validate::SERIALIZATION;
 
-use super::documents::Document;
-use super::fault::{self, Fault, Kind};
-use super::results;
-use super::verdict::{Case, Status, Suite};
-use crate::citations::pointer;
+use super::fault::FaultKind;
+use super::verdict::CaseResult;
+use crate::citations::{pointer, rejection};
 use crate::expectations::{Expectation, Expectations, Mismatch};
 use crate::fixtures::Folder;
+use crate::run::{Performed, Run, Status, Suite, Validated};
 
 pub(super) struct Judge<'a> {
-    pub spec: &'a Spec,
+    pub run: &'a Run<'a>,
     pub expectations: &'a Expectations,
-    /// The decoding cases, sorted by name.
-    pub decodings: Vec<&'a Document>,
-    /// For an outside validator, the rules that it is already known to lack.
-    pub external: Option<&'a BTreeSet<&'a str>>,
     /// When recording: the fixtures that contradict a citation.
-    pub recording: Option<&'a HashSet<String>>,
+    pub recording: Option<HashSet<&'a str>>,
+}
+
+/// The fault of a fixture or case that has no result to judge, or one of this `kind`.
+fn unusable(kind: FaultKind, status: Status, error: &Diagnostic) -> Diagnostic {
+    match status.is_judged() {
+        true => kind.of(error.clone()),
+        false => FaultKind::NoResult.of(error.clone()),
+    }
 }
 
 impl Judge<'_> {
-    pub fn case(&self, document: &Document) -> Case {
-        let file = &document.source.name;
-        let mut case = Case::new(&document.name, document.suite, file, Vec::new());
-        let report = match &document.answer {
+    pub fn operation(&self, performed: &Performed) -> CaseResult {
+        let (spec, name, status) = (self.run.spec, &performed.name, performed.status);
+        let file = spec.files.display(&spec.fixture_path(name));
+        let faults = (performed.fault.iter()).map(|it| unusable(FaultKind::Case, status, it));
+        CaseResult::new(name, Suite::Operations, &file, status, faults.collect())
+    }
+
+    /// Judges a document, given the `faults` of its result as such.
+    pub fn document(&self, validated: &Validated, faults: Vec<Diagnostic>) -> CaseResult {
+        let source = &validated.document.source;
+        let result = |status, faults| {
+            CaseResult::new(
+                &validated.name,
+                validated.suite,
+                &source.name,
+                status,
+                faults,
+            )
+        };
+        let report = match &validated.answer {
             Ok(report) => report,
-            Err((status, error)) => {
-                let kind = if status.is_judged() {
-                    Kind::Result
-                } else {
-                    Kind::NoResult
-                };
-                case.faults.push(Fault::unusable(kind, error.clone()));
-                case.status = *status;
-                return case;
+            Err(it) => {
+                let fault = unusable(FaultKind::Result, it.status, &it.error);
+                return result(it.status, vec![fault]);
             }
         };
-        // A document that can't be decoded needn't have rule results.
-        if let (Some(unimplemented), Ok(decoded)) = (self.external, &document.decoded) {
-            for (rule, message) in results::check(self.spec, &decoded.value, report, unimplemented)
-            {
-                let mut fault = Fault::new(Kind::Result, message).in_file(file);
-                fault.rule = rule.map(Into::into);
-                case.faults.push(fault);
-            }
-        }
         if let Some(cause) = report.no_verdict()
-            && case.faults.is_empty()
-            && self.needs_missing_check(document, report)
+            && faults.is_empty()
+            && self.needs_missing_check(validated, report)
         {
-            case.faults
-                .push(Fault::new(Kind::NoResult, cause).in_file(file));
-            case.status = Status::NotChecked;
-            return case;
+            let fault = FaultKind::NoResult.in_file(&source.name, cause);
+            return result(Status::NotChecked, vec![fault]);
         }
-        match document.suite {
-            Suite::Fixtures => self.fixture(document, report, &mut case),
-            Suite::Serialization => case.faults.extend(self.decoding(document, report)),
+        let mut case = result(Status::Passed, faults);
+        match validated.suite {
+            Suite::Fixtures => self.fixture(validated, report, &mut case),
+            Suite::Serialization => case.faults.extend(self.decoding(validated, report)),
             _ => {
-                let errors = shown(
-                    document,
-                    report.errors(),
-                    Kind::Example,
-                    "the example is invalid: ",
-                );
+                let prefix = "the example is invalid: ";
+                let errors = at_findings(source, report.errors(), FaultKind::Example, prefix);
                 case.faults.extend(errors);
             }
         }
@@ -79,26 +78,25 @@ impl Judge<'_> {
     }
 
     /// Whether a document without a verdict isn't already wrong by the rules that were checked.
-    fn needs_missing_check(&self, document: &Document, report: &Report) -> bool {
-        let expected = self.expectations.entries.get(&document.name);
-        let (Suite::Fixtures, Some(expected)) = (document.suite, expected) else {
-            return document.suite != Suite::Serialization;
+    fn needs_missing_check(&self, validated: &Validated, report: &Report) -> bool {
+        let expected = self.expectations.entries.get(&validated.name);
+        let (Suite::Fixtures, Some(expected)) = (validated.suite, expected) else {
+            return validated.suite != Suite::Serialization;
         };
         let (actual, lacking) = (Expectation::of(&report.findings), report.not_checked());
         let is_lacking = |missing: &Mismatch| lacking.iter().any(|it| it.rule == missing.rule);
         actual.without(expected).is_empty() && expected.without(&actual).iter().all(is_lacking)
     }
 
-    fn fixture(&self, document: &Document, report: &Report, case: &mut Case) {
-        let (name, file) = (&document.name, &document.source.name);
-        let misplaced = misplaced(document, report);
-        let fits_folder = misplaced.is_none();
+    fn fixture(&self, fixture: &Validated, report: &Report, case: &mut CaseResult) {
+        let (name, source) = (&fixture.name, &fixture.document.source);
+        let misplaced = misplaced(fixture, report);
         let actual = Expectation::of(&report.findings);
         if let Some(expected) = self.expectations.entries.get(name) {
             (case.missing, case.unexpected) = (expected.without(&actual), actual.without(expected));
-            case.faults.extend(self.missing(document, &case.missing));
-            case.faults
-                .extend(unexpected(document, report, &case.unexpected));
+            let missing = (case.missing.iter()).map(|it| self.missing(fixture, expected, it));
+            case.faults.extend(source.place(missing.collect()));
+            (case.faults).extend(unexpected(source, report, &case.unexpected));
             if !case.missing.is_empty() || !case.unexpected.is_empty() {
                 case.entry = Some(actual.entry(name));
             }
@@ -106,15 +104,13 @@ impl Judge<'_> {
             return;
         }
         let list = &self.expectations.source.name;
-        let mut fault = Fault::new(
-            Kind::Expectation,
-            format!("the fixture has no expectation in {list}"),
-        );
-        if let Some(contradicted) = self.recording {
-            let is_known = |finding: &Finding| self.spec.rule(&finding.rule).is_some();
-            let cause = if !fits_folder {
+        let message = format!("the fixture has no expectation in {list}");
+        let mut fault = FaultKind::Expectation.in_file(&source.name, message);
+        if let Some(contradicted) = &self.recording {
+            let is_known = |finding: &Finding| self.run.spec.rule(&finding.rule).is_some();
+            let cause = if misplaced.is_some() {
                 "it contradicts its folder"
-            } else if contradicted.contains(name) {
+            } else if contradicted.contains(&**name) {
                 "it contradicts a citation"
             } else if !case.faults.is_empty() || !report.findings.iter().all(is_known) {
                 "its result isn't sound, or names a rule that has no record"
@@ -123,181 +119,137 @@ impl Judge<'_> {
                 return;
             };
             fault.message = format!("the fixture's expectation was not recorded: {cause}");
-        } else if fits_folder {
+        } else if misplaced.is_none() {
             fault = fault.help("add the entry, or let `--record` add it");
             case.entry = Some(actual.entry(name));
         }
-        case.faults.push(fault.in_file(file));
+        case.faults.push(fault);
         case.faults.extend(misplaced);
     }
 
-    /// Points at where each finding should have been: its pinned location or else its cited fragment.
-    fn missing(&self, document: &Document, missing: &[Mismatch]) -> Vec<Fault> {
-        let expected = self.expectations.entries.get(&document.name);
-        let fault = |Mismatch {
-                         rule,
-                         severity,
-                         location,
-                     }: &Mismatch| {
-            let pinned = || {
-                expected?
-                    .of_severity(*severity)
-                    .0
-                    .get(rule)?
-                    .as_ref()?
-                    .first()
-            };
-            let cited = || {
-                let mut citations = self.spec.rule(rule)?.fixtures.iter();
-                Some(
-                    &citations
-                        .find(|citation| citation.path == document.name)?
-                        .pointer,
-                )
-            };
-            let location = location.as_ref().or_else(pinned);
-            let place = location.map_or(String::new(), |at| format!(" at {}", pointer(at)));
-            let path = (location.or_else(cited)).and_then(|at| Path::resolve(at, document.value()));
-            let fault = Fault::new(Kind::Missing, format!("missing {severity} `{rule}`{place}"))
-                .of_rule(rule);
-            match (location, path) {
-                (Some(_), None) => (
-                    fault.help("the fixture has nothing at that location"),
-                    Path::default(),
-                ),
-                (_, path) => (fault, path.unwrap_or_default()),
-            }
+    /// Points at where a finding should have been: its pinned location or else its cited fragment.
+    fn missing(&self, fixture: &Validated, expected: &Expectation, it: &Mismatch) -> Diagnostic {
+        let (rule, severity) = (&it.rule, it.severity);
+        let pinned = || {
+            expected
+                .of_severity(severity)
+                .0
+                .get(rule)?
+                .as_ref()?
+                .first()
         };
-        fault::at_paths(&document.source, missing.iter().map(fault).collect())
-    }
-
-    fn decoding(&self, document: &Document, report: &Report) -> Vec<Fault> {
-        let wrong = |message: &str| {
-            let fault = Fault::new(Kind::Case, message).of_rule(SERIALIZATION);
-            vec![fault.in_file(&document.source.name)]
+        let cited = || {
+            let mut citations = self.run.spec.rule(rule)?.fixtures.iter();
+            Some(&citations.find(|it| it.path == fixture.name)?.pointer)
         };
-        let folder = document.name.split('/').nth(1).unwrap_or_default();
-        match (folder, rejection(report)) {
-            ("expected-invalid", None) => {
-                wrong("the file is in expected-invalid, but it is decoded")
-            }
-            ("expected-invalid", Some(_)) => Vec::new(),
-            (_, Some(error)) => {
-                let prefix = format!("the file is in {folder}, but it is rejected: ");
-                shown(document, [error], Kind::Case, &prefix)
-            }
-            ("equivalent", None) => self
-                .twin_differs(document)
-                .map_or(Vec::new(), |cause| wrong(&cause)),
-            (_, None) => Vec::new(),
+        let location = it.location.as_ref().or_else(pinned);
+        let place = location.map_or(String::new(), |at| format!(" at {}", pointer(at)));
+        let message = format!("missing {severity} `{rule}`{place}");
+        let fault = FaultKind::Missing.fault(message).of_rule(rule);
+        let resolve = |at: &String| Path::resolve(at, fixture.document.value());
+        match location.or_else(cited).and_then(resolve) {
+            None if location.is_some() => fault.help("the fixture has nothing at that location"),
+            path => fault.at(path.unwrap_or_default()),
         }
     }
 
+    fn decoding(&self, case: &Validated, report: &Report) -> Vec<Diagnostic> {
+        let source = &case.document.source;
+        let folder = case.name.split('/').nth(1).unwrap_or_default();
+        let message = match (folder, rejection(report)) {
+            ("expected-invalid", None) => {
+                Some("the file is in expected-invalid, but it is decoded".into())
+            }
+            ("expected-invalid", Some(_)) => None,
+            (_, Some(error)) => {
+                let prefix = format!("the file is in {folder}, but it is rejected: ");
+                return at_findings(source, [error], FaultKind::Case, &prefix);
+            }
+            ("equivalent", None) => self.twin_differs(case),
+            (_, None) => None,
+        };
+        let fault = message.map(|message| FaultKind::Case.in_file(&source.name, message));
+        Vec::from_iter(fault.map(|fault| fault.of_rule(SERIALIZATION)))
+    }
+
     /// Files in `equivalent/` that share a name must hold the same data, and get the same findings.
-    fn twin_differs(&self, document: &Document) -> Option<String> {
-        let (stem, _) = document.name.rsplit_once('.')?;
-        let prefix = format!("{stem}.");
-        let start = (self.decodings).partition_point(|other| other.name < prefix);
-        let namesakes = self.decodings.iter().skip(start);
-        let mut namesakes = namesakes.take_while(|other| other.name.starts_with(&prefix));
-        let Some(twin) = namesakes.find(|other| other.source.syntax != document.source.syntax)
-        else {
-            let other = if document.source.syntax == Syntax::Json {
-                "YAML"
-            } else {
-                "JSON"
+    fn twin_differs(&self, case: &Validated) -> Option<String> {
+        let (syntax, names) = (case.document.source.syntax, &self.run.listing.serialization);
+        let prefix = format!("{}.", case.name.rsplit_once('.')?.0);
+        let later = &names[names.partition_point(|name| *name < prefix)..];
+        let namesakes = later.iter().take_while(|name| name.starts_with(&prefix));
+        let mut namesakes = namesakes.filter_map(|name| self.run.fixture(name));
+        let Some(twin) = namesakes.find(|other| other.document.source.syntax != syntax) else {
+            let other = match syntax {
+                Syntax::Json => "YAML",
+                Syntax::Yaml => "JSON",
             };
             return Some(format!(
                 "the file is in equivalent, but has no {other} twin of the same name"
             ));
         };
-        let findings =
-            |document: &Document| Some(Expectation::of(&document.answer.as_ref().ok()?.findings));
-        let name = &twin.source.name;
-        match mcprules_views::exact_difference(document.value(), &twin.decoded.as_ref().ok()?.value)
+        let (name, data) = (
+            &twin.document.source.name,
+            twin.document.decoded.as_ref().ok()?,
+        );
+        if let Some(difference) =
+            mcprules_views::exact_difference(case.document.value(), &data.value)
         {
-            Some(difference) => Some(format!(
-                "its data differs from {name} at {}",
-                pointer(&difference.path())
-            )),
-            None if findings(document)? != findings(twin)? => {
-                Some(format!("its findings differ from those of {name}"))
-            }
-            None => None,
+            let place = pointer(&difference.path());
+            return Some(format!("its data differs from {name} at {place}"));
         }
+        let differ = Expectation::of(case.findings()) != Expectation::of(twin.findings());
+        (differ && twin.answer.is_ok()).then(|| format!("its findings differ from those of {name}"))
     }
 }
 
-/// The error of a document that the validator couldn't decode.
-pub(super) fn rejection(report: &Report) -> Option<&Finding> {
-    report
-        .errors()
-        .find(|finding| finding.rule == SERIALIZATION)
-}
-
-fn misplaced(document: &Document, report: &Report) -> Option<Fault> {
-    let (folder, fitting) = (Folder::of(&document.name)?, Folder::for_report(report));
+fn misplaced(fixture: &Validated, report: &Report) -> Option<Diagnostic> {
+    let (folder, fitting) = (Folder::of(&fixture.name)?, Folder::for_report(report));
     let has = match fitting {
         _ if fitting == folder => return None,
         Folder::Invalid => "an error",
         Folder::Valid => "no findings",
         Folder::Warning => "only warnings",
     };
+    let source = &fixture.document.source;
     let message = format!("the fixture is in {}, but has {has}", folder.name());
     let help = format!("if that is meant, move it to {}", fitting.name());
-    let fault = Fault::new(Kind::Folder, message).help(help);
+    let fault = FaultKind::Folder.in_file(&source.name, message).help(help);
     let gravest = report.errors().chain(&report.findings).next();
-    let Some(marks) = document.source.mark(gravest).pop() else {
-        return Some(fault.in_file(&document.source.name));
-    };
-    fault::at_spans(&document.source, [(fault, marks.focus)]).pop()
+    Some(match source.mark(gravest).pop() {
+        Some(marks) => fault.labeled(source.label(&source.lines(), marks.focus, "")),
+        None => fault,
+    })
 }
 
-fn unexpected(document: &Document, report: &Report, mismatches: &[Mismatch]) -> Vec<Fault> {
-    let keys = mismatches
-        .iter()
-        .map(|m| (&*m.rule, m.severity, m.location.clone()));
-    let keys: HashSet<(&str, Severity, Option<String>)> = keys.collect();
-    let is_unexpected = |finding: &&Finding| {
+fn unexpected(source: &Source, report: &Report, mismatches: &[Mismatch]) -> Vec<Diagnostic> {
+    let keys = (mismatches.iter()).map(|it| (&*it.rule, it.severity, it.location.clone()));
+    let keys: HashSet<_> = keys.collect();
+    let findings = report.findings.iter().filter(|finding| {
         let has = |location| keys.contains(&(&*finding.rule, finding.severity, location));
         !keys.is_empty() && (has(None) || has(Some(finding.path.to_string())))
-    };
-    shown(
-        document,
-        report.findings.iter().filter(is_unexpected),
-        Kind::Unexpected,
-        "unexpected ",
-    )
+    });
+    at_findings(source, findings, FaultKind::Unexpected, "unexpected ")
 }
 
 /// A fault at each finding, which it describes after a prefix.
-fn shown<'a>(
-    document: &Document,
+fn at_findings<'a>(
+    source: &Source,
     findings: impl IntoIterator<Item = &'a Finding>,
-    kind: Kind,
+    kind: FaultKind,
     prefix: &str,
-) -> Vec<Fault> {
+) -> Vec<Diagnostic> {
     let findings: Vec<&Finding> = findings.into_iter().collect();
-    let marks = document.source.mark(findings.iter().copied());
-    let faults = findings.into_iter().map(|finding| {
-        let Finding {
-            rule,
-            severity,
-            message,
-            ..
-        } = finding;
-        let (place, colon) = (
-            pointer(&finding.path),
-            if message.is_empty() { "" } else { ": " },
-        );
-        Fault::new(
-            kind,
-            format!("{prefix}{severity} `{rule}` at {place}{colon}{message}"),
-        )
-        .of_rule(rule)
+    let lines = std::cell::LazyCell::new(|| source.lines());
+    let marks = source.mark(findings.iter().copied());
+    let faults = findings.into_iter().zip(marks).map(|(finding, marks)| {
+        let (rule, severity, place) = (&finding.rule, finding.severity, pointer(&finding.path));
+        let mut message = format!("{prefix}{severity} `{rule}` at {place}");
+        if !finding.message.is_empty() {
+            message += &format!(": {}", finding.message);
+        }
+        let label = source.label(&lines, marks.focus, "");
+        kind.fault(message).of_rule(rule).labeled(label)
     });
-    fault::at_spans(
-        &document.source,
-        faults.zip(marks.into_iter().map(|marks| marks.focus)),
-    )
+    faults.collect()
 }

@@ -1,7 +1,7 @@
-//! The release gate: runs every fixture and case of a spec, and checks its catalog.
+//! The release gate: judges the run of a spec's fixtures and cases, and checks its catalog.
 
+mod append;
 mod catalog;
-pub(crate) mod documents;
 mod evidence;
 mod fault;
 mod filter;
@@ -9,33 +9,25 @@ mod format;
 mod implemented;
 mod inventory;
 mod judge;
-pub(crate) mod operations;
 mod pinned;
-mod record;
 mod requirements;
 mod results;
 mod verdict;
 
-use std::collections::HashSet;
-
 use mcprules_model::text::nearest;
-use mcprules_model::{FileError, Spec};
-use mcprules_validate::Validator;
+use mcprules_model::{Diagnostic, Spec};
 use rayon::prelude::*;
 
-pub use evidence::demonstrate;
-pub use fault::{Fault, Kind};
-pub use record::append;
-pub use verdict::{Case, Cited, Status, Suite, Tally, Verdict};
+pub use append::append;
+pub use fault::FaultKind;
+pub use verdict::{CaseResult, Cited, Tally, Verdict};
 
-use crate::citations::Precision;
 use crate::expectations::Expectations;
 use crate::external::External;
-use crate::fixtures::{self, Listing};
 use crate::records::Record;
-use documents::Document;
+use crate::run::{Engine, Run, Status, Suite};
 use filter::Filter;
-use operations::Operated;
+use judge::Judge;
 
 /// How to run the gate.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,16 +36,9 @@ pub struct Options<'a> {
     pub filter: Option<&'a str>,
     /// The validator to test in place of the built-in one.
     pub validator: Option<&'a External>,
-    /// Whether a fixture without an expectation gets one in [`Case::recorded`], and so passes.
-    /// The caller then writes those with [`append`].
+    /// Whether a fixture without an expectation gets one in [`CaseResult::recorded`], and so
+    /// passes. The caller then writes those with [`append()`].
     pub record: bool,
-}
-
-/// What some checks found, and what they had no means to check.
-#[derive(Default)]
-struct Findings {
-    faults: Vec<Fault>,
-    not_checked: Vec<String>,
 }
 
 /// Runs the gate. An error is no verdict: something couldn't be read, or there was nothing to check.
@@ -61,109 +46,67 @@ pub fn run(
     spec: &Spec,
     expectations: &Expectations,
     options: Options,
-) -> Result<Verdict, FileError> {
-    let records = Record::all(spec);
-    let listing = fixtures::list(spec)?;
-    listing.require_fixtures(spec)?;
+) -> Result<Verdict, Diagnostic> {
+    let records = &Record::all(spec);
     let filter = options.filter.map(|text| Filter::new(spec, text));
-    let (ran, found) = rayon::join(
-        || run_cases(spec, &listing, filter.as_ref(), options.validator),
-        || check_catalog(spec, &records),
+    let is_needed = |name: &str| filter.as_ref().is_none_or(|filter| filter.needs(name));
+    // A decoding case may need its twin, so all of them run.
+    let select = |suite, name: &str| suite == Suite::Serialization || is_needed(name);
+    let (run, verdict) = rayon::join(
+        || {
+            Run::new(
+                spec,
+                Engine::new(spec, options.validator)?.tracing(),
+                select,
+            )
+        },
+        || check_catalog(spec, records),
     );
-    let ((documents, operations), mut found) = (ran?, found?);
-
-    let reports: Vec<_> = documents
-        .iter()
-        .flat_map(|document| &document.answer)
-        .collect();
-    let (lacking, unimplemented, precision) = match options.validator {
-        Some(_) => {
-            let (faults, rules) = implemented::external(spec, &records, &reports);
-            (faults, Some(rules), Precision::Document)
-        }
-        None => (
-            implemented::built_in(spec, &records),
-            None,
-            Precision::Fragment,
-        ),
-    };
-    found.faults.extend(lacking);
-    found
-        .faults
-        .extend(evidence::severities(spec, &records, &documents));
-
-    let shown = evidence::Shown::new(&documents, &operations, precision);
-    let citations = shown.citations(&records, |name| {
-        filter.as_ref().is_none_or(|filter| filter.needs(name))
-    });
-    let contradicted: HashSet<String> = citations
-        .faults
-        .iter()
-        .map(|(name, _)| name.clone())
-        .collect();
-    let judge = judge::Judge {
-        spec,
-        expectations,
-        decodings: (documents.iter().filter(|d| d.suite == Suite::Serialization)).collect(),
-        external: unimplemented.as_ref(),
-        recording: options.record.then_some(&contradicted),
-    };
-    let mut cases: Vec<Case> = documents
-        .par_iter()
-        .map(|document| judge.case(document))
-        .collect();
-    cases.extend(operations.iter().map(|case| case.outcome.clone()));
-
-    let mut cited = citations.cited;
-    let mut named_faults = [
-        citations.faults,
-        inventory::check(spec, &listing, expectations),
-    ]
-    .concat();
-    if let Some(filter) = &filter {
-        let involved = filter.involved(spec, expectations, &documents);
-        let concerns = |fault: &Fault| {
-            fault
-                .rule
-                .as_ref()
-                .is_some_and(|id| filter.selects_rule(id))
-        };
-        cases.retain(|case| filter.selects_name(&case.name) || involved.contains(&*case.name));
-        // A citation that keeps a selected fixture from being recorded must be seen, whoever makes it.
-        named_faults.retain(|(name, fault)| {
-            filter.selects_name(name) || involved.contains(&**name) || concerns(fault)
-        });
-        cited.retain(|cited| {
-            filter.selects_name(&cited.citation.path) || involved.contains(&*cited.citation.path)
-        });
-        found.faults.retain(concerns);
-    }
-    found
-        .faults
-        .extend(named_faults.into_iter().map(|(_, fault)| fault));
-    if let Some(text) = options
-        .filter
-        .filter(|_| cases.is_empty() && found.faults.is_empty())
-    {
-        return Err(nothing_matches(spec, text));
-    }
-    found
-        .not_checked
-        .extend(gaps(&documents, &operations, options));
+    let run = &run?;
+    run.require_fixtures()?;
     let mut verdict = Verdict {
         spec: spec.label(),
         validator: options.validator.map(|external| external.command.clone()),
         filter: options.filter.map(Into::into),
-        cases,
-        citations: cited,
-        faults: fault::locate(spec, found.faults)?,
-        not_run: listing
-            .not_run
-            .iter()
-            .map(|path| spec.files.display(path))
-            .collect(),
-        not_checked: found.not_checked,
+        not_run: Vec::from_iter(run.listing.not_run.iter().map(|it| spec.files.display(it))),
+        ..verdict?
     };
+    let unimplemented = implemented::check(run, records, &mut verdict.faults);
+    verdict.faults.extend(evidence::severities(run, records));
+    verdict.not_checked.extend(gaps(run, options));
+
+    let (citations, mut named_faults) = evidence::citations(run, records, is_needed);
+    verdict.citations = citations;
+    let contradicted = named_faults.iter().map(|(name, _)| &**name);
+    let judge = Judge {
+        run,
+        expectations,
+        recording: options.record.then(|| contradicted.collect()),
+    };
+    let unsound = results::check(run, &unimplemented, &mut verdict.faults);
+    let documents = run.documents.par_iter().zip(unsound);
+    verdict.cases = (documents.map(|(it, faults)| judge.document(it, faults))).collect();
+    (verdict.cases).extend(run.operations.iter().map(|it| judge.operation(it)));
+
+    named_faults.extend(inventory::check(run, expectations));
+    if let Some(filter) = &filter {
+        let involved = filter.involved(run, expectations);
+        let is_selected = |name: &str| filter.selects_name(name) || involved.contains(name);
+        let concerns = |fault: &Diagnostic| fault.rule.iter().any(|id| filter.selects_rule(id));
+        verdict.cases.retain(|case| is_selected(&case.name));
+        verdict.citations.retain(|cited| is_selected(&cited.path));
+        verdict.faults.retain(concerns);
+        // A citation that keeps a selected fixture from being recorded must be seen, whoever makes it.
+        named_faults.retain(|(name, fault)| is_selected(name) || concerns(fault));
+    }
+    (verdict.faults).extend(named_faults.into_iter().map(|(_, fault)| fault));
+    if let Some(text) = options.filter
+        && verdict.cases.is_empty()
+        && verdict.faults.is_empty()
+    {
+        return Err(nothing_matches(spec, text));
+    }
+    verdict.faults = spec.files.place(verdict.faults)?;
     // A missing check is one fault, and not one for each document.
     if verdict.explains_unchecked() {
         let cases = verdict.cases.iter_mut();
@@ -174,86 +117,43 @@ pub fn run(
     Ok(verdict)
 }
 
-fn run_cases(
-    spec: &Spec,
-    listing: &Listing,
-    filter: Option<&Filter>,
-    external: Option<&External>,
-) -> Result<(Vec<Document>, Vec<Operated>), FileError> {
-    let needed = |name: &&String| filter.is_none_or(|filter| filter.needs(name));
-    let examples = fixtures::examples(spec)?;
-    let fixtures = listing
-        .fixtures
-        .iter()
-        .filter(needed)
-        .map(|name| (Suite::Fixtures, name));
-    // A decoding case may need its twin, so all of them run.
-    let decodings = listing
-        .serialization
-        .iter()
-        .map(|name| (Suite::Serialization, name));
-    let examples = examples
-        .iter()
-        .filter(needed)
-        .map(|name| (Suite::Examples, name));
-    let names = fixtures.chain(decodings).chain(examples);
-    let names = names.map(|(suite, name)| (suite, name.clone())).collect();
-
-    let validator = Validator::new(spec)?;
-    // An outside validator answers for the rules that mcprules lacks, but runs no operation.
-    let partial = external
-        .map(|_| Validator::new(&implemented::part(spec)))
-        .transpose()?;
-    let cases = listing.operations.par_iter().filter(needed);
-    let operations = cases
-        .map(|name| operations::run(spec, name, partial.as_ref().unwrap_or(&validator)))
-        .collect();
-    let documents = documents::validate(spec, names, &validator.tracing(), external)?;
-    Ok((documents, operations))
-}
-
-/// The checks that need no validator.
-fn check_catalog(spec: &Spec, records: &[Record]) -> Result<Findings, FileError> {
-    let (faults, (requirements, pinned)) = rayon::join(
-        || catalog::check(spec, records),
-        || {
-            rayon::join(
-                || requirements::check(spec, records),
-                || pinned::check(spec, records),
-            )
-        },
-    );
-    let (requirements, pinned) = (requirements?, pinned?);
-    Ok(Findings {
-        faults: [faults?, requirements.faults, pinned.faults].concat(),
-        not_checked: [requirements.not_checked, pinned.not_checked].concat(),
-    })
+/// The checks that need no validator. Each gives its faults, and what it had no means to check.
+fn check_catalog(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
+    let checks = [
+        format::check,
+        catalog::check,
+        requirements::check,
+        pinned::check,
+    ];
+    let parts: Vec<_> = checks.par_iter().map(|it| it(spec, records)).collect();
+    let mut all = Verdict::default();
+    for part in parts {
+        let part = part?;
+        all.faults.extend(part.faults);
+        all.not_checked.extend(part.not_checked);
+    }
+    Ok(all)
 }
 
 /// What this run, by its options, doesn't vouch for.
-fn gaps(documents: &[Document], operations: &[Operated], options: Options) -> Vec<String> {
+fn gaps(run: &Run, options: Options) -> Vec<String> {
     let mut gaps = Vec::new();
-    let has_examples = documents
-        .iter()
-        .any(|document| document.suite == Suite::Examples);
-    match options.filter {
-        Some(filter) => gaps.push(format!("everything that `{filter}` doesn't select")),
-        None if !has_examples => gaps.push("examples: the spec has none".into()),
-        None => {}
+    if let Some(filter) = options.filter {
+        gaps.push(format!("everything that `{filter}` doesn't select"));
+    } else if run.suite(Suite::Examples).next().is_none() {
+        gaps.push("examples: the spec has none".into());
     }
-    if options.validator.is_some() && !operations.is_empty() {
-        gaps.push(
-            "the validator's own views, merges and projections: mcprules ran those cases, with the checks that it has".into(),
-        );
+    if run.engine.is_external() && !run.operations.is_empty() {
+        let gap = "the validator's own views, merges and projections: \
+                   mcprules ran those cases, with the checks that it has";
+        gaps.push(gap.into());
     }
     gaps
 }
 
-fn nothing_matches(spec: &Spec, filter: &str) -> FileError {
+fn nothing_matches(spec: &Spec, filter: &str) -> Diagnostic {
     let meant = nearest(filter, spec.rules.iter().map(|rule| &*rule.id));
     let hint = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
-    FileError::new(
-        &spec.origin,
-        format!("no fixture or rule matches `{filter}`{hint}"),
-    )
+    let message = format!("no fixture or rule matches `{filter}`{hint}");
+    Diagnostic::new(&spec.origin, message)
 }

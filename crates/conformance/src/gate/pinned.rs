@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use data_encoding::HEXLOWER;
 use mcprules_model::text::counted;
-use mcprules_model::{FileError, Spec, Step};
+use mcprules_model::{Diagnostic, Spec, Step};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::Findings;
-use super::fault::{Fault, Kind};
+use super::fault::FaultKind;
+use super::verdict::Verdict;
 use crate::records::Record;
 
 const FOLDER: &str = "validation/mcp-schemas/";
@@ -29,17 +29,17 @@ struct Pin {
 /// How many lines each pinned file has, if it is there.
 type Lengths = HashMap<String, Option<usize>>;
 
-pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileError> {
-    let mut found = Findings::default();
+pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
+    let mut found = Verdict::default();
     let mut lengths = None;
     let has_manifest = spec.files.exists(MANIFEST);
     if has_manifest {
         match spec.files.source(MANIFEST)?.parse_json() {
             Ok(manifest) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),
-            Err(error) => found.faults.push(Fault::unusable(Kind::Digest, error)),
+            Err(error) => found.faults.push(FaultKind::Digest.of(error)),
         }
     }
-    let mut unchecked_ranges = 0;
+    let (manifest, mut unchecked_ranges) = (spec.files.display(MANIFEST), 0);
     for &record in records.iter().filter(|record| record.rule.is_active()) {
         for (field, location) in record.sources() {
             let Some((path, from, to)) = line_range(location) else {
@@ -50,17 +50,12 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileErr
                 _ if from == 0 || from > to => "that line range is empty".into(),
                 _ if file.is_none() => continue,
                 None if !has_manifest && spec.files.is_file(path) => {
-                    format!(
-                        "there is no {} to pin that file",
-                        spec.files.display(MANIFEST)
-                    )
+                    format!("there is no {manifest} to pin that file")
                 }
-                Some(None) => format!("{} doesn't list that file", spec.files.display(MANIFEST)),
+                Some(None) => format!("{manifest} doesn't list that file"),
                 Some(Some(&Some(lines))) if to > lines => {
-                    format!(
-                        "the line range is past the end of the file, which has {}",
-                        counted(lines, "line")
-                    )
+                    let length = counted(lines, "line");
+                    format!("the line range is past the end of the file, which has {length}")
                 }
                 Some(Some(Some(_))) => continue,
                 None | Some(Some(None)) => {
@@ -69,14 +64,11 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileErr
                 }
             };
             let message = format!("`{location}` is cited, but {cause}");
-            (found.faults).push(Fault::new(Kind::Location, message).at_field(record, &field));
+            (found.faults).push(FaultKind::Location.at_field(record, &field, message));
         }
     }
     let ranges = counted(unchecked_ranges, "cited line range");
-    let absent = lengths
-        .iter()
-        .flatten()
-        .filter(|(_, lines)| lines.is_none());
+    let absent = lengths.iter().flatten().filter(|(_, it)| it.is_none());
     let absent: BTreeSet<&str> = absent.map(|(file, _)| &**file).collect();
     if !absent.is_empty() {
         let files = Vec::from_iter(absent).join(", ");
@@ -94,8 +86,8 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Findings, FileErr
 fn check_digests(
     spec: &Spec,
     manifest: Manifest,
-    faults: &mut Vec<Fault>,
-) -> Result<Lengths, FileError> {
+    faults: &mut Vec<Diagnostic>,
+) -> Result<Lengths, Diagnostic> {
     let mut lengths = Lengths::new();
     for (index, pin) in manifest.files.into_iter().enumerate() {
         let path = format!("{FOLDER}{}", pin.path);
@@ -112,9 +104,10 @@ fn check_digests(
             let (file, actual) = (spec.files.display(&path), as_committed());
             let message = format!("{file} doesn't match its digest: its SHA-256 is {actual}");
             let steps = ["files".into(), Step::Index(index), "sha256".into()];
-            let fault =
-                Fault::new(Kind::Digest, message).help("restore the file, or pin the new one");
-            faults.push(fault.at(MANIFEST, steps.into_iter().collect()));
+            let fault = FaultKind::Digest
+                .in_file(MANIFEST, message)
+                .at(steps.into_iter().collect());
+            faults.push(fault.help("restore the file, or pin the new one"));
         }
         lengths.insert(pin.path, Some(text.lines().count()));
     }

@@ -1,19 +1,46 @@
 //! Holds an outside validator's rule results to section 16.5.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{
-    Enforcement, Report, ResultStatus, Rule, RuleResult, Severity, SkipReason, Spec, Value,
+    Diagnostic, Enforcement, Report, ResultStatus, Rule, RuleResult, Severity, Spec, Value,
 };
+use rayon::prelude::*;
+
+use super::fault::FaultKind;
+use crate::run::{Run, Validated};
+
+/// The faults of each document's result, in the run's order. The rules that are `unimplemented`
+/// are reported once for the whole run, and not here.
+pub(super) fn check(
+    run: &Run,
+    unimplemented: &HashSet<&str>,
+    _: &mut Vec<Diagnostic>,
+) -> Vec<Vec<Diagnostic>> {
+    let check = |Validated {
+                     document, answer, ..
+                 }: &Validated| {
+        // A document that can't be decoded needn't have rule results.
+        let (Ok(report), Ok(decoded), true) = (answer, &document.decoded, run.engine.is_external())
+        else {
+            return Vec::new();
+        };
+        let problems = problems(run.spec, &decoded.value, report, unimplemented).into_iter();
+        let fault = |(rule, message): (Option<&str>, _)| Diagnostic {
+            rule: rule.map(Into::into),
+            ..FaultKind::Result.in_file(&document.source.name, message)
+        };
+        problems.map(fault).collect()
+    };
+    run.documents.par_iter().map(check).collect()
+}
 
 /// What is wrong with the rule results of one document, each with the rule concerned.
-///
-/// The rules that are `unimplemented` are reported once for the whole run, and not here.
-pub(super) fn check<'a>(
+fn problems<'a>(
     spec: &'a Spec,
     document: &Value,
     report: &'a Report,
-    unimplemented: &BTreeSet<&str>,
+    unimplemented: &HashSet<&str>,
 ) -> Vec<(Option<&'a str>, String)> {
     if report.results.is_empty() {
         let cause =
@@ -98,32 +125,4 @@ fn untrue(rule: &Rule, results: &[&RuleResult], report: &Report) -> Option<Strin
         return None;
     };
     Some(problem.into())
-}
-
-/// The active rules that an outside validator shows no sign of checking, or disowns for some
-/// protocol versions; then with those versions.
-pub(super) fn unimplemented<'a>(
-    spec: &'a Spec,
-    reports: impl Iterator<Item = &'a Report>,
-) -> Vec<(&'a Rule, BTreeSet<&'a str>)> {
-    let mut seen: HashMap<&str, Option<BTreeSet<&str>>> = HashMap::new();
-    for result in reports.flat_map(|report| &report.results) {
-        let disowned = seen.entry(&result.rule).or_default();
-        if result.reason == Some(SkipReason::NotImplemented) {
-            (disowned.get_or_insert_default()).extend(result.protocol_version.as_deref());
-        }
-    }
-    // Without any results, each document already has its fault.
-    let rules = spec
-        .rules
-        .iter()
-        .filter(|rule| rule.is_active() && !seen.is_empty());
-    let lacking = |rule: &'a Rule| {
-        let versions = seen
-            .get(&*rule.id)
-            .cloned()
-            .unwrap_or(Some(BTreeSet::new()))?;
-        Some((rule, versions))
-    };
-    rules.filter_map(lacking).collect()
 }

@@ -1,11 +1,11 @@
 //! What a run of the gate concluded.
 
-use std::fmt;
-
+use mcprules_model::{Diagnostic, Outcome};
 use serde::Serialize;
 
-use super::fault::{Fault, Kind};
+use super::fault::FaultKind;
 use crate::expectations::{Expectation, Mismatch};
+use crate::run::{Status, Suite};
 
 /// Everything that one run found.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -20,11 +20,11 @@ pub struct Verdict {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<String>,
     /// Each fixture, case and example that was run.
-    pub cases: Vec<Case>,
+    pub cases: Vec<CaseResult>,
     /// Each citation of an active rule.
     pub citations: Vec<Cited>,
     /// The faults that belong to no single case: those of the catalog, the text and the folders.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Diagnostic>,
     /// Folders of cases that the gate can't run. They don't fail it.
     pub not_run: Vec<String>,
     /// What the spec gave no means to check. That doesn't fail it either.
@@ -33,7 +33,7 @@ pub struct Verdict {
 
 /// One fixture, case or example, and how it went.
 #[derive(Clone, Debug, Serialize)]
-pub struct Case {
+pub struct CaseResult {
     /// Its name, as a citation would give it.
     pub name: String,
     /// What sort it is.
@@ -50,7 +50,7 @@ pub struct Case {
     pub unexpected: Vec<Mismatch>,
     /// Why it didn't pass.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Diagnostic>,
     /// The YAML entry under which a failing fixture would pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
@@ -59,95 +59,17 @@ pub struct Case {
     pub recorded: Option<Expectation>,
 }
 
-/// The sorts of things that the gate runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Suite {
-    /// Validation fixtures.
-    Fixtures,
-    /// Decoding cases.
-    Serialization,
-    /// View, merge and projection cases.
-    Operations,
-    /// The documents in `examples/`.
-    Examples,
-}
-
-impl Suite {
-    /// All of them, in the order of reports.
-    pub const ALL: [Self; 4] = [
-        Self::Fixtures,
-        Self::Serialization,
-        Self::Operations,
-        Self::Examples,
-    ];
-
-    /// What reports call its members.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Fixtures => "fixtures",
-            Self::Serialization => "serialization cases",
-            Self::Operations => "operation cases",
-            Self::Examples => "examples",
-        }
-    }
-}
-
-impl fmt::Display for Suite {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// How a case went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    /// As expected.
-    Passed,
-    /// It has a result, and not the right one.
-    Wrong,
-    /// The validator ended abnormally.
-    Crashed,
-    /// The validator had to be stopped.
-    TimedOut,
-    /// The validator printed nothing about it.
-    Silent,
-    /// It is past a limit, or needs a protocol version that the operations don't know.
-    Unjudged,
-    /// It has no errors, but a rule that bears on it has no check.
-    NotChecked,
-}
-
-impl Status {
-    /// Whether there was a result to judge.
-    pub fn is_judged(self) -> bool {
-        matches!(self, Self::Passed | Self::Wrong)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Passed => "passed",
-            Self::Wrong => "wrong",
-            Self::Crashed => "crashed",
-            Self::TimedOut => "timed out",
-            Self::Silent => "silent",
-            Self::Unjudged => "unjudged",
-            Self::NotChecked => "not checked",
-        })
-    }
-}
-
 /// One citation of a rule record, and whether it holds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Cited {
     /// The citing rule.
     pub rule: String,
-    /// What it says.
-    #[serde(flatten)]
-    pub citation: mcprules_model::Citation,
+    /// The fixture or case.
+    pub path: String,
+    /// The fragment of it.
+    pub pointer: String,
+    /// What the rule is said to do there.
+    pub outcome: Outcome,
     /// Whether the fixture was seen to show that.
     pub holds: bool,
 }
@@ -163,27 +85,27 @@ pub struct Tally {
 
 impl FromIterator<bool> for Tally {
     fn from_iter<I: IntoIterator<Item = bool>>(outcomes: I) -> Self {
-        outcomes
-            .into_iter()
-            .fold(Self::default(), |tally, passed| Self {
-                passed: tally.passed + usize::from(passed),
-                total: tally.total + 1,
-            })
+        let outcomes = Vec::from_iter(outcomes);
+        Self {
+            passed: outcomes.iter().filter(|passed| **passed).count(),
+            total: outcomes.len(),
+        }
     }
 }
 
-impl Case {
-    /// A case that passes unless it has faults.
-    pub(super) fn new(name: &str, suite: Suite, file: &str, faults: Vec<Fault>) -> Self {
+impl CaseResult {
+    pub(super) fn new(
+        name: &str,
+        suite: Suite,
+        file: &str,
+        status: Status,
+        faults: Vec<Diagnostic>,
+    ) -> Self {
         Self {
             name: name.into(),
             suite,
             file: file.into(),
-            status: if faults.is_empty() {
-                Status::Passed
-            } else {
-                Status::Wrong
-            },
+            status,
             missing: Vec::new(),
             unexpected: Vec::new(),
             faults,
@@ -214,16 +136,16 @@ impl Verdict {
 
     /// Whether a fault says why cases go unchecked: a rule lacks its check, or a table its cell.
     pub(super) fn explains_unchecked(&self) -> bool {
-        (self.faults.iter()).any(|fault| matches!(fault.kind, Kind::Unimplemented | Kind::Table))
+        (self.faults.iter()).any(|it| FaultKind::Unimplemented.has(it) || FaultKind::Table.has(it))
     }
 
     /// The faults of the cases, then the others.
-    pub fn all_faults(&self) -> impl Iterator<Item = &Fault> {
+    pub fn all_faults(&self) -> impl Iterator<Item = &Diagnostic> {
         (self.cases.iter().flat_map(|case| &case.faults)).chain(&self.faults)
     }
 
     /// The cases of one sort.
-    pub fn suite(&self, suite: Suite) -> impl Iterator<Item = &Case> {
+    pub fn suite(&self, suite: Suite) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(move |case| case.suite == suite)
     }
 
@@ -239,10 +161,7 @@ impl Verdict {
 
     /// The entries that recording adds.
     pub fn recorded(&self) -> Vec<(&str, &Expectation)> {
-        (self
-            .cases
-            .iter()
-            .filter_map(|case| Some((&*case.name, case.recorded.as_ref()?))))
-        .collect()
+        let cases = self.cases.iter();
+        (cases.filter_map(|case| Some((&*case.name, case.recorded.as_ref()?)))).collect()
     }
 }

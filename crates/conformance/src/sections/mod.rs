@@ -4,7 +4,7 @@ mod reader;
 
 use std::collections::HashMap;
 
-use mcprules_model::{FileError, Spec};
+use mcprules_model::{Diagnostic, Spec};
 use rayon::prelude::*;
 
 /// The sections of a spec. A spec without any has no pages.
@@ -66,7 +66,7 @@ pub struct Sentence {
 
 impl Sections {
     /// Reads a spec's sections.
-    pub fn load(spec: &Spec) -> Result<Self, FileError> {
+    pub fn load(spec: &Spec) -> Result<Self, Diagnostic> {
         let folder = &spec.layout.sections;
         let mut names = spec.files.list(folder)?;
         names.retain(|name| name.to_ascii_lowercase().ends_with(".md") && !name.starts_with('.'));
@@ -96,7 +96,7 @@ impl Sections {
 
 impl Page {
     /// Reads one of a spec's Markdown files.
-    pub fn load(spec: &Spec, path: &str) -> Result<Self, FileError> {
+    pub fn load(spec: &Spec, path: &str) -> Result<Self, Diagnostic> {
         Ok(Self::parse(path, &spec.files.source(path)?.text))
     }
 

@@ -1,53 +1,53 @@
 //! Finds the passing twin of each failing example.
 
 use mcprules_conformance::citations::{findings_in, fragment};
-use mcprules_model::{Outcome, Rule};
+use mcprules_conformance::run::Run;
+use mcprules_model::{Outcome, Rule, Value};
 
+use super::document::shown;
 use super::example::{Example, Fix};
-use super::{Bench, Run};
 use crate::listing::{Excerpt, Listing, Twin};
 
 /// Each failing example is compared with at most so many passing ones, to keep the time linear.
 const MOST_CANDIDATES: usize = 16;
 
 /// An executed example of a document.
-struct Side<'a> {
+struct Candidate<'a> {
     index: usize,
     example: &'a Example<'a>,
-    run: &'a Run,
+    document: &'a Value,
     /// The document, which may not decode, without the comment that it may open with.
     body: Listing,
 }
 
 /// Gives the failing examples of one rule their fixes.
-pub(super) fn add(bench: &Bench, rule: &Rule, examples: &mut [Example]) {
-    let sides = examples.iter().enumerate().filter_map(|(index, example)| {
-        let run = bench
-            .run(&example.citation.path)
-            .ok()
-            .filter(|_| example.is_executed)?;
-        let text = &run.shown.text;
+pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
+    let candidates = examples.iter().enumerate().filter_map(|(index, example)| {
+        let fixture = run.fixture(&example.citation.path);
+        let document = &fixture.filter(|_| example.is_executed)?.document;
+        let shown = shown(document);
+        let text = &shown.text;
         let comment = (text.split_inclusive('\n')).take_while(|line| line.starts_with('#'));
         let span = comment.map(str::len).sum()..text.len();
-        let body = Excerpt::new(&run.shown, &run.shown.lines(), span).listing;
-        Some(Side {
+        let body = Excerpt::new(&shown, &shown.lines(), span).listing;
+        Some(Candidate {
             index,
             example,
-            run,
+            document: document.value(),
             body,
         })
     });
-    let (failing, passing): (Vec<_>, Vec<_>) = sides.partition(|side| side.example.fails());
-    let fix = |failing: &Side| {
+    let (failing, passing): (Vec<_>, Vec<_>) = candidates.partition(|it| it.example.fails());
+    let fix = |failing: &Candidate| {
         let twins = passing.iter().take(MOST_CANDIDATES).filter_map(|passing| {
             let twin = documents_twin(failing, passing).or_else(|| {
                 let twin = Twin::new(&failing.example.fragment, &passing.example.fragment)?;
-                mends(bench, rule, failing, passing)?.then_some(twin)
+                mends(run, rule, failing, passing)?.then_some(twin)
             })?;
             Some((passing, twin))
         });
         // Meeting a rule is a better fix than getting out of its reach.
-        let evades = |side: &Side| side.example.citation.outcome == Outcome::NotApplicable;
+        let evades = |it: &Candidate| it.example.citation.outcome == Outcome::NotApplicable;
         let (passing, twin) =
             twins.min_by_key(|(passing, twin)| (evades(passing), twin.changed))?;
         Some((failing.index, passing.index, twin.listing()))
@@ -59,23 +59,22 @@ pub(super) fn add(bench: &Bench, rule: &Rule, examples: &mut [Example]) {
 }
 
 /// Two documents about the same server. Their fix may lie outside the fragment, as in a scope.
-fn documents_twin<'a>(failing: &'a Side, passing: &'a Side) -> Option<Twin<'a>> {
-    let [name, other] = [failing, passing].map(|side| side.run.document.pointer("/info/name"));
+fn documents_twin<'a>(failing: &'a Candidate, passing: &'a Candidate) -> Option<Twin<'a>> {
+    let [name, other] = [failing, passing].map(|it| it.document.pointer("/info/name"));
     (name.is_none() || name == other).then(|| Twin::new(&failing.body, &passing.body))?
 }
 
 /// Whether the passing fragment, put in the place of the failing one, silences the rule there and
 /// breaks nothing else. Two fragments may look alike and yet differ in a way that doesn't matter.
-fn mends(bench: &Bench, rule: &Rule, failing: &Side, passing: &Side) -> Option<bool> {
-    let mut document = failing.run.document.clone();
+fn mends(run: &Run, rule: &Rule, failing: &Candidate, passing: &Candidate) -> Option<bool> {
+    let mut document = failing.document.clone();
     let path = fragment(failing.example.citation, &document).ok()?;
-    let before = bench.validator.validate_value(&document).ok()?;
+    let before = run.validator().validate_value(&document).ok()?;
     let replacement = passing
-        .run
         .document
         .pointer(&passing.example.citation.pointer)?;
     *document.at_mut(&path)? = replacement.clone();
-    let after = bench.validator.validate_value(&document).ok()?;
+    let after = run.validator().validate_value(&document).ok()?;
 
     let [was, is] = [&before, &after].map(|report| findings_in(report, &rule.id, &path).count());
     let stops_sooner = after.stopped_at.is_some() && after.stopped_at != before.stopped_at;

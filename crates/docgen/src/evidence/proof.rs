@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use mcprules_conformance::fixtures::Folder;
-use mcprules_model::{APPLIES, FileError, Outcome, ResultStatus, Rule, Source, Spec, Table, Value};
+use mcprules_conformance::run::{Run, Suite, Validated};
+use mcprules_model::{
+    APPLIES, Diagnostic, Outcome, ResultStatus, Rule, Source, Spec, Table, Value,
+};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use super::{Bench, Example, Run};
+use super::example::Example;
 
 /// How well a fixture proves a cell, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,36 +36,34 @@ pub struct Proof {
 pub struct Proofs(HashMap<(String, String), Proof>);
 
 /// A cell, with how well a fixture proves it.
-type Showing<'a> = (&'a Rule, &'a str, Strength);
+type ProvenCell<'a> = (&'a Rule, &'a str, Strength);
 
 impl Proofs {
-    pub(super) fn find(bench: &Bench, examples: &[Vec<Example>]) -> Result<Self, FileError> {
+    pub(super) fn find(run: &Run, examples: &[Vec<Example>]) -> Result<Self, Diagnostic> {
         // Silence alone proves nothing: the document may hold nothing that the rule checks.
         // So a cell that switches a rule off is tried switched on.
-        let switched_on = Validator::new(&applying_everywhere(bench.spec))?;
-        let runs = (bench.runs.par_iter()).filter(|(name, _)| Folder::of(name).is_some());
-        let runs = runs.filter_map(|(name, run)| Some((name, run.as_ref().ok()?)));
-        let shown: Vec<_> = runs
-            .map(|(name, run)| (name, run, showings(bench, run, &switched_on)))
-            .collect();
+        let switched_on = Validator::new(&applying_everywhere(run.spec))?;
+        let fixtures: Vec<_> = run.suite(Suite::Fixtures).collect();
+        let cells = (fixtures.par_iter()).map(|it| proven_by(run.spec, it, &switched_on));
+        let cells: Vec<_> = cells.collect();
 
         let mut proofs = Self::default();
-        for (rule, examples) in bench.spec.rules.iter().zip(examples) {
+        for (rule, examples) in run.spec.rules.iter().zip(examples) {
             for example in examples.iter().filter(|example| example.is_executed) {
-                for showing in cited_showings(bench, rule, example) {
-                    proofs.offer(showing, &example.citation.path, &example.file);
+                for cell in proven_by_citation(run, rule, example) {
+                    proofs.offer(cell, &example.citation.path, &example.file);
                 }
             }
         }
-        for (name, run, showings) in shown {
-            for showing in showings {
-                proofs.offer(showing, name, &run.source);
+        for (fixture, cells) in fixtures.into_iter().zip(cells) {
+            for cell in cells {
+                proofs.offer(cell, &fixture.name, &fixture.document.source);
             }
         }
         Ok(proofs)
     }
 
-    fn offer(&mut self, (rule, version, strength): Showing, fixture: &str, file: &Source) {
+    fn offer(&mut self, (rule, version, strength): ProvenCell, fixture: &str, file: &Source) {
         let rank = (
             strength,
             rule.fixtures.iter().any(|cited| cited.path == fixture),
@@ -75,16 +75,13 @@ impl Proofs {
                 Strength::Examines => "passes",
                 Strength::Reports => "reports",
             };
-            let (fixture, file) = (fixture.into(), file.clone());
-            self.0.insert(
-                cell,
-                Proof {
-                    fixture,
-                    file,
-                    verdict,
-                    rank,
-                },
-            );
+            let proof = Proof {
+                fixture: fixture.into(),
+                file: file.clone(),
+                verdict,
+                rank,
+            };
+            self.0.insert(cell, proof);
         }
     }
 
@@ -99,11 +96,11 @@ impl Proofs {
 }
 
 /// The cells that an operation's case proves, or a fixture that is cited as `not-applicable`.
-fn cited_showings<'a>(bench: &Bench, rule: &'a Rule, example: &'a Example) -> Vec<Showing<'a>> {
+fn proven_by_citation<'a>(run: &Run, rule: &'a Rule, example: &'a Example) -> Vec<ProvenCell<'a>> {
     let versions = &example.protocol_versions;
     // With several versions, the fragment may be scoped to only some.
-    let is_unscoped = |run: &Run| !run.document.children().any(holds_scope);
-    if versions.len() > 1 && !bench.run(&example.citation.path).is_ok_and(is_unscoped) {
+    let is_unscoped = |it: &Validated| !it.document.value().children().any(holds_scope);
+    if versions.len() > 1 && !run.fixture(&example.citation.path).is_some_and(is_unscoped) {
         return Vec::new();
     }
     let is_proven = |version: &&String| match rule.table().and_then(|table| table.get(*version)) {
@@ -125,35 +122,39 @@ fn holds_scope(value: &Value) -> bool {
 }
 
 /// The cells that one fixture proves.
-fn showings<'a>(bench: &Bench<'a>, run: &'a Run, switched_on: &Validator) -> Vec<Showing<'a>> {
-    let mut showings = Vec::new();
+fn proven_by<'a>(
+    spec: &'a Spec,
+    fixture: &'a Validated,
+    switched_on: &Validator,
+) -> Vec<ProvenCell<'a>> {
+    let Ok(report) = &fixture.answer else {
+        return Vec::new();
+    };
+    let mut cells = Vec::new();
     let mut skipped = HashMap::new();
-    for result in &run.report.results {
-        let (Some(version), Some(rule)) = (&result.protocol_version, bench.spec.rule(&result.rule))
+    for result in &report.results {
+        let (Some(version), Some(rule)) = (&result.protocol_version, spec.rule(&result.rule))
         else {
             continue;
         };
         if rule.applies_to(version) {
-            showings.extend(strength(result.status).map(|it| (rule, version.as_str(), it)));
+            cells.extend(strength(result.status).map(|it| (rule, version.as_str(), it)));
         } else if rule.is_active() && result.status == ResultStatus::NotApplicable {
-            skipped.insert(
-                (rule.id.as_str(), version.as_str()),
-                (rule, version.as_str()),
-            );
+            skipped.insert((&*rule.id, &**version), (rule, &**version));
         }
     }
     if !skipped.is_empty()
-        && run.report.stopped_at.is_none()
-        && let Ok(report) = switched_on.validate_value(&run.document)
+        && report.stopped_at.is_none()
+        && let Ok(report) = switched_on.validate_value(fixture.document.value())
     {
-        showings.extend(report.results.iter().filter_map(|result| {
+        cells.extend(report.results.iter().filter_map(|result| {
             let strength = strength(result.status)?;
             let (rule, version) =
                 *skipped.get(&(&*result.rule, result.protocol_version.as_deref()?))?;
             Some((rule, version, strength))
         }));
     }
-    showings
+    cells
 }
 
 fn strength(status: ResultStatus) -> Option<Strength> {

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use mcprules_model::FileError;
+use mcprules_model::Diagnostic;
 use rayon::prelude::*;
 use tempfile::TempPath;
 
@@ -50,7 +50,7 @@ pub struct Update {
 
 impl Update {
     /// Compares a folder, which needn't exist, with a site.
-    pub fn new(site: Site, folder: &Path) -> Result<Self, FileError> {
+    pub fn new(site: Site, folder: &Path) -> Result<Self, Diagnostic> {
         let recorded = read(folder, RECORD)?;
         let mut earlier = Record::parse(recorded.as_deref().unwrap_or_default()).0;
         let mut vacant = Vec::new();
@@ -75,7 +75,8 @@ impl Update {
                 },
             ))
         };
-        let compared: Vec<Result<_, FileError>> = site.files.into_par_iter().map(compare).collect();
+        let compared: Vec<Result<_, Diagnostic>> =
+            site.files.into_par_iter().map(compare).collect();
 
         let mut record = Record::default();
         let (mut differences, mut kept, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
@@ -142,7 +143,7 @@ impl Update {
     /// Makes the changes. All new content is written aside before anything is replaced, and a
     /// replacement that fails undoes the earlier ones, so that the old site stays whole. If the
     /// process is killed, the next update knows which files this one wrote.
-    pub fn apply(&self) -> Result<(), FileError> {
+    pub fn apply(&self) -> Result<(), Diagnostic> {
         if let Some(first) = self.foreign.first() {
             let others = match self.foreign.len() - 1 {
                 0 => String::new(),
@@ -185,7 +186,7 @@ impl Update {
         journal.write_all(format!("\n{}", changes.text()).as_bytes())
     }
 
-    fn replace_files(&self, staging: &Path) -> Result<(), FileError> {
+    fn replace_files(&self, staging: &Path) -> Result<(), Diagnostic> {
         let path_of = |file: &Difference| self.folder.join(&file.path);
         let stage_wanted = |file: &Difference| {
             let path = path_of(file);
@@ -219,12 +220,12 @@ impl Update {
     }
 }
 
-fn error(path: &Path, cause: impl ToString) -> FileError {
-    FileError::new(path.display().to_string(), cause)
+fn error(path: &Path, cause: impl ToString) -> Diagnostic {
+    Diagnostic::new(path.display().to_string(), cause)
 }
 
 /// A file's text with LF line ends, or `None` if there is no file. No link is followed.
-fn read(folder: &Path, path: &str) -> Result<Option<String>, FileError> {
+fn read(folder: &Path, path: &str) -> Result<Option<String>, Diagnostic> {
     let mut full = folder.to_owned();
     let mut parts = path.split('/').peekable();
     while let Some(part) = parts.next() {

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use mcprules_conformance::sections;
-use mcprules_model::{FileError, Spec, UncheckedReason};
+use mcprules_model::{Diagnostic, Spec, UncheckedReason};
 
 use super::frame::Frame;
 use super::{Edition, Files, Place, title_case};
@@ -47,7 +47,7 @@ struct UncheckedMarkdown<'a> {
 }
 
 /// The marked part of the spec's overview file or, without marks, all that follows its title.
-pub fn read_overview(spec: &Spec, links: &Links) -> Result<Prose, FileError> {
+pub fn read_overview(spec: &Spec, links: &Links) -> Result<Prose, Diagnostic> {
     let path = &spec.layout.overview;
     if !spec.files.is_file(path) {
         return Ok(Prose::default());

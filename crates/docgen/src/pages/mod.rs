@@ -12,7 +12,7 @@ use std::fmt;
 
 use askama::Template;
 use mcprules_conformance::sections::Sections;
-use mcprules_model::{FileError, Owner, Rule, Spec};
+use mcprules_model::{Diagnostic, Owner, Rule, Spec};
 use rayon::prelude::*;
 
 use crate::evidence::Evidence;
@@ -234,7 +234,7 @@ fn title_case(name: &str) -> String {
 }
 
 /// Fails if a rule's page would replace another's, or lie among those of another owner.
-fn check_page_names(spec: &Spec) -> Result<(), FileError> {
+fn check_page_names(spec: &Spec) -> Result<(), Diagnostic> {
     let mut taken = HashMap::new();
     for rule in &spec.rules {
         let (id, path) = (&rule.id, rule_path(rule));

@@ -1,12 +1,13 @@
 //! A spec's files, wherever they are kept.
 
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::Revision;
 use super::store::{Entry, Store, join, outside, with_slashes};
-use crate::{Failing, FileError, Source};
+use crate::{Cause, Diagnostic, Source};
 
 /// Links can lead to one folder by more ways than could ever be walked.
 const MAX_FOLDERS: usize = 10_000;
@@ -38,9 +39,9 @@ impl Default for Files {
 impl Files {
     /// A folder on disk. Its repository is the nearest folder at or above it that has `.git` or
     /// the published `schemas/mcp-description`, or else the folder itself.
-    pub fn folder(path: &Path) -> Result<Self, FileError> {
+    pub fn folder(path: &Path) -> Result<Self, Diagnostic> {
         let full = path.canonicalize();
-        let full = full.map_err(|error| FileError::new(path.display().to_string(), error))?;
+        let full = full.map_err(|error| Diagnostic::new(path.display().to_string(), error))?;
         let is_root = |dir: &&Path| dir.join(".git").exists() || dir.join(SCHEMAS).is_dir();
         let root = full.ancestors().find(is_root).unwrap_or(&full);
         let (root, shown) = (root.to_owned(), path.to_owned());
@@ -53,8 +54,8 @@ impl Files {
 
     /// A folder at a revision of the repository around `repository`. As in git, `folder` starts at
     /// the repository's root unless it opens with `./` or `../`.
-    pub fn revision(repository: &Path, name: &str, folder: &str) -> Result<Self, FileError> {
-        let fail = |cause: String| FileError::new(name, cause);
+    pub fn revision(repository: &Path, name: &str, folder: &str) -> Result<Self, Diagnostic> {
+        let fail = |cause: String| Diagnostic::new(name, cause);
         let revision = Revision::open(repository, name).map_err(fail)?;
         let start = match folder.split('/').next() {
             Some("." | "..") => revision.prefix().map_err(fail)?,
@@ -84,7 +85,7 @@ impl Files {
     }
 
     /// The same repository, seen from another folder.
-    pub(super) fn enter(&self, path: &str) -> Result<Self, FileError> {
+    pub(super) fn enter(&self, path: &str) -> Result<Self, Diagnostic> {
         let mut files = self.clone();
         files.folder = match self.resolve(path) {
             Ok((folder, Entry::Folder)) => folder,
@@ -142,14 +143,14 @@ impl Files {
     }
 
     /// An error about one of these files.
-    pub fn error(&self, path: &str, cause: impl ToString) -> FileError {
-        FileError::new(self.display(path), cause)
+    pub fn error(&self, path: &str, cause: impl ToString) -> Diagnostic {
+        Diagnostic::new(self.display(path), cause)
     }
 
-    fn unreadable(&self, path: &str, error: io::Error) -> FileError {
+    fn unreadable(&self, path: &str, error: io::Error) -> Diagnostic {
         match error.kind() {
             ErrorKind::NotFound => self.error(path, "no such file"),
-            _ => self.error(path, error).failing(Failing::Unreadable),
+            _ => self.error(path, error).caused_by(Cause::Unreadable),
         }
     }
 
@@ -181,7 +182,7 @@ impl Files {
     }
 
     /// A file's bytes, exactly as stored.
-    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, FileError> {
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
         let bytes = self.resolve(path).and_then(|(real, entry)| match entry {
             Entry::File => self.store.read(&real),
             Entry::Folder => Err(io::Error::other("a folder, where a file is needed")),
@@ -192,17 +193,40 @@ impl Files {
 
     /// A file's text, named by [`Files::display`]. Lines end in LF, so that a Windows checkout
     /// reads the same.
-    pub fn source(&self, path: &str) -> Result<Source, FileError> {
-        let mut source = Source::new(self.display(path), self.bytes(path)?);
+    pub fn source(&self, path: &str) -> Result<Source, Diagnostic> {
+        Ok(self.source_of(path, &self.bytes(path)?))
+    }
+
+    /// What [`Files::source`] gives, for a caller that has the bytes.
+    pub fn source_of(&self, path: &str, bytes: &[u8]) -> Source {
+        let mut source = Source::new(self.display(path), bytes);
         if source.text.contains('\r') {
             source.text = source.text.replace("\r\n", "\n");
         }
-        Ok(source)
+        source
+    }
+
+    /// Sorts diagnostics by file and position. Each that has a [path](Diagnostic::at) must name
+    /// its file from the spec folder, and first gets its position there.
+    pub fn place(&self, diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let mut placed = Vec::new();
+        let mut by_file: BTreeMap<String, Vec<Diagnostic>> = BTreeMap::new();
+        for diagnostic in diagnostics {
+            match diagnostic.path {
+                Some(_) => (by_file.entry(diagnostic.file.clone()).or_default()).push(diagnostic),
+                None => placed.push(diagnostic),
+            }
+        }
+        for (file, diagnostics) in by_file {
+            placed.extend(self.source(&file)?.place(diagnostics));
+        }
+        placed.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));
+        Ok(placed)
     }
 
     /// The sorted names in a folder, those of folders and of links to them ending in `/`. A missing
     /// folder has none.
-    pub fn list(&self, path: &str) -> Result<Vec<String>, FileError> {
+    pub fn list(&self, path: &str) -> Result<Vec<String>, Diagnostic> {
         let fail = |error| self.unreadable(path, error);
         let folder = match self.resolve(path) {
             Ok((folder, Entry::Folder)) => folder,
@@ -225,7 +249,7 @@ impl Files {
 
     /// The paths of all files at or below a folder, sorted. A broken link is an error unless it is
     /// hidden, since it may stand for a folder.
-    pub fn walk(&self, path: &str) -> Result<Vec<String>, FileError> {
+    pub fn walk(&self, path: &str) -> Result<Vec<String>, Diagnostic> {
         let mut found = Vec::new();
         self.descend(path, &mut Vec::new(), &mut 0, &mut found)?;
         Ok(found)
@@ -237,7 +261,7 @@ impl Files {
         above: &mut Vec<String>,
         folders: &mut usize,
         found: &mut Vec<String>,
-    ) -> Result<(), FileError> {
+    ) -> Result<(), Diagnostic> {
         for name in self.list(folder)? {
             let path = format!("{folder}/{}", name.trim_end_matches('/'));
             match self.resolve(&path) {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::git;
 use super::settings::PathSettings;
 use super::{Files, Layout, Links, Settings, Spec, is_litter, is_readme};
-use crate::{Catalog, FileError, Rule, Syntax, Unchecked, Value};
+use crate::{Catalog, Diagnostic, Rule, Syntax, Unchecked, Value};
 
 const STATUS: &str = "specification-status.json";
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
@@ -44,12 +44,12 @@ struct UncheckedFile {
 impl Spec {
     /// Reads a folder, `REV:FOLDER` or `REV` of the current repository. `overrides` go before the
     /// spec's own `mcprules.yaml`.
-    pub fn open(origin: &str, overrides: &Settings) -> Result<Self, FileError> {
+    pub fn open(origin: &str, overrides: &Settings) -> Result<Self, Diagnostic> {
         let path = Path::new(origin);
         let files = if path.is_dir() {
             Files::folder(path)?
         } else if path.exists() {
-            return Err(FileError::new(
+            return Err(Diagnostic::new(
                 origin,
                 "a spec is a folder or a revision, not a file",
             ));
@@ -68,7 +68,7 @@ impl Spec {
     }
 
     /// Reads the spec that some files hold, and calls it `origin` in reports.
-    pub fn load(origin: &str, files: Files, overrides: &Settings) -> Result<Self, FileError> {
+    pub fn load(origin: &str, files: Files, overrides: &Settings) -> Result<Self, Diagnostic> {
         let (files, root) = match files.exists(STATUS) {
             true => (current_edition(&files)?, Some(files)),
             false => {
@@ -88,7 +88,7 @@ impl Spec {
         let front = front_matter(&files, &layout.sections)?;
         let version = settings.version.or(front.version).ok_or_else(|| {
             let cause = "the spec has no `version`, in its first section or in mcprules.yaml";
-            FileError::new(origin, cause)
+            Diagnostic::new(origin, cause)
         })?;
         if layout.schema.is_empty() {
             layout.schema = format!("../../schemas/mcp-description/{version}.json");
@@ -126,7 +126,7 @@ impl Spec {
 }
 
 /// The root of the published repository stands for its draft, or else for its stable release.
-fn current_edition(files: &Files) -> Result<Files, FileError> {
+fn current_edition(files: &Files) -> Result<Files, Diagnostic> {
     match files.source(STATUS)?.parse_json()? {
         RepositoryStatus { draft: Some(_), .. } => files.enter("spec/draft"),
         RepositoryStatus {
@@ -166,7 +166,7 @@ fn read_rules(
     origin: &str,
     files: &Files,
     layout: &Layout,
-) -> Result<(Vec<Rule>, RuleFiles), FileError> {
+) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
     let others = [
         &layout.schema,
@@ -206,13 +206,13 @@ fn read_rules(
             "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
             layout.rules
         );
-        return Err(FileError::new(origin, cause));
+        return Err(Diagnostic::new(origin, cause));
     }
     rules.sort_by(|a, b| a.id.cmp(&b.id));
     Ok((rules, rule_files))
 }
 
-fn read_unchecked(files: &Files, path: &str) -> Result<Vec<Unchecked>, FileError> {
+fn read_unchecked(files: &Files, path: &str) -> Result<Vec<Unchecked>, Diagnostic> {
     if !files.exists(path) {
         return Ok(Vec::new());
     }
@@ -220,7 +220,7 @@ fn read_unchecked(files: &Files, path: &str) -> Result<Vec<Unchecked>, FileError
     Ok(file.unchecked_requirements)
 }
 
-fn front_matter(files: &Files, sections: &str) -> Result<FrontMatter, FileError> {
+fn front_matter(files: &Files, sections: &str) -> Result<FrontMatter, Diagnostic> {
     let names = files.list(sections)?;
     let is_section = |name: &&String| name.ends_with(".md") && !name.starts_with('.');
     let Some(first) = names.iter().find(is_section) else {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use files::{Embedded, Files};
 pub use settings::{Links, Settings};
 
-use crate::{FileError, Rule, Source, Unchecked, Value};
+use crate::{Diagnostic, Rule, Source, Unchecked, Value};
 
 /// Everything that drives validation, with access to the spec's other files.
 ///
@@ -123,14 +123,14 @@ impl Spec {
     }
 
     /// The spec without its files, as text that [`Spec::from_prepared`] reads quickly.
-    pub fn prepare(&self) -> Result<String, FileError> {
+    pub fn prepare(&self) -> Result<String, Diagnostic> {
         let rest =
-            serde_json::to_string(self).map_err(|error| FileError::new(&self.origin, error))?;
+            serde_json::to_string(self).map_err(|error| Diagnostic::new(&self.origin, error))?;
         Ok(format!("{}\n{rest}", self.schema))
     }
 
     /// A spec that was compiled into the program.
-    pub fn from_prepared(prepared: &str, files: Embedded) -> Result<Self, FileError> {
+    pub fn from_prepared(prepared: &str, files: Embedded) -> Result<Self, Diagnostic> {
         let (schema, rest) = prepared.split_once('\n').unwrap_or_default();
         let schema = Source::new("the prepared spec", schema);
         Ok(Self {
@@ -139,7 +139,7 @@ impl Spec {
                 .map_err(|error| schema.decode_error(error))?
                 .value,
             files: Files::embedded(files),
-            ..serde_json::from_str(rest).map_err(|error| FileError::new(&schema.name, error))?
+            ..serde_json::from_str(rest).map_err(|error| Diagnostic::new(&schema.name, error))?
         })
     }
 }

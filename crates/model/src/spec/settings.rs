@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Files;
-use crate::{FileError, Path, Source};
+use crate::{Diagnostic, Path, Source};
 
 /// The version of the settings format that this release reads.
 const FORMAT: u32 = 1;
@@ -73,14 +73,14 @@ pub struct Links {
 
 impl Settings {
     /// Reads a settings file.
-    pub fn parse(source: &Source) -> Result<Self, FileError> {
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let mut settings: Self = source.parse_yaml::<Option<_>>()?.unwrap_or_default();
         settings
             .origins
             .push((source.clone(), settings.paths.clone()));
         match settings.format {
             None | Some(FORMAT) => Ok(settings),
-            Some(other) => Err(FileError::new(
+            Some(other) => Err(Diagnostic::new(
                 &source.name,
                 format!("the settings are in format {other}, and this mcprules reads {FORMAT}"),
             )),
@@ -88,7 +88,7 @@ impl Settings {
     }
 
     /// Those of a folder's `mcprules.yaml` or `mcprules.yml`; none if it has neither.
-    pub(super) fn read(files: &Files) -> Result<Self, FileError> {
+    pub(super) fn read(files: &Files) -> Result<Self, Diagnostic> {
         match NAMES.map(|name| files.exists(name).then_some(name)) {
             [None, None] => Ok(Self::default()),
             [Some(name), None] | [None, Some(name)] => Self::parse(&files.source(name)?),
@@ -99,7 +99,7 @@ impl Settings {
     }
 
     /// Fails at a path in force that isn't what its field needs, as its checks would be off.
-    pub(super) fn check_paths(&self, files: &Files) -> Result<(), FileError> {
+    pub(super) fn check_paths(&self, files: &Files) -> Result<(), Diagnostic> {
         let mut settled = Vec::new();
         for (source, paths) in &self.origins {
             for (field, path) in paths.required() {
@@ -112,9 +112,8 @@ impl Settings {
                     _ => files.enter(path).map(drop),
                 };
                 found.map_err(|error| {
-                    let place = source.locate([&Path::from_iter(["paths", field])]).pop();
-                    let start = place.unwrap_or_default().value.start;
-                    source.error_at(start, format!("`paths.{field}` names {error}"))
+                    let path = Path::from_iter(["paths", field]);
+                    source.error_at(&path, format!("`paths.{field}` names {error}"))
                 })?;
             }
         }

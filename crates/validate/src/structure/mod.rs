@@ -201,13 +201,7 @@ fn unusable(spec: &Spec, error: &ValidationError) -> Diagnostic {
         spec.files.source(&spec.layout.schema),
         Path::resolve(pointer, &spec.schema),
     ) {
-        (Ok(source), Some(path)) => {
-            let start = source
-                .locate([&path])
-                .first()
-                .map(|place| place.mark().start);
-            source.error_at(start.unwrap_or(0), message)
-        }
+        (Ok(source), Some(path)) => source.error_at(&path, message),
         _ => spec.files.error(&spec.layout.schema, message),
     }
 }

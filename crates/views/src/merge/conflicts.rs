@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use mcprules_model::{Path, Source, Step, Value};
 
 use super::{Owners, is_collection};
+use crate::Failure;
 use crate::compare::{Comparison, Difference};
 use crate::components::{COMPONENTS, Targets};
 use crate::layout::ROOT;
 use crate::shape::{Key, SCOPE, Shape, is_extension, strings};
-use crate::{Failure, Place};
 
 const NOT_EQUIVALENT: &str = "req-merge-equivalence";
 
@@ -181,7 +181,7 @@ impl<'a> Inputs<'a> {
         };
         (0..2).fold(failure, |failure, side| {
             let (input, path) = (pair[side], &difference.paths[side]);
-            failure.at(Place::new(input, &self.sources[input], path, &labels[side]))
+            failure.at(self.sources[input].label_at(path, &labels[side]))
         })
     }
 }

@@ -5,7 +5,7 @@ mod variants;
 
 use std::collections::BTreeMap;
 
-use mcprules_model::{FileError, Source, Value};
+use mcprules_model::{Diagnostic, Source, Value};
 use mcprules_validate::Validator;
 
 use self::conflicts::Inputs;
@@ -23,7 +23,7 @@ type Owners<'a> = BTreeMap<&'a str, usize>;
 /// inputs' views. It fails where no description can.
 pub fn merge(validator: &Validator, sources: &[Source]) -> Result<Output, Error> {
     if sources.is_empty() {
-        return Err(FileError::new("merge", "there are no inputs").into());
+        return Err(Diagnostic::new("merge", "there are no inputs").into());
     }
     let inputs = read(validator, sources, "req-merge-inputs")?;
     let (mut documents, warnings) = (inputs.result, inputs.warnings);

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use mcprules_model::text::nearest;
-use mcprules_model::{FileError, MAX_BYTES, Path, Source, Syntax, Value};
+use mcprules_model::{Diagnostic, MAX_BYTES, Path, Source, Syntax, Value};
 use mcprules_validate::Validator;
 use mcprules_validate::components::{Components, SCHEMAS};
 use mcprules_validate::mcp::{self, Shape, Type};
@@ -17,7 +17,7 @@ pub use self::postcondition::{Violation, postcondition};
 pub use self::primitive::Primitive;
 use crate::checked::read_for_version;
 use crate::shape::{SCOPE, applies, items, reference_in};
-use crate::{Error, Failure, Output, Place, format};
+use crate::{Error, Failure, Output, format};
 
 const SOURCE_INVALID: &str = "projection-source-invalid";
 const VERSION_NOT_DECLARED: &str = "projection-protocol-version-not-declared";
@@ -62,7 +62,7 @@ pub fn project(
     } = read_for_version(validator, source, version, ids)?;
     if !mcp::is_known(version) {
         let cause = format!("can't project to MCP {version}, whose types mcprules doesn't know");
-        return Err(FileError::new(&source.name, cause).into());
+        return Err(Diagnostic::new(&source.name, cause).into());
     }
     let is_chosen = |declaration: &Value| {
         applies(declaration, version)
@@ -100,12 +100,7 @@ fn not_applicable(
     let is_named = |declaration| kind.identifier_of(declaration) == Some(identifier);
     if let Some(at) = declarations.iter().position(is_named) {
         let scope = Path::from_iter([kind.collection()]).join(at).join(SCOPE);
-        return failure.at(Place::new(
-            0,
-            source,
-            &scope,
-            "it is declared for other versions",
-        ));
+        return failure.at(source.label_at(&scope, "it is declared for other versions"));
     }
     let applicable = declarations.iter().filter(|one| applies(one, version));
     match nearest(
@@ -180,7 +175,7 @@ impl Projection {
             let cause = format!(
                 "with its components spelled out, the result is larger than the limit of {limit} MiB"
             );
-            return Err(FileError::new(&source.name, cause).into());
+            return Err(Diagnostic::new(&source.name, cause).into());
         }
         Ok(())
     }
@@ -201,7 +196,7 @@ impl Projection {
         let mut path = Path::from_iter([kind.collection()]).join(at);
         path.0.extend_from_slice(&violation.path);
         Failure::new(POSTCONDITION_FAILED, message)
-            .at(Place::new(0, source, &path, violation.to_string()))
+            .at(source.label_at(&path, &violation.to_string()))
             .help(
                 "change the declaration, or scope it to other versions: projection repairs nothing",
             )

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use mcprules_conformance::gate::{Case, Fault, Status, Suite, Tally, Verdict};
-use mcprules_model::Severity;
+use mcprules_conformance::gate::{CaseResult, Tally, Verdict};
+use mcprules_conformance::run::{Status, Suite};
 use mcprules_model::text::printable;
+use mcprules_model::{Diagnostic, Severity};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
@@ -37,23 +38,19 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
 
 pub(super) fn annotations(verdict: &Verdict) -> String {
     let mut annotations = Annotations::default();
-    let annotate = |(fault, entry): (&Fault, Option<&String>)| {
+    let annotate = |(fault, entry): (&Diagnostic, Option<&String>)| {
         let mut message = printable(&fault.message).into_owned();
-        message.extend(
-            fault
-                .help
-                .iter()
-                .map(|help| format!("\nhelp: {}", printable(help))),
-        );
-        message
-            .extend(entry.map(|entry| {
-                format!("\nIf that is meant, the fixture's expectation is:\n{entry}")
-            }));
+        if let Some(help) = &fault.help {
+            message += &format!("\nhelp: {}", printable(help));
+        }
+        if let Some(entry) = entry {
+            message += &format!("\nIf that is meant, the fixture's expectation is:\n{entry}");
+        }
         annotations.add(&Annotation {
             severity: Severity::Error,
             file: Some(&path(verdict, &fault.file)),
-            position: Some(fault.position),
-            title: &format!("mcprules conform: {}", fault.kind),
+            position: fault.position,
+            title: &format!("mcprules conform: {}", fault.code),
             message: message.trim_end(),
         })
     };
@@ -84,7 +81,7 @@ pub(super) fn junit(verdict: &Verdict) -> Result<String> {
     }
     let mut catalog = TestSuite::new("catalog");
     for fault in &verdict.faults {
-        let name = format!("{} at {}:{}", fault.kind, fault.file, fault.position.line);
+        let name = format!("{} at {}:{}", fault.code, fault.file, fault.line());
         let status = failure(NonSuccessKind::Failure, std::slice::from_ref(fault), "");
         catalog.add_test_case(named(&name, "catalog", status));
     }
@@ -117,7 +114,7 @@ pub(super) fn junit(verdict: &Verdict) -> Result<String> {
     Ok(report.to_string()?)
 }
 
-fn test(verdict: &Verdict, case: &Case) -> TestCase {
+fn test(verdict: &Verdict, case: &CaseResult) -> TestCase {
     let entry = case.entry.as_deref().unwrap_or_default();
     let mut status = match case.status {
         Status::Passed => TestCaseStatus::success(),
@@ -137,9 +134,9 @@ fn named(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
     test
 }
 
-fn failure(kind: NonSuccessKind, faults: &[Fault], entry: &str) -> TestCaseStatus {
-    let line = |fault: &Fault| {
-        let line = format!("{}:{}: {}", fault.file, fault.position.line, fault.message);
+fn failure(kind: NonSuccessKind, faults: &[Diagnostic], entry: &str) -> TestCaseStatus {
+    let line = |fault: &Diagnostic| {
+        let line = format!("{}:{}: {}", fault.file, fault.line(), fault.message);
         format!("{}\n", printable(&line))
     };
     let mut status = TestCaseStatus::non_success(kind);

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use mcprules_conformance::gate::{Status, Suite, Tally, Verdict};
+use mcprules_conformance::gate::{Tally, Verdict};
 use mcprules_conformance::markdown;
+use mcprules_conformance::run::{Status, Suite};
 use mcprules_model::text::{counted, printable};
 
 use crate::output::{DIM, GREEN, RED};
@@ -128,7 +129,7 @@ pub(super) fn markdown(verdict: &Verdict, recorded_in: Option<&str>) -> String {
         text += "\n### Faults\n\n";
     }
     for fault in verdict.all_faults().take(MOST_LISTED) {
-        let place = markdown::code(&format!("{}:{}", fault.file, fault.position.line));
+        let place = markdown::code(&format!("{}:{}", fault.file, fault.line()));
         let _ = writeln!(text, "- {place}: {}", markdown::message(&fault.message));
     }
     if count > MOST_LISTED {

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use mcprules_model::{FileError, Spec};
+use mcprules_model::{Diagnostic, Spec};
 use notify::{Event, RecursiveMode, Watcher};
 
 use crate::{Verdict, output};
@@ -50,7 +50,7 @@ pub(super) fn run(
 
 /// The file to mend, when a spec doesn't load and so can't tell what it is made from.
 fn file_at_fault(error: &anyhow::Error) -> Option<PathBuf> {
-    let FileError { file, position, .. } = error.downcast_ref()?;
+    let Diagnostic { file, position, .. } = error.downcast_ref()?;
     position.and_then(|_| Path::new(file).canonicalize().ok())
 }
 

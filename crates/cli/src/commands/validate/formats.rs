@@ -1,15 +1,16 @@
 //! One document's findings, in each output format.
 
+use std::io::Write;
+
 use anyhow::Result;
 use mcprules_model::text::printable;
 use mcprules_model::{
-    Finding, Lines, Marks, NotChecked, Position, Report, Source, Spec, Stage, Value,
+    Finding, JsonResult, Lines, Located, Marks, Position, Report, Source, Spec, Stage, Value,
 };
 use rayon::prelude::*;
-use serde::Serialize;
 
-use crate::output::{self, BOLD};
-use crate::render::{self, Listing};
+use crate::output::{self, BOLD, Sink};
+use crate::render;
 
 /// How many findings are turned into text at a time.
 pub(super) const PIECE: usize = 4096;
@@ -29,36 +30,6 @@ pub(super) enum Format {
     Github,
 }
 
-/// A finding with the start and the end of its location.
-#[derive(Serialize)]
-pub(super) struct Located<'a> {
-    #[serde(flatten)]
-    pub finding: &'a Finding,
-    #[serde(flatten)]
-    pub start: Position,
-    #[serde(skip)]
-    pub end: Position,
-    /// The start of the offending text inside a component.
-    #[serde(skip)]
-    pub definition: Option<Position>,
-}
-
-/// What a JSON result has before its diagnostics.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct JsonHead<'a> {
-    file: &'a str,
-    spec: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    profile: Option<&'static str>,
-    /// The result format defines this by the diagnostics alone.
-    valid: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    complete: Option<bool>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    not_checked: Vec<NotChecked>,
-}
-
 /// A validated document, without its tree.
 pub(super) struct Document {
     pub source: Source,
@@ -66,25 +37,11 @@ pub(super) struct Document {
     marks: Vec<Marks>,
 }
 
-/// Takes each piece of some output, in order.
-pub(super) type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
-
-impl<'a> Located<'a> {
-    fn new(finding: &'a Finding, marks: &Marks, lines: &Lines) -> Self {
-        Self {
-            finding,
-            start: lines.position(marks.location.start),
-            end: lines.position(marks.location.end),
-            definition: finding
-                .definition()
-                .map(|_| lines.position(marks.focus.start)),
-        }
-    }
-}
-
 /// The message and the versions that it concerns.
 fn headline(finding: &Finding) -> String {
-    let versions = render::versions(finding).map(|versions| format!(" ({versions})"));
+    let versions = finding
+        .versions_note()
+        .map(|versions| format!(" ({versions})"));
     format!(
         "{}{}",
         printable(&finding.message),
@@ -102,11 +59,9 @@ pub(super) fn with_help(finding: &Finding) -> String {
 }
 
 impl Document {
-    pub fn new(source: Source, report: Report) -> Self {
-        let marks = match report.findings.is_empty() {
-            true => Vec::new(),
-            false => source.mark(&report.findings),
-        };
+    pub fn new(source: Source, report: Report, format: Format) -> Self {
+        // The JSON result finds its own.
+        let marks = source.mark(report.findings.iter().filter(|_| format != Format::Json));
         Self {
             source,
             report,
@@ -115,35 +70,28 @@ impl Document {
     }
 
     pub fn located(&self) -> impl Iterator<Item = Located<'_>> {
-        let lines = std::cell::LazyCell::new(|| self.source.lines());
-        let findings = self.report.findings.iter().zip(&self.marks);
-        findings.map(move |(finding, marks)| Located::new(finding, marks, &lines))
+        Located::all(&self.source, &self.report.findings, &self.marks)
     }
 
-    /// Writes each finding as `show` has it, in pieces, with a separator between any two.
+    /// Writes each finding as `show` has it, in pieces.
     fn write_findings(
         &self,
         sink: Sink,
-        separator: &str,
-        show: impl Fn(&Listing, &Finding, &Marks) -> Result<String> + Sync,
+        show: impl Fn(&Lines, &Finding, &Marks) -> String + Sync,
     ) -> Result<()> {
-        if self.marks.is_empty() {
-            return Ok(());
-        }
-        let listing = Listing::new(&self.source);
-        let pieces = (self.report.findings.chunks(PIECE)).zip(self.marks.chunks(PIECE));
-        for (index, (findings, marks)) in pieces.enumerate() {
+        let lines = std::sync::LazyLock::new(|| self.source.lines());
+        for (findings, marks) in (self.report.findings.chunks(PIECE)).zip(self.marks.chunks(PIECE))
+        {
             let findings = findings.par_iter().zip(marks).with_min_len(32);
-            let shown = findings.map(|(finding, marks)| show(&listing, finding, marks));
-            sink(if index > 0 { separator } else { "" })?;
-            sink(&shown.collect::<Result<Vec<_>>>()?.join(separator))?;
+            let shown = findings.map(|(finding, marks)| show(&lines, finding, marks));
+            sink(&shown.collect::<String>())?;
         }
         Ok(())
     }
 
     pub fn write_text(&self, sink: Sink) -> Result<()> {
-        self.write_findings(sink, "", |listing, finding, marks| {
-            Ok(listing.finding(finding, marks.clone()))
+        self.write_findings(sink, |lines, finding, marks| {
+            render::diagnostic(&finding.to_diagnostic(&self.source, lines, marks))
         })?;
         let errors = match self.report.stopped_at {
             None | Some(Stage::Semantics) => return Ok(()),
@@ -159,33 +107,26 @@ impl Document {
 
     pub fn write_short(&self, sink: Sink) -> Result<()> {
         let file = printable(&self.source.name);
-        self.write_findings(sink, "", |listing, finding, marks| {
-            let Position { line, column } = listing.lines.position(marks.location.start);
+        self.write_findings(sink, |lines, finding, marks| {
+            let Position { line, column } = lines.position(marks.location.start);
             let (severity, rule) = (finding.severity, &finding.rule);
             let style = output::style_of(severity);
-            Ok(format!(
+            format!(
                 "{BOLD}{file}{BOLD:#}:{line}:{column}: {style}{severity}[{rule}]{style:#}: {}\n",
                 headline(finding)
-            ))
+            )
         })
     }
 
     pub fn write_json(&self, sink: Sink, spec: &Spec, deny_warnings: bool) -> Result<()> {
-        let not_checked = self.report.not_checked();
-        let head = output::json_members(&JsonHead {
-            file: &self.source.name,
-            spec: spec.label(),
+        let result = JsonResult {
             profile: deny_warnings.then_some("deny-warnings"),
-            valid: !self.report.has_errors(),
-            complete: (!not_checked.is_empty()).then_some(false),
-            not_checked,
-        })?;
-        sink(&format!(r#"{{{head},"diagnostics":["#))?;
-        self.write_findings(sink, ",", |listing, finding, marks| {
-            output::json(&Located::new(finding, marks, &listing.lines))
-        })?;
-        let results = output::json(&self.report.results)?;
-        sink(&format!("],\"results\":{results}}}\n"))
+            ..JsonResult::new(spec, &self.source, &self.report)
+        };
+        let mut out = output::stream(sink, true);
+        serde_json::to_writer(&mut out, &result)?;
+        writeln!(out)?;
+        Ok(out.flush()?)
     }
 }
 

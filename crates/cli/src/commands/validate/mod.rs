@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow, bail};
-use mcprules_model::{FileError, Spec};
+use mcprules_model::{Diagnostic, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -51,7 +51,7 @@ struct Job<'a> {
     args: &'a Args,
     spec: &'a Spec,
     is_one_file: bool,
-    validator: OnceLock<Result<Validator, FileError>>,
+    validator: OnceLock<Result<Validator, Diagnostic>>,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
@@ -85,7 +85,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
 }
 
 impl Job<'_> {
-    fn validator(&self) -> Result<&Validator, FileError> {
+    fn validator(&self) -> Result<&Validator, Diagnostic> {
         let validator = self.validator.get_or_init(|| Validator::new(self.spec));
         validator.as_ref().map_err(Clone::clone)
     }
@@ -113,8 +113,7 @@ impl Job<'_> {
     fn check(&self, path: &Path) -> Result<Document> {
         let source = discovery::read(path)?;
         let decoded = source.decode();
-        let report = self.validator()?.validate_decoded(decoded.as_ref());
-        let mut report = report.map_err(|error| error.in_source(&source))?;
+        let mut report = self.validator()?.validate_decoded(&source, &decoded)?;
         if let (Format::Text, Ok(document)) = (self.args.format, &decoded) {
             condense(&mut report, &document.value, self.spec);
         }
@@ -122,6 +121,6 @@ impl Job<'_> {
             true => std::mem::forget(decoded),
             false => drop(decoded),
         }
-        Ok(Document::new(source, report))
+        Ok(Document::new(source, report, self.args.format))
     }
 }

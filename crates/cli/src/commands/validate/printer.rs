@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use mcprules_model::text::{counted, printable};
-use mcprules_model::{FileError, Severity, Spec};
+use mcprules_model::{Diagnostic, Severity, Spec};
 
-use super::formats::{Document, Format, PIECE, Sink, with_help};
+use super::formats::{Document, Format, PIECE, with_help};
 use super::{Args, sarif};
 use crate::Verdict;
 use crate::output::github::{Annotation, Annotations};
-use crate::output::{self, GREEN, RED, YELLOW, repository};
+use crate::output::{self, GREEN, RED, Sink, YELLOW, repository};
 
 /// About what a finding or a rule's result takes in memory.
 const ITEM_BYTES: usize = 256;
@@ -19,7 +19,7 @@ const ITEM_BYTES: usize = 256;
 pub(super) struct Checked {
     errors: usize,
     warnings: usize,
-    no_verdict: Option<FileError>,
+    no_verdict: Option<Diagnostic>,
     body: Body,
 }
 
@@ -79,7 +79,7 @@ impl<'a> Printer<'a> {
     pub fn prepare(&self, document: Document) -> Result<Checked> {
         let report = &document.report;
         let (errors, findings) = (report.errors().count(), report.findings.len());
-        let no_verdict = (report.no_verdict()).map(|it| FileError::new(&document.source.name, it));
+        let no_verdict = (report.no_verdict()).map(|it| Diagnostic::new(&document.source.name, it));
         let body = match (self.args.format, findings) {
             (Format::Sarif, _) => Body::Sarif(self.sarif.results_of(&document)?),
             (Format::Github, 1..) | (_, PIECE..) => Body::Unwritten(document),
@@ -113,7 +113,7 @@ impl<'a> Printer<'a> {
             Err(error) => {
                 self.totals.unchecked += 1;
                 output::error(&error);
-                let file = error.downcast_ref().map(|it: &FileError| &*it.file);
+                let file = error.downcast_ref().map(|it: &Diagnostic| &*it.file);
                 return self.tell_ci(file, &error.to_string());
             }
         };

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 use mcprules_model::text::{counted, printable};
-use mcprules_model::{Severity, Spec};
+use mcprules_model::{Located, Severity, Spec};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
-use super::formats::{Document, Located, with_help};
+use super::formats::{Document, with_help};
 use crate::output::{self, repository};
 
 /// GitHub's code scanning rejects a run that has more.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use mcprules_model::{FileError, Source, Syntax, read_file};
+use mcprules_model::{Diagnostic, Source, Syntax, read_file};
 
 use crate::expectations::{Expectation, Expectations};
 
@@ -14,12 +14,12 @@ const HEADER: &str =
 
 /// Adds entries to a file of expectations, which is created if need be. On an error the file is as
 /// it was, or still absent.
-pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), FileError> {
+pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), Diagnostic> {
     let name = path.display().to_string();
-    let fail = |cause: io::Error| FileError::new(&name, cause);
+    let fail = |cause: io::Error| Diagnostic::new(&name, cause);
     let bytes = match path.metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => HEADER.into(),
-        Ok(found) if !found.is_file() => return Err(FileError::new(&name, "not a regular file")),
+        Ok(found) if !found.is_file() => return Err(Diagnostic::new(&name, "not a regular file")),
         _ => read_file(path).map_err(fail)?,
     };
     let old = Expectations::parse(Source::new(&name, &bytes))?;
@@ -39,7 +39,7 @@ pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), FileE
     );
     if Expectations::parse(Source::new(&name, &new)).map(|file| file.entries) != Ok(wanted) {
         let cause = "can't add entries to a map that is written like this; start each fixture on a line of its own";
-        return Err(FileError::new(&name, cause));
+        return Err(Diagnostic::new(&name, cause));
     }
     replace(path, &new).map_err(fail)
 }

@@ -4,14 +4,14 @@ use std::io;
 use std::process::{Child, Command, Stdio};
 
 /// A running validator. Dropping it ends all of its processes.
-pub(super) struct Family {
+pub(super) struct ProcessGroup {
     pub child: Child,
     #[cfg(unix)]
     guard: Option<Child>,
 }
 
 #[cfg(unix)]
-impl Family {
+impl ProcessGroup {
     /// Starts a command in a process group of its own, and a shell that kills that group when its
     /// input closes. Unlike a signal handler, this works however mcprules itself ends.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
@@ -49,7 +49,7 @@ impl Family {
 }
 
 #[cfg(not(unix))]
-impl Family {
+impl ProcessGroup {
     /// Ctrl-C reaches every process of a Windows console, so only a time-out needs our help.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         command.spawn().map(|child| Self { child })
@@ -67,7 +67,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.end_descendants();
         self.child.kill().and_then(|()| self.child.wait()).ok();

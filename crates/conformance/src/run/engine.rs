@@ -1,0 +1,53 @@
+//! What validates documents: mcprules, or another program.
+
+use mcprules_model::{Diagnostic, Spec};
+use mcprules_validate::Validator;
+use rayon::prelude::*;
+
+use crate::document::{Answer, Document, Status};
+use crate::external::External;
+
+/// A validator of one spec.
+pub enum Engine {
+    /// mcprules' own.
+    BuiltIn(Box<Validator>),
+    /// Another program.
+    External(External),
+}
+
+impl Engine {
+    /// The external validator if there is one, or else the built-in one.
+    pub fn new(spec: &Spec, external: Option<&External>) -> Result<Self, Diagnostic> {
+        Ok(match external {
+            Some(external) => Self::External(external.clone()),
+            None => Self::BuiltIn(Validator::new(spec)?.into()),
+        })
+    }
+
+    /// This engine, whose reports also tell what each rule examined, if it is the built-in one.
+    /// Citations are judged by that.
+    pub fn tracing(self) -> Self {
+        match self {
+            Self::BuiltIn(validator) => Self::BuiltIn(validator.tracing().into()),
+            external => external,
+        }
+    }
+
+    /// Whether it is another program.
+    pub fn is_external(&self) -> bool {
+        matches!(self, Self::External(..))
+    }
+
+    /// One answer for each document, in order. The error is for a command that can't be started.
+    pub fn validate(&self, documents: &[&Document]) -> Result<Vec<Answer>, Diagnostic> {
+        let validator = match self {
+            Self::BuiltIn(validator) => validator,
+            Self::External(external) => return external.validate(documents),
+        };
+        let validate = |document: &&Document| {
+            let report = validator.validate_decoded(&document.source, &document.decoded);
+            report.map_err(|error| Status::Unjudged.because(error))
+        };
+        Ok(documents.par_iter().map(validate).collect())
+    }
+}

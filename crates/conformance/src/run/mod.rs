@@ -1,0 +1,220 @@
+//! The one runner of a spec's fixtures, cases and examples. It judges nothing by expectations or
+//! citations: the gate, coverage and the site read its [`Run`], and the diff uses its [`Engine`].
+
+mod engine;
+mod performed;
+
+use std::collections::HashSet;
+
+use mcprules_model::{
+    Diagnostic, Finding, Report, ResultStatus, Rule, SkipReason, Spec, Status as RuleStatus, Table,
+};
+use mcprules_validate::{Validator, implements, mcp};
+use rayon::prelude::*;
+
+pub use crate::document::{Answer, Document, NoReport, Status};
+pub use crate::fixtures::Suite;
+pub use engine::Engine;
+pub use performed::Performed;
+
+use crate::fixtures::{self, Listing};
+
+/// What a spec's fixtures, cases and examples gave.
+pub struct Run<'a> {
+    /// The spec.
+    pub spec: &'a Spec,
+    /// What validated the documents.
+    pub engine: Engine,
+    /// All that the fixture and case folders hold, whether it was selected or not.
+    pub listing: Listing,
+    /// The fixtures, the decoding cases and then the examples, each sorted by name.
+    pub documents: Vec<Validated>,
+    /// The view, merge and projection cases, sorted by name.
+    pub operations: Vec<Performed>,
+    /// The documents that couldn't be read, by name.
+    pub unreadable: Vec<(String, Diagnostic)>,
+    /// Beside an external engine, which runs no operation: ours, without what it has no check for.
+    partial: Option<Validator>,
+    /// The rules that an external engine's reports show it to check.
+    checked: HashSet<String>,
+}
+
+/// A fixture, a decoding case or an example, with the engine's answer.
+#[derive(Debug)]
+pub struct Validated {
+    /// Its name, as a citation gives it. That of an example is its path.
+    pub name: String,
+    /// What sort it is.
+    pub suite: Suite,
+    /// Its content.
+    pub document: Document,
+    /// The report, or why there is none to use.
+    pub answer: Answer,
+}
+
+impl Validated {
+    /// The findings; none if there is no report.
+    pub fn findings(&self) -> &[Finding] {
+        self.answer.as_ref().map_or(&[], |report| &report.findings)
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Runs what `select` picks by its suite and name.
+    pub fn new(
+        spec: &'a Spec,
+        engine: Engine,
+        select: impl Fn(Suite, &str) -> bool + Sync,
+    ) -> Result<Self, Diagnostic> {
+        let listing = fixtures::list(spec)?;
+        let examples = fixtures::examples(spec);
+        let mut unreadable = Vec::new();
+        let examples = examples.unwrap_or_else(|error| {
+            unreadable.push((spec.layout.examples.clone(), error));
+            Vec::new()
+        });
+        let suites = [
+            (Suite::Fixtures, &listing.fixtures),
+            (Suite::Serialization, &listing.serialization),
+            (Suite::Examples, &examples),
+        ];
+        let (mut names, mut documents) = (Vec::new(), Vec::new());
+        for (suite, all) in suites {
+            let read = |name: &String| match suite {
+                Suite::Examples => Document::read(&spec.files, name),
+                _ => Document::read(&spec.files, &spec.fixture_path(name)),
+            };
+            let selected = all.par_iter().filter(|name| select(suite, name));
+            for (name, document) in selected.map(|it| (it, read(it))).collect::<Vec<_>>() {
+                match document {
+                    Ok(document) => {
+                        names.push((suite, name.clone()));
+                        documents.push(document);
+                    }
+                    Err(error) => unreadable.push((name.clone(), error)),
+                }
+            }
+        }
+        let partial = (engine.is_external()).then(|| Validator::new(&implemented_part(spec)));
+        let partial = partial.transpose()?;
+        let answers = engine.validate(&Vec::from_iter(&documents))?;
+        let checked = checked_rules(answers.iter().flatten().filter(|_| engine.is_external()));
+        let validated = |(((suite, name), document), answer)| Validated {
+            name,
+            suite,
+            document,
+            answer,
+        };
+        let documents = names.into_iter().zip(documents).zip(answers);
+        let mut run = Self {
+            spec,
+            engine,
+            listing,
+            documents: documents.map(validated).collect(),
+            operations: Vec::new(),
+            unreadable,
+            partial,
+            checked,
+        };
+        run.operations = (run.listing.operations.par_iter())
+            .filter(|name| select(Suite::Operations, name))
+            .map(|name| Performed::new(spec, name, run.validator()))
+            .collect();
+        Ok(run)
+    }
+
+    /// The built-in validator, which ran the operations.
+    pub fn validator(&self) -> &Validator {
+        match (&self.engine, &self.partial) {
+            (Engine::BuiltIn(validator), _) => validator,
+            (_, partial) => partial
+                .as_ref()
+                .expect("an external engine has one beside it"),
+        }
+    }
+
+    /// Fails if the spec has no fixtures, since an empty run proves nothing, or if a selected
+    /// document couldn't be read.
+    pub fn require_fixtures(&self) -> Result<(), Diagnostic> {
+        if self.listing.fixtures.is_empty() {
+            let cause = "nothing to check: there are no fixtures";
+            return Err(self.spec.files.error(&self.spec.layout.fixtures, cause));
+        }
+        (self.unreadable.first()).map_or(Ok(()), |(_, error)| Err(error.clone()))
+    }
+
+    /// Fails unless every selected document has a report, and every case loads and has a result.
+    pub fn require_results(&self) -> Result<(), Diagnostic> {
+        let documents =
+            (self.documents.iter()).filter_map(|it| Some(&*it.answer.as_ref().err()?.error));
+        let cases =
+            (self.operations.iter()).filter(|it| it.case.is_none() || !it.status.is_judged());
+        let mut errors = documents.chain(cases.flat_map(|it| &it.fault));
+        errors.next().map_or(Ok(()), |error| Err(error.clone()))
+    }
+
+    /// The documents of one sort.
+    pub fn suite(&self, suite: Suite) -> impl Iterator<Item = &Validated> {
+        self.documents.iter().filter(move |it| it.suite == suite)
+    }
+
+    /// The fixture or decoding case with a name.
+    pub fn fixture(&self, name: &str) -> Option<&Validated> {
+        let citable = self
+            .documents
+            .partition_point(|it| it.suite != Suite::Examples);
+        let at = self.documents[..citable].binary_search_by_key(&name, |it| &it.name);
+        self.documents.get(at.ok()?)
+    }
+
+    /// The view, merge or projection case with a name.
+    pub fn operation(&self, name: &str) -> Option<&Performed> {
+        let at = self.operations.binary_search_by_key(&name, |it| &it.name);
+        self.operations.get(at.ok()?)
+    }
+
+    /// Whether the engine has a check for a rule.
+    pub(crate) fn checks(&self, rule: &Rule) -> bool {
+        match self.engine {
+            Engine::BuiltIn(_) => implements(rule),
+            Engine::External(..) => rule.is_active() && self.checked.contains(&rule.id),
+        }
+    }
+}
+
+/// A spec with the rules and the versions that mcprules lacks switched off.
+fn implemented_part(spec: &Spec) -> Spec {
+    let mut part = spec.clone();
+    let unknown = (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version));
+    let opaque = unknown.map(|version| (version.clone(), "opaque".to_owned()));
+    for rule in &mut part.rules {
+        if !implements(rule) {
+            rule.status = RuleStatus::Retired;
+        }
+        if let Some(applicability) = &mut rule.applicability
+            && let Table::ByVersion(cells) = &mut applicability.protocol_versions
+        {
+            cells.extend(opaque.clone());
+        }
+    }
+    part
+}
+
+fn checked_rules<'a>(reports: impl Iterator<Item = &'a Report>) -> HashSet<String> {
+    let [mut ran, mut skipped, mut lacking] = [(); 3].map(|()| HashSet::new());
+    for report in reports {
+        ran.extend(report.findings.iter().map(|finding| &finding.rule));
+        for result in &report.results {
+            let rules = match (result.status, result.reason) {
+                (ResultStatus::Delegated, _) => &mut lacking,
+                (_, Some(SkipReason::NotImplemented)) => &mut lacking,
+                (ResultStatus::NotApplicable | ResultStatus::NotEvaluated, _) => &mut skipped,
+                _ => &mut ran,
+            };
+            rules.insert(&result.rule);
+        }
+    }
+    // A table alone can skip a rule, so being skipped is no sign of a check.
+    let checked = skipped.difference(&lacking).chain(&ran);
+    checked.copied().cloned().collect()
+}
