@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 
 use mcprules::model::{Outcome, Settings, Spec, Value};
-use mcprules_conformance::coverage::Baseline;
+use mcprules_conformance::coverage;
 use mcprules_conformance::expectations::Expectations;
-use mcprules_conformance::mutation::{Fate, Kind, Mutation, Score};
+use mcprules_conformance::mutation::Mutator;
 use mcprules_validate::Validator;
 
 use crate::common::{ROOT, run_in};
@@ -25,7 +25,7 @@ fn out_of_step(spec: &Spec) -> Vec<String> {
         problems.extend(lacks_check.then(|| format!("{} has no check", rule.id)));
         !lacks_check
     });
-    for coverage in Baseline::run(&checked).unwrap().coverage() {
+    for coverage in coverage::rules(&coverage::run(&checked).unwrap()) {
         let (id, cells) = (&coverage.id, &coverage.cells);
         let rule = spec.rule(id).unwrap();
         let cites = |outcome| rule.fixtures.iter().any(|cited| cited.outcome == outcome);
@@ -116,7 +116,7 @@ fn no_fixture_makes_a_quiet_cell_fire_in_any_version() {
         }
     }
     let mut quiet = BTreeSet::new();
-    for rule in Baseline::run(&spec).unwrap().coverage() {
+    for rule in coverage::rules(&coverage::run(&spec).unwrap()) {
         let cells = rule
             .cells
             .into_iter()
@@ -131,18 +131,12 @@ fn no_fixture_makes_a_quiet_cell_fire_in_any_version() {
 fn the_fixtures_catch_the_mutants() {
     let spec = our_spec();
     let expectations = Expectations::of(&spec).unwrap().unwrap();
-    let baseline = Baseline::run(&spec).unwrap();
-    let mutants = Mutation::new(&baseline, &expectations).run(|| {}).unwrap();
-    for (kind, least) in [(Kind::Rule, 100), (Kind::Cell, 100), (Kind::Schema, 95)] {
-        let of_kind = || mutants.iter().filter(|mutant| mutant.kind == kind);
-        let Score {
-            caught, survived, ..
-        } = Score::of(of_kind());
-        let survivors = of_kind().filter(|mutant| matches!(mutant.fate, Fate::Survived { .. }));
+    let run = coverage::run(&spec).unwrap();
+    let report = Mutator::new(&run, &expectations).run(|| {}).unwrap();
+    for (kind, least) in [("rule", 100.0), ("cell", 100.0), ("schema", 95.0)] {
+        let (_, score) = report.scores.iter().find(|(it, _)| *it == kind).unwrap();
+        let survivors = report.survivors.iter().filter(|it| it.kind == kind);
         let survivors: Vec<_> = survivors.map(|mutant| &mutant.description).collect();
-        assert!(
-            caught > 0 && caught * 100 >= least * (caught + survived),
-            "{survivors:#?}"
-        );
+        assert!(score.percent() >= Some(least), "{survivors:#?}");
     }
 }

@@ -4,18 +4,11 @@ use std::collections::HashMap;
 
 use mcprules_model::{Diagnostic, Enforcement, Kind, ResultStatus, Rule, Spec};
 use mcprules_validate::SERIALIZATION;
-
 use serde::Serialize;
 
 use crate::cases::Operation;
 use crate::mutation::cells::can_report;
-use crate::run::{Engine, Performed, Run, Status, Suite};
-
-/// A spec's fixtures and cases, with what each of them gave.
-pub struct Baseline<'a> {
-    pub(crate) spec: &'a Spec,
-    pub(crate) run: Run<'a>,
-}
+use crate::run::{Engine, Performed, Run, Status, Suite, Validated};
 
 /// What shows one active rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,16 +36,6 @@ pub struct Cell {
     pub passes: Vec<String>,
 }
 
-impl Cell {
-    /// Whether the rule could fire here, and no fixture makes it.
-    pub fn lacks_firing(&self) -> bool {
-        self.can_fire && self.fires.is_empty()
-    }
-}
-
-/// The hits of each rule, by its ID.
-pub(crate) type Hits<'a> = HashMap<&'a str, Vec<Hit<'a>>>;
-
 /// One fixture or case in which a rule was at work.
 pub(crate) struct Hit<'a> {
     pub name: &'a str,
@@ -61,145 +44,112 @@ pub(crate) struct Hit<'a> {
     pub fires: bool,
 }
 
-impl<'a> Baseline<'a> {
-    /// Runs a spec's fixtures and cases. Fails if one of them can't be run.
-    pub fn run(spec: &'a Spec) -> Result<Self, Diagnostic> {
-        let run = Run::new(spec, Engine::new(spec, None)?, |suite, _| {
-            suite != Suite::Examples
-        })?;
-        run.require_fixtures()?;
-        run.require_results()?;
-        Ok(Self { spec, run })
-    }
+/// The hits of each rule, by its ID.
+pub(crate) struct Hits<'a>(HashMap<&'a str, Vec<Hit<'a>>>);
 
-    /// The coverage of each active rule, by ID.
-    pub fn coverage(&self) -> Vec<RuleCoverage> {
-        let hits = self.hits();
-        let cover = |rule: &Rule| {
-            let seen = hits.get(&*rule.id).map_or(&[][..], Vec::as_slice);
-            let cell = |version: Option<&String>| {
-                let here = seen
-                    .iter()
-                    .filter(|seen| version.is_none() || seen.version == version.map(|v| &**v));
-                let names = |fires| {
-                    here.clone()
-                        .filter(|seen| seen.fires == fires)
-                        .map(|seen| seen.name.into())
-                        .collect()
-                };
-                let applies = version.is_none_or(|version| rule.applies_to(version));
-                let fires: Vec<String> = names(true);
-                let could = || can_report(self.run.validator(), rule, version.map(|v| &**v));
-                Cell {
-                    protocol_version: version.cloned(),
-                    applies,
-                    can_fire: applies && (!fires.is_empty() || could()),
-                    fires,
-                    passes: names(false),
-                }
-            };
-            let cells = match rule.table() {
-                Some(_) => self
-                    .spec
-                    .protocol_versions
-                    .iter()
-                    .map(Some)
-                    .map(cell)
-                    .collect(),
-                None => vec![cell(None)],
-            };
-            RuleCoverage {
-                id: rule.id.clone(),
-                cells,
-            }
+/// Runs a spec's fixtures and cases. Fails if one of them can't be run.
+pub fn run(spec: &Spec) -> Result<Run<'_>, Diagnostic> {
+    let engine = Engine::new(spec, None)?;
+    let run = Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
+    run.require_fixtures()?;
+    run.require_results()?;
+    Ok(run)
+}
+
+/// The coverage of each active rule, in the order of their IDs.
+pub fn rules(run: &Run) -> Vec<RuleCoverage> {
+    let hits = Hits::new(run);
+    let cell = |rule: &Rule, version: Option<&str>| {
+        let names = |fires| -> Vec<String> {
+            let all = hits.of(rule, version).filter(|hit| hit.fires == fires);
+            all.map(|hit| hit.name.into()).collect()
         };
-        self.spec
-            .rules
-            .iter()
-            .filter(|rule| rule.is_active())
-            .map(cover)
-            .collect()
-    }
+        let (fires, passes) = (names(true), names(false));
+        let applies = version.is_none_or(|version| rule.applies_to(version));
+        Cell {
+            protocol_version: version.map(Into::into),
+            applies,
+            can_fire: applies && (!fires.is_empty() || can_report(run.validator(), rule, version)),
+            fires,
+            passes,
+        }
+    };
+    let versions = &run.spec.protocol_versions;
+    let cover = |rule: &Rule| RuleCoverage {
+        id: rule.id.clone(),
+        cells: match rule.table() {
+            Some(_) => versions.iter().map(|it| cell(rule, Some(it))).collect(),
+            None => vec![cell(rule, None)],
+        },
+    };
+    let active = run.spec.rules.iter().filter(|rule| rule.is_active());
+    active.map(cover).collect()
+}
 
-    /// Where each rule was at work. A case that doesn't end as it says shows nothing.
-    pub(crate) fn hits(&self) -> Hits<'_> {
-        let mut hits: HashMap<&str, Vec<Hit>> = HashMap::new();
-        for document in &self.run.documents {
-            let (name, suite) = (&*document.name, document.suite);
-            let mut add = |rule, version, fires| {
-                (hits.entry(rule).or_default()).push(Hit {
+/// A rule, the protocol version that it ran for, and whether it fired.
+type Outcome<'a> = (&'a str, Option<&'a str>, bool);
+
+impl<'a> Hits<'a> {
+    pub fn new(run: &'a Run) -> Self {
+        let documents = (run.documents.iter()).map(|it| (&it.name, it.suite, in_document(it)));
+        let case = |it: &'a Performed| (&it.name, Suite::Operations, in_case(it, run.spec));
+        let mut hits = HashMap::<_, Vec<_>>::new();
+        for (name, suite, outcomes) in documents.chain(run.operations.iter().map(case)) {
+            for (rule, version, fires) in outcomes {
+                hits.entry(rule).or_default().push(Hit {
                     name,
                     suite,
                     version,
                     fires,
                 });
-            };
-            let Ok(report) = &document.answer else {
-                continue;
-            };
-            if suite == Suite::Serialization {
-                let is_rejected = document.document.decoded.is_err();
-                if is_rejected == name.contains("/expected-invalid/") {
-                    add(SERIALIZATION, None, is_rejected);
-                }
-                continue;
-            }
-            if report
-                .findings
-                .iter()
-                .any(|finding| finding.rule == SERIALIZATION)
-            {
-                add(SERIALIZATION, None, true);
-            }
-            for result in &report.results {
-                let version = result.protocol_version.as_deref();
-                match result.status {
-                    ResultStatus::Failed | ResultStatus::Warning => {
-                        add(&result.rule, version, true)
-                    }
-                    ResultStatus::Passed => add(&result.rule, version, false),
-                    _ => {}
-                }
             }
         }
-        let passing = self
-            .run
-            .operations
-            .iter()
-            .filter(|case| case.status == Status::Passed);
-        let is_candidate = |rule: &&Rule| {
-            rule.enforcement == Enforcement::External || rule.kind == Kind::Preservation
-        };
-        let candidates: Vec<&Rule> = self.spec.rules.iter().filter(is_candidate).collect();
-        for Performed {
-            case: content,
-            name,
-            ..
-        } in passing
-        {
-            let Some(case) = content else { continue };
-            let version = match &case.operation {
-                Operation::View { version } | Operation::Project { version, .. } => {
-                    Some(&**version)
-                }
-                Operation::Merge => None,
-            };
-            let (name, fires) = (&**name, !case.succeeds());
-            for rule in candidates.iter().filter(|rule| case.can_show(rule).is_ok()) {
-                // Only its record can tell which cases have something for a preservation rule to keep.
-                if rule.kind != Kind::Preservation
-                    || rule.fixtures.iter().any(|cited| cited.path == name)
-                {
-                    let suite = Suite::Operations;
-                    (hits.entry(&rule.id).or_default()).push(Hit {
-                        name,
-                        suite,
-                        version,
-                        fires,
-                    });
-                }
-            }
-        }
-        hits
+        Self(hits)
     }
+
+    /// A rule's hits for one version, or for any.
+    pub fn of(&self, rule: &Rule, version: Option<&str>) -> impl Iterator<Item = &Hit<'a>> {
+        let all = self.0.get(&*rule.id).into_iter().flatten();
+        all.filter(move |hit| version.is_none() || hit.version == version)
+    }
+}
+
+/// A decoding case that doesn't end as its folder says shows nothing.
+fn in_document(fixture: &Validated) -> Vec<Outcome<'_>> {
+    if fixture.suite == Suite::Serialization {
+        let is_rejected = fixture.document.decoded.is_err();
+        let is_right = is_rejected == fixture.name.contains("/expected-invalid/");
+        return Vec::from_iter(is_right.then_some((SERIALIZATION, None, is_rejected)));
+    }
+    let is_malformed = fixture.findings().iter().any(|it| it.rule == SERIALIZATION);
+    let mut outcomes = Vec::from_iter(is_malformed.then_some((SERIALIZATION, None, true)));
+    for result in fixture.answer.iter().flat_map(|report| &report.results) {
+        let fires = match result.status {
+            ResultStatus::Failed | ResultStatus::Warning => true,
+            ResultStatus::Passed => false,
+            _ => continue,
+        };
+        outcomes.push((&result.rule, result.protocol_version.as_deref(), fires));
+    }
+    outcomes
+}
+
+/// Nor does a view, merge or projection case that doesn't pass.
+fn in_case<'a>(performed: &'a Performed, spec: &'a Spec) -> Vec<Outcome<'a>> {
+    let (Some(case), Status::Passed) = (&performed.case, performed.status) else {
+        return Vec::new();
+    };
+    let version = match &case.operation {
+        Operation::View { version } | Operation::Project { version, .. } => Some(&**version),
+        Operation::Merge => None,
+    };
+    let shown = spec.rules.iter().filter(|rule| match rule.kind {
+        // Only its record can tell which cases have something for a preservation rule to keep.
+        Kind::Preservation => rule.fixtures.iter().any(|it| it.path == performed.name),
+        _ => rule.enforcement == Enforcement::External,
+    });
+    let shown = shown.filter(|rule| case.can_show(rule).is_ok());
+    shown
+        .map(|it| (&*it.id, version, !case.succeeds()))
+        .collect()
 }

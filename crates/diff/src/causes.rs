@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
+use mcprules_conformance::run::Document;
 use mcprules_model::{APPLIES, Enforcement, Finding};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Behavior, Cause, CauseKind, Change, Example, Extent, RecordEdit};
 use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RuleChange, Witness};
-use crate::documents::Validated;
 use crate::example;
 use crate::findings::Difference;
 use crate::line::text;
@@ -53,7 +53,7 @@ impl Attribution {
     }
 
     /// Counts a finding that only one side has, unless the other side just didn't look for it.
-    pub fn add(&mut self, difference: &Difference, document: &Validated, schema: &mut SchemaDiff) {
+    pub fn add(&mut self, difference: &Difference, document: &Document, schema: &mut SchemaDiff) {
         let rule = evidence(&mut self.rules, &difference.finding.rule);
         // What the record rules out would differ even if the other side had looked.
         let is_in_record = rule.blame_record(difference);
@@ -76,7 +76,7 @@ impl Attribution {
                 ..difference.finding.clone()
             };
             kept.push(Witness {
-                document: document.name.clone(),
+                document: document.source.name.clone(),
                 finding,
             });
             rule.offer_example(difference, document);
@@ -133,15 +133,15 @@ impl Evidence {
     }
 
     /// Makes a finding the rule's example, if it is the smallest so far.
-    fn offer_example(&mut self, difference: &Difference, document: &Validated) {
-        let Some((path, value)) = example::around(&document.tree, difference.finding) else {
+    fn offer_example(&mut self, difference: &Difference, document: &Document) {
+        let Some((path, value)) = example::around(document.value(), difference.finding) else {
             return;
         };
-        let size = (value.to_string().len(), document.size);
+        let size = (value.to_string().len(), document.bytes.len());
         if self.example_size.is_none_or(|smallest| size < smallest) {
             self.example_size = Some(size);
             self.change.example = Some(Example {
-                document: document.name.clone(),
+                document: document.source.name.clone(),
                 path,
                 value,
                 gained: difference.side == Side::New,

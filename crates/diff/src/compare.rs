@@ -12,7 +12,7 @@ use mcprules_model::{Catalog, Diagnostic, Report, Rule, Spec, Unchecked};
 use crate::catalog::{owners, pair_rules, predate_ownership, rule_renames, with_ownership};
 use crate::causes::Attribution;
 use crate::comparison::*;
-use crate::documents::Validators;
+use crate::documents::Engines;
 use crate::matching::{Renames, renamed};
 use crate::record::GlobalChanges;
 use crate::schema::{self, SchemaDiff};
@@ -73,17 +73,21 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     }
     let mut attribution = Attribution::new(&pairs, &global, &schema.edits);
     let fixtures = fixtures::to_run(old, fixtures, &comparison.fixtures);
-    let validators = Validators::new(specs, &rules, &options.validators, &renames)?;
-    validators.run(&options.corpus, fixtures, |document, differences| {
-        comparison.add_verdicts(&document.name, &document.reports);
-        let lacking = Sides::from_fn(|it| missing.add_report(it, &document.reports[it], &renames));
-        for mut it in differences {
-            // A rule's part of the schema runs even where its check is missing.
-            it.is_masked |=
-                it.finding.detail.is_none() && lacking[it.side.other()].contains(&it.finding.rule);
-            attribution.add(&it, document, &mut schema);
-        }
-    })?;
+    let engines = Engines::new(specs, &rules, &options.validators, &renames)?;
+    engines.run(
+        &options.corpus,
+        fixtures,
+        |document, reports, differences| {
+            comparison.add_verdicts(&document.source.name, reports);
+            let lacking = Sides::from_fn(|it| missing.add_report(it, reports[it], &renames));
+            for mut it in differences {
+                // A rule's part of the schema runs even where its check is missing.
+                it.is_masked |= it.finding.detail.is_none()
+                    && lacking[it.side.other()].contains(&it.finding.rule);
+                attribution.add(&it, document, &mut schema);
+            }
+        },
+    )?;
 
     let on_both = pairs.iter().filter(|it| it.active().both().is_some());
     let mut unknown = BTreeSet::from_iter(on_both.map(|it| &it.latest.id));
@@ -205,7 +209,7 @@ impl Comparison {
     }
 
     /// Counts a document, and lists it if only one side rejects it.
-    fn add_verdicts(&mut self, document: &str, reports: &Sides<Report>) {
+    fn add_verdicts(&mut self, document: &str, reports: Sides<&Report>) {
         let lacks_verdict = reports.iter().any(|it| !it.has_errors() && !it.is_valid());
         self.documents += 1;
         self.without_verdict += usize::from(lacks_verdict);
@@ -213,7 +217,7 @@ impl Comparison {
         if reports.old.has_errors() == now_invalid {
             return;
         }
-        let errors = reports.iter().flat_map(Report::errors);
+        let errors = reports.iter().flat_map(|it| it.errors());
         let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
         let (document, rules) = (document.into(), rules.into_iter().cloned().collect());
         match lacks_verdict {

@@ -35,11 +35,11 @@ pub(crate) fn location(finding: &Finding) -> &Path {
 }
 
 /// The lost findings, then the gained ones. Wording doesn't count.
-pub(crate) fn differences(reports: &Sides<Report>) -> Vec<Difference<'_>> {
+pub(crate) fn differences(reports: Sides<&Report>) -> Vec<Difference<'_>> {
     if reports.old.findings == reports.new.findings {
         return Vec::new();
     }
-    let mut own = Sides::from_fn(|side| per_version(&reports[side], side));
+    let mut own = Sides::from_fn(|side| per_version(reports[side], side));
     // The closest partners are paired first, so that what remains is what changed.
     drop_pairs(&mut own, |it| (facts(it), &it.message));
     drop_pairs(&mut own, facts);

@@ -8,14 +8,14 @@ use mcprules_model::{Diagnostic, Source, Spec, Syntax, Value};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Change, EntryChange, ExpectationChange};
-use crate::documents::Document;
+use crate::documents::File;
 use crate::entries;
 use crate::matching::{Features, Renames, renamed};
 use crate::sides::Sides;
 use crate::version::{VersionBump, unversioned};
 
 /// A side's fixtures, cases and their inputs, under the names that rules cite.
-pub(crate) type Fixtures = BTreeMap<String, Document>;
+pub(crate) type Fixtures = BTreeMap<String, File>;
 
 pub(crate) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     let listing = fixtures::list(spec)?;
@@ -31,13 +31,21 @@ pub(crate) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     }
     let read = |name: String| {
         let bytes = spec.files.bytes(&spec.fixture_path(&name))?;
-        Ok((name.clone(), Document { name, bytes }))
+        let is_fixture = true;
+        Ok((
+            name.clone(),
+            File {
+                name,
+                bytes,
+                is_fixture,
+            },
+        ))
     };
     names.into_iter().map(read).collect()
 }
 
 pub(crate) fn compare(fixtures: &Sides<Fixtures>, bump: &VersionBump) -> Vec<EntryChange> {
-    let features = |name: &str, fixture: &Document| {
+    let features = |name: &str, fixture: &File| {
         let content = content(fixture, bump);
         let mut leaves = Vec::new();
         collect_leaves(&content, "", &mut leaves);
@@ -76,7 +84,7 @@ fn stem(path: &str) -> &str {
 }
 
 /// What counts of a fixture: its data without the spec version, or else its lines.
-fn content(fixture: &Document, bump: &VersionBump) -> Value {
+fn content(fixture: &File, bump: &VersionBump) -> Value {
     let source = Source::new(&fixture.name, &fixture.bytes);
     match source.decode() {
         // A decoding case is about how it is written.
@@ -99,14 +107,14 @@ pub(crate) fn to_run(
     old_spec: &Spec,
     Sides { mut old, new }: Sides<Fixtures>,
     changes: &[EntryChange],
-) -> Vec<Document> {
+) -> Vec<File> {
     let is_document =
-        |it: &Document| Folder::of(&it.name).is_some() || it.name.starts_with(SERIALIZATION);
+        |it: &File| Folder::of(&it.name).is_some() || it.name.starts_with(SERIALIZATION);
     let gone = (changes.iter()).filter(|it| matches!(it.change, Change::Removed | Change::Edited));
     let gone = gone.filter_map(|it| old.remove(it.former_name()));
-    let gone = gone.filter(is_document).map(|Document { name, bytes }| {
-        let name = old_spec.files.display(&old_spec.fixture_path(&name));
-        Document { name, bytes }
+    let gone = gone.filter(is_document).map(|it| File {
+        name: old_spec.files.display(&old_spec.fixture_path(&it.name)),
+        ..it
     });
     new.into_values().filter(is_document).chain(gone).collect()
 }

@@ -48,6 +48,7 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
         let field = field.into();
         edits.extend((old != new).then_some(RecordEdit::Value { field, old, new }));
     }
+    edits.extend(unknown_fields(old, new));
     edits.extend(cells(old, new, global));
     for ((field, old), (_, new)) in prose(old).into_iter().zip(prose(new)) {
         if !global.bump.same_text(&old, &new) {
@@ -70,6 +71,20 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     edits.extend(only_in(&cited, &new.fixtures, key).map(RecordEdit::CitationRemoved));
     edits.extend(only_in(&new.fixtures, &cited, key).map(RecordEdit::CitationAdded));
     edits
+}
+
+/// The changes to fields that mcprules doesn't know.
+fn unknown_fields(old: &Rule, new: &Rule) -> Vec<RecordEdit> {
+    let (old, new) = (old.unknown_fields(), new.unknown_fields());
+    let shown = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), Into::into);
+    let fields: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
+    let changed = fields.into_iter().filter(|it| old.get(*it) != new.get(*it));
+    let edit = |field: &String| RecordEdit::Value {
+        field: field.clone(),
+        old: old.get(field).map(shown),
+        new: new.get(field).map(shown),
+    };
+    changed.map(edit).collect()
 }
 
 fn only_in<T: Clone, K: Eq + Hash>(

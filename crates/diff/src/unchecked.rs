@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mcprules_model::{APPLIES, Report, Rule};
-use mcprules_validate::{has_check, implements, mcp};
+use mcprules_validate::{has_check, implements};
 
 use crate::catalog::RulePair;
 use crate::matching::{Renames, renamed};
@@ -31,7 +31,7 @@ impl MissingChecks {
     /// Adds what is known before any document is run, of a side that mcprules itself runs.
     pub fn add_rules(&mut self, side: Side, pairs: &[RulePair]) {
         let lacks_version = |rule: &Rule, version: &String| {
-            let is_unusable = |cell: &String| cell == APPLIES && !mcp::is_known(version);
+            let is_unusable = |cell: &String| cell == APPLIES && !spec.types.knows(version);
             (rule.table()).is_some_and(|cells| cells.get(version).is_none_or(is_unusable))
         };
         for pair in pairs {

@@ -1,6 +1,7 @@
 //! Keeps a new spec version from showing as a change in every text, schema and document.
 
-use mcprules_model::{Path, Source, Spec, Value};
+use mcprules_conformance::run::Document;
+use mcprules_model::{Path, Spec, Value};
 use regex::{NoExpand, Regex};
 
 /// The step from the old side's version to the new side's.
@@ -58,14 +59,12 @@ fn schema_text<'a>(spec: &'a Spec, pointer: &str) -> Option<&'a str> {
     spec.schema.pointer(pointer)?.as_str()
 }
 
-/// A document's text with the `mcpdesc` and `$schema` that a spec expects. Only those values are
+/// A document with the `mcpdesc` and `$schema` that a spec expects. Only those values are
 /// replaced, since rules also judge how the text is written.
-pub(crate) fn retargeted(source: &Source, tree: &Value, spec: &Spec) -> String {
-    let schema = schema_text(spec, "/properties/$schema/const").or(schema_text(spec, "/$id"));
-    let wanted = [
-        ("mcpdesc", Some(expected_version(spec))),
-        ("$schema", schema),
-    ];
+pub(crate) fn retargeted(document: &Document, spec: &Spec) -> Document {
+    let (source, tree) = (&document.source, document.value());
+    let id = schema_text(spec, "/properties/$schema/const").or(schema_text(spec, "/$id"));
+    let wanted = [("mcpdesc", Some(expected_version(spec))), ("$schema", id)];
     let (paths, values): (Vec<Path>, Vec<&str>) = (wanted.into_iter())
         .filter(|(name, _)| tree.get(name).and_then(Value::as_str).is_some())
         .filter_map(|(name, value)| Some((Path::from_iter([name]), value?)))
@@ -78,7 +77,8 @@ pub(crate) fn retargeted(source: &Source, tree: &Value, spec: &Spec) -> String {
         text += &Value::from(value).to_string();
         done = place.value.end;
     }
-    text + source.text.get(done..).unwrap_or_default()
+    text += source.text.get(done..).unwrap_or_default();
+    Document::new(&source.name, text.into_bytes())
 }
 
 /// A value without the `mcpdesc` and `$schema` of any description in it.

@@ -7,25 +7,25 @@ mod schema;
 
 use std::collections::BTreeMap;
 
-use mcprules_model::{APPLIES, Diagnostic, Kind, Path, Report, Spec, Stage, Table};
+use mcprules_model::{APPLIES, Diagnostic, Kind, Path, Spec, Stage, Table};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
 pub use report::{Mutant, MutationReport, Score};
 
-use crate::coverage::{Baseline, Hit, Hits};
+use crate::coverage::Hits;
 use crate::expectations::{Expectation, Expectations};
-use crate::gate::Suite;
-use crate::gate::documents::Document;
 use crate::records::Record;
+use crate::run::{Run, Suite, Validated};
 use schema::{Constraint, Graph};
 
 /// The mutations of a spec, with the fixtures to try them on.
 pub struct Mutator<'a> {
-    baseline: &'a Baseline<'a>,
+    run: &'a Run<'a>,
     graph: Graph<'a>,
     mutations: Vec<Mutation<'a>>,
     hits: Hits<'a>,
+    /// The fixtures that meet their expectations.
     fixtures: Vec<Fixture<'a>>,
     left_out: Vec<String>,
 }
@@ -36,30 +36,19 @@ enum Mutation<'a> {
     Schema(Constraint<'a>),
 }
 
-/// A fixture that meets its expectation.
-struct Fixture<'a> {
-    document: &'a Document,
-    report: &'a Report,
-    expectation: &'a Expectation,
-}
+type Fixture<'a> = (&'a Validated, &'a Expectation);
 
 impl<'a> Mutator<'a> {
     /// Finds every mutation of a spec.
-    pub fn new(baseline: &'a Baseline<'a>, expectations: &'a Expectations) -> Self {
+    pub fn new(run: &'a Run<'a>, expectations: &'a Expectations) -> Self {
         let (mut fixtures, mut left_out) = (Vec::new(), Vec::new());
-        for document in (baseline.documents.iter()).filter(|it| it.suite == Suite::Fixtures) {
-            match (&document.answer, expectations.entries.get(&document.name)) {
-                (Ok(report), Some(expectation)) if expectation.is_met_by(&report.findings) => {
-                    fixtures.push(Fixture {
-                        document,
-                        report,
-                        expectation,
-                    });
-                }
-                _ => left_out.push(document.name.clone()),
+        for fixture in run.suite(Suite::Fixtures) {
+            match expectations.entries.get(&fixture.name) {
+                Some(it) if it.is_met_by(fixture.findings()) => fixtures.push((fixture, it)),
+                _ => left_out.push(fixture.name.clone()),
             }
         }
-        let mut records = Record::all(baseline.spec);
+        let mut records = Record::all(run.spec);
         records.retain(|record| record.rule.is_active());
         let mut mutations = Vec::from_iter(records.iter().copied().map(Mutation::Rule));
         for record in records {
@@ -67,13 +56,13 @@ impl<'a> Mutator<'a> {
             let applying = cells.filter(|(_, cell)| *cell == APPLIES);
             mutations.extend(applying.map(|(version, _)| Mutation::Cell(record, version)));
         }
-        let graph = Graph::new(baseline.spec);
+        let graph = Graph::new(run.spec);
         mutations.extend(graph.constraints().into_iter().map(Mutation::Schema));
         Self {
-            baseline,
+            run,
             graph,
             mutations,
-            hits: baseline.hits(),
+            hits: Hits::new(run),
             fixtures,
             left_out,
         }
@@ -91,11 +80,11 @@ impl<'a> Mutator<'a> {
         let mut mutants: Vec<Mutant> = mutants.collect::<Result<_, _>>()?;
         let mut by_file = BTreeMap::<&str, (Vec<&mut Mutant>, Vec<Path>)>::new();
         for (mutation, mutant) in self.mutations.iter().zip(&mut mutants) {
-            let (file, path) = mutation.place(self.baseline.spec);
+            let (file, path) = mutation.place(self.run.spec);
             by_file.entry(file).or_default().extend([(mutant, path)]);
         }
         for (file, (mutants, paths)) in by_file {
-            let source = self.baseline.spec.files.source(file)?;
+            let source = self.run.spec.files.source(file)?;
             let lines = source.lines();
             for (mutant, place) in mutants.into_iter().zip(source.locate(&paths)) {
                 mutant.file.clone_from(&source.name);
@@ -122,8 +111,8 @@ impl<'a> Mutator<'a> {
                 mutant("rule", &rule.id, format!("`{}` is switched off", rule.id))
             }
             Mutation::Cell(Record { rule, .. }, version) => {
-                let fires = (self.hits(&rule.id)).any(|it| it.fires && it.version == Some(version));
-                let reason = || cells::explain(&self.baseline.validator, rule, version, fires);
+                let fires = self.hits.of(rule, Some(version)).any(|hit| hit.fires);
+                let reason = || cells::explain(self.run.validator(), rule, version, fires);
                 let description = format!("`{}` is switched off for {version}", rule.id);
                 Mutant {
                     protocol_version: Some((*version).into()),
@@ -140,14 +129,10 @@ impl<'a> Mutator<'a> {
         })
     }
 
-    fn hits(&self, rule: &str) -> impl Iterator<Item = &Hit<'a>> {
-        self.hits.get(rule).into_iter().flatten()
-    }
-
     /// The fixtures in which a rule reports, for one version or for any.
     fn reporting(&self, rule: &str, version: Option<&str>) -> impl Iterator<Item = &Fixture<'a>> {
-        self.fixtures.iter().filter(move |fixture| {
-            let mut own = fixture.report.findings.iter().filter(|it| it.rule == rule);
+        self.fixtures.iter().filter(move |(fixture, _)| {
+            let mut own = fixture.findings().iter().filter(|it| it.rule == rule);
             own.any(|it| version.is_none_or(|v| it.protocol_versions.iter().any(|it| it == v)))
         })
     }
@@ -158,12 +143,10 @@ impl<'a> Mutator<'a> {
             // Expectations are exact, so a rule that is off is noticed by just those that expect
             // it, and by the cases that end in its failure or show what it preserves.
             Mutation::Rule(Record { rule, .. }) => {
-                let fixture = self.reporting(&rule.id, None).next();
-                let mut cases = self.hits(&rule.id).filter(|it| it.suite != Suite::Fixtures);
+                let mut fixtures = self.reporting(&rule.id, None).map(|(it, _)| &*it.name);
+                let mut cases = (self.hits.of(rule, None)).filter(|it| it.suite != Suite::Fixtures);
                 let case = cases.find(|it| it.fires || rule.kind == Kind::Preservation);
-                return Ok(fixture
-                    .map(|it| &*it.document.name)
-                    .or(case.map(|it| it.name)));
+                return Ok(fixtures.next().or(case.map(|it| it.name)));
             }
             Mutation::Cell(it, version) => self.reporting(&it.rule.id, Some(version)).collect(),
             Mutation::Schema(constraint) => self.schema_candidates(constraint),
@@ -171,16 +154,14 @@ impl<'a> Mutator<'a> {
         if candidates.is_empty() {
             return Ok(None);
         }
-        let mut spec = self.baseline.spec.clone();
+        let mut spec = self.run.spec.clone();
         let applied = mutation.apply(&mut spec);
         applied.ok_or_else(|| Diagnostic::new(&spec.origin, "a mutant can't be made"))?;
         let validator = Validator::new(&spec)?;
-        for fixture in candidates {
-            let document = fixture.document;
-            let report = validator.validate_decoded(document.decoded.as_ref());
-            let report = report.map_err(|error| error.in_source(&document.source))?;
-            if !fixture.expectation.is_met_by(&report.findings) {
-                return Ok(Some(&document.name));
+        for (Validated { name, document, .. }, expectation) in candidates {
+            let report = validator.validate_decoded(&document.source, &document.decoded)?;
+            if !expectation.is_met_by(&report.findings) {
+                return Ok(Some(name));
             }
         }
         Ok(None)
@@ -189,17 +170,16 @@ impl<'a> Mutator<'a> {
     /// The fixtures that fail the schema by a rule that the constraint bears on. If any finding may
     /// depend on it, all the others follow.
     fn schema_candidates(&self, constraint: &Constraint) -> Vec<&Fixture<'a>> {
-        let (rules, others) = match self.graph.reporters(constraint) {
-            Some(rules) => (rules, &[][..]),
-            None => (
-                [self.graph.owner(&constraint.pointer)].into(),
-                &*self.fixtures,
-            ),
+        let reporters = self.graph.reporters(constraint);
+        let others = self.fixtures.iter().filter(|_| reporters.is_none());
+        let owner = self.graph.owner(&constraint.pointer);
+        let rules = reporters.clone().unwrap_or([owner].into()).into_iter();
+        let fails_schema = |(fixture, _): &&Fixture| {
+            let stage = fixture.answer.as_ref().map(|report| report.stopped_at);
+            matches!(stage, Ok(Some(Stage::Schema | Stage::ResolvedSchema)))
         };
-        let stages = [Some(Stage::Schema), Some(Stage::ResolvedSchema)];
-        let likely = rules.into_iter().flat_map(|it| self.reporting(it, None));
-        let likely = likely.filter(|it| stages.contains(&it.report.stopped_at));
-        likely.chain(others).collect()
+        let likely = rules.flat_map(|rule| self.reporting(rule, None));
+        likely.filter(fails_schema).chain(others).collect()
     }
 }
 

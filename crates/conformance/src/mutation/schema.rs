@@ -1,77 +1,31 @@
 //! The document schema as a graph of subschemas, and the constraints that can be dropped from it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use mcprules_model::{Path, Spec, Step, Value};
+use mcprules_model::keywords::{Dialect, Role};
+use mcprules_model::{Owners, Path, Spec, Step, Value};
+use mcprules_validate::DOCUMENT_SCHEMA;
 
-/// The keywords that are dropped whole. `required` is dropped name by name.
-const ASSERTIONS: [&str; 22] = [
-    "$ref",
-    "type",
-    "const",
-    "enum",
-    "format",
-    "pattern",
-    "minLength",
-    "maxLength",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "minItems",
-    "maxItems",
-    "uniqueItems",
-    "contains",
-    "minProperties",
-    "maxProperties",
-    "not",
-    "anyOf",
-    "oneOf",
-];
-/// The keywords whose value is one subschema.
-const SINGLE: [&str; 10] = [
-    "if",
-    "then",
-    "else",
-    "not",
-    "items",
-    "contains",
-    "propertyNames",
-    "additionalProperties",
-    "unevaluatedProperties",
-    "unevaluatedItems",
-];
-/// The keywords whose value is a list or a map of subschemas.
-const SEVERAL: [&str; 9] = [
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "prefixItems",
-    "properties",
-    "patternProperties",
-    "dependentSchemas",
-    "$defs",
-    "definitions",
-];
+const DIALECT: Dialect = Dialect::Draft202012;
 /// Dropping a constraint below these keywords can reject more documents, so it is no weakening.
 const GUARDS: [&str; 4] = ["if", "not", "oneOf", "contains"];
 
-/// A subschema.
-pub(super) struct Node<'a> {
+pub(super) struct Subschema<'a> {
     pub value: &'a Value,
     pub path: Path,
-    /// The subschema that holds it, and the keyword there.
+    /// The index of the subschema that holds it, and the keyword there.
     pub parent: Option<(usize, &'a str)>,
-    /// The subschemas whose `$ref` leads here.
+    /// The indexes of the subschemas whose `$ref` leads here.
     pub referrers: Vec<usize>,
-    is_guard: bool,
+    /// The index of the subschema that its own `$ref` leads to.
+    target: Option<usize>,
+    is_in_guard: bool,
 }
 
 /// One way to weaken the schema.
 pub(super) struct Constraint<'a> {
-    /// The subschema that states it.
-    pub node: usize,
+    /// The index of the subschema that states it.
+    pub subschema: usize,
     /// Its keyword, or `false` for a subschema that rejects everything.
     pub keyword: &'a str,
     /// The keyword's value or, for a list of required names, the one that is dropped.
@@ -83,115 +37,67 @@ pub(super) struct Constraint<'a> {
 }
 
 pub(super) struct Graph<'a> {
-    pub nodes: Vec<Node<'a>>,
+    /// In the schema's order, so that those inside one follow it directly.
+    pub subschemas: Vec<Subschema<'a>>,
     /// Whether every reference is a pointer into this schema, so that all uses are known.
     pub is_closed: bool,
-    by_path: HashMap<Path, usize>,
-    owners: HashMap<Path, &'a str>,
-    root: &'a Value,
+    owners: Owners<&'a str>,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(spec: &'a Spec) -> Self {
-        let root = &spec.schema;
-        let claims = spec
-            .rules
-            .iter()
-            .filter(|rule| rule.is_active())
-            .flat_map(|rule| {
-                let paths = rule
-                    .document_schema
-                    .iter()
-                    .filter_map(|at| resolve(at, root));
-                paths.map(|path| (path, &*rule.id))
-            });
-        let mut graph = Self {
-            nodes: Vec::new(),
-            is_closed: true,
-            by_path: HashMap::new(),
-            owners: claims.collect(),
-            root,
-        };
-        graph.add(root, Path::default(), None, false);
-        for index in 0..graph.nodes.len() {
-            let has = |keyword| graph.nodes[index].value.get(keyword).is_some();
-            let is_opaque = has("$dynamicRef") || (index > 0 && has("$id"));
-            let target = graph.target(index);
-            graph.is_closed &= !is_opaque && has("$ref") == target.is_some();
+        let mut subschemas = Vec::new();
+        collect(&spec.schema, Path::default(), None, &mut subschemas);
+        let mut is_closed = true;
+        for index in 0..subschemas.len() {
+            let get = |keyword| subschemas[index].value.get(keyword);
+            let pointer = get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
+            let path = pointer.and_then(|pointer| Path::resolve(pointer, &spec.schema));
+            let target = path.and_then(|path| subschemas.iter().position(|it| it.path == path));
+            is_closed &= get("$ref").is_some() == target.is_some()
+                && get("$dynamicRef").is_none()
+                && (index == 0 || get("$id").is_none());
+            subschemas[index].target = target;
             if let Some(target) = target {
-                graph.nodes[target].referrers.push(index);
+                subschemas[target].referrers.push(index);
             }
         }
-        graph
-    }
-
-    fn add(
-        &mut self,
-        value: &'a Value,
-        path: Path,
-        parent: Option<(usize, &'a str)>,
-        is_guard: bool,
-    ) {
-        let index = self.nodes.len();
-        self.by_path.insert(path.clone(), index);
-        self.nodes.push(Node {
-            value,
-            path: path.clone(),
-            parent,
-            referrers: Vec::new(),
-            is_guard,
-        });
-        for (keyword, below) in value.members() {
-            let (parent, is_guard) = (
-                Some((index, keyword)),
-                is_guard || GUARDS.contains(&keyword),
-            );
-            if SINGLE.contains(&keyword) {
-                self.add(below, path.join(keyword), parent, is_guard);
-            } else if SEVERAL.contains(&keyword) {
-                let items =
-                    (below.items().iter().enumerate()).map(|(at, item)| (Step::from(at), item));
-                let members = below
-                    .members()
-                    .map(|(name, member)| (Step::from(name), member));
-                for (step, child) in items.chain(members) {
-                    self.add(child, path.join(keyword).join(step), parent, is_guard);
-                }
-            }
+        let rules = spec.rules.iter().map(|rule| (rule, &*rule.id));
+        Self {
+            subschemas,
+            is_closed,
+            owners: Owners::new(rules, DOCUMENT_SCHEMA),
         }
     }
 
-    /// The subschema that another's `$ref` leads to.
-    pub fn target(&self, node: usize) -> Option<usize> {
-        let reference = self.nodes[node].value.get("$ref")?.as_str()?;
-        self.by_path.get(&resolve(reference, self.root)?).copied()
-    }
-
-    /// The subschema some steps below another.
-    pub fn below(&self, node: usize, steps: &[Step]) -> Option<usize> {
-        let path = self.nodes[node].path.iter().chain(steps).cloned().collect();
-        self.by_path.get::<Path>(&path).copied()
+    /// The rule that reports the failures of a keyword.
+    pub fn owner(&self, keyword: &Path) -> &'a str {
+        self.owners.of(&keyword.to_string())
     }
 
     /// The rules whose schema findings a constraint gives rise to: its owner and, for a `$ref`, the
     /// owners of all that it leads to. `None` if any finding may depend on it.
     pub fn reporters(&self, constraint: &Constraint) -> Option<BTreeSet<&'a str>> {
-        let owner = self.owner(&constraint.pointer);
-        let mut rules = BTreeSet::from([owner.filter(|_| !self.is_asked(constraint.node))?]);
-        let target = (self.target(constraint.node)).filter(|_| constraint.keyword == "$ref");
-        let (mut waiting, mut seen) = (Vec::from_iter(target), HashSet::new());
-        while let Some(top) = waiting.pop() {
-            let path = &self.nodes[top].path;
-            rules.insert(self.owner(path)?);
-            let inside = self.owners.iter().filter(|(at, _)| at.starts_with(path));
-            rules.extend(inside.map(|(_, rule)| rule));
-            // The nodes below one follow it directly.
-            let below =
-                (top..self.nodes.len()).take_while(|&at| self.nodes[at].path.starts_with(path));
+        if !self.is_closed || self.is_tested(constraint.subschema) {
+            return None;
+        }
+        let mut rules = BTreeSet::from([self.owner(&constraint.pointer)]);
+        let target = self.subschemas[constraint.subschema].target;
+        let mut waiting = Vec::from_iter(target.filter(|_| constraint.keyword == "$ref"));
+        let mut seen = HashSet::new();
+        while let Some(index) = waiting.pop() {
+            let top = &self.subschemas[index].path;
+            let (pointer, rest) = (top.to_string(), self.subschemas[index..].iter());
+            let listed = self
+                .owners
+                .iter()
+                .filter(|(at, _)| at.starts_with(&pointer));
+            rules.extend(listed.map(|(_, rule)| rule).chain([self.owner(top)]));
+            let inside = rest.take_while(|it| it.path.starts_with(top));
             waiting.extend(
-                below
-                    .filter_map(|at| self.target(at))
-                    .filter(|&at| seen.insert(at)),
+                inside
+                    .filter_map(|it| it.target)
+                    .filter(|&it| seen.insert(it)),
             );
         }
         Some(rules)
@@ -199,64 +105,48 @@ impl<'a> Graph<'a> {
 
     /// Whether a guard or an `anyOf` may lead to a subschema. Weakening that one can change
     /// findings that its owner doesn't report.
-    fn is_asked(&self, node: usize) -> bool {
-        let (mut waiting, mut seen) = (vec![node], HashSet::new());
+    fn is_tested(&self, index: usize) -> bool {
+        let (mut waiting, mut seen) = (vec![index], HashSet::new());
         while let Some(index) = waiting.pop() {
-            let node = &self.nodes[index];
-            if node.is_guard || matches!(node.parent, Some((_, "anyOf"))) {
+            let subschema = &self.subschemas[index];
+            if subschema.is_in_guard || matches!(subschema.parent, Some((_, "anyOf"))) {
                 return true;
             }
-            let parent = node.parent.map(|(parent, _)| parent);
-            let users = node.referrers.iter().copied().chain(parent);
+            let parent = subschema.parent.map(|(parent, _)| parent);
+            let users = subschema.referrers.iter().copied().chain(parent);
             waiting.extend(users.filter(|&user| seen.insert(user)));
         }
-        !self.is_closed
-    }
-
-    /// The rule that reports the failures of a keyword.
-    pub fn owner(&self, keyword: &Path) -> Option<&'a str> {
-        let mut prefixes = std::iter::successors(Some(keyword.clone()), Path::parent);
-        prefixes.find_map(|prefix| self.owners.get(&prefix).copied())
+        false
     }
 
     /// Every constraint that can be dropped, in the schema's order.
     pub fn constraints(&self) -> Vec<Constraint<'a>> {
         let mut constraints = Vec::new();
-        for (index, node) in self
-            .nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, node)| !node.is_guard)
-        {
+        let all = self.subschemas.iter().enumerate();
+        for (subschema, Subschema { value, path, .. }) in all.filter(|(_, it)| !it.is_in_guard) {
             let mut push = |keyword, value, pointer: &Path, path: Path| {
                 constraints.push(Constraint {
-                    node: index,
+                    subschema,
                     keyword,
                     value,
                     pointer: pointer.clone(),
                     path,
                 });
             };
-            if *node.value == Value::Bool(false) {
-                push("false", node.value, &node.path, node.path.clone());
+            if **value == Value::Bool(false) {
+                push("false", *value, path, path.clone());
             }
-            for (keyword, value) in node.value.members() {
-                let pointer = node.path.join(keyword);
-                let mut push_names = |names: &'a Value, list: Path| {
-                    for (at, name) in names.items().iter().enumerate() {
-                        push(keyword, name, &pointer, list.join(at));
+            for (keyword, value) in value.members() {
+                let pointer = path.join(keyword);
+                if is_dropped_whole(keyword) {
+                    push(keyword, value, &pointer, pointer.clone());
+                } else if DIALECT.role(keyword) == Some(Role::Required) {
+                    let dependent = value.members().map(|(it, names)| (pointer.join(it), names));
+                    for (list, names) in dependent.chain([(pointer.clone(), value)]) {
+                        for (index, name) in names.items().iter().enumerate() {
+                            push(keyword, name, &pointer, list.join(index));
+                        }
                     }
-                };
-                match keyword {
-                    "required" => push_names(value, pointer.clone()),
-                    "dependentRequired" => {
-                        (value.members())
-                            .for_each(|(name, names)| push_names(names, pointer.join(name)));
-                    }
-                    _ if ASSERTIONS.contains(&keyword) => {
-                        push(keyword, value, &pointer, pointer.clone())
-                    }
-                    _ => {}
                 }
             }
         }
@@ -264,8 +154,37 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn resolve(fragment: &str, root: &Value) -> Option<Path> {
-    Path::resolve(fragment.strip_prefix('#')?, root)
+fn collect<'a>(
+    value: &'a Value,
+    path: Path,
+    parent: Option<(usize, &'a str)>,
+    all: &mut Vec<Subschema<'a>>,
+) {
+    let index = all.len();
+    all.push(Subschema {
+        value,
+        path: path.clone(),
+        parent,
+        referrers: Vec::new(),
+        target: None,
+        is_in_guard: parent.is_some_and(|(at, it)| all[at].is_in_guard || GUARDS.contains(&it)),
+    });
+    for (keyword, value) in value.members() {
+        for (step, child) in DIALECT.subschemas(keyword, value) {
+            let path = path.join(keyword).0.into_iter().chain(step).collect();
+            collect(child, path, Some((index, keyword)), all);
+        }
+    }
+}
+
+/// Whether a keyword fails by itself, and not through a subschema that has mutants of its own.
+fn is_dropped_whole(keyword: &str) -> bool {
+    match DIALECT.role(keyword) {
+        // Without `minContains: 0`, more is rejected.
+        Some(Role::Minimum(_)) => keyword != "minContains",
+        Some(Role::Allowed | Role::Maximum | Role::Assertion) => true,
+        _ => matches!(keyword, "$ref" | "not" | "contains" | "anyOf" | "oneOf"),
+    }
 }
 
 impl Constraint<'_> {
@@ -276,17 +195,11 @@ impl Constraint<'_> {
             return Some(());
         }
         let holder = schema.at_mut(&self.path.parent()?)?;
-        match self.path.last()? {
-            Step::Index(_) => {
-                *holder = holder
-                    .items()
-                    .iter()
-                    .filter(|name| *name != self.value)
-                    .cloned()
-                    .collect()
-            }
-            Step::Name(name) => drop(holder.as_object_mut()?.remove(name)),
+        if let Step::Name(name) = self.path.last()? {
+            return holder.as_object_mut()?.remove(name).map(drop);
         }
+        let others = holder.items().iter().filter(|name| *name != self.value);
+        *holder = others.cloned().collect();
         Some(())
     }
 
@@ -299,10 +212,7 @@ impl Constraint<'_> {
     pub fn describe(&self) -> String {
         const LONGEST_VALUE: usize = 40;
         let holder = self.pointer.parent().unwrap_or_default();
-        let value = self
-            .value
-            .as_str()
-            .map_or_else(|| self.value.to_string(), str::to_owned);
+        let value = (self.value.as_str()).map_or_else(|| self.value.to_string(), str::to_owned);
         match (self.required_name(), self.pointer.name()) {
             (Some(name), _) => format!("`#{holder}` no longer requires `{name}`"),
             (_, Some("additionalProperties" | "unevaluatedProperties")) => {

@@ -3,17 +3,14 @@
 mod mutants;
 mod table;
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
-use mcprules_conformance::coverage::{Baseline, RuleCoverage};
-use mcprules_conformance::mutation::{Fate, Mutant, Mutation, Score};
-use mcprules_model::Spec;
+use mcprules_conformance::coverage::{self, RuleCoverage};
+use mcprules_conformance::mutation::{MutationReport, Mutator};
 use serde::Serialize;
 
 use super::conform::Subject;
+use crate::markup::Markup;
 use crate::{Context, Verdict, output};
-use mutants::Mutated;
 
 /// Show what a spec's fixtures test, and what they fail to
 #[derive(clap::Args)]
@@ -49,64 +46,43 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     let needs_expectations = args.mutate || args.subject.expectations.is_some();
     let expectations =
         (needs_expectations.then(|| args.subject.expectations(&spec))).transpose()?;
-    let baseline = Baseline::run(&spec)?;
-    let mut mutated = None;
+    let run = coverage::run(&spec)?;
+    let mut mutation = None;
     if let Some(expectations) = expectations.as_ref().filter(|_| args.mutate) {
-        let mutation = Mutation::new(&baseline, expectations);
-        let progress = output::progress("trying mutants", mutation.count());
-        let mutants = mutation.run(|| progress.inc(1))?;
-        mutated = Some(Mutated {
-            mutants,
-            left_out: mutation.left_out,
-        });
+        let mutator = Mutator::new(&run, expectations);
+        let progress = output::progress("trying mutants", mutator.count());
+        mutation = Some(mutator.run(|| progress.inc(1))?);
     }
-    match (args.format, &mutated) {
-        (Format::Json, _) => {
-            output::print_data(&json(&spec, baseline.coverage(), mutated.as_ref())?)?
+    let rules = coverage::rules(&run);
+    let print = |markup: Markup| {
+        let mut blocks = match &mutation {
+            Some(mutation) => mutants::blocks(markup, &spec, mutation),
+            None => table::blocks(markup, &spec, &rules),
+        };
+        // In a terminal, what comes last stays in view.
+        if markup == Markup::Terminal {
+            blocks.reverse();
         }
-        (Format::Text, None) => output::print(&table::text(&spec, &baseline.coverage()))?,
-        (Format::Text, Some(mutated)) => output::print(&mutated.text(&spec))?,
-        (Format::Markdown, None) => {
-            output::print_data(&table::markdown(&spec, &baseline.coverage()))?
-        }
-        (Format::Markdown, Some(mutated)) => output::print_data(&mutated.markdown(&spec))?,
+        markup.print(&blocks)
+    };
+    match args.format {
+        Format::Text => print(Markup::Terminal)?,
+        Format::Markdown => print(Markup::Markdown)?,
+        Format::Json => output::print_data(&output::json_pretty(&Json {
+            spec: spec.label(),
+            mutation: &mutation,
+            rules: &rules,
+        })?)?,
     }
     Ok(Verdict::of(
-        mutated.is_none_or(|mutated| mutated.left_out.is_empty()),
+        mutation.is_none_or(|it| it.left_out.is_empty()),
     ))
 }
 
-fn json(spec: &Spec, rules: Vec<RuleCoverage>, mutated: Option<&Mutated>) -> Result<String> {
-    #[derive(Serialize)]
-    struct Report<'a> {
-        spec: String,
-        #[serde(flatten)]
-        mutation: Option<Mutants<'a>>,
-        rules: Vec<RuleCoverage>,
-    }
-    #[derive(Serialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Mutants<'a> {
-        scores: BTreeMap<String, Score>,
-        left_out: &'a [&'a str],
-        survivors: Vec<&'a Mutant>,
-        inert: Vec<&'a Mutant>,
-        caught: Vec<&'a Mutant>,
-    }
-    let mutation = mutated.map(|mutated| Mutants {
-        scores: mutated.scores().into_iter().collect(),
-        left_out: &mutated.left_out,
-        survivors: mutated.survivors().collect(),
-        inert: mutated.inert().collect(),
-        caught: mutated
-            .mutants
-            .iter()
-            .filter(|m| matches!(m.fate, Fate::Caught { .. }))
-            .collect(),
-    });
-    output::json_pretty(&Report {
-        spec: spec.label(),
-        mutation,
-        rules,
-    })
+#[derive(Serialize)]
+struct Json<'a> {
+    spec: String,
+    #[serde(flatten)]
+    mutation: &'a Option<MutationReport>,
+    rules: &'a [RuleCoverage],
 }
