@@ -8,6 +8,8 @@ notice: >-
 paths:
   rules: rules
   schema: rules/document.schema.yaml
+  shape: rules/shape.yaml
+  types: rules/mcp-types.yaml
   unchecked: rules/unchecked-requirements.yaml
   fixtures: fixtures
   cases: fixtures

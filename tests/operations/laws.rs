@@ -1,7 +1,7 @@
 //! What holds for every description, on generated ones.
 
 use mcprules::model::{Syntax, Value};
-use mcprules::views::{Primitive, difference, project, write};
+use mcprules::views::{difference, project, write};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRng};
 use serde_json::{Value as Json, json};
@@ -200,7 +200,7 @@ fn meaning(document: &Value) -> Json {
     sorted(&Value::from(&resolved(&document, &document)))
 }
 
-fn listed(document: &impl ToString, version: &str, kind: Primitive) -> Value {
+fn listed(document: &impl ToString, version: &str, kind: &str) -> Value {
     let projection = project(&VALIDATOR, &source(document), version, kind, None);
     projection.unwrap().result.to_value()
 }
@@ -214,7 +214,7 @@ proptest! {
             let once = view(&document, version);
             prop_assert!(VALIDATOR.validate_value(&once).unwrap().is_valid());
             prop_assert_eq!(view(&once, version).to_string(), once.to_string());
-            for kind in Primitive::ALL {
+            for kind in ["tool", "resource", "resourceTemplate", "prompt"] {
                 prop_assert_eq!(listed(&once, version, kind), listed(&document, version, kind));
             }
         }
@@ -240,7 +240,7 @@ proptest! {
             prop_assert_eq!(after.get("tools"), before.get("tools"));
         }
         let with_a_view = merge(&[Value::from(&document), views[1].clone()]);
-        prop_assert_eq!(difference(&with_a_view, &Value::from(&document)), None);
+        prop_assert_eq!(difference(VALIDATOR.shape().unwrap(), &with_a_view, &Value::from(&document)), None);
     }
 
     #[test]

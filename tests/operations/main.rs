@@ -4,6 +4,7 @@ mod cases;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod drafts;
 mod laws;
 mod ordering;
 mod published;

@@ -1,12 +1,8 @@
 //! Checks against a copy of the published specification in `../shared/upstream`.
 
-use std::collections::BTreeSet;
-
-use mcprules::model::{Settings, Value};
-use mcprules::views::{Primitive, postcondition};
+use mcprules::model::{Settings, Typing, Value};
 use mcprules::{Spec, Validator};
 use mcprules_conformance::cases::{self, Case};
-use mcprules_validate::mcp::{self, Shape, Type};
 use serde_json::{Value as Json, json};
 
 use crate::common::ROOT;
@@ -43,34 +39,6 @@ fn the_published_cases_pass() {
         for path in &all {
             let run = Case::load(&spec, path).unwrap().run(validator).unwrap();
             assert_eq!(run.mismatch, None, "{path}");
-        }
-    }
-}
-
-fn assert_same_fields(of: &Type, version: &str, schema: &Json, root: &Json) {
-    let properties = followed(schema, root)["properties"].as_object().unwrap();
-    let fields = of.fields.iter().filter(|field| field.exists_in(version));
-    let ours: BTreeSet<_> = fields.clone().map(|field| field.name).collect();
-    let theirs: BTreeSet<_> = properties.keys().map(String::as_str).collect();
-    assert_eq!(ours, theirs, "{} in {version}", of.name);
-    for field in fields {
-        let schema = &properties[field.name];
-        match field.shape {
-            Shape::Type(of) => assert_same_fields(of, version, schema, root),
-            Shape::List(Shape::Type(of)) => assert_same_fields(of, version, &schema["items"], root),
-            _ => {}
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn the_table_has_the_fields_of_the_pinned_schemas() {
-    let spec = published();
-    for version in mcp::VERSIONS {
-        for of in Primitive::ALL.map(Primitive::mcp_type) {
-            let schema = pinned(&spec, version, of.name);
-            assert_same_fields(of, version, &schema, &schema);
         }
     }
 }
@@ -137,18 +105,27 @@ fn probes(schema: &Json, root: &Json) -> Vec<Json> {
 fn the_postcondition_agrees_with_the_pinned_schemas() {
     let spec = published();
     let mut verdicts = [0, 0];
-    for kind in Primitive::ALL {
-        let schemas = mcp::VERSIONS.map(|version| pinned(&spec, version, kind.mcp_type().name));
+    for name in ["Tool", "Resource", "ResourceTemplate", "Prompt"] {
+        let (types, versions) = (&spec.types, &spec.types.versions);
+        let schemas: Vec<_> = versions
+            .iter()
+            .map(|version| pinned(&spec, version, name))
+            .collect();
         // Every version also gets the other versions' values, with fields that it doesn't define.
         let values: Vec<_> = schemas
             .iter()
             .flat_map(|schema| probes(schema, schema))
             .collect();
-        for (version, schema) in mcp::VERSIONS.iter().zip(&schemas) {
+        for (version, schema) in versions.iter().zip(&schemas) {
             let options = jsonschema::options().should_validate_formats(false);
             let official = options.build(schema).unwrap();
             for value in &values {
-                let ours = postcondition(kind, version, &Value::from(value));
+                let ours = Typing {
+                    types,
+                    version,
+                    strict: false,
+                }
+                .object(&types.types[name], &Value::from(value));
                 assert_eq!(
                     ours.is_ok(),
                     official.is_valid(value),

@@ -65,8 +65,8 @@ fn results_have_the_published_format_and_match_the_recorded_ones() {
             .count();
         all += recorded.len();
     }
-    println!("{same} of {all} rule results are the same");
-    assert!(same * 1000 >= all * 995);
+    // The figure in docs/conformance.md.
+    assert_eq!((same, all), (13_369, 13_371));
 }
 
 #[test]

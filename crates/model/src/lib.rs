@@ -13,12 +13,16 @@
 //! # Ok::<(), mcprules_model::DecodeError>(())
 //! ```
 
+mod components;
 mod decode;
+mod entries;
 mod diagnostic;
 pub mod keywords;
 mod limits;
 mod lines;
 mod marks;
+mod mcp_types;
+mod node;
 mod number;
 mod object;
 mod owners;
@@ -28,12 +32,15 @@ mod repeats;
 mod report;
 mod result;
 mod rule;
+mod shape;
 mod source;
 mod spec;
 pub mod text;
 mod value;
 mod words;
 
+pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};
+pub use entries::Named;
 pub use decode::{DecodeError, Document, Place, RepeatedName, resolves_to_string};
 pub use diagnostic::{Cause, Diagnostic, Label};
 pub use limits::{
@@ -41,6 +48,8 @@ pub use limits::{
 };
 pub use lines::{Excerpt, Lines, Position};
 pub use marks::{Located, Marks};
+pub use mcp_types::{Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation, When};
+pub use node::{NodeId, Places};
 pub use number::{LongNumber, Number};
 pub use object::Object;
 pub use owners::Owners;
@@ -48,6 +57,7 @@ pub use path::{Path, Step};
 pub use report::*;
 pub use result::JsonResult;
 pub use rule::*;
+pub use shape::{COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped};
 pub use source::{Source, Span, Syntax, read_file};
 pub use spec::{Embedded, Files, Layout, Links, Settings, Spec, is_litter, is_readme};
 pub use value::{Text, Value};

@@ -1,10 +1,9 @@
 //! A spec's rules, as the engine needs them: which can run, and for which versions.
 
-use mcprules_model::{APPLIES, Enforcement, Kind as RuleKind, Rule, Spec, Stage};
+use mcprules_model::{APPLIES, Enforcement, Kind, Rule, Spec, Stage, SubjectShape};
 
-use crate::checks::{self, Check};
-use crate::mcp;
-use crate::subject::Kind;
+use crate::check::{Check, Code};
+use crate::checks;
 use crate::versions::Versions;
 
 /// The rule of a document that can't be decoded.
@@ -23,7 +22,7 @@ const SHOWN_BY_OPERATIONS: [&str; 6] = [
 
 /// How a rule is checked.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Means {
+pub(crate) enum CheckedBy {
     /// By the stage that completes its check.
     Stage(Stage),
     /// By something outside validation.
@@ -45,7 +44,7 @@ pub(crate) struct Table {
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub id: String,
-    pub means: Means,
+    pub checked_by: CheckedBy,
     pub table: Option<Table>,
 }
 
@@ -56,48 +55,61 @@ pub(crate) struct Scheduled {
     pub check: &'static Check,
 }
 
+/// What the traversal does with one kind of subject.
+pub(crate) struct Plan {
+    pub checks: Vec<Scheduled>,
+    /// The index of its MCP type.
+    pub mcp_type: Option<usize>,
+    /// Whether it has a check, or something in it has.
+    pub leads_to_check: bool,
+    /// The members of the owner that those checks read.
+    pub owner_reads: Vec<&'static str>,
+}
+
 pub(crate) struct Catalog {
     /// The spec's rules in order. One more follows if none can stand for the whole schema.
     pub rules: Vec<Entry>,
     pub listed: usize,
     pub default_owner: usize,
     pub versions: Vec<String>,
-    /// The versions that the table of MCP types describes.
+    /// The versions that the types describe.
     pub known: u64,
-    /// The checks for each [`Kind`] of subject.
-    pub schedule: Vec<Vec<Scheduled>>,
+    /// One for each subject of the shape.
+    pub plans: Vec<Plan>,
 }
 
-fn means(rule: &Rule) -> Means {
+fn checked_by(rule: &Rule) -> CheckedBy {
     match checks::find(&rule.id) {
-        _ if !rule.is_active() => Means::Retired,
-        _ if rule.enforcement == Enforcement::External => Means::External,
-        Some(check) if check.on == [Kind::References] => Means::Stage(Stage::References),
-        Some(check) if check.completes_schema && rule.kind == RuleKind::Structural => {
-            Means::Stage(Stage::Schema)
+        _ if !rule.is_active() => CheckedBy::Retired,
+        _ if rule.enforcement == Enforcement::External => CheckedBy::External,
+        Some(check) if check.completes_schema && rule.kind == Kind::Structural => {
+            CheckedBy::Stage(Stage::Schema)
         }
-        Some(_) => Means::Stage(Stage::Semantics),
-        None if !rule.document_schema.is_empty() => Means::Stage(Stage::Schema),
-        None if SHOWN_BY_OPERATIONS.contains(&&*rule.id) => Means::Operation,
-        None => Means::Nothing,
+        Some(check) => CheckedBy::Stage(check.stage),
+        None if !rule.document_schema.is_empty() => CheckedBy::Stage(Stage::Schema),
+        None if SHOWN_BY_OPERATIONS.contains(&&*rule.id) => CheckedBy::Operation,
+        None => CheckedBy::Nothing,
     }
 }
 
 /// Whether mcprules checks a rule: by the schema, a semantic check, decoding or an operation.
+#[doc(hidden)]
 pub fn implements(rule: &Rule) -> bool {
-    match means(rule) {
-        Means::External => rule.id == SERIALIZATION || SHOWN_BY_OPERATIONS.contains(&&*rule.id),
-        Means::Nothing | Means::Retired => false,
-        Means::Stage(_) | Means::Operation => true,
+    match checked_by(rule) {
+        CheckedBy::External => rule.id == SERIALIZATION || SHOWN_BY_OPERATIONS.contains(&&*rule.id),
+        CheckedBy::Nothing | CheckedBy::Retired => false,
+        CheckedBy::Stage(_) | CheckedBy::Operation => true,
     }
 }
 
 /// Whether a semantic check is registered under an ID, be it the current or a former one.
+#[doc(hidden)]
 pub fn has_check(id: &str) -> bool {
     checks::find(id).is_some()
 }
 
 /// The current IDs of the rules that have a semantic check.
+#[doc(hidden)]
 pub fn check_ids() -> impl Iterator<Item = &'static str> {
     checks::all().map(|check| check.id)
 }
@@ -107,7 +119,7 @@ impl Catalog {
         let all = Versions::all(&spec.protocol_versions);
         let entry = |rule: &Rule| Entry {
             id: rule.id.clone(),
-            means: means(rule),
+            checked_by: checked_by(rule),
             table: rule.table().map(|cells| Table {
                 applies: all
                     .filter(|v| cells.get(v).is_some_and(|cell| cell == APPLIES))
@@ -116,20 +128,19 @@ impl Catalog {
             }),
         };
         let mut rules: Vec<Entry> = spec.rules.iter().map(entry).collect();
-        let mut schedule = vec![Vec::new(); Kind::COUNT];
+        let mut schedule = Vec::new();
         for (rule, entry) in rules.iter().enumerate() {
-            if let (Means::Stage(_), Some(check)) = (entry.means, checks::find(&entry.id)) {
-                for &kind in check.on {
-                    schedule[kind as usize].push(Scheduled { rule, check });
-                }
+            if let (CheckedBy::Stage(_), Some(check)) = (entry.checked_by, checks::find(&entry.id))
+            {
+                schedule.push(Scheduled { rule, check });
             }
         }
         let default_owner = rules.iter().position(|rule| rule.id == DOCUMENT_SCHEMA);
         let default_owner = default_owner.unwrap_or_else(|| {
-            let (id, means) = (DOCUMENT_SCHEMA.into(), Means::Nothing);
+            let (id, checked_by) = (DOCUMENT_SCHEMA.into(), CheckedBy::Nothing);
             rules.push(Entry {
                 id,
-                means,
+                checked_by,
                 table: None,
             });
             rules.len() - 1
@@ -137,29 +148,62 @@ impl Catalog {
         // A rule with a part in the schema looks checked even if a new ID has cost it its check.
         let has_record = |check: &&Check| spec.rules.iter().any(|rule| rule.id == check.id);
         for check in checks::all().filter(|check| check.completes_schema && !has_record(check)) {
-            let is_semantic = |rule: &Rule| rule.kind != RuleKind::Structural;
+            let is_semantic = |rule: &Rule| rule.kind != Kind::Structural;
             let mut heirs = (rules.iter_mut().zip(&spec.rules))
                 .filter(|(entry, rule)| {
-                    entry.means == Means::Stage(Stage::Schema) && is_semantic(rule)
+                    entry.checked_by == CheckedBy::Stage(Stage::Schema) && is_semantic(rule)
                 })
                 .filter(|(entry, _)| entry.id != DOCUMENT_SCHEMA)
                 .peekable();
             if heirs.peek().is_none() {
                 // Like a part of the schema that no rule owns.
                 let rule = default_owner;
-                for &kind in check.on {
-                    schedule[kind as usize].push(Scheduled { rule, check });
-                }
+                schedule.push(Scheduled { rule, check });
             }
-            heirs.for_each(|(entry, _)| entry.means = Means::Nothing);
+            heirs.for_each(|(entry, _)| entry.checked_by = CheckedBy::Nothing);
         }
         Self {
             rules,
             listed: spec.rules.len(),
             default_owner,
             versions: spec.protocol_versions.clone(),
-            known: all.filter(mcp::is_known).bits,
-            schedule,
+            known: all.filter(|version| spec.types.knows(version)).bits,
+            plans: plans(spec, &schedule),
         }
     }
+}
+
+fn plans(spec: &Spec, schedule: &[Scheduled]) -> Vec<Plan> {
+    let runs_on =
+        |check: &Check, subject: &SubjectShape| check.on.iter().any(|name| subject.counts_as(name));
+    let mut plans: Vec<Plan> = (spec.shape.subjects())
+        .map(|subject| Plan {
+            checks: schedule
+                .iter()
+                .filter(|it| runs_on(it.check, subject))
+                .copied()
+                .collect(),
+            mcp_type: (subject.mcp_type.as_ref())
+                .and_then(|name| spec.types.types.get_index_of(name)),
+            leads_to_check: false,
+            owner_reads: Vec::new(),
+        })
+        .collect();
+    for subject in spec.shape.subjects() {
+        let below = spec.shape.within(subject).into_iter();
+        let checks: Vec<_> = below
+            .flat_map(|it| &plans[it.index()].checks)
+            .map(|it| it.check)
+            .collect();
+        let plan = &mut plans[subject.index()];
+        plan.leads_to_check = !checks.is_empty();
+        for check in checks {
+            if let Code::WithOwner(reads, _) = check.code {
+                plan.owner_reads.extend(reads);
+            }
+        }
+        plan.owner_reads.sort_unstable();
+        plan.owner_reads.dedup();
+    }
+    plans
 }

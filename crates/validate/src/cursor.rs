@@ -1,11 +1,10 @@
 //! A place in the document under validation.
 
-use mcprules_model::{Path, Step, Value};
-use rustc_hash::FxHashMap;
+use mcprules_model::{NodeId, Value};
 
 /// A value, and the component reference that led to it.
 ///
-/// A cursor carries no path. Each value of a tree has its own address, so [`Places`] recovers the
+/// A cursor carries no path. Each value of a tree has its own [`NodeId`], so `Places` recovers the
 /// paths of the few that end up in a report. Accessors give nothing for a value of another shape,
 /// because an edited schema may let any shape through.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +21,10 @@ impl<'a> Cursor<'a> {
     /// A cursor on a value below this one.
     pub fn to(self, value: &'a Value) -> Self {
         Self { value, ..self }
+    }
+
+    pub fn id(self) -> NodeId {
+        NodeId::of(self.value)
     }
 
     pub fn get(self, name: &str) -> Option<Self> {
@@ -77,64 +80,5 @@ impl<'a> Cursor<'a> {
     /// The value that a finding here is located at: the reference, if there is one.
     pub fn written(self) -> &'a Value {
         self.via.unwrap_or(self.value)
-    }
-}
-
-/// What tells one value of a tree from all others.
-pub(crate) fn address(value: &Value) -> usize {
-    std::ptr::from_ref(value).addr()
-}
-
-/// The paths of some values, with their ranks in document order.
-pub(crate) struct Places {
-    found: FxHashMap<usize, (usize, Path)>,
-    missing: usize,
-}
-
-impl Places {
-    /// Finds the values with some addresses, in one walk.
-    pub fn find(root: &Value, addresses: impl IntoIterator<Item = usize>) -> Self {
-        let found: FxHashMap<_, _> = (addresses.into_iter())
-            .map(|address| (address, Default::default()))
-            .collect();
-        let missing = found.len();
-        let mut places = Self { found, missing };
-        places.walk(root, &mut Vec::new());
-        places
-    }
-
-    fn walk<'a>(&mut self, value: &'a Value, steps: &mut Vec<Result<&'a str, usize>>) {
-        if self.missing == 0 {
-            return;
-        }
-        let rank = self.found.len() - self.missing;
-        if let Some(place) = self.found.get_mut(&address(value)) {
-            let path = steps
-                .iter()
-                .map(|step| step.map_or_else(Step::Index, Step::from));
-            *place = (rank, path.collect());
-            self.missing -= 1;
-        }
-        let mut descend = |step, child| {
-            steps.push(step);
-            self.walk(child, steps);
-            steps.pop();
-        };
-        match value {
-            Value::Array(items) => (0..)
-                .zip(items)
-                .for_each(|(at, item)| descend(Err(at), item)),
-            Value::Object(object) => object.iter().for_each(|(name, v)| descend(Ok(name), v)),
-            _ => {}
-        }
-    }
-
-    pub fn rank(&self, value: &Value) -> usize {
-        self.found.get(&address(value)).map_or(0, |(rank, _)| *rank)
-    }
-
-    pub fn path(&self, address: usize) -> Path {
-        let place = self.found.get(&address);
-        place.map(|(_, path)| path.clone()).unwrap_or_default()
     }
 }

@@ -22,18 +22,19 @@
 //! ```
 
 mod catalog;
+mod check;
 mod checks;
-pub mod components;
+mod context;
 mod cursor;
+mod declaration;
 mod embedded;
 mod failure;
 mod form;
+mod format;
 mod iso8601;
 mod log;
-pub mod mcp;
 mod report;
 mod structure;
-mod subject;
 mod template;
 mod traversal;
 mod tree;
@@ -41,18 +42,20 @@ mod versions;
 mod wording;
 
 use mcprules_model::{
-    Cause, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Path, RepeatedName, Report,
-    Severity, Source, Spec, Spot, Stage, Value, max_findings,
+    Cause, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, McpTypes, Path, RepeatedName,
+    Report, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value, max_findings,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
 pub use embedded::warm_up;
+#[doc(hidden)]
+pub use format::Format;
 
-use catalog::{Catalog, Means};
+use catalog::{Catalog, CheckedBy};
+use context::Context;
 use log::Log;
 use report::Reporter;
-use structure::{Scopes, Structure};
-use subject::Context;
+use structure::Structure;
 use traversal::Traversal;
 use versions::{MAX_VERSIONS, Versions};
 
@@ -69,6 +72,11 @@ fn too_many_findings(limit: usize) -> Diagnostic {
 pub struct Validator {
     catalog: Catalog,
     structure: Structure,
+    shape: Shape,
+    types: McpTypes,
+    unshaped: Vec<Unshaped>,
+    /// The first of those, as an error in the schema.
+    unshaped_error: Option<Diagnostic>,
     tracing: bool,
 }
 
@@ -84,6 +92,14 @@ impl Validator {
         Ok(Self {
             catalog,
             structure,
+            shape: spec.shape.clone(),
+            types: spec.types.clone(),
+            unshaped: spec.unshaped.clone(),
+            unshaped_error: (spec.unshaped.first()).map(|it| {
+                spec.files
+                    .error_in(&spec.layout.schema, it.error())
+                    .caused_by(Cause::NotChecked)
+            }),
             tracing: false,
         })
     }
@@ -94,6 +110,17 @@ impl Validator {
             tracing: true,
             ..self
         }
+    }
+
+    /// The spec's shape. Fails if the schema allows a scope or a reference that it knows nothing of,
+    /// since whatever walks it would then miss those.
+    pub fn shape(&self) -> Result<&Shape, Diagnostic> {
+        self.unshaped_error.clone().map_or(Ok(&self.shape), Err)
+    }
+
+    /// The spec's MCP types.
+    pub fn types(&self) -> &McpTypes {
+        &self.types
     }
 
     /// Decodes a document and validates it. The error is for one that is past a limit.
@@ -143,9 +170,9 @@ impl Validator {
     /// Validates a decoded document.
     pub fn validate_value(&self, document: &Value) -> Result<Report, Diagnostic> {
         let (log, stopped_at) = self.run(document)?;
-        if log.drafts.len() > FEW_FINDINGS {
+        if log.findings.len() > FEW_FINDINGS {
             let limit = max_findings(document);
-            if log.drafts.len() > limit {
+            if log.findings.len() > limit {
                 return Err(too_many_findings(limit));
             }
         }
@@ -153,15 +180,12 @@ impl Validator {
     }
 
     fn run<'a>(&'a self, document: &'a Value) -> Result<(Log<'a>, Option<Stage>), Diagnostic> {
-        let scopes = Scopes {
-            document,
-            declared: self.declared(document),
-        };
-        let context = Context::new(document, scopes.declared);
+        let declared = self.declared(document);
+        let context = Context::new(&self.shape, &self.types, &self.unshaped, document, declared);
         let traversal = Traversal::new(&self.catalog, &context, self.tracing);
         let earlier_stages = || {
             let mut log = self.log();
-            self.structure.check(&self.catalog, scopes, &mut log)?;
+            self.structure.check(&self.catalog, &context, &mut log)?;
             if log.has_errors() {
                 return Some((log, Some(Stage::Schema)));
             }
@@ -169,17 +193,12 @@ impl Validator {
             if log.has_errors() {
                 return Some((log, Some(Stage::References)));
             }
-            (self.structure).check_resolved(
-                scopes,
-                &context.components,
-                &context.sites,
-                &mut log,
-            )?;
+            self.structure.check_resolved(&context, &mut log)?;
             let stopped_at = log.has_errors().then_some(Stage::ResolvedSchema);
             Some((log, stopped_at))
         };
         // The checks take any shape, so they can start before the schema has had its say.
-        let (earlier, mut semantics) = rayon::join(earlier_stages, || traversal.document());
+        let (earlier, mut semantics) = rayon::join(earlier_stages, || traversal.semantics());
         if let Some(message) = context.work.refusal() {
             return Err(past_limit(message));
         }
@@ -187,7 +206,9 @@ impl Validator {
             return Err(too_many_findings(max_findings(document)));
         };
         if stopped_at.is_some() {
-            semantics.retain(|rule| self.catalog.rules[rule].means == Means::Stage(Stage::Schema));
+            semantics.retain(|rule| {
+                self.catalog.rules[rule].checked_by == CheckedBy::Stage(Stage::Schema)
+            });
         }
         log.append(semantics);
         Ok((log, stopped_at))

@@ -1,4 +1,4 @@
-//! What the checks found and looked at, before it is given paths.
+//! What the checks found and examined, before it is given paths.
 
 use mcprules_model::{Detail, MAX_FINDINGS, Severity, Value};
 
@@ -7,7 +7,7 @@ use crate::versions::Versions;
 
 /// A finding that knows its values but not yet their paths.
 #[derive(Clone, Debug)]
-pub(crate) struct Draft<'a> {
+pub(crate) struct RawFinding<'a> {
     pub rule: usize,
     pub severity: Severity,
     pub at: Cursor<'a>,
@@ -22,7 +22,7 @@ pub(crate) struct Draft<'a> {
     pub see_also: Option<(&'a Value, &'static str)>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> RawFinding<'a> {
     pub fn new(rule: usize, severity: Severity, at: Cursor<'a>, message: String) -> Self {
         Self {
             rule,
@@ -65,9 +65,9 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// One value that a rule looked at.
+/// One value that a rule examined.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Look<'a> {
+pub(crate) struct Examined<'a> {
     pub rule: usize,
     pub at: Cursor<'a>,
     pub versions: u64,
@@ -76,35 +76,38 @@ pub(crate) struct Look<'a> {
 /// The findings and examinations of some part of a validation.
 #[derive(Debug)]
 pub(crate) struct Log<'a> {
-    pub drafts: Vec<Draft<'a>>,
+    pub findings: Vec<RawFinding<'a>>,
     /// For each rule that examined something, the versions that it did so for.
     pub examined: Vec<Option<u64>>,
     /// Every examination, when tracing.
-    pub looks: Option<Vec<Look<'a>>>,
+    pub trace: Option<Vec<Examined<'a>>>,
+    /// The rules that left something unchecked.
+    pub not_checked: Vec<usize>,
 }
 
 impl<'a> Log<'a> {
     pub fn new(rules: usize, tracing: bool) -> Self {
         Self {
-            drafts: Vec::new(),
+            findings: Vec::new(),
             examined: vec![None; rules],
-            looks: tracing.then(Vec::new),
+            trace: tracing.then(Vec::new),
+            not_checked: Vec::new(),
         }
     }
 
     /// Whether there are too many findings to report, so that looking for more is of no use.
     pub fn is_full(&self) -> bool {
-        self.drafts.len() > MAX_FINDINGS
+        self.findings.len() > MAX_FINDINGS
     }
 
     pub fn has_errors(&self) -> bool {
-        self.drafts.iter().any(|d| d.severity == Severity::Error)
+        self.findings.iter().any(|d| d.severity == Severity::Error)
     }
 
-    pub fn look(&mut self, look: Look<'a>) {
-        *self.examined[look.rule].get_or_insert(0) |= look.versions;
-        if let Some(looks) = &mut self.looks {
-            looks.push(look);
+    pub fn examine(&mut self, examined: Examined<'a>) {
+        *self.examined[examined.rule].get_or_insert(0) |= examined.versions;
+        if let Some(trace) = &mut self.trace {
+            trace.push(examined);
         }
     }
 
@@ -114,43 +117,44 @@ impl<'a> Log<'a> {
                 *mine.get_or_insert(0) |= versions;
             }
         }
+        self.not_checked.extend(other.not_checked);
         if !self.is_full() {
-            self.drafts.extend(other.drafts);
+            self.findings.extend(other.findings);
         }
-        if let Some(looks) = &mut self.looks {
-            looks.extend(other.looks.into_iter().flatten());
+        if let Some(trace) = &mut self.trace {
+            trace.extend(other.trace.into_iter().flatten());
         }
     }
 
-    /// Forgets all but what some rules found and looked at.
+    /// Forgets all but what some rules found and examined.
     pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
-        self.drafts.retain(|draft| is_kept(draft.rule));
+        self.findings.retain(|finding| is_kept(finding.rule));
         for (rule, versions) in self.examined.iter_mut().enumerate() {
             versions.take_if(|_| !is_kept(rule));
         }
-        if let Some(looks) = &mut self.looks {
-            looks.retain(|look| is_kept(look.rule));
+        if let Some(trace) = &mut self.trace {
+            trace.retain(|examined| is_kept(examined.rule));
         }
     }
 
     /// Keeps this log of a component for replay. Its whole trace is given to `first_use` alone.
     pub fn record(self, component: Cursor<'a>, first_use: &mut Self) -> Recording<'a> {
         let mut places = vec![component; self.examined.len()];
-        for look in self.looks.into_iter().flatten() {
-            places[look.rule] = look.at;
-            first_use.look(look);
+        for examined in self.trace.into_iter().flatten() {
+            places[examined.rule] = examined.at;
+            first_use.examine(examined);
         }
         let examined = self.examined.into_iter().zip(places).enumerate();
-        let looks = examined.filter_map(|(rule, (versions, at))| {
-            Some(Look {
+        let examinations = examined.filter_map(|(rule, (versions, at))| {
+            Some(Examined {
                 rule,
                 at,
                 versions: versions?,
             })
         });
         Recording {
-            drafts: self.drafts,
-            looks: looks.collect(),
+            findings: self.findings,
+            examinations: examinations.collect(),
         }
     }
 
@@ -161,16 +165,16 @@ impl<'a> Log<'a> {
             ..at
         };
         if !self.is_full() {
-            let drafts = recording.drafts.iter().cloned();
-            self.drafts.extend(drafts.map(|draft| Draft {
-                at: moved(draft.at),
-                ..draft
+            let findings = recording.findings.iter().cloned();
+            self.findings.extend(findings.map(|finding| RawFinding {
+                at: moved(finding.at),
+                ..finding
             }));
         }
-        for look in &recording.looks {
-            self.look(Look {
-                at: moved(look.at),
-                ..*look
+        for examined in &recording.examinations {
+            self.examine(Examined {
+                at: moved(examined.at),
+                ..*examined
             });
         }
     }
@@ -178,52 +182,6 @@ impl<'a> Log<'a> {
 
 /// What was found in a component, with one examination for each rule that made any.
 pub(crate) struct Recording<'a> {
-    drafts: Vec<Draft<'a>>,
-    looks: Vec<Look<'a>>,
-}
-
-/// What a check reports to. It stands for one rule, on one subject.
-pub(crate) struct Judge<'a, 'log> {
-    pub rule: usize,
-    /// The subject's versions to which the rule applies.
-    pub versions: Versions<'a>,
-    pub log: &'log mut Log<'a>,
-}
-
-impl<'a> Judge<'a, '_> {
-    /// Those of the versions that meet a condition, unless there are none.
-    pub fn among(&self, condition: impl Fn(&str) -> bool) -> Option<Versions<'a>> {
-        self.versions.filter(condition).any()
-    }
-
-    /// Notes that the rule had something to check. Without this, it never counts as passed.
-    pub fn examine(&mut self, at: Cursor<'a>) {
-        self.examine_for(self.versions, at);
-    }
-
-    pub fn examine_for(&mut self, versions: Versions, at: Cursor<'a>) {
-        let (rule, versions) = (self.rule, versions.bits);
-        self.log.look(Look { rule, at, versions });
-    }
-
-    pub fn error(&mut self, at: Cursor<'a>, message: impl Into<String>) -> &mut Draft<'a> {
-        self.report(Severity::Error, at, message)
-    }
-
-    pub fn warning(&mut self, at: Cursor<'a>, message: impl Into<String>) -> &mut Draft<'a> {
-        self.report(Severity::Warning, at, message)
-    }
-
-    pub fn report(
-        &mut self,
-        severity: Severity,
-        at: Cursor<'a>,
-        message: impl Into<String>,
-    ) -> &mut Draft<'a> {
-        if self.log.is_full() {
-            self.log.drafts.pop();
-        }
-        let draft = Draft::new(self.rule, severity, at, message.into());
-        self.log.drafts.push_mut(draft).only(self.versions)
-    }
+    findings: Vec<RawFinding<'a>>,
+    examinations: Vec<Examined<'a>>,
 }

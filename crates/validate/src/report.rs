@@ -1,15 +1,15 @@
 //! Makes the report from a log: paths for the findings, and a result for each rule.
 
 use mcprules_model::{
-    Examination, Finding, RelatedLocation, Relation, Report, ResultStatus, RuleResult, Severity,
-    SkipReason, Spot, Stage, Value,
+    Examination, Finding, NodeId, Path, Places, RelatedLocation, Relation, Report, ResultStatus,
+    RuleResult, Severity, SkipReason, Spot, Stage, Value,
 };
 
 use rustc_hash::FxHashMap;
 
-use crate::catalog::{Catalog, Entry, Means};
-use crate::cursor::{Cursor, Places, address};
-use crate::log::{Draft, Log};
+use crate::catalog::{Catalog, CheckedBy, Entry};
+use crate::cursor::Cursor;
+use crate::log::{Log, RawFinding};
 use crate::versions::Versions;
 
 /// The versions for which a rule failed, warned and examined something. `None` is never.
@@ -18,6 +18,7 @@ struct Tally {
     failed: Option<u64>,
     warned: Option<u64>,
     examined: Option<u64>,
+    is_partial: bool,
 }
 
 pub(crate) struct Reporter<'a> {
@@ -30,35 +31,35 @@ pub(crate) struct Reporter<'a> {
 impl Reporter<'_> {
     pub fn report(&self, log: Log) -> Report {
         let results = self.results(&log);
-        let (mut drafts, looks) = (log.drafts, log.looks.unwrap_or_default());
-        let cursors = drafts
+        let (mut findings, trace) = (log.findings, log.trace.unwrap_or_default());
+        let cursors = findings
             .iter()
             .map(|d| d.at)
-            .chain(looks.iter().map(|look| look.at));
-        let extras = drafts
+            .chain(trace.iter().map(|examined| examined.at));
+        let extras = findings
             .iter()
             .flat_map(|d| [d.focus, d.see_also.map(|(value, _)| value)]);
         let values = cursors
             .flat_map(|at| [Some(at.value), at.via])
             .chain(extras);
-        let places = Places::find(self.document, values.flatten().map(address));
+        let places = Places::find(self.document, values.flatten().map(NodeId::of));
 
-        drafts.sort_by_cached_key(|draft| {
+        findings.sort_by_cached_key(|finding| {
             let ranks = [
-                draft.at.written(),
-                draft.at.value,
-                draft.focus.unwrap_or(draft.at.value),
+                finding.at.written(),
+                finding.at.value,
+                finding.focus.unwrap_or(finding.at.value),
             ];
-            (ranks.map(|value| places.rank(value)), draft.rule)
+            (ranks.map(|value| places.rank(value)), finding.rule)
         });
-        let findings = once_each(drafts)
+        let findings = once_each(findings)
             .into_iter()
-            .map(|draft| self.finding(draft, &places));
-        let examinations = looks.into_iter().map(|look| Examination {
-            rule: self.catalog.rules[look.rule].id.clone(),
-            path: places.path(address(look.at.written())),
-            definition: definition(look.at, &places),
-            protocol_versions: self.dates(look.rule, look.versions),
+            .map(|finding| self.finding(finding, &places));
+        let examinations = trace.into_iter().map(|examined| Examination {
+            rule: self.catalog.rules[examined.rule].id.clone(),
+            path: places.path(examined.at.written()),
+            definition: definition(examined.at, &places),
+            protocol_versions: self.dates(examined.rule, examined.versions),
         });
         Report {
             findings: findings.collect(),
@@ -77,31 +78,31 @@ impl Reporter<'_> {
             .collect()
     }
 
-    fn finding(&self, draft: Draft, places: &Places) -> Finding {
-        let path = |value| places.path(address(value));
-        let focus = match (draft.focus, draft.on_name) {
-            (focus, true) => Some(Spot::Name(path(focus.unwrap_or(draft.at.value)))),
+    fn finding(&self, finding: RawFinding, places: &Places) -> Finding {
+        let path = |value| places.path(value);
+        let focus = match (finding.focus, finding.on_name) {
+            (focus, true) => Some(Spot::Name(path(focus.unwrap_or(finding.at.value)))),
             (focus, false) => focus.map(|value| Spot::Value(path(value))),
         };
         let relation = Relation::ComponentDefinition;
-        let related = definition(draft.at, places).map(|path| RelatedLocation { path, relation });
+        let related = definition(finding.at, places).map(|path| RelatedLocation { path, relation });
         // The schema is the same for every version.
-        let versions = if draft.detail.is_some() {
+        let versions = if finding.detail.is_some() {
             0
         } else {
-            draft.versions
+            finding.versions
         };
         Finding {
-            rule: self.catalog.rules[draft.rule].id.clone(),
-            severity: draft.severity,
-            path: path(draft.at.written()),
-            protocol_versions: self.dates(draft.rule, versions),
-            message: draft.message,
-            help: draft.help,
-            detail: draft.detail,
+            rule: self.catalog.rules[finding.rule].id.clone(),
+            severity: finding.severity,
+            path: path(finding.at.written()),
+            protocol_versions: self.dates(finding.rule, versions),
+            message: finding.message,
+            help: finding.help,
+            detail: finding.detail,
             related_locations: related.into_iter().collect(),
             focus,
-            see_also: (draft.see_also).map(|(value, label)| (Spot::Value(path(value)), label)),
+            see_also: (finding.see_also).map(|(value, label)| (Spot::Value(path(value)), label)),
         }
     }
 
@@ -111,13 +112,16 @@ impl Reporter<'_> {
             ..Tally::default()
         };
         let mut tallies: Vec<Tally> = log.examined.iter().map(tally).collect();
-        for draft in &log.drafts {
-            let tally = &mut tallies[draft.rule];
-            let versions = match draft.severity {
+        log.not_checked
+            .iter()
+            .for_each(|&rule| tallies[rule].is_partial = true);
+        for finding in &log.findings {
+            let tally = &mut tallies[finding.rule];
+            let versions = match finding.severity {
                 Severity::Error => &mut tally.failed,
                 Severity::Warning => &mut tally.warned,
             };
-            *versions.get_or_insert(0) |= draft.versions;
+            *versions.get_or_insert(0) |= finding.versions;
         }
         let mut results = Vec::with_capacity(self.catalog.listed);
         for (rule, tally) in self.catalog.rules[..self.catalog.listed]
@@ -155,55 +159,56 @@ impl Reporter<'_> {
         let excluded = cell.is_some_and(|(table, bit)| table.listed & !table.applies & bit != 0);
         let unknown = cell.is_some_and(|(table, bit)| table.listed & self.catalog.known & bit == 0);
         let skipped = |reason| (ResultStatus::NotEvaluated, Some(reason));
-        match rule.means {
-            Means::External => (ResultStatus::Delegated, None),
+        match rule.checked_by {
+            CheckedBy::External => (ResultStatus::Delegated, None),
             _ if concerns(tally.failed) => (ResultStatus::Failed, None),
             _ if concerns(tally.warned) => (ResultStatus::Warning, None),
-            Means::Retired => (ResultStatus::NotApplicable, None),
+            CheckedBy::Retired => (ResultStatus::NotApplicable, None),
             _ if excluded => (ResultStatus::NotApplicable, None),
-            Means::Operation => skipped(SkipReason::Operation),
-            Means::Nothing => skipped(SkipReason::NotImplemented),
-            Means::Stage(stage) if self.stopped_at.is_some_and(|stop| stop < stage) => {
+            CheckedBy::Operation => skipped(SkipReason::Operation),
+            CheckedBy::Nothing => skipped(SkipReason::NotImplemented),
+            _ if tally.is_partial => skipped(SkipReason::NotImplemented),
+            CheckedBy::Stage(stage) if self.stopped_at.is_some_and(|stop| stop < stage) => {
                 skipped(SkipReason::EarlierStageFailed)
             }
-            Means::Stage(stage) if unknown && stage != Stage::Schema => {
+            CheckedBy::Stage(stage) if unknown && stage != Stage::Schema => {
                 skipped(SkipReason::NotImplemented)
             }
-            Means::Stage(_) if concerns(tally.examined) => (ResultStatus::Passed, None),
-            Means::Stage(_) => (ResultStatus::NotApplicable, None),
+            CheckedBy::Stage(_) if concerns(tally.examined) => (ResultStatus::Passed, None),
+            CheckedBy::Stage(_) => (ResultStatus::NotApplicable, None),
         }
     }
 }
 
 /// Joins the findings that say the same of the same text, be it for different versions.
-fn once_each(drafts: Vec<Draft>) -> Vec<Draft> {
+fn once_each(findings: Vec<RawFinding>) -> Vec<RawFinding> {
     let mut seen = FxHashMap::default();
-    let firsts: Vec<usize> = (drafts.iter().enumerate())
-        .map(|(index, draft)| {
+    let firsts: Vec<usize> = (findings.iter().enumerate())
+        .map(|(index, finding)| {
             let marked = (
-                draft.at.via.map(address),
-                address(draft.focus.unwrap_or(draft.at.value)),
+                finding.at.via.map(NodeId::of),
+                NodeId::of(finding.focus.unwrap_or(finding.at.value)),
             );
-            let kind = draft
+            let kind = finding
                 .detail
                 .as_ref()
                 .map(|detail| (&detail.kind, &detail.member));
             *seen
-                .entry((draft.rule, marked, kind, &draft.message))
+                .entry((finding.rule, marked, kind, &finding.message))
                 .or_insert(index)
         })
         .collect();
-    let mut drafts: Vec<Option<Draft>> = drafts.into_iter().map(Some).collect();
+    let mut findings: Vec<Option<RawFinding>> = findings.into_iter().map(Some).collect();
     for (index, first) in firsts.into_iter().enumerate() {
-        if let Some(repeat) = drafts[index].take_if(|_| index != first)
-            && let Some(first) = &mut drafts[first]
+        if let Some(repeat) = findings[index].take_if(|_| index != first)
+            && let Some(first) = &mut findings[first]
         {
             first.versions |= repeat.versions;
         }
     }
-    drafts.into_iter().flatten().collect()
+    findings.into_iter().flatten().collect()
 }
 
-fn definition(at: Cursor, places: &Places) -> Option<mcprules_model::Path> {
-    at.via.map(|_| places.path(address(at.value)))
+fn definition(at: Cursor, places: &Places) -> Option<Path> {
+    at.via.map(|_| places.path(at.value))
 }

@@ -11,7 +11,7 @@ use jsonschema::json::{self, Json, Node, NodeIdentity};
 use jsonschema_value::LazyInstance;
 use mcprules_model::{Object, Text, Value};
 
-use crate::cursor::address;
+use mcprules_model::NodeId;
 
 /// Names the document tree as a representation of JSON.
 pub(crate) struct Tree;
@@ -128,7 +128,7 @@ impl<'a> Node<'a, Tree> for &'a Value {
     }
 
     fn identity(&self) -> Option<NodeIdentity> {
-        Some(NodeIdentity::new(address(self)))
+        Some(NodeIdentity::new(NodeId::of(self).into()))
     }
 }
 

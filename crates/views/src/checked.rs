@@ -1,12 +1,14 @@
 //! The validation that comes before and after every operation.
 
 use mcprules_model::text::listed;
-use mcprules_model::{Cause, Diagnostic, MAX_FINDINGS, MAX_VALUES, Path, Report, Source, Value};
+use mcprules_model::{
+    Cause, Diagnostic, MAX_FINDINGS, MAX_VALUES, Path, Report, SCOPE, Source, Value,
+};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use crate::layout::ROOT;
-use crate::shape::{SCOPE, strings};
+use crate::members::strings;
+use crate::order::order;
 use crate::{Error, Failure, readable_json};
 
 /// An operation's result.
@@ -83,14 +85,14 @@ fn require_verdict(report: &Report, name: &str) -> Result<(), Diagnostic> {
     }
 }
 
-/// Reads one input, which must declare a version. `ids` name the two ways to fail, in that order.
+/// Reads one input, which must declare a version. The two ways to fail have these IDs.
 pub(crate) fn read_for_version(
     validator: &Validator,
     source: &Source,
     version: &str,
-    ids: [&'static str; 2],
+    invalid: &'static str,
+    not_declared: &'static str,
 ) -> Result<Output, Error> {
-    let [invalid, not_declared] = ids;
     let mut inputs = read(validator, std::slice::from_ref(source), invalid)?;
     let (result, warnings) = (inputs.result.pop().unwrap_or_default(), inputs.warnings);
     if strings(&result, SCOPE).any(|declared| declared == version) {
@@ -112,7 +114,8 @@ pub(crate) fn finish(
     name: &str,
     id: &'static str,
 ) -> Result<Value, Error> {
-    ROOT.order(&mut document);
+    let shape = validator.shape()?;
+    order(shape, shape.document(), &mut document);
     let report = validator.validate_value(&document);
     let report = report.map_err(|error| Diagnostic::new(name, error))?;
     require_verdict(&report, name)?;

@@ -1,64 +1,23 @@
 //! Semantic equivalence (section 4.13), and the first place where it fails.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ptr;
 
-use mcprules_model::{Path, Step, Value};
+use mcprules_model::{Compare, Holds, NodeId, SCOPE, Shape, SubjectShape, Value, reference_in};
 
 use crate::components::Targets;
-use crate::layout::ROOT;
-use crate::shape::{Key, SCOPE, Shape, applies, is_extension, reference_in, strings};
-
-/// Where two descriptions differ.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Difference {
-    /// The place in each of the two.
-    pub paths: [Path; 2],
-    /// Which of the two has nothing to match the other. Its path leads to the enclosing value.
-    pub missing_in: Option<usize>,
-}
+use crate::difference::{Difference, Side, exact_difference};
+use crate::members::{applies, is_extension, strings};
 
 /// Finds the first place where two valid descriptions don't mean the same, for any of their
 /// protocol versions. References and components are compared as they are written.
-pub fn difference(left: &Value, right: &Value) -> Option<Difference> {
+pub fn difference(shape: &Shape, left: &Value, right: &Value) -> Option<Difference> {
     let versions = |document| strings(document, SCOPE).collect::<BTreeSet<_>>();
     if versions(left) != versions(right) {
-        return Some(Difference::default().inside([SCOPE; 2]));
+        return Some(Difference::default().inside(SCOPE, SCOPE));
     }
-    strings(left, SCOPE).find_map(|version| Comparison::of([version; 2]).values(&ROOT, left, right))
-}
-
-/// Finds the first place where two values aren't the same JSON. Only member order doesn't count.
-pub fn exact_difference(left: &Value, right: &Value) -> Option<Difference> {
-    Comparison::of([""; 2]).values(&Shape::Opaque, left, right)
-}
-
-impl Difference {
-    /// The first of the two that has the differing value.
-    pub fn present_in(&self) -> usize {
-        usize::from(self.missing_in == Some(0))
-    }
-
-    /// The path of the differing value there.
-    pub fn path(&self) -> &Path {
-        &self.paths[self.present_in()]
-    }
-
-    /// The same difference, seen from one level up.
-    fn inside(mut self, steps: [impl Into<Step>; 2]) -> Self {
-        for (path, step) in self.paths.iter_mut().zip(steps) {
-            path.0.insert(0, step.into());
-        }
-        self
-    }
-
-    /// Something that only one side has.
-    pub(crate) fn only_in(side: usize, step: impl Into<Step>) -> Self {
-        let mut paths = [Path::default(), Path::default()];
-        paths[side].0.push(step.into());
-        let missing_in = Some(1 - side);
-        Self { paths, missing_in }
-    }
+    let differ_in =
+        |version| Comparison::new(shape, version, version).subjects(shape.document(), left, right);
+    strings(left, SCOPE).find_map(differ_in)
 }
 
 /// A Security Requirement Array without its three orders. `[]` and `[{}]` stay apart.
@@ -79,18 +38,20 @@ fn requirements(security: &Value) -> Requirements<'_> {
         .collect()
 }
 
-/// What corresponding declarations have in common.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Identity<'a> {
-    Named(Option<&'a Value>),
-    Content(BTreeMap<&'a str, &'a Value>, Option<Requirements<'a>>),
+/// What corresponding declarations have in common: an identifier, or else all their members.
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(crate) struct Identity<'a> {
+    values: BTreeMap<&'a str, &'a Value>,
+    requirements: BTreeMap<&'a str, Requirements<'a>>,
 }
 
 /// How to compare two values.
 #[derive(Clone, Copy)]
 pub(crate) struct Comparison<'a> {
+    pub shape: &'a Shape,
     /// The protocol version that each side is seen for.
-    pub versions: [&'a str; 2],
+    pub left_version: &'a str,
+    pub right_version: &'a str,
     /// With these, a reference equals whatever has its target's value.
     pub targets: Option<&'a Targets<'a>>,
     /// Whether specification extensions count.
@@ -98,152 +59,166 @@ pub(crate) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(crate) fn of(versions: [&'a str; 2]) -> Self {
+    pub fn new(shape: &'a Shape, left_version: &'a str, right_version: &'a str) -> Self {
         Self {
-            versions,
+            shape,
+            left_version,
+            right_version,
             targets: None,
             with_extensions: true,
         }
     }
 
-    fn counts(self, field: &str) -> bool {
-        field != SCOPE && (self.with_extensions || !is_extension(field))
+    /// For values that no protocol version scopes.
+    pub fn unscoped(shape: &'a Shape) -> Self {
+        Self::new(shape, "", "")
     }
 
-    pub(crate) fn identity(self, key: Key, declaration: &Value) -> Identity<'_> {
-        match key {
-            Key::Single => Identity::Named(None),
-            Key::Member(name) => Identity::Named(declaration.get(name)),
-            Key::Content => Identity::Content(
-                (declaration.members())
-                    .filter(|(name, _)| *name != "security" && self.counts(name))
-                    .collect(),
-                declaration.get("security").map(requirements),
-            ),
+    fn counts(self, member: &str) -> bool {
+        member != SCOPE && (self.with_extensions || !is_extension(member))
+    }
+
+    fn way_to_compare(self, of: &SubjectShape, member: &str, value: &Value) -> Option<Compare> {
+        Some(self.shape.subject_of(of.holds(member)?, value)?.compare)
+    }
+
+    pub fn identity<'v>(self, of: &SubjectShape, declaration: &'v Value) -> Identity<'v> {
+        let mut identity = Identity::default();
+        let identifies = |name: &str| match &of.id {
+            Some(id) => name == id,
+            None => !of.single && self.counts(name),
+        };
+        for (name, value) in declaration.members().filter(|(name, _)| identifies(name)) {
+            if self.way_to_compare(of, name, value) == Some(Compare::Requirements) {
+                identity.requirements.insert(name, requirements(value));
+            } else {
+                identity.values.insert(name, value);
+            }
         }
+        identity
     }
 
-    pub(crate) fn values(self, shape: &Shape, left: &Value, right: &Value) -> Option<Difference> {
-        let unless = |same: bool| (!same).then(Difference::default);
-        match shape {
-            Shape::Names => unless(names(left) == names(right)),
-            Shape::Security => unless(requirements(left) == requirements(right)),
-            Shape::Declarations(key, item) => self.declarations(*key, item, left, right),
-            Shape::Reusable(inner) => self.reusable(inner, left, right),
-            Shape::Carried(_) => self.values(&Shape::Opaque, left, right),
-            Shape::Opaque if ptr::eq(left, right) || left == right => None,
-            _ => match (shape.of(left), left, right) {
-                (shape, Value::Object(_), Value::Object(_)) => {
-                    self.members(shape, left, right, |_| true)
-                }
-                (Shape::List(item), Value::Array(left), Value::Array(right)) => {
-                    self.items(item, left, right)
-                }
-                (_, Value::Array(left), Value::Array(right)) => {
-                    self.items(&Shape::Opaque, left, right)
-                }
-                _ => unless(left == right),
-            },
+    /// Compares two values of a subject, either of which can be a reference.
+    pub fn subjects(self, of: &SubjectShape, left: &Value, right: &Value) -> Option<Difference> {
+        let (left_pointer, right_pointer) = (reference_in(left), reference_in(right));
+        if of.namespace.is_none() || left_pointer.or(right_pointer).is_none() {
+            return self.inline(of, left, right);
+        }
+        let target = |pointer: Option<&str>| self.targets?.get(pointer?).copied();
+        let (left, right) = (
+            target(left_pointer).unwrap_or(left),
+            target(right_pointer).unwrap_or(right),
+        );
+        let is_same = left_pointer == right_pointer
+            || NodeId::of(left) == NodeId::of(right)
+            || self.inline(of, left, right).is_none();
+        // Nothing is written below a reference, so the use sites are the places to show.
+        Difference::unless(is_same)
+    }
+
+    fn inline(self, of: &SubjectShape, left: &Value, right: &Value) -> Option<Difference> {
+        match (of.compare, left, right) {
+            (Compare::Set, ..) => Difference::unless(names(left) == names(right)),
+            (Compare::Requirements, ..) => {
+                Difference::unless(requirements(left) == requirements(right))
+            }
+            (Compare::Members, Value::Object(_), Value::Object(_)) => {
+                self.members(of, left, right, |_| true)
+            }
+            _ => exact_difference(left, right),
         }
     }
 
     /// Compares the members of two objects that `wanted` accepts.
-    pub(crate) fn members(
+    pub fn members(
         self,
-        shape: &Shape,
+        of: &SubjectShape,
         left: &Value,
         right: &Value,
         wanted: impl Fn(&str) -> bool,
     ) -> Option<Difference> {
-        let has_fields = matches!(shape, Shape::Fields(_));
-        let wanted = |(name, _): &(&str, _)| wanted(name) && (!has_fields || self.counts(name));
-        let in_left = left.members().filter(wanted).find_map(|(name, value)| {
-            let Some(other) = right.get(name) else {
-                return self.unmatched(0, shape, name, value);
-            };
-            let difference = self.values(shape.member(name), value, other)?;
-            Some(difference.inside([name; 2]))
-        });
-        in_left.or_else(|| {
-            (right.members().filter(wanted))
-                .filter(|(name, _)| left.get(name).is_none())
-                .find_map(|(name, value)| self.unmatched(1, shape, name, value))
-        })
+        let counts = |name: &str| wanted(name) && self.counts(name);
+        Difference::of_members(
+            left,
+            right,
+            |side, name, value| counts(name) && self.says_something(side, of, name, value),
+            |name, left, right| match of.holds(name) {
+                _ if !counts(name) => None,
+                Some(holds) => self.held(holds, left, right),
+                None => exact_difference(left, right),
+            },
+        )
     }
 
-    /// A member that only one side has is a difference, unless it says nothing.
-    fn unmatched(self, side: usize, of: &Shape, name: &str, value: &Value) -> Option<Difference> {
-        let says_something = match of.member(name) {
-            Shape::Arguments => value.members().len() > 0,
-            Shape::Declarations(..) => self.applicable(side, value).next().is_some(),
-            _ => true,
+    /// Whether a member makes a difference by being on one side only.
+    fn says_something(self, side: Side, of: &SubjectShape, name: &str, value: &Value) -> bool {
+        if of
+            .holds(name)
+            .is_some_and(|holds| self.shape.scoped_item(holds).is_some())
+        {
+            return self.applicable(side, value).next().is_some();
+        }
+        self.way_to_compare(of, name, value) != Some(Compare::EmptyAsOmitted)
+            || value.children().next().is_some()
+    }
+
+    fn held(self, holds: &Holds, left: &Value, right: &Value) -> Option<Difference> {
+        let one = |left: &Value, right: &Value| match self.shape.subject_of(holds, left) {
+            Some(of) => self.subjects(of, left, right),
+            None => exact_difference(left, right),
         };
-        says_something.then(|| Difference::only_in(side, name))
-    }
-
-    fn items(self, item: &Shape, left: &[Value], right: &[Value]) -> Option<Difference> {
-        let mut pairs = left.iter().zip(right).enumerate();
-        let unequal = pairs.find_map(|(at, (a, b))| Some(self.values(item, a, b)?.inside([at; 2])));
-        unequal.or_else(|| {
-            let longer = usize::from(left.len() < right.len());
-            let shared = left.len().min(right.len());
-            (left.len() != right.len()).then(|| Difference::only_in(longer, shared))
-        })
-    }
-
-    fn reusable(self, inner: &Shape, left: &Value, right: &Value) -> Option<Difference> {
-        let references = [left, right].map(reference_in);
-        if references[0] == references[1] && references[0].is_some() {
-            return None;
+        match (self.shape.scoped_item(holds), holds, left, right) {
+            (Some(item), ..) => self.declarations(item, left, right),
+            (_, Holds::List(_), Value::Array(left), Value::Array(right)) => {
+                Difference::of_items(left, right, one)
+            }
+            (_, Holds::Map { .. }, Value::Object(_), Value::Object(_)) => Difference::of_members(
+                left,
+                right,
+                |_, _, _| true,
+                |_, left, right| one(left, right),
+            ),
+            _ => one(left, right),
         }
-        let [left_target, right_target] = references.map(|to| self.targets?.get(to?).copied());
-        let (left, right) = (left_target.unwrap_or(left), right_target.unwrap_or(right));
-        if ptr::eq(left, right) {
-            return None;
-        }
-        let difference = self.values(inner, left, right)?;
-        // Nothing is written below a reference, so the use sites are the places to show.
-        Some(match references {
-            [None, None] => difference,
-            _ => Difference::default(),
-        })
     }
 
-    fn applicable(self, side: usize, array: &Value) -> impl Iterator<Item = (usize, &Value)> {
+    fn applicable(self, side: Side, array: &Value) -> impl Iterator<Item = (usize, &Value)> {
+        let version = side.pick(self.left_version, self.right_version);
         let declarations = array.items().iter().enumerate();
-        declarations.filter(move |(_, declaration)| applies(declaration, self.versions[side]))
+        declarations.filter(move |(_, declaration)| applies(declaration, version))
     }
 
-    fn declarations(
-        self,
-        key: Key,
-        item: &Shape,
-        left: &Value,
-        right: &Value,
-    ) -> Option<Difference> {
-        let keyed = |side, array| -> Vec<_> {
+    fn declarations(self, of: &SubjectShape, left: &Value, right: &Value) -> Option<Difference> {
+        let identified = |side, array| -> Vec<_> {
             let declarations = self.applicable(side, array);
-            (declarations.map(|(at, value)| (self.identity(key, value), (at, value)))).collect()
+            (declarations.map(|(at, value)| (self.identity(of, value), (at, value)))).collect()
         };
-        let sides = [keyed(0, left), keyed(1, right)];
-        let indexes: [HashMap<_, _>; 2] =
-            (sides.each_ref()).map(|side| side.iter().map(|(id, found)| (id, *found)).collect());
+        let (left, right) = (identified(Side::Left, left), identified(Side::Right, right));
+        let [in_left, in_right]: [HashMap<_, _>; 2] =
+            [&left, &right].map(|side| side.iter().map(|(id, found)| (id, *found)).collect());
         let compare = |(left_at, left), (right_at, right)| {
-            Some(self.values(item, left, right)?.inside([left_at, right_at]))
+            Some(self.subjects(of, left, right)?.inside(left_at, right_at))
         };
-        let unequal = (sides[0].iter()).find_map(|(id, own)| compare(*own, *indexes[1].get(id)?));
-        let unmatched = |side: usize| {
-            let lone = sides[side]
-                .iter()
-                .find(|(id, _)| !indexes[1 - side].contains_key(id));
-            lone.map(|(_, found)| *found)
-        };
-        unequal.or_else(|| match (unmatched(0), unmatched(1), key) {
-            // Without names, the two that are left over are the likeliest pair.
-            (Some(left), Some(right), Key::Content) => compare(left, right),
-            (Some((at, _)), ..) => Some(Difference::only_in(0, at)),
-            (None, Some((at, _)), _) => Some(Difference::only_in(1, at)),
-            (None, None, _) => None,
-        })
+        if let Some(unequal) = left
+            .iter()
+            .find_map(|(id, own)| compare(*own, *in_right.get(id)?))
+        {
+            return Some(unequal);
+        }
+        let mut only_left = left.iter().filter(|(id, _)| !in_right.contains_key(id));
+        let mut only_right = right.iter().filter(|(id, _)| !in_left.contains_key(id));
+        loop {
+            match (only_left.next(), only_right.next()) {
+                // Without identifiers, those that are left over are the likeliest pairs.
+                (Some((_, left)), Some((_, right))) if of.id.is_none() => {
+                    if let Some(unequal) = compare(*left, *right) {
+                        return Some(unequal);
+                    }
+                }
+                (Some((_, (at, _))), _) => return Some(Difference::only_in(Side::Left, *at)),
+                (None, Some((_, (at, _)))) => return Some(Difference::only_in(Side::Right, *at)),
+                (None, None) => return None,
+            }
+        }
     }
 }

@@ -2,12 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use mcprules_model::{Object, Text, Value};
-use mcprules_validate::components::{REFERENCE, use_sites};
+use mcprules_model::{COMPONENTS, Object, REFERENCE, Shape, Text, Value, reference_in, target_of};
 
-use crate::shape::{is_extension, reference_in, set};
-
-pub(crate) const COMPONENTS: &str = "components";
+use crate::members::{is_extension, set};
 
 /// The value that each reference ends at. Equal values are one and the same here.
 pub(crate) type Targets<'a> = HashMap<Text, &'a Value>;
@@ -30,8 +27,8 @@ fn defined(components: Option<&Value>) -> Vec<Text> {
 }
 
 /// The references that a document's declarations make.
-fn used(document: &Value) -> Vec<Text> {
-    let sites = use_sites(document).into_iter();
+fn used(shape: &Shape, document: &Value) -> Vec<Text> {
+    let sites = shape.use_sites(document).into_iter();
     (sites.filter_map(|site| Some(reference_in(site.reference)?.into()))).collect()
 }
 
@@ -47,7 +44,7 @@ fn rewrite(value: &mut Value, renames: &Renames) {
 /// The components that some references reach, each once, and a target before what refers to it.
 fn reached<'a>(components: Option<&'a Value>, starts: &[Text]) -> Vec<(Text, &'a Value)> {
     let lookup = |pointer: &str| {
-        let (namespace, name) = pointer.strip_prefix("#/components/")?.split_once('/')?;
+        let (namespace, name) = target_of(pointer)?;
         components?.get(namespace)?.get(name)
     };
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
@@ -79,11 +76,11 @@ pub(crate) fn targets(components: Option<&Value>) -> Targets<'_> {
 }
 
 /// Removes the components that no declaration reaches, and whatever that leaves empty.
-pub fn prune(document: &mut Value) {
+pub fn prune(shape: &Shape, document: &mut Value) {
     if document.get(COMPONENTS).is_none() {
         return;
     }
-    let reached = reached(document.get(COMPONENTS), &used(document)).into_iter();
+    let reached = reached(document.get(COMPONENTS), &used(shape, document)).into_iter();
     let kept = reached
         .map(|(pointer, _)| (pointer.clone(), pointer))
         .collect();
@@ -93,13 +90,13 @@ pub fn prune(document: &mut Value) {
 
 /// Takes the components out of all documents and gives one Components Object. Different values
 /// get different names, and the documents' references are rewritten to match.
-pub(crate) fn pool(documents: &mut [Value]) -> Option<Value> {
+pub(crate) fn pool(shape: &Shape, documents: &mut [Value]) -> Option<Value> {
     if documents.iter().all(|one| one.get(COMPONENTS).is_none()) {
         return None;
     }
-    let renames = choose_names(documents);
+    let renames = choose_names(shape, documents);
     for (document, renames) in documents.iter_mut().zip(&renames) {
-        let sites: Vec<_> = (use_sites(document).into_iter().map(|site| site.path)).collect();
+        let sites: Vec<_> = (shape.use_sites(document).into_iter().map(|site| site.path)).collect();
         for site in sites {
             if let Some(reference) = document.at_mut(&site) {
                 rewrite(reference, renames);
@@ -118,8 +115,8 @@ enum Content<'a> {
 }
 
 /// The first value of a name keeps it, and the others become `Name-2`, `Name-3` and so on.
-fn choose_names(documents: &[Value]) -> Vec<Renames> {
-    let used: Vec<_> = documents.iter().map(used).collect();
+fn choose_names(shape: &Shape, documents: &[Value]) -> Vec<Renames> {
+    let used: Vec<_> = documents.iter().map(|one| used(shape, one)).collect();
     let all: Vec<_> = (documents.iter().map(|one| defined(one.get(COMPONENTS)))).collect();
     let taken: HashSet<&Text> = all.iter().flatten().collect();
     let mut last_suffixes: HashMap<Text, usize> = HashMap::new();

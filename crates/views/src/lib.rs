@@ -14,28 +14,30 @@
 //! assert_eq!(yaml, b"protocolVersions:\n  - \"2025-11-25\"\nx-reviewed: \"no\"\n");
 //!
 //! let decoded = Source::new("notes.yaml", yaml).decode()?.value;
-//! assert_eq!(mcprules_views::difference(&document, &decoded), None);
+//! assert_eq!(mcprules_views::exact_difference(&document, &decoded), None);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod checked;
 mod compare;
 mod components;
+mod difference;
 mod failure;
 mod format;
-#[rustfmt::skip] // A table, which reads best with many names on a line.
-mod layout;
+mod members;
 mod merge;
 mod native;
-mod shape;
+mod order;
 mod view;
 mod yaml;
 
 pub use checked::Output;
-pub use compare::{Difference, difference, exact_difference};
+pub use compare::difference;
+#[doc(hidden)]
 pub use components::prune;
+pub use difference::{Difference, Side, exact_difference};
 pub use failure::{Error, Failure};
 pub use format::{readable_json, write};
 pub use merge::merge;
-pub use native::{PROJECTION_FAILURES, Primitive, Projection, Violation, postcondition, project};
+pub use native::{PROJECTION_FAILURES, Projection, check_kind, project};
 pub use view::view;

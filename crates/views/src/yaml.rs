@@ -3,10 +3,8 @@
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use mcprules_model::{Number, Value, resolves_to_string};
+use mcprules_model::{Number, SCOPE, Value, resolves_to_string};
 use regex::Regex;
-
-use crate::shape::SCOPE;
 
 /// YAML finds the colon after a key only within this many characters, unless `?` opens the key.
 const LONGEST_IMPLICIT_KEY: usize = 1024;

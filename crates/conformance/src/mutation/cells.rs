@@ -4,17 +4,8 @@
 //! isn't listed here is taken to report everywhere, so its surviving mutants count. Nor is a
 //! check excused where a fixture makes it report, and a test tries every fixture in every version.
 
-use mcprules_model::{Kind, Rule, Source, Stage};
-use mcprules_validate::mcp::{self, Type};
+use mcprules_model::{Field, Kind, Rule};
 use mcprules_validate::{Validator, has_check, implements};
-
-/// A description with an empty result of each sort.
-const EMPTY_RESULTS: &str = "
-tools: [{examples: {a: {result: {}}}}]
-resources: [{examples: {a: {result: {}}}}]
-resourceTemplates: [{examples: {a: {result: {}}}}]
-prompts: [{examples: {a: {result: {}}}, completionExamples: {a: {result: {}}}}]
-";
 
 /// Whether some document could make a rule report for a version, as far as is known.
 pub(crate) fn can_report(validator: &Validator, rule: &Rule, version: Option<&str>) -> bool {
@@ -43,77 +34,60 @@ pub(super) fn explain(
     }
 }
 
-/// Whether the document schema already rejects a result that lacks a field that a version requires.
-fn schema_requires_result_fields(validator: &Validator, version: &str) -> bool {
-    let report = validator.validate(&Source::new("results.yaml", EMPTY_RESULTS));
-    let Some(report) = report
-        .ok()
-        .filter(|report| report.stopped_at == Some(Stage::Schema))
-    else {
-        return false;
-    };
-    let results = [
-        ("/tools/0/examples", &mcp::TOOL_RESULT),
-        ("/resources/0/examples", &mcp::READ_RESULT),
-        ("/resourceTemplates/0/examples", &mcp::READ_RESULT),
-        ("/prompts/0/examples", &mcp::PROMPT_RESULT),
-        ("/prompts/0/completionExamples", &mcp::COMPLETION_RESULT),
-    ];
-    results.into_iter().all(|(examples, of)| {
-        let there = report
-            .errors()
-            .filter(|error| error.path.to_string() == format!("{examples}/a/result"));
-        let missing: Vec<_> = there
-            .filter_map(|error| error.detail.as_ref()?.member.as_deref())
-            .collect();
-        (of.fields.iter())
-            .all(|field| !field.is_required_in(version) || missing.contains(&field.name))
-    })
-}
-
 fn is_quiet(validator: &Validator, rule: &str, version: &str) -> bool {
-    let has_all_but = |of: &Type, others: &[&str]| {
-        (of.fields.iter()).all(|field| field.exists_in(version) || others.contains(&field.name))
+    let types = validator.types();
+    let has = |feature| types.feature(feature).contains(version);
+    let defines = |of, field| types.get(of).is_some_and(|of| of.defines(field, version));
+    let has_all_but = |of: &str, others: &[&str]| {
+        let mut members =
+            (types.get(of).into_iter()).flat_map(|of| of.fields.iter().chain(&of.kinds));
+        members.all(|(name, it)| it.defined.contains(version) || others.contains(&&**name))
     };
-    let has_all = |of: &Type| has_all_but(of, &[]);
+    let has_all = |of: &str| has_all_but(of, &[]);
     match rule {
-        _ if !mcp::is_known(version) => false,
-        "mcp.annotations.last-modified.protocol-version" => has_all(&mcp::ANNOTATIONS),
+        _ if !types.knows(version) => false,
+        "mcp.annotations.members" => !defines("Annotations", "lastModified"),
+        "mcp.annotations.last-modified.protocol-version" => defines("Annotations", "lastModified"),
         "mcp.capabilities.extensions.protocol-version" => {
-            mcp::SERVER_CAPABILITIES.defines("extensions", version)
+            defines("ServerCapabilities", "extensions")
         }
-        "mcp.capabilities.tasks.protocol-version" => {
-            mcp::SERVER_CAPABILITIES.defines("tasks", version)
-        }
-        "mcp.completion.context.protocol-version" => has_all(&mcp::COMPLETION_REQUEST),
-        "mcp.completion.protocol-version" => version >= mcp::COMPLETION_EXAMPLES_SINCE,
+        "mcp.capabilities.tasks.protocol-version" => defines("ServerCapabilities", "tasks"),
+        "mcp.completion.context.protocol-version" => defines("CompleteRequest", "context"),
+        "mcp.completion.protocol-version" => has("completion-examples"),
         "mcp.content-block.protocol-version" => {
-            has_all(&mcp::CONTENT_KINDS)
-                && has_all(&mcp::CONTENT_BLOCK)
-                && version >= mcp::SAMPLING_LISTS_SINCE
+            let kinds = types
+                .get("ContentBlock")
+                .into_iter()
+                .flat_map(|of| of.kinds.values());
+            kinds
+                .filter_map(Field::type_name)
+                .chain(["ContentBlock"])
+                .all(has_all)
+                && has("sampling-content-lists")
         }
         "mcp.declaration.field.protocol-version" => {
-            let types = [
-                &mcp::TOOL,
-                &mcp::RESOURCE,
-                &mcp::RESOURCE_TEMPLATE,
-                &mcp::PROMPT,
-                &mcp::PROMPT_ARGUMENT,
-            ];
-            types.into_iter().all(has_all)
-                && has_all_but(&mcp::SERVER_CAPABILITIES, &["tasks", "extensions"])
-                && version >= mcp::DIALECTS_SINCE
+            [
+                "Tool",
+                "Resource",
+                "ResourceTemplate",
+                "Prompt",
+                "PromptArgument",
+            ]
+            .into_iter()
+            .all(has_all)
+                && has_all_but("ServerCapabilities", &["tasks", "extensions"])
+                && ["InputSchema", "OutputSchema"]
+                    .into_iter()
+                    .all(|of| defines(of, "$schema"))
         }
-        "mcp.elicitation.protocol-version" => has_all(&mcp::ELICITATION_MODES),
-        "mcp.resource-contents.meta.protocol-version" => has_all(&mcp::RESOURCE_CONTENTS),
-        "mcp.root.meta.protocol-version" => has_all(&mcp::ROOT),
-        "mcp.sampling.tools.protocol-version" => has_all(&mcp::SAMPLING_REQUEST),
-        "mcp.tool.output-schema.protocol-version" => mcp::TOOL.defines("outputSchema", version),
-        "mcp.transport.streamable-http.protocol-version" => has_all(&mcp::TRANSPORTS),
-        "mcpdesc.example.result.protocol-fidelity" => {
-            !mcp::TOOL_RESULT.defines("structuredContent", version)
-                && schema_requires_result_fields(validator, version)
+        "mcp.elicitation.protocol-version" => has_all("ElicitRequest"),
+        "mcp.resource-contents.meta.protocol-version" => defines("ResourceContents", "_meta"),
+        "mcp.root.meta.protocol-version" => defines("Root", "_meta"),
+        "mcp.sampling.tools.protocol-version" => {
+            has_all_but("CreateMessageRequest", &["task", "_meta"])
         }
+        "mcp.tool.output-schema.protocol-version" => defines("Tool", "outputSchema"),
+        "mcp.transport.streamable-http.protocol-version" => has_all("Transport"),
         _ => false,
     }
 }

@@ -6,8 +6,10 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::git;
+use super::inherited::{read_shape, read_types};
 use super::settings::PathSettings;
 use super::{Files, Layout, Links, Settings, Spec, is_litter, is_readme};
+use crate::shape::find_unshaped;
 use crate::{Catalog, Diagnostic, Rule, Syntax, Unchecked, Value};
 
 const STATUS: &str = "specification-status.json";
@@ -36,7 +38,7 @@ struct FrontMatter {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 struct UncheckedFile {
     unchecked_requirements: Vec<Unchecked>,
 }
@@ -94,6 +96,9 @@ impl Spec {
             layout.schema = format!("../../schemas/mcp-description/{version}.json");
         }
         let schema = files.source(&layout.schema)?.parse_tree()?;
+        let types = read_types(&files, &layout.types)?;
+        let shape = read_shape(&files, &layout.shape, &types)?;
+        let unshaped = find_unshaped(&shape, &schema).map_err(|cause| files.error(&layout.schema, cause))?;
 
         let tag = (settings.tag.or(front.edition_tag)).or(front.snapshot_tag.or(front.release_tag));
         let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();
@@ -120,6 +125,9 @@ impl Spec {
             rules,
             rule_files,
             schema,
+            shape,
+            types,
+            unshaped,
             files,
         })
     }
@@ -147,6 +155,8 @@ fn layout(paths: &PathSettings) -> Layout {
     Layout {
         rules: or(&paths.rules, "validation/rules"),
         schema: or(&paths.schema, ""),
+        shape: or(&paths.shape, "validation/shape.yaml"),
+        types: or(&paths.types, "validation/mcp-types.yaml"),
         unchecked: or(&paths.unchecked, "validation/unchecked-requirements.yaml"),
         expectations: or(
             &paths.expectations,
@@ -170,6 +180,8 @@ fn read_rules(
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
     let others = [
         &layout.schema,
+        &layout.shape,
+        &layout.types,
         &layout.unchecked,
         &layout.expectations,
         &layout.overview,

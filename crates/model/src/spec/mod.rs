@@ -1,7 +1,9 @@
 //! A spec: a rule catalog, a document schema and fixtures, from a folder or a git revision.
 
+mod entry;
 mod files;
 mod git;
+mod inherited;
 mod load;
 mod settings;
 mod store;
@@ -13,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use files::{Embedded, Files};
 pub use settings::{Links, Settings};
 
-use crate::{Diagnostic, Rule, Source, Unchecked, Value};
+use crate::{McpTypes, Shape, Unshaped, Diagnostic, Rule, Source, Unchecked, Value};
 
 /// Everything that drives validation, with access to the spec's other files.
 ///
@@ -51,6 +53,12 @@ pub struct Spec {
     /// The document schema.
     #[serde(skip)]
     pub schema: Value,
+    /// Where the subjects of a document are.
+    pub shape: Shape,
+    /// What each MCP version defines.
+    pub types: McpTypes,
+    /// The scopes and references that the schema allows, and the shape knows nothing of.
+    pub unshaped: Vec<Unshaped>,
     /// The MCP versions that the schema accepts, oldest first.
     pub protocol_versions: Vec<String>,
     /// Its files.
@@ -65,6 +73,10 @@ pub struct Layout {
     pub rules: String,
     /// The document schema.
     pub schema: String,
+    /// The entries that it adds to the built-in shape.
+    pub shape: String,
+    /// The entries that it adds to the built-in types.
+    pub types: String,
     /// The list of unchecked requirements.
     pub unchecked: String,
     /// The folder that holds `expected-valid`, `expected-warning` and `expected-invalid`.

@@ -32,6 +32,8 @@ pub struct Settings {
 pub(super) struct PathSettings {
     pub rules: Option<String>,
     pub schema: Option<String>,
+    pub shape: Option<String>,
+    pub types: Option<String>,
     pub unchecked: Option<String>,
     pub fixtures: Option<String>,
     pub expectations: Option<String>,
@@ -43,10 +45,12 @@ pub(super) struct PathSettings {
 
 impl PathSettings {
     /// The paths that must exist, by field. The expectations needn't: `--record` creates them.
-    fn required(&self) -> [(&'static str, &Option<String>); 8] {
+    fn required(&self) -> [(&'static str, &Option<String>); 10] {
         [
             ("rules", &self.rules),
             ("schema", &self.schema),
+            ("shape", &self.shape),
+            ("types", &self.types),
             ("unchecked", &self.unchecked),
             ("fixtures", &self.fixtures),
             ("cases", &self.cases),
@@ -108,7 +112,7 @@ impl Settings {
                 };
                 settled.push(field);
                 let found = match field {
-                    "schema" | "unchecked" | "overview" => files.bytes(path).map(drop),
+                    "schema" | "shape" | "types" | "unchecked" | "overview" => files.bytes(path).map(drop),
                     _ => files.enter(path).map(drop),
                 };
                 found.map_err(|error| {
@@ -134,6 +138,8 @@ impl Settings {
             paths: PathSettings {
                 rules: paths.rules.or(other.paths.rules),
                 schema: paths.schema.or(other.paths.schema),
+                shape: paths.shape.or(other.paths.shape),
+                types: paths.types.or(other.paths.types),
                 unchecked: paths.unchecked.or(other.paths.unchecked),
                 fixtures: paths.fixtures.or(other.paths.fixtures),
                 expectations: paths.expectations.or(other.paths.expectations),

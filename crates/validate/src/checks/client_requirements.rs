@@ -1,114 +1,114 @@
 //! `clientRequirements` names only what each version's `ClientCapabilities` has, and nothing
 //! that is deprecated.
 
+use mcprules_model::{Field, McpType, ValueType, When};
+
 use super::availability::require;
-use super::{Check, check};
+use crate::check::{Check, Checker, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::mcp::{CLIENT_CAPABILITIES, Shape, Type};
-use crate::subject::Kind;
 use crate::wording::{names, quote, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
     check(
         "mcp.client-capabilities.protocol-shape",
-        &[Kind::ClientRequirements],
-        |judge, subject| {
-            judge.examine(subject.node);
-            shape(judge, subject.node, &CLIENT_CAPABILITIES)
+        &["ClientRequirements"],
+        |checker, subject| {
+            checker.examine(subject.node);
+            shape(checker, subject.node, subject.mcp_type?, None)
         },
     ),
     check(
         "mcp.client-capabilities.deprecated",
-        &[Kind::ClientRequirements],
-        |judge, subject| deprecated(judge, subject.node, &CLIENT_CAPABILITIES),
+        &["ClientRequirements"],
+        |checker, subject| deprecated(checker, subject.node, subject.mcp_type?),
     ),
 ];
 
-fn shape<'a>(judge: &mut Judge<'a, '_>, object: Cursor<'a>, of: &'static Type) -> Option<()> {
-    let all = judge.among(|version| !of.is_open_in(version))?;
-    judge.versions = all;
+/// Checks the settings of a capability or, without one, the capabilities themselves.
+fn shape<'a>(
+    checker: &mut Checker<'a, '_>,
+    object: Cursor<'a>,
+    of: &McpType,
+    capability: Option<&str>,
+) -> Option<()> {
+    let all = checker.among(|version| !of.open.contains(version))?;
+    checker.versions = all;
     for (name, member) in object.members() {
-        let Some(field) = of.field(name) else {
+        let Some(field) = of.fields.get(name) else {
             // The document schema answers for the top level, where extensions may stand.
-            if !std::ptr::eq(of, &CLIENT_CAPABILITIES) {
-                let known = || of.fields.iter().map(|field| field.name);
+            if let Some(capability) = capability {
+                let known = || of.fields.keys().map(String::as_str);
                 let message = format!(
-                    "the client capability `{}` has no member {}",
-                    of.name,
+                    "the client capability `{capability}` has no member {}",
                     quote(name)
                 );
                 let advice = format!(
                     "use {}; custom requirements go in `experimental`",
                     names(known(), "or")
                 );
-                judge
+                checker
                     .error(member, message)
                     .on_name()
                     .help(suggest(name, known(), advice));
             }
             continue;
         };
-        if let Some(draft) = require(judge, member, field, || {
+        if let Some(finding) = require(checker, member, field, || {
             format!("the client capability `{name}`")
         }) {
-            draft.on_name();
+            finding.on_name();
         }
         // What is inside counts only for the versions that have the member.
-        if let Some(defining) = judge.among(|version| field.exists_in(version)) {
-            judge.versions = defining;
-            value(judge, name, member, field.shape);
-            judge.versions = all;
+        if let Some(defining) = checker.among(|version| field.defined.contains(version)) {
+            checker.versions = defining;
+            value(checker, name, member, field);
+            checker.versions = all;
         }
     }
     None
 }
 
-fn value<'a>(judge: &mut Judge<'a, '_>, name: &str, member: Cursor<'a>, expected: Shape) {
-    match expected {
-        Shape::Boolean if member.value.as_bool().is_some() => {}
-        Shape::Boolean => {
-            judge
+fn value<'a>(checker: &mut Checker<'a, '_>, name: &str, member: Cursor<'a>, field: &Field) {
+    match &field.value_type {
+        Some(ValueType::Boolean) if member.value.as_bool().is_none() => {
+            checker
                 .error(member, format!("`{name}` must be a boolean"))
                 .help("write `true` or `false`");
         }
-        _ if !member.is_object() => {
+        Some(ValueType::Object | ValueType::Named(_)) if !member.is_object() => {
             let message = format!("the client capability `{name}` must be an object");
-            judge
+            checker
                 .error(member, message)
                 .help("write `{}` to require it");
         }
-        Shape::Type(inner) => drop(shape(judge, member, inner)),
-        _ => {}
+        _ => {
+            let settings = checker.types().type_of(field);
+            settings.and_then(|settings| shape(checker, member, settings, Some(name)));
+        }
     }
 }
 
-fn deprecated<'a>(judge: &mut Judge<'a, '_>, object: Cursor<'a>, of: &Type) -> Option<()> {
-    for (field, member) in of
-        .fields
-        .iter()
-        .filter_map(|field| Some((field, object.get(field.name)?)))
-    {
-        if field.deprecated.is_some() {
-            judge.examine(member);
+fn deprecated<'a>(checker: &mut Checker<'a, '_>, object: Cursor<'a>, of: &McpType) -> Option<()> {
+    for (name, field) in &of.fields {
+        let Some(member) = object.get(name) else {
+            continue;
+        };
+        if field.deprecated != When::NEVER {
+            checker.examine(member);
         }
-        if let Some(since) = field.deprecated
-            && let Some(versions) = judge.among(|version| version >= since)
-        {
-            let message = format!(
-                "the client capability `{}` is deprecated from MCP {since}",
-                field.name
-            );
+        if let Some(versions) = checker.among(|version| field.deprecated.contains(version)) {
+            let since = field.deprecated.first();
+            let message = format!("the client capability `{name}` is deprecated from MCP {since}");
             let help =
                 "clients may stop offering it: drop the requirement if the server can do without";
-            judge
+            checker
                 .warning(member, message)
                 .only(versions)
                 .on_name()
                 .help(help);
         }
-        if let Shape::Type(inner) = field.shape {
-            deprecated(judge, member, inner);
+        if let Some(settings) = checker.types().type_of(field) {
+            deprecated(checker, member, settings);
         }
     }
     None

@@ -6,23 +6,20 @@ use mcprules_model::Value;
 use mcprules_model::text::counted;
 
 use super::availability::RESCOPE;
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
 use crate::form::choices;
-use crate::log::Judge;
-use crate::mcp::V2025_11_25;
-use crate::subject::{Kind, Subject};
 use crate::wording::{quote, show, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
     check(
         "mcp.elicitation.form-schema.protocol-shape",
-        &[Kind::Form],
+        &["Form"],
         vocabulary,
     ),
     check(
         "mcpdesc.elicitation.form-schema.consistency",
-        &[Kind::Form],
+        &["Form"],
         consistency,
     ),
 ];
@@ -33,12 +30,13 @@ const RANGES: [(&str, &str); 3] = [
     ("minItems", "maxItems"),
 ];
 
-fn vocabulary<'a>(judge: &mut Judge<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
-    judge.examine(form.node);
-    judge.versions = judge.among(|version| version < V2025_11_25)?;
+fn vocabulary<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
+    checker.examine(form.node);
+    checker.versions = checker.lacking("rich-forms")?;
+    let since = checker.since("rich-forms");
     let mut too_new = |at, what: &str| {
-        let message = format!("{what} in a form is new in MCP {V2025_11_25}");
-        judge.error(at, message).on_name().help(RESCOPE);
+        let message = format!("{what} in a form is new in MCP {since}");
+        checker.error(at, message).on_name().help(RESCOPE);
     };
     if let Some(dialect) = form.node.get("$schema") {
         too_new(dialect, "`$schema`");
@@ -57,9 +55,9 @@ fn vocabulary<'a>(judge: &mut Judge<'a, '_>, form: Subject<'a, '_>) -> Option<()
     None
 }
 
-fn consistency<'a>(judge: &mut Judge<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
+fn consistency<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
     let properties = form.node.get("properties")?;
-    judge.examine(form.node);
+    checker.examine(form.node);
     for (at, name) in form
         .node
         .strings_of("required")
@@ -70,23 +68,23 @@ fn consistency<'a>(judge: &mut Judge<'a, '_>, form: Subject<'a, '_>) -> Option<(
             quote(name)
         );
         let declared = properties.members().map(|(name, _)| name);
-        judge.error(at, message).help(suggest(
+        checker.error(at, message).help(suggest(
             name,
             declared,
             "add the property, or remove the name",
         ));
     }
     for (_, property) in properties.members() {
-        enum_names(judge, property);
-        default(judge, property);
+        enum_names(checker, property);
+        default(checker, property);
         for (low, high) in RANGES {
-            range(judge, property, low, high);
+            range(checker, property, low, high);
         }
     }
     None
 }
 
-fn enum_names<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()> {
+fn enum_names<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()> {
     let (labels, values) = (property.get("enumNames")?, property.get("enum")?);
     let (given, needed) = (
         labels.value.as_array()?.len(),
@@ -98,15 +96,15 @@ fn enum_names<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()>
             counted(given, "name"),
             counted(needed, "value")
         );
-        let draft = judge
+        let finding = checker
             .error(labels, message)
             .see_also(values, "the values are here");
-        draft.help("give one name for each value, in the same order");
+        finding.help("give one name for each value, in the same order");
     }
     None
 }
 
-fn default<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()> {
+fn default<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()> {
     let default = property.get("default")?;
     let (offered, chosen) = match property.get("items") {
         Some(items) => (choices(items.value)?, default.value.items()),
@@ -124,19 +122,24 @@ fn default<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>) -> Option<()> {
             words,
             "pick one of them, or add this one",
         );
-        judge.error(default, message).focus(stray).help(help);
+        checker.error(default, message).focus(stray).help(help);
     }
     None
 }
 
-fn range<'a>(judge: &mut Judge<'a, '_>, property: Cursor<'a>, low: &str, high: &str) -> Option<()> {
+fn range<'a>(
+    checker: &mut Checker<'a, '_>,
+    property: Cursor<'a>,
+    low: &str,
+    high: &str,
+) -> Option<()> {
     let (minimum, maximum) = (property.get(low)?, property.get(high)?);
     if minimum.value.as_number()?.as_f64() > maximum.value.as_number()?.as_f64() {
         let message = format!("`{low}` is greater than `{high}`, so no answer can be valid");
-        let draft = judge
+        let finding = checker
             .error(minimum, message)
             .see_also(maximum, "the upper bound");
-        draft.help("swap the two, or correct one");
+        finding.help("swap the two, or correct one");
     }
     None
 }

@@ -3,59 +3,62 @@
 use mcprules_model::{Severity, Value};
 
 use super::tool_examples::report_mismatches;
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check, check_with_owner};
 use crate::cursor::Cursor;
-use crate::embedded::{Fit, Work, fit_form};
+use crate::declaration::Declaration;
+use crate::embedded::{Fit, fit_form};
 use crate::form::{Constraints, answerable};
-use crate::log::{Draft, Judge};
-use crate::mcp::{ANSWER_LISTS_SINCE, CLIENT_CAPABILITIES, Shape};
-use crate::subject::{Kind, Subject};
+use crate::log::RawFinding;
 use crate::wording::{quote, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
-    check("mcp.root.uri.file-scheme", &[Kind::Root], file_scheme),
-    check(
+    check("mcp.root.uri.file-scheme", &["Root"], file_scheme),
+    check_with_owner(
         "mcpdesc.tool.interaction.client-requirements-consistency",
-        &[Kind::ElicitationStep, Kind::SamplingStep, Kind::RootsStep],
+        &["Step"],
+        &["clientRequirements"],
         requirements,
     ),
-    check(
+    check_with_owner(
         "mcpdesc.tool.interaction.elicitation-consistency",
-        &[Kind::ElicitationStep],
-        |judge, step| {
-            judge.examine(step.node);
-            declaration(judge, step);
-            answers(judge, step.node, &step.owner.context.work)
+        &["ElicitationStep"],
+        &["elicitations"],
+        |checker, step, owner| {
+            checker.examine(step.node);
+            declaration(checker, step, owner);
+            answers(checker, step.node)
         },
     ),
 ];
 
-fn file_scheme<'a>(judge: &mut Judge<'a, '_>, root: Subject<'a, '_>) -> Option<()> {
+fn file_scheme<'a>(checker: &mut Checker<'a, '_>, root: Subject<'a, '_>) -> Option<()> {
     let (at, uri) = root.node.string("uri")?;
-    judge.examine(at);
+    checker.examine(at);
     if !uri.starts_with("file://") {
         let help = "name a place in the file system, such as `file:///srv/project`";
-        judge
+        checker
             .error(at, "a root's `uri` must start with `file://`")
             .help(help);
     }
     None
 }
 
-fn requirements<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<()> {
-    let required = step.owner.node.get("clientRequirements")?;
+fn requirements<'a>(
+    checker: &mut Checker<'a, '_>,
+    step: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
+    let required = owner.node.get("clientRequirements")?;
     // Extensions are no capabilities, so with nothing else the tool declares no requirement.
-    let mut capabilities = CLIENT_CAPABILITIES.fields.iter();
-    capabilities.find(|capability| required.has(capability.name))?;
+    let capabilities = &checker.types().get("ClientCapabilities")?.fields;
+    capabilities.keys().find(|name| required.has(name))?;
     let ((kind_at, kind), request) = (step.node.string("type")?, step.node.get("request")?);
-    judge.examine(step.node);
+    checker.examine(step.node);
     let Some(capability) = required.get(kind) else {
-        unlisted(judge, kind_at, required, kind);
+        unlisted(checker, kind_at, required, kind);
         return None;
     };
-    let Shape::Type(settings) = CLIENT_CAPABILITIES.field(kind)?.shape else {
-        return None;
-    };
+    let settings = checker.types().type_of(capabilities.get(kind)?)?;
     // A bare `elicitation` capability stands for form mode.
     let mode = (request.string("mode")).filter(|(_, mode)| *mode == "url" || capability.has("url"));
     let context = (request.string("includeContext")).filter(|(_, context)| *context != "none");
@@ -67,38 +70,42 @@ fn requirements<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<
     ];
     for (at, setting) in used.into_iter().flatten() {
         // Where a version has no such setting, the capability covers all that there is.
-        if let Some(versions) = judge.among(|version| settings.defines(setting, version))
+        if let Some(versions) = checker.among(|version| settings.defines(setting, version))
             && !capability.has(setting)
         {
-            unlisted(judge, at, required, &format!("{kind}.{setting}")).only(versions);
+            unlisted(checker, at, required, &format!("{kind}.{setting}")).only(versions);
         }
     }
     None
 }
 
 fn unlisted<'a, 'j>(
-    judge: &'j mut Judge<'a, '_>,
+    checker: &'j mut Checker<'a, '_>,
     at: Cursor<'a>,
     requirements: Cursor<'a>,
     capability: &str,
-) -> &'j mut Draft<'a> {
+) -> &'j mut RawFinding<'a> {
     let message =
         format!("this step uses `{capability}`, which the tool's `clientRequirements` leaves out");
-    judge
+    checker
         .warning(at, message)
         .see_also(requirements, "the requirements are here")
         .help("add it there if every call needs it")
 }
 
-fn declaration<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<()> {
-    let ((at, name), all) = (step.node.string("declaration")?, step.owner.elicitations());
+fn declaration<'a>(
+    checker: &mut Checker<'a, '_>,
+    step: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
+    let ((at, name), all) = (step.node.string("declaration")?, owner.elicitations());
     let Some(declared) = all.get(name) else {
         let help = suggest(
             name,
             all.names(),
             "declare it in the tool's `elicitations`, or remove `declaration`",
         );
-        judge
+        checker
             .error(
                 at,
                 format!("the tool declares no elicitation {}", quote(name)),
@@ -109,24 +116,22 @@ fn declaration<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<(
     let scope = step.versions.scope_of(declared.value);
     // A scope that leaves the tool's is an error of its own, which comes first.
     let is_nested = scope.without(step.versions).any().is_none();
-    if is_nested && let Some(lacking) = judge.versions.without(scope).any() {
+    if is_nested && let Some(lacking) = checker.versions.without(scope).any() {
         let message = format!(
             "the elicitation {} doesn't apply to {}",
             quote(name),
             lacking.prose()
         );
-        judge
+        checker
             .error(at, message)
             .only(lacking)
             .see_also(declared.get("protocolVersions")?, "its scope")
             .help("widen its scope, or split the tool and keep the example where it applies");
     }
-    let (request, context) = (step.node.get("request")?, step.owner.context);
+    let (request, context) = (step.node.get("request")?, checker.context);
+    let elicitation = context.shape.get("Elicitation")?;
     for member in ["mode", "requestedSchema", "url"] {
-        let expected = match member {
-            "requestedSchema" => context.schema_in(declared, member),
-            _ => declared.get(member),
-        };
+        let expected = context.member(elicitation, declared, member);
         let (Some(asked), Some(expected)) = (request.get(member), expected) else {
             continue;
         };
@@ -148,7 +153,7 @@ fn declaration<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<(
             _ => ("differs from", "make the two the same"),
         };
         let message = format!("`{member}` {fault} that of the elicitation {}", quote(name));
-        judge
+        checker
             .error(asked, message)
             .see_also(expected, "declared here")
             .help(format!("{help}, or name another declaration"));
@@ -156,7 +161,7 @@ fn declaration<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<(
     None
 }
 
-fn answers<'a>(judge: &mut Judge<'a, '_>, step: Cursor<'a>, work: &Work) -> Option<()> {
+fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
     let (request, response) = (step.get("request")?, step.get("response")?);
     let (is_form, accepted) = (
         request.text("mode")? == "form",
@@ -165,21 +170,25 @@ fn answers<'a>(judge: &mut Judge<'a, '_>, step: Cursor<'a>, work: &Work) -> Opti
     match response.get("content") {
         None if is_form && accepted => {
             let message = "an accepted form must have the user's answers in `content`";
-            judge.error(response, message).help("add `content`");
+            checker.error(response, message).help("add `content`");
         }
         Some(content) if is_form && accepted => {
             let form = request.get("requestedSchema")?;
-            let mismatches = match fit_form(&answerable(form.value), content.value, work) {
+            let mismatches = match fit_form(
+                &answerable(form.value),
+                content.value,
+                &checker.context.work,
+            ) {
                 Fit::Fits => Vec::new(),
                 Fit::Fails(mismatches) => mismatches,
                 Fit::Unknown(reason) => {
                     let message = format!("the check of `content` is incomplete: {reason}");
-                    judge.warning(content, message).help("simplify the form");
+                    checker.warning(content, message).help("simplify the form");
                     Vec::new()
                 }
             };
             report_mismatches(
-                judge,
+                checker,
                 Severity::Error,
                 content,
                 "the answers don't fit the form",
@@ -190,13 +199,13 @@ fn answers<'a>(judge: &mut Judge<'a, '_>, step: Cursor<'a>, work: &Work) -> Opti
                     .get("properties")
                     .is_some_and(|fields| fields.has(name))
                 {
-                    unasked(judge, name, answer);
+                    unasked(checker, name, answer);
                 }
             }
         }
         Some(content) => {
             let message = "only an accepted form has `content`";
-            judge
+            checker
                 .error(content, message)
                 .on_name()
                 .help("remove `content`");
@@ -207,20 +216,23 @@ fn answers<'a>(judge: &mut Judge<'a, '_>, step: Cursor<'a>, work: &Work) -> Opti
 }
 
 /// An answer that no field of the form describes is still held to MCP's `ElicitResult`.
-fn unasked<'a>(judge: &mut Judge<'a, '_>, name: &str, answer: Cursor<'a>) -> Option<()> {
+fn unasked<'a>(checker: &mut Checker<'a, '_>, name: &str, answer: Cursor<'a>) -> Option<()> {
     let (versions, expected) = match answer.value {
         Value::String(_) | Value::Bool(_) => return None,
         Value::Number(number) if number.is_integer() => return None,
         Value::Array(items) if items.iter().all(|item| item.as_str().is_some()) => (
-            judge.among(|version| version < ANSWER_LISTS_SINCE)?,
-            format!("can be a list only from MCP {ANSWER_LISTS_SINCE}"),
+            checker.lacking("answer-lists")?,
+            format!(
+                "can be a list only from MCP {}",
+                checker.since("answer-lists")
+            ),
         ),
         _ => (
-            judge.versions,
+            checker.versions,
             "must be a string, an integer, a boolean or a list of strings".into(),
         ),
     };
-    judge
+    checker
         .error(answer, format!("the answer {} {expected}", quote(name)))
         .only(versions)
         .help("remove it: the form has no such field");

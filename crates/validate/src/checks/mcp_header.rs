@@ -5,16 +5,15 @@ use std::collections::{HashMap, HashSet};
 use jsonschema::Draft;
 use mcprules_model::Value;
 
-use super::{Check, check};
-use crate::cursor::{Cursor, address};
+use crate::check::{Check, Checker, Subject, check};
+use crate::cursor::Cursor;
 use crate::embedded::{DEFAULT_DIALECT, dialect_of, subschemas};
-use crate::log::Judge;
-use crate::subject::{Kind, Subject};
 use crate::wording::show;
+use mcprules_model::NodeId;
 
 pub(super) const CHECKS: &[Check] = &[check(
     "mcp.tool.input-schema.x-mcp-header",
-    &[Kind::InputSchema],
+    &["InputSchema"],
     headers,
 )];
 
@@ -56,35 +55,36 @@ fn is_token(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(allowed)
 }
 
-fn headers<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
+fn headers<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     let (root, mut search) = (subject.node, Search::default());
-    let schema = subject.owner.analyzed(subject.kind)?.declared()?;
+    let schema = subject.tool_schemas.get(checker.context, root);
+    let schema = schema.declared()?;
     search.visit(root.value, dialect_of(root.value, DEFAULT_DIALECT), true);
     for &(outlier, draft) in &schema.outliers {
         search.visit(outlier, draft, false);
     }
     // One outlier can lie inside another.
     let mut places = HashSet::new();
-    search.found.retain(|(_, at)| places.insert(address(at)));
+    search.found.retain(|(_, at)| places.insert(NodeId::of(at)));
     // Names, and not the order of members, decide which of two properties is blamed for a header.
     search.found.sort_by(|(a, _), (b, _)| b.cmp(a));
     let mut seen: HashMap<String, Cursor> = HashMap::new();
     for (names, property) in search.found {
         let (property, header) = (root.to(property), root.to(property.get(KEYWORD)?));
-        judge.examine(header);
+        checker.examine(header);
         if names.is_empty() {
             let message = format!(
                 "`{KEYWORD}` must be on a property that is reached through `properties` alone"
             );
             let help = "move the property out of `items`, `$defs`, `allOf` and the like";
-            judge.error(header, message).on_name().help(help);
+            checker.error(header, message).on_name().help(help);
         } else if !matches!(
             property.text("type"),
             Some("string" | "integer" | "boolean")
         ) {
             let message =
                 format!("`{KEYWORD}` needs a property of type `string`, `integer` or `boolean`");
-            judge
+            checker
                 .error(header, message)
                 .on_name()
                 .help("give it one of those types, or remove the header");
@@ -92,14 +92,14 @@ fn headers<'a>(judge: &mut Judge<'a, '_>, subject: Subject<'a, '_>) -> Option<()
         let shown = show(header.value);
         let Some(name) = header.str().filter(|name| is_token(name)) else {
             let help = "use ASCII letters, digits and `-`, such as `Region`";
-            judge
+            checker
                 .error(header, format!("{shown} is not an HTTP header name"))
                 .help(help);
             continue;
         };
         if let Some(first) = seen.insert(name.to_ascii_lowercase(), header) {
-            let draft = judge.error(header, format!("two properties use the header {shown}"));
-            draft
+            let finding = checker.error(header, format!("two properties use the header {shown}"));
+            finding
                 .see_also(first, "also used here")
                 .help("rename one: letter case doesn't tell headers apart");
         }

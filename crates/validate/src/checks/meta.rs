@@ -1,15 +1,10 @@
 //! `_meta` keys are well formed, and those that MCP reserves are used as it defines them.
 
-use mcprules_model::Value;
+use mcprules_model::{Field, McpTypes, Messages, Typing, Value};
 
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::mcp::{
-    IMPLEMENTATION, RELATED_TASK, Shape, Type, V2025_06_18, V2025_11_25, V2026_07_28,
-};
-use crate::subject::{Kind, Subject};
-use crate::wording::{names, quote};
+use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
     check("mcp.meta.key-format", HOLDERS, key_format),
@@ -17,60 +12,41 @@ pub(super) const CHECKS: &[Check] = &[
     check("mcp.meta.reserved-prefix", HOLDERS, prefix),
 ];
 
-const HOLDERS: &[Kind] = &[
-    Kind::Tool,
-    Kind::Resource,
-    Kind::ResourceTemplate,
-    Kind::Prompt,
-    Kind::ToolResult,
-    Kind::ReadResult,
-    Kind::PromptResult,
-    Kind::CompletionResult,
-    Kind::ElicitationResponse,
-    Kind::SamplingResponse,
-    Kind::RootsResponse,
-    Kind::Root,
-    Kind::ContentBlock,
-    Kind::ResourceContents,
+const HOLDERS: &[&str] = &[
+    "Primitive",
+    "Result",
+    "Response",
+    "Root",
+    "ContentBlock",
+    "ResourceContents",
 ];
 
 pub(crate) const META_KEY_HELP: &str = "write a name that starts and ends with a letter or digit, after an optional prefix such as `com.example/`";
 
-/// Where a reserved key belongs, and what it holds there.
-#[derive(Clone, Copy)]
-enum Use {
-    /// In messages that no description carries.
-    Elsewhere(&'static str),
-    /// In results, as an object of this type.
-    Results(&'static Type),
-    /// Anywhere, as a non-empty string.
-    Tracing,
+/// What a version says of a key, if it reserves the key.
+fn reserved<'t>(types: &'t McpTypes, key: &str, version: &str) -> Option<&'t Field> {
+    types
+        .meta
+        .get(key)
+        .filter(|field| field.defined.contains(version))
 }
 
-fn reserved_use(key: &str, version: &str) -> Option<Use> {
-    let own = key
-        .strip_prefix("io.modelcontextprotocol/")
-        .unwrap_or_default();
-    Some(match (version, key, own) {
-        (_, "progressToken", _) => Use::Elsewhere("requests"),
-        (V2025_11_25, _, "related-task") => Use::Results(&RELATED_TASK),
-        (V2026_07_28, _, "serverInfo") => Use::Results(&IMPLEMENTATION),
-        (V2026_07_28, _, "protocolVersion" | "clientInfo" | "clientCapabilities" | "logLevel") => {
-            Use::Elsewhere("requests")
-        }
-        (V2026_07_28, _, "subscriptionId") => Use::Elsewhere("subscriptions"),
-        (V2026_07_28, "traceparent" | "tracestate" | "baggage", _) => Use::Tracing,
-        _ => return None,
-    })
+fn labels(key: &str) -> std::str::Split<'_, char> {
+    key.split_once('/').unwrap_or_default().0.split('.')
 }
 
-pub(super) fn has_reserved_prefix(key: &str, version: &str) -> bool {
-    let (prefix, _) = key.split_once('/').unwrap_or_default();
-    let is_mcp = |label: &str| matches!(label, "mcp" | "modelcontextprotocol");
-    if version <= V2025_06_18 {
-        prefix.rsplit('.').skip(1).any(is_mcp)
-    } else {
-        prefix.split('.').nth(1).is_some_and(is_mcp)
+fn is_mcp(label: &str) -> bool {
+    matches!(label, "mcp" | "modelcontextprotocol")
+}
+
+pub(super) fn has_reserved_second_label(key: &str) -> bool {
+    labels(key).nth(1).is_some_and(is_mcp)
+}
+
+fn has_reserved_prefix(types: &McpTypes, key: &str, version: &str) -> bool {
+    match types.feature("reverse-dns-prefixes").contains(version) {
+        true => has_reserved_second_label(key),
+        false => labels(key).rev().skip(1).any(is_mcp),
     }
 }
 
@@ -89,17 +65,17 @@ fn is_well_formed(key: &str) -> bool {
 }
 
 fn entries<'a>(
-    judge: &mut Judge<'a, '_>,
+    checker: &mut Checker<'a, '_>,
     holder: Subject<'a, '_>,
 ) -> Option<impl Iterator<Item = (&'a str, Cursor<'a>)> + use<'a>> {
     let meta = holder.node.get("_meta")?;
-    judge.examine(meta);
+    checker.examine(meta);
     Some(meta.members())
 }
 
-fn key_format<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
-    for (key, at) in entries(judge, holder)?.filter(|(key, _)| !is_well_formed(key)) {
-        judge
+fn key_format<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+    for (key, at) in entries(checker, holder)?.filter(|(key, _)| !is_well_formed(key)) {
+        checker
             .error(at, format!("{} isn't a valid `_meta` key", quote(key)))
             .on_name()
             .help(META_KEY_HELP);
@@ -107,89 +83,64 @@ fn key_format<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<
     None
 }
 
-/// The first way in which a value, which messages call `name`, doesn't have a shape.
-fn departure(shape: Shape, value: &Value, name: &str) -> Option<String> {
-    let expected = match (shape, value) {
-        (Shape::Type(of), Value::Object(members)) => {
-            let mut fields = of.fields.iter();
-            if let Some(field) = fields.find(|it| it.required && members.get(it.name).is_none()) {
-                return Some(format!("{name} lacks `{}`", field.name));
-            }
-            return members
-                .iter()
-                .find_map(|(member, value)| match of.field(member) {
-                    Some(field) => departure(field.shape, value, &quote(member)),
-                    None => Some(format!("{name} can't have {}", quote(member))),
-                });
-        }
-        (Shape::List(item), Value::Array(items)) => {
-            let name = format!("an item of {name}");
-            return items
-                .iter()
-                .find_map(|value| departure(*item, value, &name));
-        }
-        (Shape::String, Value::String(_)) => return None,
-        (Shape::Uri, Value::String(text)) if referencing::Uri::parse(&**text).is_ok() => {
-            return None;
-        }
-        (Shape::OneOf(words), Value::String(text)) if words.contains(&&**text) => return None,
-        (Shape::OneOf(words), _) => names(words.iter().copied(), "or"),
-        (Shape::Type(_), _) => "an object".into(),
-        (Shape::List(_), _) => "an array".into(),
-        (Shape::Uri, _) => "a URI".into(),
-        _ => "a string".into(),
-    };
-    Some(format!("{name} isn't {expected}"))
-}
-
 /// What is wrong with a reserved key's use, and what to do.
-fn misuse(defined: Use, value: &Value, in_result: bool) -> Option<(String, &'static str)> {
-    let (remove, correct) = ("remove it", "correct the value, or remove the key");
-    Some(match defined {
-        Use::Elsewhere(place) => (format!("belongs only in {place}"), remove),
-        Use::Results(_) if !in_result => ("belongs only in results".into(), remove),
-        Use::Results(of) => {
-            let fault = departure(Shape::Type(of), value, "it")?;
-            (
-                format!("must hold an MCP `{}`, but {fault}", of.name),
-                correct,
-            )
+fn misuse(
+    typing: Typing,
+    key: &Field,
+    value: &Value,
+    in_result: bool,
+) -> Option<(String, &'static str)> {
+    let place = match key.belongs {
+        Some(Messages::Requests) => "requests",
+        Some(Messages::Subscriptions) => "subscriptions",
+        Some(Messages::Results) if !in_result => "results",
+        _ => {
+            let violation = typing.field(key, value).err()?;
+            return Some((
+                format!("has a wrong value: {violation}"),
+                "correct the value, or remove the key",
+            ));
         }
-        Use::Tracing if value.as_str().is_none_or(str::is_empty) => {
-            ("must be a non-empty string".into(), correct)
-        }
-        _ => return None,
-    })
+    };
+    Some((format!("belongs only in {place}"), "remove it"))
 }
 
-fn context<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
-    let holder_type = holder.kind.mcp_type()?;
-    for (key, at) in entries(judge, holder)? {
-        // Results are the only open types.
+fn context<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+    let types = checker.types();
+    for (key, at) in entries(checker, holder)? {
         let fault = |version: &str| {
-            misuse(
-                reserved_use(key, version)?,
-                at.value,
-                holder_type.is_open_in(version),
-            )
+            // Of the types that have `_meta`, only results are open.
+            let in_result = holder.mcp_type.is_some_and(|of| of.open.contains(version));
+            let typing = Typing {
+                types,
+                version,
+                strict: true,
+            };
+            misuse(typing, reserved(types, key, version)?, at.value, in_result)
         };
-        if let Some(versions) = judge.among(|version| fault(version).is_some()) {
+        if let Some(versions) = checker.among(|version| fault(version).is_some()) {
             let (fault, help) = versions.dates().find_map(fault)?;
             let message = format!("the reserved key {} {fault}", quote(key));
-            judge.error(at, message).only(versions).on_name().help(help);
+            checker
+                .error(at, message)
+                .only(versions)
+                .on_name()
+                .help(help);
         }
     }
     None
 }
 
-fn prefix<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+fn prefix<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+    let types = checker.types();
     for (key, at) in holder.node.members_of("_meta") {
-        let Some(undefined) = judge.among(|version| reserved_use(key, version).is_none()) else {
+        let Some(undefined) = checker.among(|version| reserved(types, key, version).is_none())
+        else {
             continue;
         };
-        judge.examine_for(undefined, at);
+        checker.examine_for(undefined, at);
         if let Some(versions) = undefined
-            .filter(|version| has_reserved_prefix(key, version))
+            .filter(|version| has_reserved_prefix(types, key, version))
             .any()
         {
             let message = format!(
@@ -197,7 +148,7 @@ fn prefix<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> 
                 quote(key)
             );
             let help = "use a prefix of your own, such as `com.example/`";
-            judge
+            checker
                 .warning(at, message)
                 .only(versions)
                 .on_name()

@@ -25,53 +25,7 @@ mod transports;
 
 pub(crate) use meta::META_KEY_HELP;
 
-use crate::log::Judge;
-use crate::subject::{Kind, Subject};
-
-/// A check reports to the judge. Its result means nothing: the `Option` lets it leave with `?`
-/// as soon as its subject has nothing more to check.
-type Run = for<'a> fn(&mut Judge<'a, '_>, Subject<'a, '_>) -> Option<()>;
-
-/// The code of one rule.
-pub(crate) struct Check {
-    pub id: &'static str,
-    /// What older tags call the rule.
-    former_id: Option<&'static str>,
-    /// The kinds of subject that it runs on.
-    pub on: &'static [Kind],
-    pub run: Run,
-    /// Whether the document schema checks the rest of its rule.
-    pub completes_schema: bool,
-}
-
-const fn check(id: &'static str, on: &'static [Kind], run: Run) -> Check {
-    Check {
-        id,
-        former_id: None,
-        on,
-        run,
-        completes_schema: false,
-    }
-}
-
-impl Check {
-    const fn completing_schema(mut self) -> Self {
-        self.completes_schema = true;
-        self
-    }
-
-    const fn formerly(mut self, id: &'static str) -> Self {
-        self.former_id = Some(id);
-        self
-    }
-}
-
-const PRIMITIVES: &[Kind] = &[
-    Kind::Tool,
-    Kind::Resource,
-    Kind::ResourceTemplate,
-    Kind::Prompt,
-];
+use crate::check::Check;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Check> {
     let surfaces = [

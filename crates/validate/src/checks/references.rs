@@ -1,43 +1,43 @@
 //! Every `$componentRef` ends at a component of the right namespace.
 
-use mcprules_model::Value;
+use mcprules_model::{BrokenReference, REFERENCE, Stage, Value, reference_in, target_of};
 
-use super::{Check, check};
-use crate::components::{Broken, REFERENCE, target_of};
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::subject::{Kind, Subject};
 use crate::wording::{quote, suggest};
 
-pub(super) const CHECKS: &[Check] = &[check(
-    "mcpdesc.components.references",
-    &[Kind::References],
-    references,
-)];
+pub(super) const CHECKS: &[Check] =
+    &[
+        check("mcpdesc.components.references", &["Document"], references)
+            .in_stage(Stage::References),
+    ];
 
-fn references<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
-    let context = document.owner.context;
+fn references<'a>(checker: &mut Checker<'a, '_>, _: Subject<'a, '_>) -> Option<()> {
+    checker.require_shape_for(REFERENCE);
+    let context = checker.context;
     let sites = context
         .sites
         .iter()
         .map(|site| (site.namespace, site.reference));
-    for (namespace, reference) in sites.chain(context.components.aliases()) {
-        judge.examine(Cursor::new(reference));
-        let Err(fault) = context.components.end_of(namespace, reference) else {
+    for (namespace, reference) in sites.chain(context.components.aliases().iter().copied()) {
+        checker.examine(Cursor::new(reference));
+        let Err(fault) = context.components.resolve(namespace, reference) else {
             continue;
         };
-        let (named, name) = target_of(reference).unwrap_or_default();
+        let (named, name) = reference_in(reference)
+            .and_then(target_of)
+            .unwrap_or_default();
         let form = || format!("write `#/components/{namespace}/<name>`");
         let (message, help) = match fault {
-            Broken::Malformed => ("this is not a pointer to a component".into(), form()),
-            Broken::OtherNamespace => (
+            BrokenReference::Malformed => ("this is not a pointer to a component".into(), form()),
+            BrokenReference::OtherNamespace => (
                 format!(
                     "a reference here must point into `{namespace}`, not {}",
                     quote(named)
                 ),
                 form(),
             ),
-            Broken::Missing => {
+            BrokenReference::Missing => {
                 let defined = context
                     .components
                     .namespace(namespace)
@@ -53,11 +53,11 @@ fn references<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Optio
                     help,
                 )
             }
-            Broken::Cycle => (
+            BrokenReference::Cycle => (
                 format!("the references from {} go round in a circle", quote(name)),
                 "replace one of them with a value".into(),
             ),
-            Broken::Further => (
+            BrokenReference::Further => (
                 format!(
                     "the component {} is a reference that leads nowhere",
                     quote(name)
@@ -65,7 +65,7 @@ fn references<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Optio
                 "mend the last reference of the chain".into(),
             ),
         };
-        judge
+        checker
             .error(Cursor::new(reference), message)
             .focus(reference.get(REFERENCE)?)
             .help(help);

@@ -1,50 +1,60 @@
 //! URI templates are valid, and resource examples agree with their declarations.
 
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::subject::{Kind, Subject};
+use crate::declaration::Declaration;
 use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
-    check(
+    check_with_owner(
         "mcp.resource-template.uri-template",
-        &[Kind::ResourceTemplate],
+        &["ResourceTemplate"],
+        &["uriTemplate"],
         syntax,
     ),
-    check(
+    check_with_owner(
         "mcpdesc.resource-template.example.expansion",
-        &[Kind::TemplateExample],
+        &["ResourceTemplateExample"],
+        &["uriTemplate"],
         expansion,
     ),
-    check(
+    check_with_owner(
         "mcpdesc.resource.example.consistency",
-        &[Kind::ResourceExample, Kind::TemplateExample],
+        &["ResourceExample", "ResourceTemplateExample"],
+        &["uri", "mimeType", "size"],
         consistency,
     ),
 ];
 
-fn syntax<'a>(judge: &mut Judge<'a, '_>, template: Subject<'a, '_>) -> Option<()> {
+fn syntax<'a>(
+    checker: &mut Checker<'a, '_>,
+    template: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
     let (at, _) = template.node.string("uriTemplate")?;
-    judge.examine(at);
-    let error = template.owner.template()?.as_ref().err()?;
-    judge
+    checker.examine(at);
+    let error = owner.template()?.as_ref().err()?;
+    checker
         .error(at, format!("this is not a URI template: {}", error.cause))
         .help(error.help);
     None
 }
 
-fn expansion<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
+fn expansion<'a>(
+    checker: &mut Checker<'a, '_>,
+    example: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
     let (template, (at, uri)) = (
-        example.owner.template()?.as_ref().ok()?,
+        owner.template()?.as_ref().ok()?,
         example.node.string("uri")?,
     );
-    judge.examine(at);
+    checker.examine(at);
     let (expands, steps) = template.expands_to(uri);
-    example.owner.context.work.add(steps * 20)?;
-    let draft = match expands {
+    checker.context.work.add(steps * 20)?;
+    let finding = match expands {
         Some(true) => return None,
-        Some(false) => judge
+        Some(false) => checker
             .error(
                 at,
                 format!("no values expand the template to {}", quote(uri)),
@@ -52,20 +62,24 @@ fn expansion<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<
             .help(
                 "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them",
             ),
-        None => judge
+        None => checker
             .warning(
                 at,
                 "the check is incomplete: the URI can be matched to the template in too many ways",
             )
             .help("put literal text between the template's variables"),
     };
-    draft.see_also(example.owner.node.get("uriTemplate")?, "the template");
+    finding.see_also(owner.node.get("uriTemplate")?, "the template");
     None
 }
 
-fn consistency<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
-    let declaration = example.owner.node;
-    let asker = if example.kind == Kind::ResourceExample {
+fn consistency<'a>(
+    checker: &mut Checker<'a, '_>,
+    example: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
+    let declaration = owner.node;
+    let asker = if example.shape.counts_as("ResourceExample") {
         declaration
     } else {
         example.node
@@ -74,11 +88,11 @@ fn consistency<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Optio
         asker.string("uri")?,
         example.node.get("result")?.get("contents")?,
     );
-    judge.examine(example.node);
+    checker.examine(example.node);
     // A component's entries are gone through again at each of its uses.
     let longest = declaration.text("mimeType").map_or(0, str::len) + uri.len();
     let steps = contents.value.items().len() * (4 + longest / 64);
-    example.owner.context.work.add(steps * 3)?;
+    checker.context.work.add(steps * 3)?;
     let mut returned = contents
         .items()
         .filter(|entry| entry.text("uri") == Some(uri))
@@ -89,20 +103,20 @@ fn consistency<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Optio
             quote(uri)
         );
         let help = "return it, unless the resource is a collection or stands for another";
-        judge
+        checker
             .warning(contents, message)
             .see_also(asked_at, "requested here")
             .help(help);
     }
     for entry in returned {
-        mime_type(judge, declaration, entry);
-        size(judge, declaration, entry);
+        mime_type(checker, declaration, entry);
+        size(checker, declaration, entry);
     }
     None
 }
 
 fn mime_type<'a>(
-    judge: &mut Judge<'a, '_>,
+    checker: &mut Checker<'a, '_>,
     declaration: Cursor<'a>,
     entry: Cursor<'a>,
 ) -> Option<()> {
@@ -114,15 +128,19 @@ fn mime_type<'a>(
             quote(given),
             quote(declared)
         );
-        let draft = judge
+        let finding = checker
             .warning(at, message)
             .see_also(declared_at, "declared here");
-        draft.help("use one type, unless this content really is more specific");
+        finding.help("use one type, unless this content really is more specific");
     }
     None
 }
 
-fn size<'a>(judge: &mut Judge<'a, '_>, declaration: Cursor<'a>, entry: Cursor<'a>) -> Option<()> {
+fn size<'a>(
+    checker: &mut Checker<'a, '_>,
+    declaration: Cursor<'a>,
+    entry: Cursor<'a>,
+) -> Option<()> {
     let declared_at = declaration.get("size")?;
     let declared = declared_at.value.as_number()?;
     // A blob that isn't base64 is an error of another rule.
@@ -134,10 +152,10 @@ fn size<'a>(judge: &mut Judge<'a, '_>, declaration: Cursor<'a>, entry: Cursor<'a
     let bytes = entry.text("text").map(str::len).or_else(decoded)?;
     if declared.as_f64() != bytes as f64 {
         let message = format!("the content's size in bytes is {bytes}, but {declared} is declared");
-        let draft = judge
+        let finding = checker
             .warning(entry, message)
             .see_also(declared_at, "declared here");
-        draft.help("correct `size`, unless the example shows the resource at another time");
+        finding.help("correct `size`, unless the example shows the resource at another time");
     }
     None
 }

@@ -1,47 +1,40 @@
 //! Carried results and responses, held field by field to each version's type (section 3.6).
 
-use mcprules_model::Number;
+use mcprules_model::{McpType, Number, ValueType, When};
 
 use super::availability::lifetime;
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::mcp::{Shape, Type};
-use crate::subject::{Kind, Subject};
 use crate::wording::{quote, show, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
-    check("mcpdesc.example.completed-result-form", RESULTS, completed),
+    check(
+        "mcpdesc.example.completed-result-form",
+        &["Result"],
+        completed,
+    ),
     check(
         "mcpdesc.example.result.protocol-fidelity",
-        RESULTS,
+        &["Result"],
         fidelity,
     ),
     check(
         "mcp.result.additional-properties.preserve",
-        CARRIED,
+        &["Result", "Response"],
         undefined_but_open,
     ),
-    check("mcp.input-response.closed", RESPONSES, undefined_and_closed),
+    check(
+        "mcp.input-response.closed",
+        &["Response"],
+        undefined_and_closed,
+    ),
 ];
-
-const CARRIED: &[Kind] = &[
-    Kind::ToolResult,
-    Kind::ReadResult,
-    Kind::PromptResult,
-    Kind::CompletionResult,
-    Kind::ElicitationResponse,
-    Kind::SamplingResponse,
-    Kind::RootsResponse,
-];
-const RESULTS: &[Kind] = CARRIED.split_at(4).0;
-const RESPONSES: &[Kind] = CARRIED.split_at(4).1;
 
 const ENVELOPE: [&str; 3] = ["jsonrpc", "id", "error"];
 const UNFINISHED: [&str; 3] = ["task", "inputRequests", "requestState"];
 
-fn completed<'a>(judge: &mut Judge<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
-    judge.examine(result.node);
+fn completed<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
+    checker.examine(result.node);
     for (name, at) in result.node.members() {
         let (belongs, help) = match name {
             _ if ENVELOPE.contains(&name) => (
@@ -55,47 +48,54 @@ fn completed<'a>(judge: &mut Judge<'a, '_>, result: Subject<'a, '_>) -> Option<(
             _ => continue,
         };
         let message = format!("`{name}` belongs to {belongs}, not to a completed result");
-        judge.error(at, message).on_name().help(help);
+        checker.error(at, message).on_name().help(help);
     }
     None
 }
 
-fn fidelity<'a>(judge: &mut Judge<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
-    judge.examine(result.node);
-    for field in result.kind.mcp_type()?.fields {
-        let name = field.name;
-        match (result.node.get(name), field.shape) {
-            (None, _) if field.required => {
-                if let Some(versions) = judge.among(|version| field.is_required_in(version)) {
-                    let message = format!(
-                        "the result lacks `{name}`, which is required from MCP {}",
-                        field.since
-                    );
-                    judge
-                        .error(result.node, message)
-                        .only(versions)
-                        .help(how_to_add(name));
-                }
-            }
-            (Some(at), Shape::ObjectBefore(freed)) if !at.is_object() => {
-                if let Some(versions) =
-                    judge.among(|version| field.exists_in(version) && version < freed)
-                {
-                    let message = format!("`{name}` must be an object before MCP {freed}");
-                    let help =
-                        "wrap the value in an object, or narrow the tool's `protocolVersions`";
-                    judge.error(at, message).only(versions).help(help);
-                }
-            }
-            _ => {}
+fn fidelity<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
+    checker.examine(result.node);
+    for (name, field) in &result.mcp_type?.fields {
+        let member = result.node.get(name);
+        if member.is_none()
+            && let Some(versions) = checker.among(|version| field.is_required_in(version))
+        {
+            let when = if field.required == When::ALWAYS {
+                &field.defined
+            } else {
+                &field.required
+            };
+            let message = format!(
+                "the result lacks `{name}`, which is required from MCP {}",
+                when.first()
+            );
+            checker
+                .error(result.node, message)
+                .only(versions)
+                .help(how_to_add(name));
+        }
+        // The document schema checks the types that are the same in every version.
+        let is_typed =
+            |version: &str| field.defined.contains(version) && !field.untyped.contains(version);
+        if field.untyped != When::NEVER
+            && field.value_type == Some(ValueType::Object)
+            && let Some(at) = member.filter(|at| !at.is_object())
+            && let Some(versions) = checker.among(is_typed)
+        {
+            let message = format!(
+                "`{name}` must be an object before MCP {}",
+                field.untyped.first()
+            );
+            let help = "wrap the value in an object, or narrow the tool's `protocolVersions`";
+            checker.error(at, message).only(versions).help(help);
         }
     }
-    cache_hints(judge, result.node);
+    cache_hints(checker, result.node);
     None
 }
 
 /// Section 3.6 asks this of every result, and the document schema checks it only on some.
-fn cache_hints<'a>(judge: &mut Judge<'a, '_>, result: Cursor<'a>) {
+fn cache_hints<'a>(checker: &mut Checker<'a, '_>, result: Cursor<'a>) {
     let is_lifetime = |number: &Number| number.is_integer() && number.as_f64() >= 0.0;
     if let Some(at) = result.get("ttlMs")
         && !at.value.as_number().is_some_and(is_lifetime)
@@ -104,7 +104,7 @@ fn cache_hints<'a>(judge: &mut Judge<'a, '_>, result: Cursor<'a>) {
             "`ttlMs` must be an integer of at least 0, but it is {}",
             show(at.value)
         );
-        judge
+        checker
             .error(at, message)
             .help("give it in whole milliseconds, or remove it");
     }
@@ -115,7 +115,7 @@ fn cache_hints<'a>(judge: &mut Judge<'a, '_>, result: Cursor<'a>) {
             "`cacheScope` must be `public` or `private`, but it is {}",
             show(at.value)
         );
-        judge
+        checker
             .error(at, message)
             .help("use one of the two, or remove it");
     }
@@ -130,23 +130,24 @@ fn how_to_add(name: &str) -> String {
     }
 }
 
-fn undefined(of: &Type, name: &str) -> String {
-    match of.field(name) {
+fn undefined(of: &McpType, name: &str) -> String {
+    match of.fields.get(name) {
         Some(field) => format!("`{name}` on `{}` {}", of.name, lifetime(field)),
         None => format!("`{}` has no field {}", of.name, quote(name)),
     }
 }
 
-fn undefined_but_open<'a>(judge: &mut Judge<'a, '_>, value: Subject<'a, '_>) -> Option<()> {
-    let of = value.kind.mcp_type()?;
-    judge.versions = judge.among(|version| of.is_open_in(version))?;
-    judge.examine(value.node);
+fn undefined_but_open<'a>(checker: &mut Checker<'a, '_>, value: Subject<'a, '_>) -> Option<()> {
+    let of = value.mcp_type?;
+    checker.versions = checker.among(|version| of.open.contains(version))?;
+    checker.examine(value.node);
     let has_own_rule = |name| {
-        RESULTS.contains(&value.kind) && (ENVELOPE.contains(&name) || UNFINISHED.contains(&name))
+        value.shape.counts_as("Result") && (ENVELOPE.contains(&name) || UNFINISHED.contains(&name))
     };
     for (name, at) in value.node.members() {
-        let field = of.field(name);
-        if let Some(versions) = judge.among(|version| !field.is_some_and(|f| f.exists_in(version)))
+        let field = of.fields.get(name);
+        if let Some(versions) =
+            checker.among(|version| !field.is_some_and(|f| f.defined.contains(version)))
             && !has_own_rule(name)
         {
             let (meaning, help) = match field {
@@ -158,13 +159,13 @@ fn undefined_but_open<'a>(judge: &mut Judge<'a, '_>, value: Subject<'a, '_>) -> 
                     "it is kept without meaning",
                     suggest(
                         name,
-                        of.fields.iter().map(|f| f.name),
+                        of.fields.keys().map(String::as_str),
                         "put data of your own in `_meta`",
                     ),
                 ),
             };
             let message = format!("{}; {meaning}", undefined(of, name));
-            judge
+            checker
                 .warning(at, message)
                 .only(versions)
                 .on_name()
@@ -174,18 +175,21 @@ fn undefined_but_open<'a>(judge: &mut Judge<'a, '_>, value: Subject<'a, '_>) -> 
     None
 }
 
-fn undefined_and_closed<'a>(judge: &mut Judge<'a, '_>, response: Subject<'a, '_>) -> Option<()> {
-    let of = response.kind.mcp_type()?;
-    judge.versions = judge.among(|version| !of.is_open_in(version))?;
-    judge.examine(response.node);
+fn undefined_and_closed<'a>(
+    checker: &mut Checker<'a, '_>,
+    response: Subject<'a, '_>,
+) -> Option<()> {
+    let of = response.mcp_type?;
+    checker.versions = checker.among(|version| !of.open.contains(version))?;
+    checker.examine(response.node);
     for (name, at) in response.node.members() {
-        if let Some(versions) = judge.among(|version| !of.defines(name, version)) {
+        if let Some(versions) = checker.among(|version| !of.defines(name, version)) {
             let message = format!(
                 "{}, and the response is closed to others",
                 undefined(of, name)
             );
-            let others = of.fields.iter().map(|field| field.name);
-            judge
+            let others = of.fields.keys().map(String::as_str);
+            checker
                 .error(at, message)
                 .only(versions)
                 .on_name()

@@ -1,59 +1,60 @@
 //! What MCP's types ask of a sampling step, where the document schema asks less.
 
-use super::{Check, check};
+use mcprules_model::Typing;
+
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::mcp::{DIALECTS_SINCE, INPUT_SCHEMA, SAMPLING_REQUEST};
-use crate::subject::{Kind, Subject};
 
 pub(super) const CHECKS: &[Check] = &[check(
     "mcp.interaction-message.members",
-    &[Kind::ContentBlock, Kind::SamplingStep],
-    |judge, subject| match subject.kind {
-        Kind::ContentBlock => tool_result(judge, subject.node),
-        _ => offered_tools(judge, subject),
+    &["ContentBlock", "SamplingRequest"],
+    |checker, subject| match subject.shape.counts_as("ContentBlock") {
+        true => tool_result(checker, subject.node),
+        false => offered_tools(checker, subject),
     },
 )
 .completing_schema()];
 
-fn tool_result<'a>(judge: &mut Judge<'a, '_>, block: Cursor<'a>) -> Option<()> {
+fn tool_result<'a>(checker: &mut Checker<'a, '_>, block: Cursor<'a>) -> Option<()> {
     let content = block.get("content")?;
     if block.text("type") == Some("tool_result") && content.is_object() {
         let message = "the `content` of a `tool_result` must be an array, but it is one block";
-        judge.error(content, message).help("put it in a list");
+        checker.error(content, message).help("put it in a list");
     }
     None
 }
 
-fn offered_tools<'a>(judge: &mut Judge<'a, '_>, step: Subject<'a, '_>) -> Option<()> {
-    judge.among(|version| SAMPLING_REQUEST.defines("tools", version))?;
-    let is_plain = judge
-        .among(|version| version >= DIALECTS_SINCE && INPUT_SCHEMA.needs_plain_members(version));
-    let tools = step.node.get("request")?.items_of("tools");
-    for schema in tools.filter_map(|tool| tool.get("inputSchema")) {
-        for (keyword, at) in schema.members() {
-            let (demand, help) = match keyword {
-                "$schema" if at.str().is_none() => ("a string", "name a dialect, or remove it"),
-                "properties"
-                    if is_plain.is_some()
-                        && !(at.is_object() && at.members().all(|(_, it)| it.is_object())) =>
-                {
-                    (
-                        "an object of objects",
-                        "map each name to its schema, with `{}` for any value",
-                    )
-                }
-                "required"
-                    if is_plain.is_some()
-                        && !(at.value.as_array().is_some()
-                            && at.items().all(|it| it.str().is_some())) =>
-                {
-                    ("an array of strings", "list the required properties' names")
-                }
-                _ => continue,
-            };
-            let message = format!("MCP's `Tool` type needs {demand} as `{keyword}`");
-            judge.error(at, message).help(help);
+fn offered_tools<'a>(checker: &mut Checker<'a, '_>, request: Subject<'a, '_>) -> Option<()> {
+    let (types, of) = (checker.types(), request.mcp_type?);
+    let versions = checker.among(|version| of.defines("tools", version))?;
+    let schemas = request
+        .node
+        .items_of("tools")
+        .filter_map(|tool| tool.get("inputSchema"));
+    for (keyword, at) in schemas.flat_map(Cursor::members) {
+        // The document schema has asked for the `type`.
+        let Some(field) = types
+            .get("InputSchema")?
+            .fields
+            .get(keyword)
+            .filter(|_| keyword != "type")
+        else {
+            continue;
+        };
+        let mut defining = versions
+            .dates()
+            .filter(|version| field.defined.contains(version));
+        if let Some(violation) = defining.find_map(|version| {
+            Typing {
+                types,
+                version,
+                strict: true,
+            }
+            .field(field, at.value)
+            .err()
+        }) {
+            let message = format!("`{keyword}` doesn't suit a `Tool`: {violation}");
+            checker.error(at, message).help("correct it, or remove it");
         }
     }
     None

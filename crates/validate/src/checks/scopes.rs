@@ -2,118 +2,164 @@
 
 use std::collections::HashMap;
 
-use super::{Check, check};
+use mcprules_model::{Child, SCOPE, SubjectShape};
+
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::subject::{Kind, Subject};
 use crate::versions::Versions;
 use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
     check(
         "mcpdesc.protocol-scope.consistency",
-        &[Kind::Document],
+        &["Document"],
         consistency,
     ),
     check(
         "mcpdesc.legacy-protocol.validation-scope",
-        &[Kind::Document],
+        &["Document"],
         legacy,
     ),
 ];
 
-/// Each root array of declarations whose scopes must be disjoint, with the member that tells them
-/// apart and what they are called.
-const IDENTIFIED: [(&str, Option<&str>, &str); 5] = [
-    ("capabilities", None, "capabilities entries"),
-    ("tools", Some("name"), "tools"),
-    ("resources", Some("uri"), "resources"),
-    (
-        "resourceTemplates",
-        Some("uriTemplate"),
-        "resource templates",
-    ),
-    ("prompts", Some("name"), "prompts"),
-];
+/// A declaration, with those of its versions that no earlier one of its identity has.
+type Claim<'a> = (Cursor<'a>, Versions<'a>);
 
-fn consistency<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
-    let (root, declared) = (document.node, document.versions);
-    for transport in root.items_of("transports") {
-        nested(judge, transport, root, declared);
-    }
-    for (list, key, plural) in IDENTIFIED {
-        // Only a declaration that takes a new version is kept, so each list stays short.
-        let mut seen: HashMap<&str, Vec<(Cursor, Versions)>> = HashMap::new();
-        for declaration in root.items_of(list) {
-            let scope = nested(judge, declaration, root, declared);
-            for elicitation in declaration.items_of("elicitations") {
-                nested(judge, elicitation, declaration, scope);
-            }
-            let Some(id) = key.map_or(Some(""), |key| declaration.text(key)) else {
-                continue;
-            };
-            let earlier = seen.entry(id).or_default();
-            let mut fresh = scope.within(declared.bits);
-            for &(other, its_scope) in earlier.iter() {
-                if let Some(shared) = fresh.within(its_scope.bits).any() {
-                    let named = key
-                        .map(|key| format!(" with the `{key}` {}", quote(id)))
-                        .unwrap_or_default();
-                    let message = format!("two {plural}{named} both apply to {}", shared.prose());
-                    let scope_or = |at: Cursor<'a>| at.get("protocolVersions").unwrap_or(at);
-                    let mark =
-                        |at: Cursor<'a>| key.and_then(|key| at.get(key)).unwrap_or(scope_or(at));
-                    // The reference validator blames the later primitive, but the earlier capabilities.
-                    let (blamed, other) = if key.is_some() {
-                        (declaration, other)
-                    } else {
-                        (other, declaration)
-                    };
-                    let draft = judge
-                        .error(scope_or(blamed), message)
-                        .focus(mark(blamed).value);
-                    draft.see_also(mark(other), "the other is here");
-                    draft.help("merge them, or give them `protocolVersions` that don't overlap");
-                    fresh = fresh.without(shared);
-                }
-            }
-            earlier.extend(fresh.any().map(|fresh| (declaration, fresh)));
-        }
-    }
+fn consistency<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
+    checker.require_shape_for(SCOPE);
+    within(
+        checker,
+        document.shape,
+        document.node,
+        (document.node, document.versions),
+    );
     None
+}
+
+/// Checks the declarations in a subject. `outer` is the nearest declaration around them, with its scope.
+fn within<'a>(
+    checker: &mut Checker<'a, '_>,
+    of: &'a SubjectShape,
+    holder: Cursor<'a>,
+    outer: Claim<'a>,
+) {
+    let (parent, outer_scope) = outer;
+    let mut claims: HashMap<(&str, &str), Vec<Claim>> = HashMap::new();
+    checker.context.shape.each_child(of, holder.value, |child| {
+        let (subject, node) = (child.subject, holder.to(child.value));
+        if !subject.scoped {
+            if subject.leads_to_scope() {
+                within(checker, subject, node, outer);
+            }
+            return;
+        }
+        let scope = nested(checker, node, parent, outer_scope);
+        within(checker, subject, node, (node, scope));
+        let identity = match &subject.id {
+            // Their names must differ whatever their scopes, which another rule checks.
+            _ if subject.counts_as("Elicitation") => None,
+            Some(id) => node.text(id),
+            None => subject.single.then_some(""),
+        };
+        if let Some(identity) = identity {
+            let earlier = claims.entry((child.member, identity)).or_default();
+            let fresh = disjoint(
+                checker,
+                child,
+                (node, scope.within(outer_scope.bits)),
+                earlier,
+            );
+            earlier.extend(fresh.any().map(|fresh| (node, fresh)));
+        }
+    });
+}
+
+/// Reports the versions that a declaration shares with earlier ones of its identity, and returns the rest.
+fn disjoint<'a>(
+    checker: &mut Checker<'a, '_>,
+    child: Child,
+    claim: Claim<'a>,
+    earlier: &[Claim<'a>],
+) -> Versions<'a> {
+    let ((declaration, mut fresh), id) = (claim, child.subject.id.as_deref());
+    for &(other, its_versions) in earlier {
+        let Some(shared) = fresh.within(its_versions.bits).any() else {
+            continue;
+        };
+        let which = match id {
+            Some(id) => format!(
+                "with the `{id}` {}",
+                quote(declaration.text(id).unwrap_or_default())
+            ),
+            None => "entries".into(),
+        };
+        let message = format!(
+            "two {} {which} both apply to {}",
+            in_words(child.member),
+            shared.prose()
+        );
+        let scope_or = |at: Cursor<'a>| at.get(SCOPE).unwrap_or(at);
+        let mark = |at: Cursor<'a>| id.and_then(|id| at.get(id)).unwrap_or(scope_or(at));
+        // The reference validator blames the later primitive, but the earlier capabilities.
+        let (blamed, other) = if id.is_some() {
+            (declaration, other)
+        } else {
+            (other, declaration)
+        };
+        checker
+            .error(scope_or(blamed), message)
+            .focus(mark(blamed).value)
+            .see_also(mark(other), "the other is here")
+            .help("merge them, or give them `protocolVersions` that don't overlap");
+        fresh = fresh.without(shared);
+    }
+    fresh
+}
+
+/// A member's name as words, such as `resource templates`.
+fn in_words(name: &str) -> String {
+    let letters = name
+        .chars()
+        .flat_map(|letter| [letter.is_uppercase().then_some(' '), Some(letter)]);
+    letters.flatten().collect::<String>().to_lowercase()
 }
 
 /// Checks that a declaration stays within its parent's scope, and returns its own.
 fn nested<'a>(
-    judge: &mut Judge<'a, '_>,
+    checker: &mut Checker<'a, '_>,
     child: Cursor<'a>,
     parent: Cursor<'a>,
     outer: Versions<'a>,
 ) -> Versions<'a> {
-    judge.examine(child);
+    checker.examine(child);
     let scope = outer.scope_of(child.value);
-    if let (Some(beyond), Some(at)) = (scope.without(outer).any(), child.get("protocolVersions")) {
-        let draft = judge.error(
+    if let (Some(beyond), Some(at)) = (scope.without(outer).any(), child.get(SCOPE)) {
+        let finding = checker.error(
             at,
             format!(
                 "the scope around this one doesn't include {}",
                 beyond.prose()
             ),
         );
-        draft.help("remove the version here, or add it there");
-        if let Some(listed) = parent.get("protocolVersions") {
-            draft.see_also(listed, "the enclosing scope");
+        finding.help("remove the version here, or add it there");
+        if let Some(listed) = parent.get(SCOPE) {
+            finding.see_also(listed, "the enclosing scope");
         }
     }
     scope
 }
 
-fn legacy<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
-    let at = document.node.get("protocolVersions")?;
-    judge.examine(at);
-    let legacy = judge.among(|version| version < crate::mcp::V2025_06_18)?;
-    let message = "validation is incomplete: MCP before 2025-06-18 gets the structural checks and only some of the others";
-    judge
+fn legacy<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
+    let at = document.node.get(SCOPE)?;
+    checker.examine(at);
+    let (legacy, since) = (
+        checker.lacking("complete-validation")?,
+        checker.since("complete-validation"),
+    );
+    let message = format!(
+        "validation is incomplete: MCP before {since} gets the structural checks and only some of the others"
+    );
+    checker
         .warning(at, message)
         .only(legacy)
         .help("nothing needs to change while the server speaks these versions");

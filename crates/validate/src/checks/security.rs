@@ -2,35 +2,22 @@
 
 use std::collections::HashSet;
 
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::log::Judge;
-use crate::subject::{Kind, Subject};
 use crate::wording::{quote, suggest};
 
-pub(super) const CHECKS: &[Check] = &[check(
-    "mcpdesc.security.requirements",
-    &[
-        Kind::Document,
-        Kind::Transport,
-        Kind::Tool,
-        Kind::Resource,
-        Kind::ResourceTemplate,
-        Kind::Prompt,
-    ],
-    requirements,
-)
-.completing_schema()];
+pub(super) const CHECKS: &[Check] =
+    &[check("mcpdesc.security.requirements", &["Security"], requirements).completing_schema()];
 
-fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
-    let security = holder.node.get("security")?;
-    judge.examine(security);
-    let root = holder.owner.context.root;
+fn requirements<'a>(checker: &mut Checker<'a, '_>, security: Subject<'a, '_>) -> Option<()> {
+    let security = security.node;
+    checker.examine(security);
+    let root = checker.context.root;
     for (name, scopes) in security.items().flat_map(Cursor::members) {
         let Some(scheme) = root.get("securitySchemes").and_then(|all| all.get(name)) else {
             let declared = root.members_of("securitySchemes").map(|(name, _)| name);
             let help = suggest(name, declared, "declare it in `securitySchemes`");
-            judge
+            checker
                 .error(
                     scopes,
                     format!("there is no security scheme {}", quote(name)),
@@ -45,8 +32,8 @@ fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Optio
                     .get("flows")
                     .map_or(0, |flows| flows.value.members().len());
                 let steps = flows.saturating_mul(scopes.value.items().len() * 3);
-                holder.owner.context.work.add(steps)?;
-                listed_scopes(judge, name, scheme, scopes);
+                checker.context.work.add(steps)?;
+                listed_scopes(checker, name, scheme, scopes);
             }
             Some((at, kind)) if !scopes.value.items().is_empty() => {
                 let message = format!(
@@ -54,7 +41,7 @@ fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Optio
                     quote(name),
                     quote(kind)
                 );
-                judge
+                checker
                     .error(scopes, message)
                     .see_also(at, "the scheme's type")
                     .help("write `[]`");
@@ -66,7 +53,7 @@ fn requirements<'a>(judge: &mut Judge<'a, '_>, holder: Subject<'a, '_>) -> Optio
 }
 
 fn listed_scopes<'a>(
-    judge: &mut Judge<'a, '_>,
+    checker: &mut Checker<'a, '_>,
     name: &str,
     scheme: Cursor<'a>,
     scopes: Cursor<'a>,
@@ -79,7 +66,7 @@ fn listed_scopes<'a>(
     for (at, scope) in scopes.items().filter_map(|at| Some((at, at.str()?))) {
         if !seen.insert(scope) {
             let message = format!("the scope {} is listed twice", quote(scope));
-            judge
+            checker
                 .error(scopes, message)
                 .focus(at.value)
                 .help("keep it once");
@@ -98,7 +85,7 @@ fn listed_scopes<'a>(
                 .clone()
                 .flat_map(Cursor::members)
                 .map(|(scope, _)| scope);
-            judge
+            checker
                 .warning(at, message)
                 .help(suggest(scope, known, advice));
         }

@@ -1,38 +1,32 @@
 //! Where a document lists its tags, each is listed once, and primitives use no others.
 
-use super::{Check, check};
-use crate::components::PRIMITIVES;
-use crate::log::Judge;
-use crate::subject::{Kind, Named, Subject};
+use crate::check::{Check, Checker, Subject, check};
+use crate::declaration::ByName;
 use crate::wording::{quote, suggest};
 
-pub(super) const CHECKS: &[Check] = &[check(
-    "mcpdesc.tags.references",
-    &[Kind::Document],
-    references,
-)];
+pub(super) const CHECKS: &[Check] = &[check("mcpdesc.tags.references", &["Document"], references)];
 
-fn references<'a>(judge: &mut Judge<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
+fn references<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
     let list = document.node.get("tags")?;
-    judge.examine(list);
-    let tags = Named::new(list.items());
+    checker.examine(list);
+    let tags = ByName::new(list.items());
     for (name, repeat, first) in tags.repeats() {
-        let draft = judge.error(
+        let finding = checker.error(
             repeat.get("name")?,
             format!("the tag {} is declared twice", quote(name)),
         );
-        draft
+        finding
             .see_also(first.get("name")?, "the first is here")
             .help("remove one of them");
     }
-    let primitives = PRIMITIVES
-        .iter()
+    let primitives = (checker.context.shape.declarations())
+        .filter(|(_, subject)| subject.counts_as("Primitive"))
         .flat_map(|(list, _)| document.node.items_of(list));
     for (at, name) in primitives.flat_map(|primitive| primitive.strings_of("tags")) {
-        judge.examine(at);
+        checker.examine(at);
         if tags.get(name).is_none() {
             let help = suggest(name, tags.names(), "add it to the document's `tags`");
-            judge
+            checker
                 .error(at, format!("the tag {} isn't declared", quote(name)))
                 .help(help);
         }

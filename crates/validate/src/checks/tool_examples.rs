@@ -2,27 +2,27 @@
 
 use mcprules_model::{Severity, Value};
 
-use super::{Check, check};
+use crate::check::{Check, Checker, Subject, check, check_with_owner};
 use crate::cursor::Cursor;
+use crate::declaration::Declaration;
 use crate::embedded::{Fit, Formats, Mismatch};
-use crate::log::Judge;
-use crate::mcp::{DIALECTS_SINCE, TOOL_RESULT};
-use crate::subject::{Kind, Subject, schema_member};
 
 pub(super) const CHECKS: &[Check] = &[
-    check(
+    check_with_owner(
         "mcp.tool.structured-content.output-schema",
-        &[Kind::ToolExample],
+        &["ToolExample"],
+        &["outputSchema"],
         structured_content,
     ),
     check(
         "mcpdesc.tool.example.error-result",
-        &[Kind::ToolResult],
+        &["ToolResult"],
         error_result,
     ),
-    check(
+    check_with_owner(
         "mcpdesc.tool.example.schema-conformance",
-        &[Kind::ToolExample],
+        &["ToolExample"],
+        &["inputSchema", "outputSchema"],
         conformance,
     ),
 ];
@@ -33,107 +33,124 @@ fn is_error(result: Cursor) -> bool {
     result.value.get("isError") == Some(&Value::Bool(true))
 }
 
-fn structured_content<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
-    example.owner.schema(Kind::OutputSchema)?;
+fn structured_content<'a>(
+    checker: &mut Checker<'a, '_>,
+    example: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
+    owner.node.get("outputSchema")?;
     let result = example
         .node
         .get("result")
         .filter(|result| !is_error(*result))?;
-    judge.examine(result);
+    checker.examine(result);
     if !result.has(STRUCTURED) {
         let message =
             "the tool has an `outputSchema`, so a successful result needs `structuredContent`";
-        judge
+        checker
             .error(result, message)
             .help("add `structuredContent`, or set `isError` if the call failed");
     }
     None
 }
 
-fn error_result<'a>(judge: &mut Judge<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
+fn error_result<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
     let result = Some(result.node).filter(|result| is_error(*result))?;
-    judge.examine(result);
-    let draft = judge.error(
+    checker.examine(result);
+    let finding = checker.error(
         result.get(STRUCTURED)?,
         "an error result can't have `structuredContent`",
     );
-    draft
+    finding
         .on_name()
         .help("remove it, and describe the error in `content`");
     None
 }
 
-fn conformance<'a>(judge: &mut Judge<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
+fn conformance<'a>(
+    checker: &mut Checker<'a, '_>,
+    example: Subject<'a, '_>,
+    owner: &Declaration<'a>,
+) -> Option<()> {
     if let Some(input) = example.node.get("input") {
-        compare(judge, example, Kind::InputSchema, input, "`input`");
+        compare(checker, owner, "inputSchema", input, "`input`");
     }
     let result = example
         .node
         .get("result")
         .filter(|result| !is_error(*result))?;
-    judge.versions = judge.among(|version| TOOL_RESULT.defines(STRUCTURED, version))?;
+    let of = checker.types().get("CallToolResult")?;
+    checker.versions = checker.among(|version| of.defines(STRUCTURED, version))?;
     compare(
-        judge,
-        example,
-        Kind::OutputSchema,
+        checker,
+        owner,
+        "outputSchema",
         result.get(STRUCTURED)?,
         "`structuredContent`",
     )
 }
 
 fn compare<'a>(
-    judge: &mut Judge<'a, '_>,
-    example: Subject<'a, '_>,
-    kind: Kind,
+    checker: &mut Checker<'a, '_>,
+    owner: &Declaration<'a>,
+    member: &str,
     value: Cursor<'a>,
     name: &str,
 ) -> Option<()> {
-    let (schema, all) = (example.owner.analyzed(kind)?, judge.versions);
-    let misfit = || format!("the example doesn't fit `{}`", schema_member(kind));
+    let schema = checker
+        .context
+        .member(owner.shape, owner.node, member)
+        .filter(|it| it.is_object())?;
+    let schema = owner.tool_schemas.get(checker.context, schema);
+    let (all, dialects) = (checker.versions, checker.types().feature("schema-dialects"));
+    let misfit = || format!("the example doesn't fit `{member}`");
     let incomplete = |reason: &str| format!("the check of {name} is incomplete: {reason}");
-    if let Some(legacy) = all.filter(|version| version < DIALECTS_SINCE).any() {
-        judge.versions = legacy;
-        judge.examine(value);
-        let reason = format!("before MCP {DIALECTS_SINCE}, tool schemas have no dialect");
-        judge
+    if let Some(legacy) = all.filter(|version| !dialects.contains(version)).any() {
+        checker.versions = legacy;
+        checker.examine(value);
+        let reason = format!(
+            "before MCP {}, tool schemas have no dialect",
+            dialects.first()
+        );
+        checker
             .warning(value, incomplete(&reason))
             .help("only what every dialect of JSON Schema rejects is reported");
         for mismatch in schema.misfits_in_any_dialect(value.value, name) {
             let stray = mismatch.on_name.then(|| value.to(mismatch.at));
             let at = stray.unwrap_or(value);
-            report_mismatches(judge, Severity::Error, at, &misfit(), vec![mismatch]);
+            report_mismatches(checker, Severity::Error, at, &misfit(), vec![mismatch]);
         }
     }
     // An invalid schema judges nothing, and is an error of its own.
-    if let Some(versions) = all.filter(|version| version >= DIALECTS_SINCE).any()
+    if let Some(versions) = all.filter(|version| dialects.contains(version)).any()
         && let Some(fit) = schema.fit(value.value, name, Formats::Ignored)
     {
-        judge.versions = versions;
-        judge.examine(value);
+        checker.versions = versions;
+        checker.examine(value);
         let with_formats = (matches!(fit, Fit::Fits) && schema.has_formats())
             .then(|| schema.fit(value.value, name, Formats::Asserted));
         match (fit, with_formats.flatten()) {
             (Fit::Fails(mismatches), _) => {
-                report_mismatches(judge, Severity::Error, value, &misfit(), mismatches)
+                report_mismatches(checker, Severity::Error, value, &misfit(), mismatches)
             }
             (_, Some(Fit::Fails(mismatches))) => {
                 let lead = "clients that check `format` would reject the example";
-                report_mismatches(judge, Severity::Warning, value, lead, mismatches);
+                report_mismatches(checker, Severity::Warning, value, lead, mismatches);
             }
             (Fit::Unknown(reason), _) | (_, Some(Fit::Unknown(reason))) => {
-                judge
+                checker
                     .warning(value, incomplete(reason))
                     .help("make the schema simple and self-contained to have it checked");
             }
             (Fit::Fits, _) => {}
         }
     }
-    judge.versions = all;
+    checker.versions = all;
     None
 }
 
 pub(super) fn report_mismatches<'a>(
-    judge: &mut Judge<'a, '_>,
+    checker: &mut Checker<'a, '_>,
     severity: Severity,
     value: Cursor<'a>,
     lead: &str,
@@ -145,11 +162,11 @@ pub(super) fn report_mismatches<'a>(
         failure,
     } in mismatches
     {
-        let draft = judge
+        let finding = checker
             .report(severity, value, format!("{lead}: {}", failure.message))
             .focus(at);
-        draft.on_name = on_name;
-        draft.help(
+        finding.on_name = on_name;
+        finding.help(
             failure
                 .help
                 .unwrap_or_else(|| "correct the example, or the schema if that is wrong".into()),

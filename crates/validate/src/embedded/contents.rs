@@ -11,8 +11,8 @@ use super::keywords::{self, dialect_of, is_reference, subschemas};
 use super::pattern::{Pattern, Unreadable};
 use super::steps::{self, BYTES_PER_VALUE, LARGEST_SCHEMA};
 use super::{Fault, uris};
-use crate::cursor::address;
 use crate::wording::quote;
+use mcprules_model::NodeId;
 
 /// So many bytes of a pattern cost as much as one value.
 const PATTERN_BYTES_PER_VALUE: usize = 8;
@@ -55,13 +55,13 @@ pub(super) struct Contents<'a> {
     /// The subschemas that only a reference makes such, as under an unknown keyword.
     pub outliers: Vec<(&'a Value, Draft)>,
     /// The URIs that the library needs in another spelling, by their addresses.
-    pub respelled: FxHashMap<usize, String>,
+    pub respelled: FxHashMap<NodeId, String>,
     /// How many subschemas name a dialect.
     pub inner_dialects: usize,
     resources: Vec<Resource<'a>>,
     /// The addresses of the subschemas so far. Only the search for outliers needs them as a set.
-    fresh: Vec<usize>,
-    scanned: FxHashSet<usize>,
+    fresh: Vec<NodeId>,
+    scanned: FxHashSet<NodeId>,
 }
 
 impl<'a> Contents<'a> {
@@ -101,7 +101,7 @@ impl<'a> Contents<'a> {
             self.scanned.extend(self.fresh.drain(..));
             if let Some((target @ Value::Object(_), resource)) =
                 self.target(reference, from, &by_uri)
-                && !self.scanned.contains(&address(target))
+                && !self.scanned.contains(&NodeId::of(target))
             {
                 let draft = dialect_of(target, self.resources[resource].draft);
                 self.outliers.push((target, draft));
@@ -130,7 +130,7 @@ impl<'a> Contents<'a> {
     fn respell(&mut self, at: &Value, written: &str, resource: usize) {
         let respelled = uris::respelled(&self.resources[resource].uri, written);
         self.respelled
-            .extend(respelled.map(|uri| (address(at), uri)));
+            .extend(respelled.map(|uri| (NodeId::of(at), uri)));
     }
 
     /// The resource that a schema's keywords stand in.
@@ -153,11 +153,11 @@ impl<'a> Contents<'a> {
     }
 
     fn scan(&mut self, schema: &'a Value, draft: Draft, outer: usize) -> Option<()> {
-        if self.scanned.contains(&address(schema)) {
+        if self.scanned.contains(&NodeId::of(schema)) {
             return Some(());
         }
-        let is_root = address(schema) == address(self.resources[0].schema);
-        self.fresh.push(address(schema));
+        let is_root = NodeId::of(schema) == NodeId::of(self.resources[0].schema);
+        self.fresh.push(NodeId::of(schema));
         let resource = self.enter(schema, draft, outer);
         let longest = self.resources[resource]
             .uri

@@ -13,9 +13,9 @@ use super::contents::{Contents, Features};
 use super::pattern::Pattern;
 use super::references::Elsewhere;
 use super::steps::spend;
-use crate::cursor::address;
 use crate::tree::Tree;
 use crate::wording::quote;
+use mcprules_model::NodeId;
 
 /// The steps for checking a format, and for each byte of the text.
 const FORMAT_STEPS: (usize, usize) = (100, 20);
@@ -34,8 +34,8 @@ pub(super) fn json(schema: &Value, contents: &Contents) -> Json {
     json
 }
 
-fn respelled(value: &Value, texts: &FxHashMap<usize, String>) -> Json {
-    match (value, texts.get(&address(value))) {
+fn respelled(value: &Value, texts: &FxHashMap<NodeId, String>) -> Json {
+    match (value, texts.get(&NodeId::of(value))) {
         (_, Some(text)) => text.as_str().into(),
         (Value::Array(items), _) => items.iter().map(|item| respelled(item, texts)).collect(),
         (Value::Object(object), _) => (object.iter())

@@ -7,8 +7,8 @@ use super::Fault;
 use super::contents::Contents;
 use super::references::Graph;
 use super::steps::{Work, of_suggestion};
-use crate::cursor::address;
 use crate::wording::{quote, suggest};
+use mcprules_model::NodeId;
 
 /// The references of the schema at `root` that lead to nothing in it.
 pub(super) struct Links<'a, 'w> {
@@ -39,7 +39,7 @@ impl<'a> Links<'a, '_> {
             let written = at.as_str().unwrap_or_default();
             let reference = contents
                 .respelled
-                .get(&address(at))
+                .get(&NodeId::of(at))
                 .map_or(written, String::as_str);
             if graph.external.contains(reference) {
                 self.external.push(at);

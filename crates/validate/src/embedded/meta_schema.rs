@@ -11,8 +11,8 @@ use serde_json::{Value as Json, json};
 
 use super::Fault;
 use super::keywords::{dialect_of, role};
-use crate::cursor::address;
 use crate::failure::{describe, plain_advice, subject};
+use mcprules_model::NodeId;
 
 /// Uses a meta-schema that asserts no formats: patterns and references get a closer look.
 fn with_meta_schema<T>(draft: Draft, work: impl FnOnce(&Validator) -> T) -> T {
@@ -44,13 +44,13 @@ pub(super) fn accepts(json: &Json, draft: Draft) -> bool {
 #[derive(Default)]
 pub(super) struct Search<'a> {
     pub faults: Vec<Fault<'a>>,
-    visited: FxHashSet<usize>,
+    visited: FxHashSet<NodeId>,
 }
 
 impl<'a> Search<'a> {
     /// Finds the faults in and below a schema, which messages name by the last steps to it.
     pub fn visit(&mut self, schema: &'a Value, draft: Draft, last_steps: &[Step]) {
-        if !self.visited.insert(address(schema)) {
+        if !self.visited.insert(NodeId::of(schema)) {
             return;
         }
         let json = match schema {

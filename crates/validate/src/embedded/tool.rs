@@ -14,8 +14,8 @@ use super::{
     DEFAULT_DIALECT, Fault, Fit, Formats, Mismatch, Schema, Use, Work, dialect_of, meta_schema,
     steps,
 };
-use crate::cursor::address;
 use crate::wording::quote;
+use mcprules_model::NodeId;
 
 /// The dialects that a schema without one may be meant in.
 const DIALECTS: [Draft; 5] = [
@@ -153,7 +153,7 @@ impl<'a> ToolSchema<'a> {
 
 /// The mismatches that two dialects agree on or, if each has its own, those of the first.
 fn in_common<'v>(mut first: Vec<Mismatch<'v>>, second: Vec<Mismatch<'v>>) -> Vec<Mismatch<'v>> {
-    let key = |mismatch: &Mismatch| (address(mismatch.at), mismatch.failure.message.clone());
+    let key = |mismatch: &Mismatch| (NodeId::of(mismatch.at), mismatch.failure.message.clone());
     let second: HashSet<_> = second.iter().map(key).collect();
     if first.iter().any(|mismatch| second.contains(&key(mismatch))) {
         first.retain(|mismatch| second.contains(&key(mismatch)));

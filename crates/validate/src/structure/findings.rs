@@ -1,19 +1,16 @@
-//! Turns the schema engine's errors into the findings of section 16.6.
+//! The findings that come from the document schema (section 16.6).
 
 use std::cmp::Reverse;
 
-use jsonschema::ValidationError;
-use mcprules_model::{Detail, Path, Severity, Value};
+use mcprules_model::{Detail, Path, Severity};
 
-use super::Structure;
-use super::site::Site;
 use crate::cursor::Cursor;
 use crate::failure::Failure;
-use crate::log::Draft;
+use crate::log::RawFinding;
 use crate::versions::Versions;
 
 /// One schema-derived finding.
-pub(super) struct Fact {
+pub(super) struct SchemaFinding {
     pub path: Path,
     pub rule: usize,
     pub detail: Detail,
@@ -22,9 +19,9 @@ pub(super) struct Fact {
     pub depth: usize,
 }
 
-impl Fact {
-    pub fn draft<'a>(&self, at: Cursor<'a>, versions: Versions) -> Draft<'a> {
-        Draft {
+impl SchemaFinding {
+    pub fn at<'a>(&self, at: Cursor<'a>, versions: Versions) -> RawFinding<'a> {
+        RawFinding {
             versions: versions.bits,
             help: self.failure.help.clone(),
             detail: Some(Box::new(self.detail.clone())),
@@ -32,7 +29,7 @@ impl Fact {
                 &*self.detail.kind,
                 "unexpected-member" | "invalid-member-name"
             ),
-            ..Draft::new(self.rule, Severity::Error, at, self.failure.message.clone())
+            ..RawFinding::new(self.rule, Severity::Error, at, self.failure.message.clone())
         }
     }
 
@@ -49,24 +46,10 @@ impl Fact {
     }
 }
 
-impl Structure {
-    pub(super) fn facts<'e>(
-        &self,
-        document: &Value,
-        errors: impl Iterator<Item = ValidationError<'e>>,
-        most: usize,
-    ) -> Option<Vec<Fact>> {
-        let mut facts = Vec::new();
-        for error in errors {
-            Site::new(self, document, &error).explain(error.kind(), &mut facts, most);
-            if facts.len() > most {
-                return None;
-            }
-        }
-        facts.sort_by(|a, b| {
-            (a.identity(), Reverse(a.depth)).cmp(&(b.identity(), Reverse(b.depth)))
-        });
-        facts.dedup_by(|later, earlier| later.identity() == earlier.identity());
-        Some(facts)
-    }
+/// Keeps, of each set of duplicates, the one whose keyword lies deepest in the schema.
+pub(super) fn without_duplicates(mut findings: Vec<SchemaFinding>) -> Vec<SchemaFinding> {
+    findings
+        .sort_by(|a, b| (a.identity(), Reverse(a.depth)).cmp(&(b.identity(), Reverse(b.depth))));
+    findings.dedup_by(|later, earlier| later.identity() == earlier.identity());
+    findings
 }

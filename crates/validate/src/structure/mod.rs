@@ -1,44 +1,23 @@
 //! The stages that evaluate the spec's document schema.
 
+mod failed_keyword;
 mod findings;
+mod reached;
 mod resolved;
-mod site;
 
-use std::cell::RefCell;
-
-use jsonschema::{Draft, Keyword, ValidationError};
+use jsonschema::{Draft, ValidationError};
 use mcprules_model::keywords::Dialect;
 use mcprules_model::{Diagnostic, FEW_FINDINGS, Owners, Path, Spec, Value, max_findings};
-use rustc_hash::FxHashMap;
 
 use crate::catalog::Catalog;
-use crate::cursor::{Cursor, address};
-use crate::log::{Log, Look};
+use crate::context::Context;
+use crate::cursor::Cursor;
+use crate::log::{Examined, Log};
 use crate::tree::{Tree, with_most_errors};
 use crate::versions::Versions;
-
-/// The keyword that is added to each place in the schema that a rule owns.
-const OWNER: &str = "mcprules:owner";
-
-thread_local! {
-    /// The rule and the value of each `OWNER` that the running evaluation has come to.
-    static REACHED: RefCell<Vec<(usize, usize)>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Always holds, and notes that its rule's part of the schema was reached.
-struct Reached(usize);
-
-impl<'i> Keyword<'i, Tree> for Reached {
-    fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
-        REACHED.with_borrow_mut(|reached| reached.push((self.0, address(value))));
-        Ok(())
-    }
-
-    /// Only guards are evaluated this way, and a guard checks nothing.
-    fn is_valid(&self, _: &'i Value) -> bool {
-        true
-    }
-}
+use failed_keyword::FailedKeyword;
+use findings::{SchemaFinding, without_duplicates};
+use reached::{OWNER, OwnerKeyword, Reached, RulesByValue};
 
 /// A spec's compiled document schema, with the owners of its parts.
 pub(crate) struct Structure {
@@ -70,7 +49,7 @@ impl Structure {
                     .filter(|&rule| rule < rules);
                 let rule =
                     rule.ok_or_else(|| ValidationError::schema("this keyword is reserved"))?;
-                Ok(Box::new(Reached(rule)))
+                Ok(Box::new(OwnerKeyword(rule)))
             })
             .build(&marked);
         Ok(Self {
@@ -80,14 +59,25 @@ impl Structure {
         })
     }
 
-    /// The schema's findings on a document, and the rule and address of each value that it reached.
-    /// `None` if the findings are past their limit.
-    fn evaluate(&self, document: &Value) -> Option<(Vec<findings::Fact>, Vec<(usize, usize)>)> {
+    /// The schema's findings on a document, and what it reached. `None` if the findings are past
+    /// their limit.
+    fn evaluate(&self, document: &Value) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
         let within = |limit: usize| {
-            REACHED.with_borrow_mut(Vec::clear);
             // A union's parent and its variant can both report one finding.
-            let errors = with_most_errors(2 * limit, || self.compiled.iter_errors(document))?;
-            Some((self.facts(document, errors, 2 * limit)?, REACHED.take()))
+            let (most, mut findings) = (2 * limit, Vec::new());
+            let (errors, reached) =
+                reached::record(|| with_most_errors(most, || self.compiled.iter_errors(document)));
+            for error in errors? {
+                FailedKeyword::new(&self.schema, &self.owners, document, &error).explain(
+                    error.kind(),
+                    &mut findings,
+                    most,
+                );
+                if findings.len() > most {
+                    return None;
+                }
+            }
+            Some((without_duplicates(findings), reached))
         };
         // Finding the document's own limit takes a walk, which few documents need.
         within(FEW_FINDINGS).or_else(|| within(max_findings(document)))
@@ -97,91 +87,54 @@ impl Structure {
     pub fn check<'a>(
         &self,
         catalog: &Catalog,
-        scopes: Scopes<'a>,
+        context: &Context<'a>,
         log: &mut Log<'a>,
     ) -> Option<()> {
-        let root = Cursor::new(scopes.document);
-        let (facts, mut reached) = self.evaluate(root.value)?;
-        for fact in facts {
-            let at = root.value.at(&fact.path).map_or(root, Cursor::new);
-            log.drafts.push(fact.draft(at, scopes.at(&fact.path)));
+        let Context { root, declared, .. } = *context;
+        let (findings, mut reached) = self.evaluate(root.value)?;
+        for finding in findings {
+            let at = root.value.at(&finding.path).map_or(root, Cursor::new);
+            log.findings
+                .push(finding.at(at, context.scope_at(&finding.path)));
         }
         // A value's place matters only to a trace, or where it decides among several versions.
-        let (tracing, several) = (log.looks.is_some(), scopes.declared.bits.count_ones() > 1);
-        reached.retain(|&(rule, _)| {
+        let (tracing, several) = (log.trace.is_some(), declared.bits.count_ones() > 1);
+        reached.retain(|&Reached { rule, .. }| {
             let needs_place = tracing || (several && catalog.rules[rule].table.is_some());
             if !needs_place {
-                log.look(Look {
+                log.examine(Examined {
                     rule,
                     at: root,
-                    versions: scopes.declared.bits,
+                    versions: declared.bits,
                 });
             }
             needs_place
         });
-        let reached = ByValue::new(reached);
-        let mut look = |versions: Versions, rule, value| {
-            let (at, versions) = (Cursor::new(value), versions.bits);
-            log.look(Look { rule, at, versions });
-        };
-        reached.at(root.value, &mut |rule, value| {
-            look(scopes.declared, rule, value)
-        });
-        for member in root.value.children().filter(|_| !reached.0.is_empty()) {
-            reached.at(member, &mut |rule, value| {
-                look(scopes.declared, rule, value)
-            });
-            for declaration in member.children() {
-                let versions = scopes.of(declaration);
-                reached.within(declaration, &mut |rule, value| look(versions, rule, value));
-            }
+        if !reached.is_empty() {
+            examine(root, declared, &RulesByValue::new(reached), context, log);
         }
         Some(())
     }
 }
 
-/// The rules whose parts of the schema were reached, by the address of the value.
-struct ByValue(FxHashMap<usize, Vec<usize>>);
-
-impl ByValue {
-    fn new(reached: Vec<(usize, usize)>) -> Self {
-        let mut rules: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (rule, value) in reached {
-            rules.entry(value).or_default().push(rule);
-        }
-        Self(rules)
+/// Notes each value at or below a place as examined by the rules that reached it.
+fn examine<'a>(
+    at: Cursor<'a>,
+    outer: Versions<'a>,
+    reached: &RulesByValue,
+    context: &Context<'a>,
+    log: &mut Log<'a>,
+) {
+    let scope = context.own_scope(at.value).unwrap_or(outer);
+    for &rule in reached.at(at.value) {
+        log.examine(Examined {
+            rule,
+            at,
+            versions: scope.bits,
+        });
     }
-
-    fn at<'a>(&self, value: &'a Value, visit: &mut impl FnMut(usize, &'a Value)) {
-        let rules = self.0.get(&address(value)).into_iter().flatten();
-        rules.for_each(|&rule| visit(rule, value));
-    }
-
-    fn within<'a>(&self, value: &'a Value, visit: &mut impl FnMut(usize, &'a Value)) {
-        self.at(value, visit);
-        value.children().for_each(|child| self.within(child, visit));
-    }
-}
-
-/// Tells which versions a place in a document is described for.
-#[derive(Clone, Copy)]
-pub(crate) struct Scopes<'a> {
-    pub document: &'a Value,
-    pub declared: Versions<'a>,
-}
-
-impl<'a> Scopes<'a> {
-    fn at(self, path: &Path) -> Versions<'a> {
-        let declaration = || self.document.child(path.first()?)?.child(path.get(1)?);
-        declaration().map_or(self.declared, |declaration| self.of(declaration))
-    }
-
-    fn of(self, declaration: &Value) -> Versions<'a> {
-        let scope = self.declared.scope_of(declaration);
-        scope
-            .within(self.declared.bits)
-            .any()
-            .unwrap_or(self.declared)
+    for child in at.value.children() {
+        examine(at.to(child), scope, reached, context, log);
     }
 }
 
@@ -197,11 +150,7 @@ fn unusable(spec: &Spec, error: &ValidationError) -> Diagnostic {
         "the document schema is unusable at `#{pointer}`: {}",
         error.masked()
     );
-    match (
-        spec.files.source(&spec.layout.schema),
-        Path::resolve(pointer, &spec.schema),
-    ) {
-        (Ok(source), Some(path)) => source.error_at(&path, message),
-        _ => spec.files.error(&spec.layout.schema, message),
-    }
+    let path = Path::resolve(pointer, &spec.schema).unwrap_or_default();
+    spec.files
+        .error_in(&spec.layout.schema, Diagnostic::new("", message).at(path))
 }

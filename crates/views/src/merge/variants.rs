@@ -1,14 +1,15 @@
 //! Collapses the equivalent declarations of different versions, and keeps the others as variants.
 
-use std::collections::HashMap;
-use std::ptr;
+use std::collections::{BTreeMap, HashMap};
 
-use mcprules_model::Value;
+use mcprules_model::{Child, NodeId, SCOPE, Shape, SubjectShape, Value};
 
-use super::Owners;
 use crate::compare::Comparison;
-use crate::shape::{Key, SCOPE, Shape, applies, items, set};
+use crate::members::{applies, items, set};
 use crate::view::{narrow, scope};
+
+/// Each protocol version, oldest first, with the index of the first input that declares it.
+pub(super) type Describers<'a> = BTreeMap<&'a str, usize>;
 
 /// One declaration of the result.
 struct Variant<'a> {
@@ -23,42 +24,56 @@ struct Variant<'a> {
 
 impl Variant<'_> {
     /// Whether it can stand for a declaration in one more version.
-    fn can_take(&self, item: &Shape, declaration: &Value, version: &str) -> bool {
-        let is_same = ptr::eq(self.declaration, declaration) && !has_inner_scope(item, declaration);
-        let comparison = Comparison::of([self.first_version, version]);
+    fn can_take(
+        &self,
+        shape: &Shape,
+        item: &SubjectShape,
+        declaration: &Value,
+        version: &str,
+    ) -> bool {
+        let is_same = NodeId::of(self.declaration) == NodeId::of(declaration)
+            && !has_inner_scope(shape, item, declaration);
+        let comparison = Comparison::new(shape, self.first_version, version);
         self.versions.last() != Some(&version)
-            && (is_same || (comparison.values(item, self.declaration, declaration)).is_none())
+            && (is_same
+                || comparison
+                    .subjects(item, self.declaration, declaration)
+                    .is_none())
     }
 }
 
-/// Whether what is nested in a declaration can differ between its versions.
-fn has_inner_scope(shape: &Shape, declaration: &Value) -> bool {
-    shape.of(declaration).collections().any(|(name, _, item)| {
-        let mut nested = items(declaration, name).iter();
-        nested.any(|one| one.get(SCOPE).is_some() || has_inner_scope(item, one))
-    })
+/// Whether what is nested in a subject can differ between its versions.
+fn has_inner_scope(shape: &Shape, of: &SubjectShape, value: &Value) -> bool {
+    let mut found = false;
+    shape.each_child(of, value, |Child { subject, value, .. }| {
+        found |= (subject.scoped && value.get(SCOPE).is_some())
+            || (subject.leads_to_scope() && has_inner_scope(shape, subject, value));
+    });
+    found
 }
 
 /// The merged declarations of one of the root's collections.
 pub(super) fn combine(
+    shape: &Shape,
     documents: &[Value],
-    owners: &Owners,
+    describers: &Describers,
     name: &str,
-    key: Key,
-    item: &Shape,
+    item: &SubjectShape,
 ) -> Vec<Value> {
     let mut variants: Vec<Variant> = Vec::new();
-    let (family_of, count) = number_identities(documents, name, key);
+    let (family_of, count) = number_identities(shape, documents, name, item);
     // The variants of each identity.
     let mut families = vec![Vec::<usize>::new(); count];
-    for (&version, &owner) in owners {
+    for (&version, &describer) in describers {
         let (mut copies, mut previous) = (vec![0; count], None);
-        let declarations = items(&documents[owner], name).iter().zip(&family_of[owner]);
+        let declarations = items(&documents[describer], name)
+            .iter()
+            .zip(&family_of[describer]);
         for (declaration, &family) in declarations.filter(|(one, _)| applies(one, version)) {
             // A view can hold the same transport twice. Its nth copy matches other views' nth.
             let mut candidates = families[family].iter().copied().skip(copies[family]);
             let equivalent =
-                candidates.find(|&at| variants[at].can_take(item, declaration, version));
+                candidates.find(|&at| variants[at].can_take(shape, item, declaration, version));
             copies[family] += 1;
             let at = equivalent.unwrap_or_else(|| {
                 families[family].push(variants.len());
@@ -78,8 +93,8 @@ pub(super) fn combine(
     let write = |at: usize| {
         let variant = &variants[at];
         let mut declaration = variant.declaration.clone();
-        narrow(item, &mut declaration, variant.first_version);
-        let is_scoped = variant.versions.len() < owners.len();
+        narrow(shape, item, &mut declaration, variant.first_version);
+        let is_scoped = variant.versions.len() < describers.len();
         let versions = is_scoped.then(|| scope(variant.versions.iter().copied()));
         set(&mut declaration, SCOPE, versions);
         declaration
@@ -88,10 +103,15 @@ pub(super) fn combine(
 }
 
 /// Gives the declarations of each document numbers, equal for those that correspond, and counts them.
-fn number_identities(documents: &[Value], name: &str, key: Key) -> (Vec<Vec<usize>>, usize) {
+fn number_identities(
+    shape: &Shape,
+    documents: &[Value],
+    name: &str,
+    item: &SubjectShape,
+) -> (Vec<Vec<usize>>, usize) {
     let mut numbers = HashMap::new();
     let mut number = |declaration| {
-        let identity = Comparison::of([""; 2]).identity(key, declaration);
+        let identity = Comparison::unscoped(shape).identity(item, declaration);
         let next = numbers.len();
         *numbers.entry(identity).or_insert(next)
     };

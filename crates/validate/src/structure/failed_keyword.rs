@@ -1,19 +1,19 @@
 //! The facts and the words for one failed keyword of the document schema.
 
 use jsonschema::ValidationError;
-use jsonschema::error::ValidationErrorKind as Kind;
-use mcprules_model::{Detail, Path, Selector, Value};
+use jsonschema::error::ValidationErrorKind;
+use mcprules_model::{Detail, Owners, Path, REFERENCE, Selector, Value};
 
-use super::Structure;
-use super::findings::Fact;
+use super::findings::SchemaFinding;
 use crate::checks::META_KEY_HELP;
-use crate::components::REFERENCE;
 use crate::failure::{Failure, describe, plain_advice, subject, type_names};
 use crate::wording::{names, quote, show, some_of, suggest};
 
 /// A keyword that failed, and the value that it failed on.
-pub(super) struct Site<'a> {
-    structure: &'a Structure,
+pub(super) struct FailedKeyword<'a> {
+    /// The whole document schema.
+    root: &'a Value,
+    owners: &'a Owners<usize>,
     /// The pointer of the subschema that holds the keyword.
     holder: &'a str,
     keyword: &'a str,
@@ -44,27 +44,38 @@ fn owned(names: &[&str]) -> Option<Vec<String>> {
     Some(names.iter().map(|&name| name.into()).collect())
 }
 
-impl<'a> Site<'a> {
-    pub fn new(structure: &'a Structure, document: &'a Value, error: &'a ValidationError) -> Self {
+impl<'a> FailedKeyword<'a> {
+    pub fn new(
+        root: &'a Value,
+        owners: &'a Owners<usize>,
+        document: &'a Value,
+        error: &'a ValidationError,
+    ) -> Self {
         let pointer = error.schema_path().as_str();
         let path = Path::resolve(error.instance_path().as_str(), document).unwrap_or_default();
         let (holder, keyword) = pointer.rsplit_once('/').unwrap_or_default();
         Self {
-            structure,
+            root,
+            owners,
             holder,
             keyword,
-            schema: structure.schema.pointer(holder).unwrap_or(&Value::Null),
+            schema: root.pointer(holder).unwrap_or(&Value::Null),
             value: document.at(&path).unwrap_or(document),
             subject: subject(&path, "the document"),
             path,
         }
     }
 
-    pub fn explain(&self, kind: &Kind, facts: &mut Vec<Fact>, most: usize) {
+    pub fn explain(
+        &self,
+        kind: &ValidationErrorKind,
+        findings: &mut Vec<SchemaFinding>,
+        most: usize,
+    ) {
         let mut add = |member: Option<&str>, (detail, failure)| {
-            facts.push(Fact {
+            findings.push(SchemaFinding {
                 path: member.map_or_else(|| self.path.clone(), |name| self.path.join(name)),
-                rule: self.structure.owners.of(self.holder),
+                rule: self.owners.of(self.holder),
                 detail,
                 failure,
                 depth: self.holder.len() + self.keyword.len(),
@@ -76,8 +87,8 @@ impl<'a> Site<'a> {
             .filter(|not| not.get("required").is_some());
         match (kind, forbidden) {
             (
-                Kind::AdditionalProperties { unexpected }
-                | Kind::UnevaluatedProperties { unexpected },
+                ValidationErrorKind::AdditionalProperties { unexpected }
+                | ValidationErrorKind::UnevaluatedProperties { unexpected },
                 _,
             ) => {
                 unexpected
@@ -86,31 +97,31 @@ impl<'a> Site<'a> {
                     .for_each(|name| add(Some(name), self.unexpected(name)));
             }
             // The engine reports a closed object that allows no member as one false schema.
-            (Kind::FalseSchema, _) if self.keyword == "additionalProperties" => {
+            (ValidationErrorKind::FalseSchema, _) if self.keyword == "additionalProperties" => {
                 self.value
                     .members()
                     .take(most + 1)
                     .for_each(|(name, _)| add(Some(name), self.unexpected(name)));
             }
-            (Kind::PropertyNames { error }, _) => {
+            (ValidationErrorKind::PropertyNames { error }, _) => {
                 let name = error.instance().as_str().unwrap_or_default();
                 add(Some(name), bad_name(name, &self.path, error.kind()));
             }
-            (Kind::Required { property }, _) => {
+            (ValidationErrorKind::Required { property }, _) => {
                 add(
                     None,
                     self.missing(property.as_str().unwrap_or_default(), kind),
                 );
             }
-            (Kind::Not { .. }, Some(not)) => add(None, self.conflict(not)),
-            (Kind::AnyOf { .. }, _) => add(None, self.no_alternative(kind)),
+            (ValidationErrorKind::Not { .. }, Some(not)) => add(None, self.conflict(not)),
+            (ValidationErrorKind::AnyOf { .. }, _) => add(None, self.no_alternative(kind)),
             _ => add(None, (self.facts_of(kind), self.describe(kind))),
         }
     }
 
-    fn describe(&self, kind: &Kind) -> Failure {
+    fn describe(&self, kind: &ValidationErrorKind) -> Failure {
         let mut failure = describe(kind, &self.subject, self.value);
-        if let Kind::Pattern { pattern } = kind {
+        if let ValidationErrorKind::Pattern { pattern } = kind {
             failure.help = pattern_help(pattern, &self.path).map(Into::into);
             if failure.help.is_some() {
                 failure.message = format!("{} isn't a valid {}", show(self.value), self.subject);
@@ -122,14 +133,14 @@ impl<'a> Site<'a> {
         failure
     }
 
-    fn facts_of(&self, kind: &Kind) -> Detail {
+    fn facts_of(&self, kind: &ValidationErrorKind) -> Detail {
         let argument = self.schema.get(self.keyword);
         match kind {
-            Kind::Enum { .. } | Kind::Constant { .. } => Detail {
+            ValidationErrorKind::Enum { .. } | ValidationErrorKind::Constant { .. } => Detail {
                 allowed_values: allowed_values(self.schema).or(Some(Vec::new())),
                 ..detail("invalid-value")
             },
-            Kind::Type { kind } => Detail {
+            ValidationErrorKind::Type { kind } => Detail {
                 expected_types: Some(type_names(kind)),
                 ..detail("invalid-type")
             },
@@ -146,7 +157,7 @@ impl<'a> Site<'a> {
     /// The `if` whose `then` holds the keyword.
     fn guard(&self) -> Option<&'a Value> {
         let conditional = self.holder.strip_suffix("/then")?;
-        self.structure.schema.pointer(conditional)?.get("if")
+        self.root.pointer(conditional)?.get("if")
     }
 
     fn selector(&self) -> Option<Selector> {
@@ -211,7 +222,7 @@ impl<'a> Site<'a> {
         (detail, Failure::new(message, help))
     }
 
-    fn missing(&self, name: &str, kind: &Kind) -> (Detail, Failure) {
+    fn missing(&self, name: &str, kind: &ValidationErrorKind) -> (Detail, Failure) {
         let declared = self.schema.get("properties").and_then(|all| all.get(name));
         let allowed_values = declared.and_then(allowed_values);
         let help = match &allowed_values {
@@ -267,7 +278,7 @@ impl<'a> Site<'a> {
         )
     }
 
-    fn no_alternative(&self, kind: &Kind) -> (Detail, Failure) {
+    fn no_alternative(&self, kind: &ValidationErrorKind) -> (Detail, Failure) {
         let alternatives = self.schema.get("anyOf").map_or(&[][..], Value::items);
         let members: Vec<&str> = alternatives.iter().flat_map(required_by).collect();
         let mut failure = self.describe(kind);
@@ -290,9 +301,9 @@ fn when(selector: &Option<Selector>) -> String {
     selector.as_ref().map(clause).unwrap_or_default()
 }
 
-fn bad_name(name: &str, object: &Path, cause: &Kind) -> (Detail, Failure) {
+fn bad_name(name: &str, object: &Path, cause: &ValidationErrorKind) -> (Detail, Failure) {
     let help = match cause {
-        Kind::Pattern { pattern } => pattern_help(pattern, object).map(String::from),
+        ValidationErrorKind::Pattern { pattern } => pattern_help(pattern, object).map(String::from),
         _ => None,
     };
     let help = help.unwrap_or_else(|| describe(cause, "the name", &name.into()).message);

@@ -1,0 +1,257 @@
+//! What each MCP version defines. Checks and native projection ask this, and compare no dates.
+
+mod pinned;
+mod typing;
+mod when;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+pub use pinned::PinnedSchema;
+pub use typing::{Typing, Violation};
+pub use when::{VersionRange, When};
+
+use crate::entries::{entry_error, require_among};
+use crate::{Diagnostic, Named, Path};
+
+/// The content of a types file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct McpTypes {
+    /// The versions that it describes. Nothing is guessed about any other.
+    pub versions: Vec<String>,
+    /// What versions can do that no one field shows.
+    pub features: Named<When>,
+    /// The identifiers of the official extensions.
+    pub extensions: Option<Vec<String>>,
+    /// The reserved keys of `_meta`.
+    pub meta: Named<Field>,
+    /// The object types.
+    #[serde(deserialize_with = "with_names")]
+    pub types: Named<McpType>,
+}
+
+/// An object type of MCP.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct McpType {
+    /// Its name, which is its key in the file.
+    #[serde(skip)]
+    pub name: String,
+    /// Its places in MCP's `schema.json`, each a definition and perhaps some fields below it. By
+    /// default it is the definition of its own name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pinned: Option<Vec<String>>,
+    /// When it exists, apart from when the fields that hold it do.
+    #[serde(default = "When::always", skip_serializing_if = "When::is_always")]
+    pub defined: When,
+    /// When it accepts fields that it doesn't define.
+    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
+    pub open: When,
+    /// The fields that any version defines.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub fields: Named<Field>,
+    /// For a union, its alternatives, by the word that selects each.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub kinds: Named<Field>,
+}
+
+fn with_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Named<McpType>, D::Error> {
+    let mut types = Named::<McpType>::deserialize(deserializer)?;
+    types
+        .iter_mut()
+        .for_each(|(name, of)| of.name.clone_from(name));
+    Ok(types)
+}
+
+/// A field or a kind of a type, or a reserved key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Field {
+    /// What it holds; any value by default.
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    pub value_type: Option<ValueType>,
+    /// The strings that it can be, if it is one of a few.
+    #[serde(rename = "enum", default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<String>,
+    /// Whether it is an array of such values.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub list: bool,
+    /// Whether it is an object whose members are such values.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub map: bool,
+    /// When it exists.
+    #[serde(default = "When::always", skip_serializing_if = "When::is_always")]
+    pub defined: When,
+    /// When it is required, if it exists.
+    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
+    pub required: When,
+    /// When it is deprecated.
+    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
+    pub deprecated: When,
+    /// When it takes any value after all.
+    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
+    pub untyped: When,
+    /// For a reserved key, the only messages that can have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub belongs: Option<Messages>,
+}
+
+/// The type of a field's value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ValueType {
+    /// A string.
+    String,
+    /// A string of at least one character.
+    NonEmptyString,
+    /// A string that is a URI.
+    Uri,
+    /// `true` or `false`.
+    Boolean,
+    /// A number without a fraction.
+    Integer,
+    /// Any number.
+    Number,
+    /// A number from 0 to 1.
+    Fraction,
+    /// An object with any members.
+    Object,
+    /// An object of the type with this name.
+    #[serde(untagged)]
+    Named(String),
+}
+
+/// A sort of MCP message.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Messages {
+    /// Requests, which no description carries.
+    Requests,
+    /// Results.
+    Results,
+    /// The notifications of a subscription, which no description carries.
+    Subscriptions,
+}
+
+impl Field {
+    /// Whether a version defines and requires it.
+    pub fn is_required_in(&self, version: &str) -> bool {
+        self.required.contains(version) && self.defined.contains(version)
+    }
+
+    /// The name of the type of its value or its entries, if that is one of the object types.
+    pub fn type_name(&self) -> Option<&str> {
+        match &self.value_type {
+            Some(ValueType::Named(name)) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl McpType {
+    /// Whether a version defines a field.
+    pub fn defines(&self, field: &str, version: &str) -> bool {
+        (self.fields.get(field)).is_some_and(|field| field.defined.contains(version))
+    }
+}
+
+impl McpTypes {
+    /// Whether a version is one that these describe.
+    pub fn knows(&self, version: &str) -> bool {
+        self.versions.iter().any(|known| known == version)
+    }
+
+    /// The type with a name.
+    pub fn get(&self, name: &str) -> Option<&McpType> {
+        self.types.get(name)
+    }
+
+    /// The type of a field's value or of its entries, if that is one of the object types.
+    pub fn type_of(&self, field: &Field) -> Option<&McpType> {
+        self.get(field.type_name()?)
+    }
+
+    /// The versions that have a feature.
+    pub fn feature(&self, name: &str) -> &When {
+        debug_assert!(self.features.contains_key(name), "no feature `{name}`");
+        self.features.get(name).unwrap_or(&When::NEVER)
+    }
+
+    /// These types, with each entry of others in the place of the one of its name.
+    pub(crate) fn with(mut self, others: Self) -> Self {
+        if !others.versions.is_empty() {
+            self.versions = others.versions;
+        }
+        self.extensions = others.extensions.or(self.extensions);
+        self.features.extend(others.features);
+        self.meta.extend(others.meta);
+        self.types.extend(others.types);
+        self
+    }
+
+    /// Fails at a name that no type has, or a version that isn't a date.
+    pub(crate) fn check(&self) -> Result<(), Diagnostic> {
+        for (index, version) in self.versions.iter().enumerate() {
+            check_date(version).map_err(|cause| {
+                Diagnostic::new("", cause).at(Path::from_iter(["versions"]).join(index))
+            })?;
+        }
+        for (name, when) in &self.features {
+            check_ranges([when]).map_err(|cause| entry_error(["features", name], cause))?;
+        }
+        for (key, field) in &self.meta {
+            self.check_field(field, ["meta", key])?;
+        }
+        for (name, of) in &self.types {
+            check_ranges([&of.defined, &of.open])
+                .map_err(|cause| entry_error(["types", name], cause))?;
+            for (part, fields) in [("fields", &of.fields), ("kinds", &of.kinds)] {
+                for (member, field) in fields {
+                    self.check_field(field, ["types", name, part, member])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_field<const N: usize>(
+        &self,
+        field: &Field,
+        steps: [&str; N],
+    ) -> Result<(), Diagnostic> {
+        check_ranges([
+            &field.defined,
+            &field.required,
+            &field.deprecated,
+            &field.untyped,
+        ])
+        .map_err(|cause| entry_error(steps, cause))?;
+        let name = field.type_name();
+        name.map_or(Ok(()), |name| {
+            require_among(name, "type", &self.types, steps)
+        })
+    }
+}
+
+fn check_ranges<const N: usize>(all: [&When; N]) -> Result<(), String> {
+    for range in all.into_iter().flat_map(When::ranges) {
+        (range.from.iter().chain(&range.until)).try_for_each(|version| check_date(version))?;
+        if let (Some(first), Some(last)) = (&range.from, &range.until)
+            && last < first
+        {
+            return Err(format!(
+                "the range from {first} until {last} has no version"
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn check_date(version: &str) -> Result<(), String> {
+    match version.replace(|c: char| c.is_ascii_digit(), "0").as_str() {
+        "0000-00-00" => Ok(()),
+        _ => Err(format!(
+            "`{version}` is no protocol version: write a date such as 2026-07-28"
+        )),
+    }
+}

@@ -1,0 +1,193 @@
+//! Holds the types to MCP's own `schema.json`, which states fields, `required` and kinds.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{McpType, McpTypes};
+use crate::entries::entry_error;
+use crate::{Diagnostic, MAX_DEPTH, NodeId, Value};
+
+/// The `schema.json` of one MCP version.
+#[derive(Clone, Copy, Debug)]
+pub struct PinnedSchema<'a> {
+    root: &'a Value,
+    definitions: &'a Value,
+}
+
+impl<'a> PinnedSchema<'a> {
+    /// `None` for a schema that defines no types.
+    pub fn new(root: &'a Value) -> Option<Self> {
+        let definitions = root.get("$defs").or(root.get("definitions"))?;
+        Some(Self { root, definitions })
+    }
+
+    /// The schemas at a type's places; none if this version doesn't have it.
+    fn schemas_of(self, of: &McpType) -> Vec<&'a Value> {
+        let places = of
+            .pinned
+            .as_deref()
+            .unwrap_or(std::slice::from_ref(&of.name));
+        let at = |place: &String| {
+            let mut steps = place.split('/');
+            let definition = steps.next().and_then(|name| self.definitions.get(name));
+            steps.fold(Vec::from_iter(definition), |schemas, field| {
+                let fields = self.fields(&schemas).into_iter();
+                fields
+                    .filter_map(|(name, schema)| (name == field).then_some(schema))
+                    .collect()
+            })
+        };
+        places.iter().flat_map(at).collect()
+    }
+
+    /// What a schema always applies, and its alternatives. A list stands for its items.
+    fn parts(self, schema: &'a Value) -> (Vec<&'a Value>, Vec<&'a Value>) {
+        let listed = |keyword| schema.get(keyword).map_or(&[][..], Value::items);
+        let target = || {
+            self.root
+                .pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
+        };
+        let always = target()
+            .into_iter()
+            .chain(schema.get("items"))
+            .chain(listed("allOf"));
+        (
+            always.collect(),
+            listed("anyOf").iter().chain(listed("oneOf")).collect(),
+        )
+    }
+
+    /// The fields of some schemas and of all their parts.
+    fn fields(self, schemas: &[&'a Value]) -> Vec<(&'a str, &'a Value)> {
+        let (mut waiting, mut seen, mut fields) =
+            (schemas.to_vec(), FxHashSet::default(), Vec::new());
+        while let Some(schema) = waiting.pop() {
+            if seen.insert(NodeId::of(schema)) {
+                fields.extend(
+                    schema
+                        .get("properties")
+                        .into_iter()
+                        .flat_map(Value::members),
+                );
+                let (always, alternatives) = self.parts(schema);
+                waiting.extend(always.into_iter().chain(alternatives));
+            }
+        }
+        fields
+    }
+
+    fn requires(
+        self,
+        schema: &'a Value,
+        field: &str,
+        depth: usize,
+        known: &mut FxHashMap<NodeId, bool>,
+    ) -> bool {
+        if let Some(&answer) = known.get(&NodeId::of(schema)) {
+            return answer;
+        }
+        known.insert(NodeId::of(schema), false);
+        let (always, alternatives) = self.parts(schema);
+        let mut in_part = |part| depth < MAX_DEPTH && self.requires(part, field, depth + 1, known);
+        let answer = schema
+            .get("required")
+            .is_some_and(|all| all.items().contains(&field.into()))
+            || always.into_iter().any(&mut in_part)
+            || (!alternatives.is_empty() && alternatives.into_iter().all(in_part));
+        known.insert(NodeId::of(schema), answer);
+        answer
+    }
+}
+
+impl McpTypes {
+    /// Each way in which these types and a version's own schema disagree.
+    pub fn disagreements(&self, version: &str, pinned: PinnedSchema) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for (name, of) in &self.types {
+            let schemas = pinned.schemas_of(of);
+            let mut disagree = |cause: String| found.push(entry_error(["types", name], cause));
+            let is_stated = of.pinned.as_ref().is_none_or(|places| !places.is_empty());
+            if schemas.is_empty() && is_stated && self.needs(of, version, pinned) {
+                disagree(format!("MCP {version} has no `{name}`"));
+            } else if !schemas.is_empty() && !of.defined.contains(version) {
+                disagree(format!(
+                    "MCP {version} has `{name}`, and the types say that it doesn't"
+                ));
+            } else if !schemas.is_empty() {
+                compare(of, version, pinned, &schemas, &mut found);
+            }
+        }
+        found
+    }
+
+    /// Whether a version must have a type: it is defined, and stands alone or in a field that is.
+    fn needs(&self, of: &McpType, version: &str, pinned: PinnedSchema) -> bool {
+        let of_types = self.types.values().flat_map(|holder| {
+            let fields = holder.fields.values().chain(holder.kinds.values());
+            fields.map(move |field| (Some(holder), field))
+        });
+        let all = of_types.chain(self.meta.values().map(|key| (None, key)));
+        let mut uses = all
+            .filter(|(_, field)| field.type_name() == Some(&of.name))
+            .peekable();
+        let stands_alone = uses.peek().is_none();
+        let is_used = uses.any(|(holder, field)| {
+            field.defined.contains(version)
+                && holder.is_none_or(|it| !pinned.schemas_of(it).is_empty())
+        });
+        of.defined.contains(version) && (stands_alone || is_used)
+    }
+}
+
+fn compare<'a>(
+    of: &McpType,
+    version: &str,
+    pinned: PinnedSchema<'a>,
+    schemas: &[&'a Value],
+    found: &mut Vec<Diagnostic>,
+) {
+    let fields = pinned.fields(schemas).into_iter();
+    let (part, noun, ours, mut theirs): (_, _, _, Vec<&str>) = if of.kinds.is_empty() {
+        (
+            "fields",
+            "field",
+            &of.fields,
+            fields.map(|(name, _)| name).collect(),
+        )
+    } else {
+        let selectors = fields.filter(|(name, _)| *name == "type");
+        let words = selectors.filter_map(|(_, schema)| schema.get("const")?.as_str());
+        ("kinds", "kind", &of.kinds, words.collect())
+    };
+    theirs.sort_unstable();
+    theirs.dedup();
+    let only_ours = ours
+        .keys()
+        .map(String::as_str)
+        .filter(|name| theirs.binary_search(name).is_err());
+    for name in theirs.iter().copied().chain(only_ours) {
+        let field = ours
+            .get(name)
+            .filter(|field| field.defined.contains(version));
+        let is_required = || {
+            let requires = |schema| pinned.requires(schema, name, 0, &mut FxHashMap::default());
+            of.kinds.is_empty() && schemas.iter().copied().all(requires)
+        };
+        let fact = match (field, theirs.binary_search(&name).is_ok()) {
+            (None, true) => "defines",
+            (Some(_), false) => "doesn't define",
+            (Some(field), true) if field.required.contains(version) != is_required() => {
+                if is_required() {
+                    "requires"
+                } else {
+                    "doesn't require"
+                }
+            }
+            _ => continue,
+        };
+        let cause = format!(
+            "MCP {version} {fact} the {noun} `{name}` of `{}`, and the types say otherwise",
+            of.name
+        );
+        found.push(entry_error(["types", &of.name, part, name], cause));
+    }
+}

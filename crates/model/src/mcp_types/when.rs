@@ -1,0 +1,81 @@
+//! The protocol versions in which something holds.
+
+use serde::{Deserialize, Serialize};
+
+/// Some protocol versions. Being dates, they compare as text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "write `true`, `false`, `{from: VERSION, until: VERSION}` or a list of such ranges"
+)]
+pub enum When {
+    /// All or none.
+    Always(bool),
+    /// Those of several ranges.
+    Ranges(Vec<VersionRange>),
+    /// Those of one range.
+    Range(VersionRange),
+}
+
+/// The versions from one to another, both included. Without an end it carries on into later ones.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct VersionRange {
+    /// The first, unless it is MCP's first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// The last, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<String>,
+}
+
+impl When {
+    /// All versions.
+    pub const ALWAYS: Self = Self::Always(true);
+    /// No version.
+    pub const NEVER: Self = Self::Always(false);
+
+    /// Whether a version is one of them.
+    #[inline]
+    pub fn contains(&self, version: &str) -> bool {
+        let is_inside = |range: &VersionRange| {
+            range.from.as_deref().is_none_or(|first| first <= version)
+                && range.until.as_deref().is_none_or(|last| version <= last)
+        };
+        *self == Self::ALWAYS || self.ranges().iter().any(is_inside)
+    }
+
+    /// The first version, for a message that says since when something holds.
+    pub fn first(&self) -> &str {
+        let first = self
+            .ranges()
+            .first()
+            .and_then(|range| range.from.as_deref());
+        first.unwrap_or("its first version")
+    }
+
+    /// Its ranges; none if it is all versions or no version.
+    pub fn ranges(&self) -> &[VersionRange] {
+        match self {
+            Self::Always(_) => &[],
+            Self::Range(range) => std::slice::from_ref(range),
+            Self::Ranges(ranges) => ranges,
+        }
+    }
+
+    pub(crate) fn always() -> Self {
+        Self::ALWAYS
+    }
+
+    pub(crate) fn never() -> Self {
+        Self::NEVER
+    }
+
+    pub(crate) fn is_always(&self) -> bool {
+        *self == Self::ALWAYS
+    }
+
+    pub(crate) fn is_never(&self) -> bool {
+        *self == Self::NEVER
+    }
+}

@@ -1,0 +1,99 @@
+//! The identity of a value in a tree, and the way from it to its path.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Path, Step, Value};
+
+/// What tells one value of a tree from all others, even equal ones. No two places in a tree share a
+/// container, so it is the value's address, and it holds for as long as the tree is borrowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(usize);
+
+impl NodeId {
+    /// The identity of a value.
+    #[inline]
+    pub fn of(value: &Value) -> Self {
+        Self(std::ptr::from_ref(value).addr())
+    }
+}
+
+impl From<NodeId> for usize {
+    fn from(id: NodeId) -> Self {
+        id.0
+    }
+}
+
+/// The paths of some values of one tree, with their ranks in document order.
+#[derive(Debug)]
+pub struct Places {
+    found: FxHashMap<NodeId, (usize, Path)>,
+    missing: usize,
+}
+
+/// A step that borrows its name, since few of those that are walked end up in a path.
+#[derive(Clone, Copy)]
+enum BorrowedStep<'a> {
+    Index(usize),
+    Name(&'a str),
+}
+
+impl Places {
+    /// Finds some values, in one walk. All must be in the tree: a copy of one isn't.
+    pub fn find(root: &Value, wanted: impl IntoIterator<Item = NodeId>) -> Self {
+        let found: FxHashMap<_, _> = (wanted.into_iter())
+            .map(|id| (id, Default::default()))
+            .collect();
+        let missing = found.len();
+        let mut places = Self { found, missing };
+        places.walk(root, &mut Vec::new());
+        debug_assert_eq!(
+            places.missing, 0,
+            "a value that is not in the tree was reported"
+        );
+        places
+    }
+
+    fn walk<'a>(&mut self, value: &'a Value, steps: &mut Vec<BorrowedStep<'a>>) {
+        if self.missing == 0 {
+            return;
+        }
+        let rank = self.found.len() - self.missing;
+        if let Some(place) = self.found.get_mut(&NodeId::of(value)) {
+            let path = steps.iter().map(|step| match *step {
+                BorrowedStep::Index(index) => Step::Index(index),
+                BorrowedStep::Name(name) => name.into(),
+            });
+            *place = (rank, path.collect());
+            self.missing -= 1;
+        }
+        let mut descend = |step, child| {
+            steps.push(step);
+            self.walk(child, steps);
+            steps.pop();
+        };
+        for (index, item) in value.items().iter().enumerate() {
+            descend(BorrowedStep::Index(index), item);
+        }
+        for (name, member) in value.members() {
+            descend(BorrowedStep::Name(name), member);
+        }
+    }
+
+    fn get(&self, value: &Value) -> Option<&(usize, Path)> {
+        let place = self.found.get(&NodeId::of(value));
+        debug_assert!(place.is_some(), "the place of this value wasn't asked for");
+        place
+    }
+
+    /// How many of the values that were found come before this one.
+    pub fn rank(&self, value: &Value) -> usize {
+        self.get(value).map_or(0, |(rank, _)| *rank)
+    }
+
+    /// The path of a value that was found.
+    pub fn path(&self, value: &Value) -> Path {
+        self.get(value)
+            .map(|(_, path)| path.clone())
+            .unwrap_or_default()
+    }
+}

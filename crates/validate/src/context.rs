@@ -1,0 +1,151 @@
+//! What all checks on one document share.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use mcprules_model::{
+    Components, McpTypes, NodeId, Path, SCOPE, Shape, SubjectShape, Unshaped, UseSite, Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::cursor::Cursor;
+use crate::embedded::{ToolSchema, Work};
+use crate::versions::Versions;
+
+/// Values that are computed once, by whichever thread wants them first.
+pub(crate) struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<Arc<V>>>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V> Cache<K, V> {
+    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> Arc<V> {
+        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(cells.entry(key).or_default());
+        drop(cells);
+        Arc::clone(cell.get_or_init(|| Arc::new(compute())))
+    }
+}
+
+pub(crate) struct Context<'a> {
+    pub shape: &'a Shape,
+    pub types: &'a McpTypes,
+    pub unshaped: &'a [Unshaped],
+    pub root: Cursor<'a>,
+    pub declared: Versions<'a>,
+    pub components: Components<'a>,
+    pub sites: Vec<UseSite<'a>>,
+    pub work: Arc<Work>,
+    pub shared_schemas: Cache<NodeId, ToolSchema<'a>>,
+    /// The references to components that have more than one use.
+    reused: FxHashSet<NodeId>,
+    /// The declarations that narrow the document's versions.
+    scopes: OnceLock<FxHashMap<NodeId, Versions<'a>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        shape: &'a Shape,
+        types: &'a McpTypes,
+        unshaped: &'a [Unshaped],
+        document: &'a Value,
+        declared: Versions<'a>,
+    ) -> Self {
+        let (mut components, sites) = (Components::new(shape, document), shape.use_sites(document));
+        let (mut last_uses, mut reused) = (FxHashMap::default(), FxHashSet::default());
+        for site in &sites {
+            if let Some(component) = components.remember(site)
+                && let Some(other) = last_uses.insert(NodeId::of(component), site.reference)
+            {
+                reused.extend([other, site.reference].map(NodeId::of));
+            }
+        }
+        Self {
+            shape,
+            types,
+            unshaped,
+            root: Cursor::new(document),
+            declared,
+            components,
+            sites,
+            work: Arc::default(),
+            shared_schemas: Cache::default(),
+            reused,
+            scopes: OnceLock::new(),
+        }
+    }
+
+    /// The reference that led to a value, if others lead there too. Only then is a result worth keeping.
+    pub fn one_of_several_uses(&self, at: Cursor<'a>) -> Option<&'a Value> {
+        at.via.filter(|via| self.reused.contains(&NodeId::of(via)))
+    }
+
+    /// The value of a subject, be it written at a place or in a component. `None` if the place has
+    /// a broken reference, which an earlier stage reports.
+    pub fn resolve(&self, subject: &SubjectShape, at: Cursor<'a>) -> Option<Cursor<'a>> {
+        let Some(namespace) = &subject.namespace else {
+            return Some(at);
+        };
+        let value = self.components.resolve(namespace, at.value).ok()?;
+        let via = (NodeId::of(value) != at.id()).then_some(at.value);
+        Some(Cursor { value, via })
+    }
+
+    /// The same for a member of a subject.
+    pub fn member(&self, of: &SubjectShape, holder: Cursor<'a>, name: &str) -> Option<Cursor<'a>> {
+        let member = holder.get(name)?;
+        let subject = of
+            .holds(name)
+            .and_then(|holds| self.shape.subject_of(holds, member.value));
+        subject.map_or(Some(member), |subject| self.resolve(subject, member))
+    }
+
+    /// The versions of a value, if it is a declaration that narrows those around it.
+    pub fn own_scope(&self, value: &Value) -> Option<Versions<'a>> {
+        let scopes = self.scopes.get_or_init(|| {
+            let mut scopes = FxHashMap::default();
+            if self.declared.bits.count_ones() > 1 {
+                self.find_scopes(self.shape.document(), self.root.value, &mut scopes);
+            }
+            scopes
+        });
+        scopes.get(&NodeId::of(value)).copied()
+    }
+
+    fn find_scopes(
+        &self,
+        of: &SubjectShape,
+        value: &Value,
+        scopes: &mut FxHashMap<NodeId, Versions<'a>>,
+    ) {
+        if of.scoped && value.get(SCOPE).is_some() {
+            let own = self
+                .declared
+                .scope_of(value)
+                .within(self.declared.bits)
+                .any();
+            scopes.extend(own.map(|own| (NodeId::of(value), own)));
+        }
+        self.shape.each_child(of, value, |child| {
+            if child.subject.leads_to_scope() {
+                self.find_scopes(child.subject, child.value, scopes);
+            }
+        });
+    }
+
+    /// The versions that a place in the document is described for.
+    pub fn scope_at(&self, path: &Path) -> Versions<'a> {
+        let values = path.iter().scan(self.root.value, |value, step| {
+            *value = value.child(step)?;
+            Some(*value)
+        });
+        values
+            .filter_map(|value| self.own_scope(value))
+            .last()
+            .unwrap_or(self.declared)
+    }
+}

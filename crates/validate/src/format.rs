@@ -1,0 +1,139 @@
+//! Holds a file that is no description, such as a rule record, to the JSON Schema of its format.
+
+use std::collections::HashSet;
+
+use jsonschema::ValidationError;
+use jsonschema::error::ValidationErrorKind as Keyword;
+use mcprules_model::text::nearest;
+use mcprules_model::{Diagnostic, Path, Value};
+
+use crate::failure::describe;
+use crate::tree::Tree;
+use crate::wording::{names, show};
+
+/// A compiled JSON Schema. Its `errorMessage` can give the words for each keyword beside it, in
+/// which `{value}` is the failing value.
+pub struct Format {
+    /// The schema.
+    pub schema: Value,
+    compiled: jsonschema::Validator<Tree>,
+}
+
+impl Format {
+    /// Compiles a schema. The error has a path in it, and no file.
+    pub fn new(schema: Value) -> Result<Self, Diagnostic> {
+        let options = jsonschema::options_for::<Tree>().should_validate_formats(true);
+        let compiled = options.build(&schema.to_serde()).map_err(|error| {
+            let path = Path::resolve(error.instance_path().as_str(), &schema);
+            Diagnostic::new("", error.masked()).at(path.unwrap_or_default())
+        })?;
+        Ok(Self { schema, compiled })
+    }
+
+    /// How a value breaks the format. Each diagnostic has a path and no file, and its message
+    /// lacks the subject: `must be a string`.
+    pub fn check(&self, root: &Value) -> Vec<Diagnostic> {
+        if self.compiled.is_valid(root) {
+            return Vec::new();
+        }
+        let errors = self.compiled.iter_errors(root);
+        errors.flat_map(|it| self.explain(root, &it)).collect()
+    }
+
+    fn explain(&self, root: &Value, error: &ValidationError) -> Vec<Diagnostic> {
+        let (holder, keyword) = (error.schema_path().as_str().rsplit_once('/')).unwrap_or_default();
+        let schema = self.schema.pointer(holder).unwrap_or(&Value::Null);
+        let path = Path::resolve(error.instance_path().as_str(), root).unwrap_or_default();
+        let value = root.at(&path).unwrap_or(root);
+        let fault = |message: &str| Diagnostic::new("", message).at(path.clone());
+        let fields = schema.get("properties").unwrap_or(&Value::Null);
+        let fields = fields.members().map(|(name, _)| name);
+        let meant = |name: &str| nearest(name, fields.clone().filter(|it| value.get(it).is_none()));
+        let words = (schema.get("errorMessage")).and_then(|it| it.get(keyword)?.as_str());
+        vec![match (error.kind(), words) {
+            (_, Some(words)) => fault(&words.replace("{value}", &show(value))),
+            (
+                Keyword::AdditionalProperties { unexpected }
+                | Keyword::UnevaluatedProperties { unexpected },
+                _,
+            ) => {
+                let help = format!("the fields here are {}", names(fields.clone(), "and"));
+                let unknown = fault("is not a field of the format").help(help);
+                let at =
+                    |name: &String| unknown.clone().at(path.join(&**name)).suggest(meant(name));
+                return unexpected.iter().map(at).collect();
+            }
+            (Keyword::Required { property }, _) => {
+                // Where the field is only misspelled, that is the one fault.
+                let is_closed = schema.get("additionalProperties") == Some(&Value::Bool(false));
+                let mut strays = value
+                    .members()
+                    .filter(|(name, _)| !fields.clone().any(|it| it == *name));
+                if is_closed && strays.any(|(name, _)| meant(name) == property.as_str()) {
+                    return Vec::new();
+                }
+                fault(&format!(
+                    "lacks the required field {}",
+                    show(&property.into())
+                ))
+            }
+            (Keyword::PropertyNames { error }, _) => {
+                let name = error.instance().as_str().unwrap_or_default();
+                let faults = self.explain(&name.into(), error).into_iter();
+                return faults.map(|fault| fault.at(path.join(name))).collect();
+            }
+            (Keyword::UniqueItems, _) => {
+                let mut seen = HashSet::new();
+                let repeat = value.items().iter().position(|item| !seen.insert(item));
+                fault("repeats an earlier entry").at(path.join(repeat.unwrap_or_default()))
+            }
+            (Keyword::MaxLength { limit }, _) => {
+                let length = value.as_str().unwrap_or_default().chars().count();
+                fault(&format!(
+                    "has {length} characters, and the limit is {limit}"
+                ))
+            }
+            (Keyword::Pattern { pattern }, _) => Diagnostic {
+                help: (schema.get("description").and_then(Value::as_str)).map(Into::into),
+                ..fault(&format!(
+                    "must match `{pattern}`, but it is {}",
+                    show(value)
+                ))
+            },
+            (Keyword::AnyOf { context } | Keyword::OneOfNotValid { context }, _)
+                if let Some(errors) = only_candidate(context, error) =>
+            {
+                return errors
+                    .iter()
+                    .flat_map(|it| self.explain(root, it))
+                    .collect();
+            }
+            (kind, _) => {
+                let failure = describe(kind, "", value);
+                Diagnostic {
+                    help: failure.help,
+                    ..fault(failure.message.trim_start())
+                }
+            }
+        }]
+    }
+}
+
+/// The errors of the one alternative that is for a value of this sort, if just one is.
+fn only_candidate<'a, 'e>(
+    alternatives: &'a [Vec<ValidationError<'e>>],
+    whole: &ValidationError,
+) -> Option<&'a [ValidationError<'e>]> {
+    let rules_out = |error: &ValidationError| {
+        let is_of_sort = matches!(
+            error.kind(),
+            Keyword::Type { .. } | Keyword::Constant { .. }
+        );
+        is_of_sort && error.instance_path().as_str() == whole.instance_path().as_str()
+    };
+    let mut candidates = alternatives.iter().filter(|it| !it.iter().any(rules_out));
+    candidates
+        .next()
+        .filter(|_| candidates.next().is_none())
+        .map(Vec::as_slice)
+}

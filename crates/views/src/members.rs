@@ -1,0 +1,44 @@
+//! Reads and sets the members of declarations.
+
+use mcprules_model::{SCOPE, Shape, Value};
+
+/// Whether a member of an object with known fields is a specification extension.
+pub(crate) fn is_extension(name: &str) -> bool {
+    name.starts_with("x-")
+}
+
+/// The strings in an array member.
+pub(crate) fn strings<'a>(object: &'a Value, name: &str) -> impl Iterator<Item = &'a str> {
+    items(object, name).iter().filter_map(Value::as_str)
+}
+
+/// The items of an array member; none if it is omitted.
+pub(crate) fn items<'a>(object: &'a Value, name: &str) -> &'a [Value] {
+    object.get(name).map_or(&[], Value::items)
+}
+
+/// Whether a declaration applies to a version that its parent applies to.
+pub(crate) fn applies(declaration: &Value, version: &str) -> bool {
+    declaration.get(SCOPE).is_none() || strings(declaration, SCOPE).any(|own| own == version)
+}
+
+/// Sets a member of an object, or with `None` omits it.
+pub(crate) fn set(object: &mut Value, name: &str, value: Option<Value>) {
+    match (object, value) {
+        (Value::Object(object), Some(value)) => object.insert(name, value),
+        (Value::Object(object), None) => drop(object.remove(name)),
+        _ => {}
+    }
+}
+
+/// An array of declarations, unless there are none: an empty collection is omitted.
+pub(crate) fn collection(declarations: Vec<Value>) -> Option<Value> {
+    (!declarations.is_empty()).then(|| Value::Array(declarations.into()))
+}
+
+/// Whether a member of the root is a list of scoped declarations.
+pub(crate) fn is_declaration_list(shape: &Shape, name: &str) -> bool {
+    shape
+        .scoped_lists(shape.document())
+        .any(|(list, _)| list == name)
+}

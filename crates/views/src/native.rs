@@ -1,0 +1,302 @@
+//! Native MCP projection (section 4.14).
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use mcprules_model::text::{listed, nearest};
+use mcprules_model::{
+    COMPONENTS, Diagnostic, MAX_BYTES, McpType, McpTypes, NodeId, Path, SCOPE, Shape, Source, Step,
+    SubjectShape, Syntax, Typing, Value, Violation, reference_in,
+};
+use mcprules_validate::Validator;
+
+use crate::checked::read_for_version;
+use crate::components::{Targets, targets};
+use crate::members::{applies, items};
+use crate::{Error, Failure, Output, format};
+
+const SOURCE_INVALID: &str = "projection-source-invalid";
+const VERSION_NOT_DECLARED: &str = "projection-protocol-version-not-declared";
+const NOT_APPLICABLE: &str = "projection-declaration-not-applicable";
+const POSTCONDITION_FAILED: &str = "projection-postcondition-failed";
+
+/// The identifiers of the ways in which native projection fails.
+pub const PROJECTION_FAILURES: [&str; 4] = [
+    SOURCE_INVALID,
+    VERSION_NOT_DECLARED,
+    NOT_APPLICABLE,
+    POSTCONDITION_FAILED,
+];
+
+/// A kind of declaration that a server lists: one of the root's with an identifier and an MCP type.
+#[derive(Clone, Copy, Debug)]
+struct Listed<'a> {
+    subject: &'a SubjectShape,
+    list: &'a str,
+    id: &'a str,
+    mcp_type: &'a McpType,
+}
+
+impl<'a> Listed<'a> {
+    fn all(shape: &'a Shape, types: &'a McpTypes) -> impl Iterator<Item = Self> {
+        shape.declarations().filter_map(|(list, subject)| {
+            let (id, mcp_type) = (
+                subject.id.as_deref()?,
+                types.get(subject.mcp_type.as_ref()?)?,
+            );
+            Some(Self {
+                subject,
+                list,
+                id,
+                mcp_type,
+            })
+        })
+    }
+
+    /// Its subject's name with a small first letter, as cases and `--kind` write it.
+    fn name(self) -> String {
+        let mut letters = self.subject.name().chars();
+        let first = letters.next().into_iter().flat_map(char::to_lowercase);
+        first.chain(letters).collect()
+    }
+
+    fn identifier_of(self, declaration: &Value) -> Option<&str> {
+        declaration.get(self.id)?.as_str()
+    }
+}
+
+/// Fails, saying which there are, unless [`project`] takes a kind.
+pub fn check_kind(shape: &Shape, types: &McpTypes, kind: &str) -> Result<(), String> {
+    find_kind(shape, types, kind).map(drop)
+}
+
+fn find_kind<'a>(shape: &'a Shape, types: &'a McpTypes, kind: &str) -> Result<Listed<'a>, String> {
+    Listed::all(shape, types)
+        .find(|it| it.name() == kind)
+        .ok_or_else(|| {
+            format!(
+                "the kind must be {}",
+                listed(Listed::all(shape, types).map(Listed::name), "or")
+            )
+        })
+}
+
+/// One MCP value or a list of them, all known to meet the postcondition.
+///
+/// The values are built one at a time, because spelling out a much-used component can make the
+/// list far larger than its source.
+#[derive(Clone, Debug)]
+pub struct Projection<'a> {
+    shape: &'a Shape,
+    types: &'a McpTypes,
+    kind: Listed<'a>,
+    document: Value,
+    version: String,
+    /// The indexes of the chosen declarations, in order.
+    chosen: Vec<usize>,
+    is_list: bool,
+}
+
+/// Gives what a server of one protocol version lists for the declaration with an identifier, or
+/// without one for all declarations of a kind, such as `tool` or `resourceTemplate`.
+pub fn project<'a>(
+    validator: &'a Validator,
+    source: &Source,
+    version: &str,
+    kind: &str,
+    identifier: Option<&str>,
+) -> Result<Output<Projection<'a>>, Error> {
+    let (shape, types) = (validator.shape()?, validator.types());
+    let kind = find_kind(shape, types, kind).map_err(|cause| Diagnostic::new(kind, cause))?;
+    let Output {
+        result: document,
+        warnings,
+    } = read_for_version(
+        validator,
+        source,
+        version,
+        SOURCE_INVALID,
+        VERSION_NOT_DECLARED,
+    )?;
+    if !types.knows(version) {
+        let cause =
+            format!("can't project to MCP {version}, which the spec's types don't describe");
+        return Err(Diagnostic::new(&source.name, cause).into());
+    }
+    let is_chosen = |declaration: &Value| {
+        applies(declaration, version)
+            && (identifier.is_none() || kind.identifier_of(declaration) == identifier)
+    };
+    let declarations = items(&document, kind.list);
+    let chosen: Vec<_> = (0..declarations.len())
+        .filter(|at| is_chosen(&declarations[*at]))
+        .collect();
+    if let (Some(identifier), []) = (identifier, &chosen[..]) {
+        return Err(not_applicable(source, declarations, version, kind, identifier).into());
+    }
+    let (version, is_list) = (version.into(), identifier.is_none());
+    let result = Projection {
+        shape,
+        types,
+        kind,
+        document,
+        version,
+        chosen,
+        is_list,
+    };
+    result.check(source)?;
+    Ok(Output { result, warnings })
+}
+
+fn not_applicable(
+    source: &Source,
+    declarations: &[Value],
+    version: &str,
+    kind: Listed,
+    identifier: &str,
+) -> Failure {
+    let (name, id) = (kind.name(), kind.id);
+    let message = format!("no {name} with the {id} `{identifier}` applies to MCP {version}");
+    let failure = Failure::new(NOT_APPLICABLE, message);
+    let is_named = |declaration| kind.identifier_of(declaration) == Some(identifier);
+    if let Some(at) = declarations.iter().position(is_named) {
+        let scope = Path::from_iter([kind.list]).join(at).join(SCOPE);
+        return failure.at(source.label_at(&scope, "it is declared for other versions"));
+    }
+    let applicable = declarations.iter().filter(|one| applies(one, version));
+    match nearest(
+        identifier,
+        applicable.filter_map(|one| kind.identifier_of(one)),
+    ) {
+        Some(meant) => failure.help(format!("did you mean `{meant}`?")),
+        None => failure,
+    }
+}
+
+impl Projection<'_> {
+    /// The MCP value, or the array of them.
+    pub fn to_value(&self) -> Value {
+        let mut values = self.values();
+        if self.is_list {
+            values.collect()
+        } else {
+            values.next().unwrap_or_default()
+        }
+    }
+
+    /// Writes what [`Projection::to_value`] gives, without holding a whole list in memory.
+    pub fn write(&self, out: &mut impl Write, syntax: Syntax) -> io::Result<()> {
+        if self.is_list {
+            format::write_list(out, syntax, self.values())
+        } else {
+            format::write(out, syntax, &self.to_value())
+        }
+    }
+
+    fn values(&self) -> impl ExactSizeIterator<Item = Value> {
+        let (all, targets) = (
+            items(&self.document, self.kind.list),
+            targets(self.document.get(COMPONENTS)),
+        );
+        self.chosen.iter().map(move |&at| {
+            let mut value = self.fields(self.kind.mcp_type, &all[at]);
+            self.spell_out(self.kind.subject, &mut value, &targets);
+            value
+        })
+    }
+
+    /// The members of an object that its MCP type defines. The entries of a list are cut likewise.
+    fn fields(&self, of: &McpType, object: &Value) -> Value {
+        let fields = object.members().filter_map(|(name, value)| {
+            let field = of
+                .fields
+                .get(name)
+                .filter(|it| it.defined.contains(&self.version))?;
+            let copy = match (self.types.type_of(field), value) {
+                (Some(of), Value::Array(entries)) if of.kinds.is_empty() => {
+                    entries.iter().map(|entry| self.fields(of, entry)).collect()
+                }
+                _ => value.clone(),
+            };
+            Some((name, copy))
+        });
+        Value::Object(fields.collect())
+    }
+
+    /// Puts components in the place of the references in a value.
+    fn spell_out(&self, of: &SubjectShape, value: &mut Value, targets: &Targets) {
+        let pointer = of.namespace.as_ref().and_then(|_| reference_in(value));
+        if let Some(&component) = pointer.and_then(|pointer| targets.get(pointer)) {
+            *value = component.clone();
+        } else if of.leads_to_reference() {
+            (self.shape).each_child_mut(of, value, |inner, value| {
+                self.spell_out(inner, value, targets)
+            });
+        }
+    }
+
+    fn check(&self, source: &Source) -> Result<(), Error> {
+        if self.bytes_of_components() > MAX_BYTES {
+            let limit = MAX_BYTES >> 20;
+            let cause = format!(
+                "with its components spelled out, the result is larger than the limit of {limit} MiB"
+            );
+            return Err(Diagnostic::new(&source.name, cause).into());
+        }
+        // Validation has asserted the formats.
+        let typing = Typing {
+            types: self.types,
+            version: &self.version,
+            strict: false,
+        };
+        for (&at, value) in self.chosen.iter().zip(self.values()) {
+            (typing.object(self.kind.mcp_type, &value))
+                .map_err(|violation| self.rejection(source, at, &value, &violation))?;
+        }
+        Ok(())
+    }
+
+    fn rejection(
+        &self,
+        source: &Source,
+        at: usize,
+        value: &Value,
+        violation: &Violation,
+    ) -> Failure {
+        let (kind, version) = (self.kind, &self.version);
+        let (name, identifier) = (kind.name(), kind.identifier_of(value).unwrap_or_default());
+        let message = format!(
+            "the {name} `{identifier}` is not a `{}` of MCP {version}",
+            kind.mcp_type.name
+        );
+        let mut path = Path::from_iter([kind.list]).join(at);
+        path.0.extend_from_slice(&violation.path);
+        Failure::new(POSTCONDITION_FAILED, message)
+            .at(source.label_at(&path, &violation.to_string()))
+            .help(
+                "change the declaration, or scope it to other versions: projection repairs nothing",
+            )
+    }
+
+    /// How much text the references in the chosen declarations' MCP fields stand for.
+    fn bytes_of_components(&self) -> u64 {
+        let is_projected = |path: &Path| match &path[..] {
+            [Step::Name(list), Step::Index(at), Step::Name(field), ..] => {
+                list == self.kind.list
+                    && self.chosen.binary_search(at).is_ok()
+                    && self.kind.mcp_type.defines(field, &self.version)
+            }
+            _ => false,
+        };
+        let (targets, mut sizes) = (targets(self.document.get(COMPONENTS)), HashMap::new());
+        let sites = self.shape.use_sites(&self.document).into_iter();
+        (sites.filter(|site| is_projected(&site.path)))
+            .filter_map(|site| targets.get(reference_in(site.reference)?))
+            .map(|target| {
+                *sizes
+                    .entry(NodeId::of(target))
+                    .or_insert_with(|| format::indented_length(target, MAX_BYTES))
+            })
+            .sum()
+    }
+}

@@ -1,0 +1,291 @@
+//! A draft brings its own shape and types, and needs no new binary.
+
+use serde_json::{Value as Json, json};
+
+use crate::common::Scratch;
+
+const SKILLS: &str = r##"  skills:
+    type: array
+    items:
+      type: object
+      properties:
+        name: {type: string}
+        protocolVersions: {$ref: "#/$defs/versionList"}
+        inputSchema: {$ref: "#/$defs/schemaOrReference"}
+        stages: {items: {properties: {protocolVersions: {$ref: "#/$defs/versionList"}}}}
+  instructions: {type: string}
+"##;
+
+const ENTRIES: &str = "
+Skill:
+  list: skills
+  scoped: true
+  id: name
+  order: [name, protocolVersions, inputSchema, stages]
+  holds: {inputSchema: InputSchema, stages: [Stage]}
+Stage: {scoped: true, id: name}
+";
+
+/// Our spec, with a list of skills in its schema and perhaps a shape of its own.
+fn draft(shape: Option<&str>) -> Scratch {
+    let scratch = Scratch::with_our_spec();
+    scratch.edit(
+        "rules/document.schema.yaml",
+        "  instructions: {type: string}\n",
+        SKILLS,
+    );
+    if let Some(shape) = shape {
+        scratch.write("rules/shape.yaml", shape);
+    }
+    scratch
+}
+
+fn description(versions: &[&str], skills: Json) -> Json {
+    json!({
+        "mcpdesc": "0.9.0",
+        "info": {"name": "kiln", "version": "1.0.0"},
+        "protocolVersions": versions,
+        "skills": skills,
+        "components": {"schemas": {"Load": {"type": "object"}, "Glaze": {"type": "object", "title": "Glaze"}}},
+    })
+}
+
+fn schema(name: &str) -> Json {
+    json!({"$componentRef": format!("#/components/schemas/{name}")})
+}
+
+fn two_versions() -> Json {
+    let stages = json!([{"name": "dry"}, {"name": "cool", "protocolVersions": ["2026-07-28"]}]);
+    let skills = json!([
+        {"stages": stages, "inputSchema": schema("Load"), "name": "fire"},
+        {"name": "glaze", "protocolVersions": ["2026-07-28"], "inputSchema": schema("Glaze")},
+    ]);
+    description(&["2025-11-25", "2026-07-28"], skills)
+}
+
+fn view(scratch: &Scratch, file: &str, version: &str) -> crate::common::Run {
+    scratch.run(&["view", file, "--protocol-version", version, "--spec", "."])
+}
+
+#[test]
+fn a_list_that_the_shape_lacks_fails_the_gate_and_has_no_verdict() {
+    let scratch = draft(None);
+    scratch.write("a.json", two_versions().to_string());
+    let gate = scratch
+        .run(&["conform", "--format", "json"])
+        .exits(1)
+        .json();
+    let faults = gate["faults"].as_array().unwrap().iter();
+    let text = scratch.read("rules/document.schema.yaml");
+    let line = |fault: &Json| {
+        text.lines()
+            .nth(fault["line"].as_u64().unwrap() as usize - 1)
+            .unwrap()
+    };
+    let faults: Vec<_> = faults
+        .map(|it| format!("{}: {}\n{}", it["kind"], it["message"], line(it)))
+        .collect();
+    insta::assert_snapshot!(faults.join("\n"));
+    for run in [
+        view(&scratch, "a.json", "2025-11-25"),
+        scratch.run(&["merge", "a.json", "--spec", "."]),
+        scratch.run(&[
+            "project",
+            "a.json",
+            "--protocol-version",
+            "2025-11-25",
+            "--kind",
+            "tool",
+            "--spec",
+            ".",
+        ]),
+    ] {
+        assert!(run.exits(2).stderr.contains("where the shape has no"));
+    }
+    scratch.run(&["validate", "a.json", "--spec", "."]).exits(2);
+    scratch.write(
+        "plain.json",
+        description(&["2026-07-28"], json!([{"name": "fire"}])).to_string(),
+    );
+    scratch
+        .run(&["validate", "plain.json", "--spec", "."])
+        .exits(0);
+}
+
+#[test]
+fn with_its_entries_a_new_list_is_viewed_and_merged() {
+    let scratch = draft(Some(ENTRIES));
+    scratch.write("a.json", two_versions().to_string());
+    scratch.run(&["conform"]).exits(0);
+    let older = view(&scratch, "a.json", "2025-11-25").exits(0);
+    let fire = json!({"name": "fire", "inputSchema": schema("Load"), "stages": [{"name": "dry"}]});
+    assert_eq!(older.json()["skills"], json!([fire]));
+    assert_eq!(
+        older.json()["components"],
+        json!({"schemas": {"Load": {"type": "object"}}})
+    );
+    assert!(older.stdout.find("\"inputSchema\"") < older.stdout.find("\"stages\""));
+
+    let newer = view(&scratch, "a.json", "2026-07-28").exits(0);
+    scratch
+        .write("older.json", &older.stdout)
+        .write("newer.json", &newer.stdout);
+    let merged = scratch
+        .run(&["merge", "older.json", "newer.json", "--spec", "."])
+        .exits(0);
+    scratch.write("merged.json", &merged.stdout);
+    for (version, before) in [("2025-11-25", older), ("2026-07-28", newer)] {
+        assert_eq!(
+            view(&scratch, "merged.json", version).exits(0).json(),
+            before.json()
+        );
+    }
+    scratch.edit("newer.json", "cool", "soak");
+    scratch
+        .run(&["merge", "a.json", "newer.json", "--spec", "."])
+        .exits(1);
+}
+
+#[test]
+fn with_its_entries_a_new_list_has_its_scopes_and_references_checked() {
+    let scratch = draft(Some(ENTRIES));
+    let beyond = json!({"name": "a", "protocolVersions": ["2025-06-18"]});
+    for (skills, rule) in [
+        (
+            json!([{"name": "a"}, {"name": "a"}]),
+            "mcpdesc.protocol-scope.consistency",
+        ),
+        (json!([beyond]), "mcpdesc.protocol-scope.consistency"),
+        (
+            json!([{"name": "a", "stages": [beyond]}]),
+            "mcpdesc.protocol-scope.consistency",
+        ),
+        (
+            json!([{"name": "a", "inputSchema": schema("Gone")}]),
+            "mcpdesc.components.references",
+        ),
+        (
+            json!([{"name": "a", "inputSchema": {"type": "object", "required": 1}}]),
+            "json-schema.tool-schema.valid",
+        ),
+    ] {
+        scratch.write("a.json", description(&["2026-07-28"], skills).to_string());
+        let run = scratch.run(&["validate", "a.json", "--spec", ".", "--format", "json"]);
+        assert_eq!(run.exits(1).json()["diagnostics"][0]["rule"], rule);
+    }
+}
+
+#[test]
+fn a_faulty_entry_is_refused_at_its_line() {
+    let refusals = [
+        ("shape", "Skill:\n  holds: {inputSchema: InputShema}\n"),
+        ("shape", "Skill:\n  scopd: true\n"),
+        ("shape", "Skill:\n  list: tools\n  scoped: true\n"),
+        (
+            "shape",
+            "Skill:\n  namespace: skills\n  holds: {input: InputSchema}\n",
+        ),
+        ("shape", "Skill: {type: Skill}\n"),
+        (
+            "shape",
+            "Skill: {scoped: true}\nInfo:\n  holds: {skills: [Skill]}\n",
+        ),
+        (
+            "mcp-types",
+            "types:\n  Skill:\n    fields:\n      icon: {type: Icn}\n",
+        ),
+        ("mcp-types", "features:\n  rich-forms: {from: 2025-11}\n"),
+        (
+            "mcp-types",
+            "meta:\n  key: {defined: {since: 2025-11-25}}\n",
+        ),
+    ]
+    .map(|(file, text)| {
+        let scratch = Scratch::with_our_spec();
+        scratch.write(&format!("rules/{file}.yaml"), text);
+        scratch.run(&["conform"]).exits(2).stderr
+    });
+    insta::assert_snapshot!(refusals.concat());
+}
+
+/// Our spec with one more MCP version, of which the types say only that it exists.
+fn with_next_version() -> Scratch {
+    let scratch = Scratch::with_our_spec();
+    for file in mcprules::builtin().rule_files.keys() {
+        let cell = |line: &str| match line.trim_start().starts_with("\"2026-07-28\":") {
+            true => format!("{line}\n{}\n", line.replace("2026-07-28", "2027-05-01")),
+            false => format!("{line}\n"),
+        };
+        scratch.write(
+            file,
+            scratch.read(file).lines().map(cell).collect::<String>(),
+        );
+    }
+    for file in ["rules/document.schema.yaml", "rules/mcp-types.yaml"] {
+        scratch.edit(file, "\"2026-07-28\"]", "\"2026-07-28\", \"2027-05-01\"]");
+    }
+    scratch
+}
+
+#[test]
+fn a_fact_with_no_end_carries_on_into_a_new_version() {
+    let scratch = with_next_version();
+    let spec =
+        mcprules::Spec::open(scratch.path("").to_str().unwrap(), &Default::default()).unwrap();
+    let validator = mcprules::Validator::new(&spec).unwrap();
+    let folders = ["valid", "warning", "invalid"]
+        .map(|it| spec.files.walk(&format!("fixtures/expected-{it}")).unwrap());
+    let mut compared = 0;
+    for source in folders
+        .concat()
+        .iter()
+        .map(|path| spec.files.source(path).unwrap())
+    {
+        let outline = |text: &str| {
+            let report = validator
+                .validate(&mcprules::Source::new(&source.name, text))
+                .unwrap();
+            assert_eq!(report.not_checked(), []);
+            Vec::from_iter(
+                report
+                    .findings
+                    .into_iter()
+                    .map(|it| (it.rule, it.severity, it.path)),
+            )
+        };
+        let moved = source.text.replace("\"2026-07-28\"", "\"2027-05-01\"");
+        compared += usize::from(moved != source.text);
+        assert_eq!(outline(&moved), outline(&source.text), "{}", source.name);
+    }
+    assert!(compared > 100);
+}
+
+#[test]
+fn the_gate_holds_the_types_to_a_pinned_schema() {
+    let scratch = Scratch::with_our_spec();
+    let root = json!({"properties": {"uri": {}, "label": {}}, "required": ["label"]});
+    let pinned = json!({"definitions": {"Root": root}});
+    scratch.write(
+        "validation/mcp-schemas/2024-11-05/schema.json",
+        pinned.to_string(),
+    );
+    let gate = scratch
+        .run(&["conform", "--format", "json"])
+        .exits(1)
+        .json();
+    let mut faults = gate["faults"].as_array().unwrap().clone();
+    faults.retain(|it| it["kind"] == "types" && it["file"] == "rules/mcp-types.yaml");
+    for expected in [
+        "defines the field `label` of `Root`",
+        "doesn't define the field `name` of `Root`",
+        "doesn't require the field `uri` of `Root`",
+        "has no `Prompt`",
+    ] {
+        assert!(
+            faults
+                .iter()
+                .any(|it| it["message"].as_str().unwrap().contains(expected)),
+            "{expected}"
+        );
+    }
+}
