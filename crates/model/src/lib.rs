@@ -15,8 +15,8 @@
 
 mod components;
 mod decode;
-mod entries;
 mod diagnostic;
+mod entries;
 pub mod keywords;
 mod limits;
 mod lines;
@@ -40,25 +40,31 @@ mod value;
 mod words;
 
 pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};
-pub use entries::Named;
-pub use decode::{DecodeError, Document, Place, RepeatedName, resolves_to_string};
+pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax, resolves_to_string};
 pub use diagnostic::{Cause, Diagnostic, Label};
+pub use entries::Named;
 pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
 };
-pub use lines::{Excerpt, Lines, Position};
+pub use lines::{Lines, MarkedLine, Position, Span};
 pub use marks::{Located, Marks};
-pub use mcp_types::{Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation, When};
+pub use mcp_types::{
+    Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
+    When,
+};
 pub use node::{NodeId, Places};
 pub use number::{LongNumber, Number};
-pub use object::Object;
+pub use object::Members;
 pub use owners::Owners;
 pub use path::{Path, Step};
 pub use report::*;
 pub use result::JsonResult;
 pub use rule::*;
-pub use shape::{COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped};
-pub use source::{Source, Span, Syntax, read_file};
+pub use shape::{
+    COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped,
+};
+pub use source::{Source, read_file};
 pub use spec::{Embedded, Files, Layout, Links, Settings, Spec, is_litter, is_readme};
-pub use value::{Text, Value};
+pub use text::Text;
+pub use value::{Object, Value};
 pub use words::*;

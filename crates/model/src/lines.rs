@@ -2,7 +2,8 @@
 
 use bytecount::num_chars;
 
-use crate::Span;
+/// A range of bytes in a source's text.
+pub type Span = std::ops::Range<usize>;
 
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -24,13 +25,19 @@ pub struct Lines<'a> {
 
 /// The first line of a span, in three parts. Where a long line is cut, a part has `…`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Excerpt {
+pub struct MarkedLine {
     /// The text before the span.
     pub before: String,
     /// The span's own.
     pub marked: String,
     /// The text after it.
     pub after: String,
+}
+
+impl Default for Lines<'_> {
+    fn default() -> Self {
+        Self::new("")
+    }
 }
 
 const BLOCK: usize = 512;
@@ -77,7 +84,7 @@ impl<'a> Lines<'a> {
         start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
     }
 
-    pub(crate) fn excerpt(&self, span: &Span) -> Excerpt {
+    pub(crate) fn excerpt(&self, span: &Span) -> MarkedLine {
         let (text, line) = (self.text, self.span(self.position(span.start).line));
         let inside = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
         let [before, marked, after] = match line.len() > LONG_LINE {
@@ -88,7 +95,7 @@ impl<'a> Lines<'a> {
         let end = inside(span.end.clamp(start, start + marked));
         let (from, to) = (inside(start.saturating_sub(before)), inside(end + after));
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
-        Excerpt {
+        MarkedLine {
             before: [cut(from > line.start), &text[from..start]].concat(),
             marked: text[start..end].into(),
             after: [&text[end..to], cut(to < line.end)].concat(),

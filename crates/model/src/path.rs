@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Text, Value};
+use crate::Text;
 
 /// One step down a document.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,25 +44,6 @@ impl From<usize> for Step {
 pub struct Path(pub Vec<Step>);
 
 impl Path {
-    /// The path that a JSON Pointer takes through `root`, if it leads to a value.
-    pub fn resolve(pointer: &str, root: &Value) -> Option<Self> {
-        let mut segments = pointer.split('/');
-        segments.next().filter(|before| before.is_empty())?;
-        let (mut path, mut value) = (Self::default(), root);
-        for segment in segments {
-            let step = match value {
-                Value::Array(_) => {
-                    let index: usize = segment.parse().ok()?;
-                    (index.to_string() == segment).then_some(Step::Index(index))?
-                }
-                _ => Step::Name(segment.replace("~1", "/").replace("~0", "~").into()),
-            };
-            value = value.child(&step)?;
-            path.0.push(step);
-        }
-        Some(path)
-    }
-
     /// This path, one step longer.
     pub fn join(&self, step: impl Into<Step>) -> Self {
         self.iter().cloned().chain([step.into()]).collect()

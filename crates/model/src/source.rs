@@ -2,33 +2,9 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
-use std::ops::Range;
 
 use crate::decode::{self, DecodeError, Document, Place};
-use crate::{Lines, MAX_BYTES, Path};
-
-/// A range of bytes in [`Source::text`].
-pub type Span = Range<usize>;
-
-/// How a document is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    /// RFC 8259.
-    Json,
-    /// The restricted YAML of section 15.3.
-    Yaml,
-}
-
-impl Syntax {
-    /// The syntax that a file name's extension stands for, in any letter case.
-    pub fn of(name: &str) -> Option<Self> {
-        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "json" => Some(Self::Json),
-            "yaml" | "yml" => Some(Self::Yaml),
-            _ => None,
-        }
-    }
-}
+use crate::{Lines, MAX_BYTES, Path, Syntax};
 
 /// The named text of a JSON or YAML document.
 #[derive(Clone, Debug)]

@@ -1,6 +1,9 @@
-//! Makes text from a user's files safe to show.
+//! Strings, and ways to make text from a user's files safe to show.
 
 use std::borrow::Cow;
+
+/// A string that stays off the heap when it is short, as most names are.
+pub type Text = compact_str::CompactString;
 
 /// Replaces every character that could steer a terminal, break a line or reorder text with its
 /// escape, such as `\n` or `\u{1b}`. The result is also legal in XML.

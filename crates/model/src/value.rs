@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Number, Object, Path, Step};
+use crate::{Members, Number, Path, Step, Text};
 
-/// A string that stays off the heap when it is short, as most names are.
-pub type Text = compact_str::CompactString;
+/// A JSON object.
+pub type Object = Members<Value>;
 
 /// A JSON value. It holds no source positions: [`Source::locate`](crate::Source::locate) finds
 /// the few that are wanted. `Display` writes compact JSON, and `{:#}` indents it.
@@ -165,6 +165,27 @@ impl Value {
             Self::Array(items) => items.iter().map(Self::to_serde).collect(),
             Self::Object(object) => object.iter().map(|(k, v)| (k, v.to_serde())).collect(),
         }
+    }
+}
+
+impl Path {
+    /// The path that a JSON Pointer takes through `root`, if it leads to a value.
+    pub fn resolve(pointer: &str, root: &Value) -> Option<Self> {
+        let mut segments = pointer.split('/');
+        segments.next().filter(|before| before.is_empty())?;
+        let (mut path, mut value) = (Self::default(), root);
+        for segment in segments {
+            let step = match value {
+                Value::Array(_) => {
+                    let index: usize = segment.parse().ok()?;
+                    (index.to_string() == segment).then_some(Step::Index(index))?
+                }
+                _ => Step::Name(segment.replace("~1", "/").replace("~0", "~").into()),
+            };
+            value = value.child(&step)?;
+            path.0.push(step);
+        }
+        Some(path)
     }
 }
 

@@ -1,18 +1,18 @@
 //! Words for a failed JSON Schema keyword, be it in the document schema or in an embedded one.
 
-use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use jsonschema::error::{TypeKind, ValidationErrorKind as Failed};
 use mcprules_model::text::{counted, listed};
 use mcprules_model::{Path, Step, Value};
 
 use crate::wording::{a, names, quote, show, some_of, suggest};
 
 /// What is wrong with a value, and what to do about it.
-pub(crate) struct Failure {
+pub(crate) struct Explanation {
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Failure {
+impl Explanation {
     pub fn new(message: String, help: impl Into<String>) -> Self {
         Self {
             message,
@@ -40,69 +40,72 @@ pub(crate) fn type_names(kind: &TypeKind) -> Vec<String> {
 }
 
 /// The advice for a failure that has none of its own.
-pub(crate) fn plain_advice(kind: &Kind) -> &'static str {
+pub(crate) fn plain_advice(kind: &Failed) -> &'static str {
     match kind {
-        Kind::Enum { .. } | Kind::Constant { .. } => "use an allowed value",
-        Kind::Type { .. } => "replace it with a value of that type",
-        Kind::MaxItems { .. } | Kind::MaxProperties { .. } => "remove what is too much",
-        Kind::AnyOf { .. } => "add one of them",
+        Failed::Enum { .. } | Failed::Constant { .. } => "use an allowed value",
+        Failed::Type { .. } => "replace it with a value of that type",
+        Failed::MaxItems { .. } | Failed::MaxProperties { .. } => "remove what is too much",
+        Failed::AnyOf { .. } => "add one of them",
         _ => "change the value to meet that",
     }
 }
 
 /// Says how `value`, which messages call `subject`, fails a keyword.
-pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
+pub(crate) fn describe(kind: &Failed, subject: &str, value: &Value) -> Explanation {
     let size = |limit: &u64, noun| counted(*limit as usize, noun);
     let mut help = None;
     let fault = match kind {
-        Kind::Type { kind } => {
+        Failed::Type { kind } => {
             let expected = type_names(kind);
             help = type_help(&expected, value);
             let expected = listed(expected.iter().map(|name| a(name)), "or");
             format!("must be {expected}, but it is {}", found(value))
         }
-        Kind::Enum { options } => {
+        Failed::Enum { options } => {
             let options = options.as_array().map_or(&[][..], Vec::as_slice);
             return not_among(options, subject, value);
         }
-        Kind::Constant { expected_value } => {
+        Failed::Constant { expected_value } => {
             return not_among(std::slice::from_ref(expected_value), subject, value);
         }
-        Kind::Required { property } => {
+        Failed::Required { property } => {
             help = Some(format!("add {}", show(&property.into())));
             format!("lacks the required member {}", show(&property.into()))
         }
-        Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
+        Failed::AdditionalProperties { unexpected }
+        | Failed::UnevaluatedProperties { unexpected } => {
             format!(
                 "can't have {}",
                 names(unexpected.iter().map(String::as_str), "or")
             )
         }
-        Kind::MinItems { limit: 1 }
-        | Kind::MinProperties { limit: 1 }
-        | Kind::MinLength { limit: 1 } => {
+        Failed::MinItems { limit: 1 }
+        | Failed::MinProperties { limit: 1 }
+        | Failed::MinLength { limit: 1 } => {
             help = Some("fill it in, or leave it out if it is optional".into());
             "must not be empty".into()
         }
-        Kind::MaxItems { limit: 0 } | Kind::MaxProperties { limit: 0 } => "must be empty".into(),
-        Kind::MinItems { limit } => format!("must have at least {}", size(limit, "item")),
-        Kind::MaxItems { limit } => format!("must have at most {}", size(limit, "item")),
-        Kind::MinProperties { limit } => format!("must have at least {}", size(limit, "member")),
-        Kind::MaxProperties { limit } => format!("must have at most {}", size(limit, "member")),
-        Kind::MinLength { limit } => format!("must have at least {}", size(limit, "character")),
-        Kind::MaxLength { limit } => format!("must have at most {}", size(limit, "character")),
-        Kind::Minimum { limit } => format!("must be at least {limit}"),
-        Kind::Maximum { limit } => format!("must be at most {limit}"),
-        Kind::ExclusiveMinimum { limit } => format!("must be greater than {limit}"),
-        Kind::ExclusiveMaximum { limit } => format!("must be less than {limit}"),
-        Kind::MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
-        Kind::UniqueItems => {
+        Failed::MaxItems { limit: 0 } | Failed::MaxProperties { limit: 0 } => {
+            "must be empty".into()
+        }
+        Failed::MinItems { limit } => format!("must have at least {}", size(limit, "item")),
+        Failed::MaxItems { limit } => format!("must have at most {}", size(limit, "item")),
+        Failed::MinProperties { limit } => format!("must have at least {}", size(limit, "member")),
+        Failed::MaxProperties { limit } => format!("must have at most {}", size(limit, "member")),
+        Failed::MinLength { limit } => format!("must have at least {}", size(limit, "character")),
+        Failed::MaxLength { limit } => format!("must have at most {}", size(limit, "character")),
+        Failed::Minimum { limit } => format!("must be at least {limit}"),
+        Failed::Maximum { limit } => format!("must be at most {limit}"),
+        Failed::ExclusiveMinimum { limit } => format!("must be greater than {limit}"),
+        Failed::ExclusiveMaximum { limit } => format!("must be less than {limit}"),
+        Failed::MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
+        Failed::UniqueItems => {
             help = Some("keep each item once".into());
             "repeats an item".into()
         }
-        Kind::Pattern { pattern } => format!("must match the pattern {}", quote(pattern)),
-        Kind::Custom { message, .. } => message.clone(),
-        Kind::Format { format } => {
+        Failed::Pattern { pattern } => format!("must match the pattern {}", quote(pattern)),
+        Failed::Custom { message, .. } => message.clone(),
+        Failed::Format { format } => {
             let (noun, advice) = format_words(format).unzip();
             help = advice.map(Into::into);
             format!(
@@ -110,15 +113,17 @@ pub(crate) fn describe(kind: &Kind, subject: &str, value: &Value) -> Failure {
                 noun.map_or_else(|| quote(format), Into::into)
             )
         }
-        Kind::PropertyNames { .. } => "has a member whose name isn't allowed".into(),
-        Kind::AnyOf { .. } | Kind::OneOfNotValid { .. } => "fits none of its alternatives".into(),
-        Kind::OneOfMultipleValid { .. } => "fits more than one alternative of `oneOf`".into(),
-        Kind::Not { .. } => "is what `not` forbids".into(),
-        Kind::FalseSchema => "isn't allowed".into(),
+        Failed::PropertyNames { .. } => "has a member whose name isn't allowed".into(),
+        Failed::AnyOf { .. } | Failed::OneOfNotValid { .. } => {
+            "fits none of its alternatives".into()
+        }
+        Failed::OneOfMultipleValid { .. } => "fits more than one alternative of `oneOf`".into(),
+        Failed::Not { .. } => "is what `not` forbids".into(),
+        Failed::FalseSchema => "isn't allowed".into(),
         other => format!("fails {}", quote(other.keyword())),
     };
     let message = format!("{subject} {fault}");
-    Failure { message, help }
+    Explanation { message, help }
 }
 
 fn found(value: &Value) -> String {
@@ -129,7 +134,7 @@ fn found(value: &Value) -> String {
     }
 }
 
-fn not_among(options: &[serde_json::Value], subject: &str, value: &Value) -> Failure {
+fn not_among(options: &[serde_json::Value], subject: &str, value: &Value) -> Explanation {
     let shown = some_of(options.iter().map(|option| show(&option.into())), "or");
     let message = match options {
         [] => format!("{subject} can have no value: its `enum` is empty"),
@@ -138,7 +143,7 @@ fn not_among(options: &[serde_json::Value], subject: &str, value: &Value) -> Fai
     let words = options.iter().filter_map(serde_json::Value::as_str);
     let help = value.as_str().map(|written| suggest(written, words, ""));
     let help = help.filter(|help| !help.is_empty());
-    Failure { message, help }
+    Explanation { message, help }
 }
 
 /// Explains the mistakes that quoting, and YAML's other dialects, lead to.

@@ -1,6 +1,6 @@
 //! Builds the tree from events.
 
-use super::{Container, Sink};
+use super::events::{Container, Sink};
 use crate::limits::{findings_at, step_bytes};
 use crate::{Object, Path, Span, Step, Text, Value};
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{DecodeError, SAVE_AS_UTF8, character_at};
+use super::error::{DecodeError, SAVE_AS_UTF8, character_at};
 use crate::Span;
 
 /// Rejects the characters that YAML forbids. The parser would take a NUL for the end of the text,

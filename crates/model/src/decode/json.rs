@@ -2,7 +2,8 @@
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::{Container, Counter, DecodeError, SAVE_AS_UTF8, Sink, character_at, check_name};
+use super::error::{DecodeError, SAVE_AS_UTF8, character_at};
+use super::events::{Container, Counter, Sink, check_name};
 use crate::{MAX_DEPTH, Number, Text, Value};
 
 enum Fault {

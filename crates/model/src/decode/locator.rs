@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Container, Sink};
+use super::events::{Container, Sink};
 use crate::{Path, Span, Step, Text, Value};
 
 /// Where a value is written.

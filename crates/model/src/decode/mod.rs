@@ -2,113 +2,39 @@
 
 mod builder;
 mod characters;
+mod error;
+mod events;
 mod json;
 mod locator;
 mod pieces;
 mod yaml;
 
 pub use builder::{Document, RepeatedName};
+pub use error::DecodeError;
+pub(crate) use error::SAVE_AS_UTF8;
 pub use locator::Place;
 pub use yaml::resolves_to_string;
 
-use crate::{MAX_DEPTH, MAX_NAME_BYTES, MAX_VALUES, Path, Span, Syntax, Text, Value};
+use crate::{MAX_VALUES, Path};
+use events::{Counter, Sink};
 
-pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
-
-/// Why a text has no tree.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct DecodeError {
-    /// Where the fault is.
-    pub span: Span,
-    /// What is wrong.
-    pub message: String,
-    /// What to do about it.
-    pub help: Option<String>,
-    /// The text may well conform, but it is past a limit, such as [`MAX_DEPTH`].
-    pub past_limit: bool,
-}
-
-impl DecodeError {
-    pub(crate) fn new(span: Span, message: impl Into<String>, help: &str) -> Self {
-        Self {
-            span,
-            message: message.into(),
-            help: (!help.is_empty()).then(|| help.into()),
-            past_limit: false,
-        }
-    }
-
-    fn too_deep(span: Span) -> Self {
-        let message = format!("nested deeper than the limit of {MAX_DEPTH} levels");
-        Self::beyond_limit(span, message)
-    }
-
-    fn beyond_limit(span: Span, message: String) -> Self {
-        Self {
-            past_limit: true,
-            ..Self::new(span, message, "")
-        }
-    }
-
-    fn not_finite(span: Span) -> Self {
-        let help = "use a finite number, or quote it if it is text";
-        Self::new(span, "this number is not finite as a double", help)
-    }
-}
-
-/// Counts a document's values as they are read, so that too many are refused before they are held.
-struct Counter {
-    values: usize,
-    limit: usize,
-}
-
-impl Counter {
-    fn new(limit: usize) -> Self {
-        Self { values: 0, limit }
-    }
-
-    #[inline]
-    fn count(&mut self, start: usize) -> Result<(), DecodeError> {
-        self.values += 1;
-        if self.values > self.limit {
-            let message = format!("more than the limit of {MAX_VALUES} values");
-            return Err(DecodeError::beyond_limit(start..start, message));
-        }
-        Ok(())
-    }
-}
-
-#[inline]
-fn check_name(name: &str, span: &Span) -> Result<(), DecodeError> {
-    if name.len() > MAX_NAME_BYTES {
-        let message = format!("a member name is longer than the limit of {MAX_NAME_BYTES} bytes");
-        return Err(DecodeError::beyond_limit(span.clone(), message));
-    }
-    Ok(())
-}
-
+/// How a document is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Container {
-    Array,
-    Object,
+pub enum Syntax {
+    /// RFC 8259.
+    Json,
+    /// The restricted YAML of section 15.3.
+    Yaml,
 }
 
-/// Takes a document's events. Each member is a `name` followed by a value.
-trait Sink {
-    fn scalar(&mut self, value: Value, span: Span);
-    fn name(&mut self, name: Text, span: Span);
-    fn open(&mut self, container: Container, start: usize);
-    fn close(&mut self, end: usize);
-
-    /// Whether a YAML alias is read as a scalar. Rule records and expectations may have them.
-    fn takes_aliases(&self) -> bool {
-        false
-    }
-
-    /// Whether the value of the member just named may be passed over.
-    fn skips_value(&self) -> bool {
-        false
+impl Syntax {
+    /// The syntax that a file name's extension stands for, in any letter case.
+    pub fn of(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "json" => Some(Self::Json),
+            "yaml" | "yml" => Some(Self::Yaml),
+            _ => None,
+        }
     }
 }
 
@@ -127,7 +53,11 @@ fn read(
 
 pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
     match (syntax == Syntax::Yaml)
-        .then(|| pieces::build(text))
+        .then(|| {
+            pieces::build(text, |piece, max_values| {
+                Some(build_whole(piece, syntax, max_values).ok()?.value)
+            })
+        })
         .flatten()
     {
         Some(value) => Ok(Document {
@@ -171,10 +101,4 @@ pub(crate) fn locate<'a>(
         read(text, syntax, MAX_VALUES, &mut locator).ok();
     }
     locator.finish()
-}
-
-/// The span of the character at an offset; empty at the end of the text.
-fn character_at(text: &str, offset: usize) -> Span {
-    let start = text.floor_char_boundary(offset);
-    start..text.ceil_char_boundary(start + 1)
 }

@@ -7,15 +7,18 @@
 
 use std::thread;
 
-use super::build_whole;
-use crate::{MAX_VALUES, Syntax, Text, Value};
+use crate::{MAX_VALUES, Text, Value};
 
 /// A smaller piece isn't worth a thread.
 const SMALLEST_PIECE: usize = 256 << 10;
 const MARKER: &str = "cut";
 
-/// The document's tree; `None` if it is small, can't be cut, or has a fault.
-pub(super) fn build(text: &str) -> Option<Value> {
+/// The document's tree; `None` if it is small, can't be cut, or has a fault. `decode_one` takes a
+/// piece and the most values that it may have.
+pub(super) fn build(
+    text: &str,
+    decode_one: impl Fn(&str, usize) -> Option<Value> + Sync,
+) -> Option<Value> {
     let wanted = text.len() / SMALLEST_PIECE;
     // A tag directive would hold for the first piece alone.
     if wanted < 2 || text.contains("%TAG") {
@@ -36,10 +39,7 @@ pub(super) fn build(text: &str) -> Option<Value> {
         let opening = if start == 0 { "" } else { "rest:\n" };
         let closing = if end == text.len() { "" } else { &markers };
         let piece = [opening, &text[start..end], closing].concat();
-        match build_whole(&piece, Syntax::Yaml, MAX_VALUES / count)
-            .ok()?
-            .value
-        {
+        match decode_one(&piece, MAX_VALUES / count)? {
             Value::Object(members) => Some(members.into_iter().collect()),
             _ => None,
         }

@@ -3,7 +3,8 @@
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::characters::{self, Offsets};
-use super::{Container, Counter, DecodeError, Sink, character_at, check_name};
+use super::error::{DecodeError, character_at};
+use super::events::{Container, Counter, Sink, check_name};
 use crate::{MAX_DEPTH, Number, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";

@@ -4,7 +4,7 @@ mod pinned;
 mod typing;
 mod when;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 
 pub use pinned::PinnedSchema;
 pub use typing::{Typing, Violation};
@@ -14,7 +14,7 @@ use crate::entries::{entry_error, require_among};
 use crate::{Diagnostic, Named, Path};
 
 /// The content of a types file.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct McpTypes {
     /// The versions that it describes. Nothing is guessed about any other.
@@ -31,27 +31,23 @@ pub struct McpTypes {
 }
 
 /// An object type of MCP.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct McpType {
     /// Its name, which is its key in the file.
     #[serde(skip)]
     pub name: String,
     /// Its places in MCP's `schema.json`, each a definition and perhaps some fields below it. By
     /// default it is the definition of its own name.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pinned: Option<Vec<String>>,
     /// When it exists, apart from when the fields that hold it do.
-    #[serde(default = "When::always", skip_serializing_if = "When::is_always")]
+    #[serde(default = "When::always")]
     pub defined: When,
     /// When it accepts fields that it doesn't define.
-    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
     pub open: When,
     /// The fields that any version defines.
-    #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub fields: Named<Field>,
     /// For a union, its alternatives, by the word that selects each.
-    #[serde(default, skip_serializing_if = "Named::is_empty")]
     pub kinds: Named<Field>,
 }
 
@@ -64,40 +60,34 @@ fn with_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Named<McpTyp
 }
 
 /// A field or a kind of a type, or a reserved key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Field {
     /// What it holds; any value by default.
-    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "type")]
     pub value_type: Option<ValueType>,
     /// The strings that it can be, if it is one of a few.
-    #[serde(rename = "enum", default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(rename = "enum")]
     pub words: Vec<String>,
     /// Whether it is an array of such values.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub list: bool,
     /// Whether it is an object whose members are such values.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub map: bool,
     /// When it exists.
-    #[serde(default = "When::always", skip_serializing_if = "When::is_always")]
+    #[serde(default = "When::always")]
     pub defined: When,
     /// When it is required, if it exists.
-    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
     pub required: When,
     /// When it is deprecated.
-    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
     pub deprecated: When,
     /// When it takes any value after all.
-    #[serde(default = "When::never", skip_serializing_if = "When::is_never")]
     pub untyped: When,
     /// For a reserved key, the only messages that can have it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub belongs: Option<Messages>,
 }
 
 /// The type of a field's value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ValueType {
     /// A string.
@@ -122,7 +112,7 @@ pub enum ValueType {
 }
 
 /// A sort of MCP message.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Messages {
     /// Requests, which no description carries.

@@ -1,9 +1,9 @@
 //! The protocol versions in which something holds.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// Some protocol versions. Being dates, they compare as text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(
     untagged,
     expecting = "write `true`, `false`, `{from: VERSION, until: VERSION}` or a list of such ranges"
@@ -18,14 +18,12 @@ pub enum When {
 }
 
 /// The versions from one to another, both included. Without an end it carries on into later ones.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct VersionRange {
     /// The first, unless it is MCP's first.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
     /// The last, if there is one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<String>,
 }
 
@@ -66,16 +64,10 @@ impl When {
     pub(crate) fn always() -> Self {
         Self::ALWAYS
     }
+}
 
-    pub(crate) fn never() -> Self {
+impl Default for When {
+    fn default() -> Self {
         Self::NEVER
-    }
-
-    pub(crate) fn is_always(&self) -> bool {
-        *self == Self::ALWAYS
-    }
-
-    pub(crate) fn is_never(&self) -> bool {
-        *self == Self::NEVER
     }
 }

@@ -3,10 +3,9 @@
 mod resolve;
 mod unshaped;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub use unshaped::Unshaped;
-pub(crate) use unshaped::find_unshaped;
 
 use crate::{Named, Step, Value};
 
@@ -22,52 +21,40 @@ pub const COMPONENTS: &str = "components";
 const DOCUMENT_SUBJECT: &str = "Document";
 const COMPONENTS_SUBJECT: &str = "Components";
 
-/// The kinds of subject, by name. It serializes as the entries of a `shape.yaml`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Named<SubjectShape>", into = "Named<SubjectShape>")]
+/// The kinds of subject, by name.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     /// The document comes first.
     subjects: Named<SubjectShape>,
 }
 
 /// One kind of subject.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SubjectShape {
     /// The other subjects that it counts as. It gets their checks, and holds what they hold.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub is: Vec<String>,
     /// The root's list that declares it, if one does.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub list: Option<String>,
     /// Whether it can have `protocolVersions`.
-    #[serde(skip_serializing_if = "is_default")]
     pub scoped: bool,
     /// The member that tells it from the others of its list, in one protocol version.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// Whether its list has at most one for each protocol version.
-    #[serde(skip_serializing_if = "is_default")]
     pub single: bool,
     /// The namespace of the components that can stand in for it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
     /// The name of its MCP type.
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "type")]
     pub mcp_type: Option<String>,
     /// The feature without which a protocol version has nothing to check in it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub feature: Option<String>,
     /// The members, with their values, that tell it from the other subjects of its list.
-    #[serde(skip_serializing_if = "Named::is_empty")]
     pub when: Named<String>,
     /// When two of them mean the same.
-    #[serde(skip_serializing_if = "is_default")]
     pub compare: Compare,
     /// Its members, in the order in which they are written out.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<String>,
-    #[serde(skip_serializing_if = "Named::is_empty")]
     holds: Named<Holds>,
     #[serde(skip)]
     derived: Derived,
@@ -86,12 +73,8 @@ struct Derived {
     leads_to_reference: bool,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 /// What a member holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(
     untagged,
     deny_unknown_fields,
@@ -121,7 +104,7 @@ impl Holds {
 }
 
 /// When two values of a subject mean the same (section 4.13).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Compare {
     /// When their members do. One whose name starts with `x-` is an extension.

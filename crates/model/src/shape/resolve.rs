@@ -6,12 +6,6 @@ use super::{
 use crate::entries::{entry_error, require_among};
 use crate::{Diagnostic, McpTypes, Named};
 
-impl From<Shape> for Named<SubjectShape> {
-    fn from(shape: Shape) -> Self {
-        shape.subjects
-    }
-}
-
 impl TryFrom<Named<SubjectShape>> for Shape {
     type Error = Diagnostic;
 

@@ -1,10 +1,14 @@
 //! Finds where a document schema allows a scope or a reference that the shape knows nothing of.
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Holds, REFERENCE, SCOPE, Shape, SubjectShape};
-use crate::{Diagnostic, MAX_DEPTH, Named, NodeId, Path, Places, Value};
+use crate::keywords::{Dialect, Role, Target};
+use crate::{Diagnostic, MAX_DEPTH, Named, NodeId, Path, Places, Step, Value};
+
+const DIALECT: Dialect = Dialect::Draft202012;
 
 /// Far more places than a schema has, unless its definitions multiply.
 const MOST_PLACES: usize = 50_000;
@@ -51,39 +55,43 @@ impl Unshaped {
     }
 }
 
-/// All such places. Fails if the schema has too many to go through.
-pub(crate) fn find_unshaped(shape: &Shape, schema: &Value) -> Result<Vec<Unshaped>, String> {
-    let mut search = Search {
-        shape,
-        root: schema,
-        place: Vec::new(),
-        settled: FxHashSet::default(),
-        visits: 0,
-        found: Vec::new(),
-    };
-    search.visit(&[schema], &Held::One(vec![shape.document()]));
-    if search.visits > MOST_PLACES {
-        return Err(format!(
-            "it describes more than the limit of {MOST_PLACES} places"
-        ));
-    }
-    let paths = Places::find(schema, search.found.iter().map(|(.., at)| NodeId::of(at)));
-    let found = search
-        .found
-        .into_iter()
-        .map(|(place, member, at)| Unshaped {
-            place,
-            member: member.into(),
+impl Shape {
+    /// All such places in a document schema. Fails if it has too many places to go through.
+    pub(crate) fn unshaped_in(&self, schema: &Value) -> Result<Vec<Unshaped>, String> {
+        let mut search = Search {
+            shape: self,
+            root: schema,
+            place: Vec::new(),
+            settled: FxHashSet::default(),
+            visits: 0,
+            found: Vec::new(),
+        };
+        search.visit(
+            &[schema],
+            &Held {
+                here: vec![self.document()],
+                ..Held::default()
+            },
+        );
+        if search.visits > MOST_PLACES {
+            return Err(format!(
+                "it describes more than the limit of {MOST_PLACES} places"
+            ));
+        }
+        let paths = Places::find(schema, search.found.iter().map(|(_, at)| NodeId::of(at)));
+        let located = |(place, at)| Unshaped {
             in_schema: paths.path(at),
-        });
-    Ok(found.collect())
+            ..place
+        };
+        Ok(search.found.into_iter().map(located).collect())
+    }
 }
 
-/// The subjects that the shape has at a place, or in each of its entries.
-enum Held<'s> {
-    One(Vec<&'s SubjectShape>),
-    List(Vec<&'s SubjectShape>),
-    Map(Vec<&'s SubjectShape>),
+/// The subjects that the shape has at a place, and those in each of its items or members.
+#[derive(Default)]
+struct Held<'s> {
+    here: Vec<&'s SubjectShape>,
+    entries: Vec<&'s SubjectShape>,
 }
 
 struct Search<'s> {
@@ -91,19 +99,17 @@ struct Search<'s> {
     root: &'s Value,
     place: Vec<String>,
     /// The subschemas and subjects under way, and those that were found to hide nothing.
-    settled: FxHashSet<(Vec<NodeId>, Vec<usize>, bool)>,
+    settled: FxHashSet<(Vec<NodeId>, [Vec<usize>; 2])>,
     visits: usize,
-    found: Vec<(Vec<String>, &'static str, &'s Value)>,
+    /// Each with the subschema that allows it.
+    found: Vec<(Unshaped, &'s Value)>,
 }
 
 impl<'s> Search<'s> {
     fn visit(&mut self, schemas: &[&'s Value], held: &Held<'s>) {
-        let (Held::One(subjects) | Held::List(subjects) | Held::Map(subjects)) = held;
-        let key = (
-            schemas.iter().map(|schema| NodeId::of(schema)).collect(),
-            subjects.iter().map(|subject| subject.index()).collect(),
-            matches!(held, Held::One(_)),
-        );
+        let subjects =
+            [&held.here, &held.entries].map(|all| all.iter().map(|it| it.index()).collect());
+        let key = (schemas.iter().map(|it| NodeId::of(it)).collect(), subjects);
         self.visits += 1;
         if self.visits > MOST_PLACES
             || self.place.len() > MAX_DEPTH
@@ -111,108 +117,106 @@ impl<'s> Search<'s> {
         {
             return;
         }
-        let before = self.found.len();
-        let applied = self.applied(schemas, &["allOf", "anyOf", "oneOf", "then", "else"]);
-        // A list's one item can stand without the list.
-        let here = if matches!(held, Held::Map(_)) {
-            &[][..]
-        } else {
-            subjects
-        };
-        let mut members: Named<Vec<&Value>> = Named::default();
-        for (name, schema) in keyword(&applied, "properties").flat_map(Value::members) {
-            members.entry(name.into()).or_default().push(schema);
-        }
-        for (name, inner) in members {
-            let Some(&allowing) = inner.iter().find(|it| ***it != Value::Bool(false)) else {
+        let (before, mut below) = (self.found.len(), Named::<Vec<&Value>>::default());
+        for (keyword, value) in self
+            .applied(schemas, true)
+            .into_iter()
+            .flat_map(Value::members)
+        {
+            let (Role::Schemas(target) | Role::SchemaMap(target)) =
+                DIALECT.role(keyword).unwrap_or(Role::Annotation)
+            else {
                 continue;
             };
-            let holds: Vec<_> = here.iter().filter_map(|it| it.holds(&name)).collect();
-            let is_scoped = self.place.is_empty() || here.iter().any(|it| it.scoped);
-            match &*name {
-                SCOPE if is_scoped => {}
-                SCOPE if holds.is_empty() => self.found.push((self.place.clone(), SCOPE, allowing)),
-                REFERENCE if here.iter().any(|it| it.namespace.is_some()) => {}
-                REFERENCE if self.requires_another_member(schemas) => {}
-                REFERENCE => self.found.push((self.place.clone(), REFERENCE, schemas[0])),
-                _ if matches!(held, Held::Map(_)) => {
-                    self.enter(&name, &inner, &Held::One(subjects.clone()))
-                }
-                _ => self.enter(&name, &inner, &self.held_by(&holds)),
+            for (step, inner) in DIALECT.subschemas(keyword, value) {
+                let name = match (target, &step) {
+                    _ if *inner == Value::Bool(false) => continue,
+                    (Target::OwnChild, Some(Step::Name(name))) => name,
+                    (Target::OwnChild | Target::AnyChild, _) => "*",
+                    _ => continue,
+                };
+                below.entry(name.into()).or_default().push(inner);
             }
         }
-        let entries = |in_this: bool| {
-            Held::One(if in_this {
-                subjects.clone()
-            } else {
-                Vec::new()
-            })
-        };
-        let items = ["items", "contains", "unevaluatedItems"].map(|it| keyword(&applied, it));
-        let items = (items.into_iter().flatten())
-            .chain(keyword(&applied, "prefixItems").flat_map(Value::items));
-        self.enter(
-            "*",
-            &items.collect::<Vec<_>>(),
-            &entries(matches!(held, Held::List(_))),
-        );
-        let others =
-            ["additionalProperties", "unevaluatedProperties"].map(|it| keyword(&applied, it));
-        let others = (others.into_iter().flatten())
-            .chain(keyword(&applied, "patternProperties").flat_map(Value::children));
-        self.enter(
-            "*",
-            &others.collect::<Vec<_>>(),
-            &entries(matches!(held, Held::Map(_))),
-        );
+        for (name, inner) in below {
+            let is_held = held.here.iter().any(|it| it.holds(&name).is_some());
+            match &*name {
+                SCOPE if self.place.is_empty() || held.here.iter().any(|it| it.scoped) => {}
+                SCOPE if !is_held => self.add(name, inner[0]),
+                REFERENCE if held.here.iter().any(|it| it.namespace.is_some()) => {}
+                REFERENCE if schemas.iter().all(|it| self.requires_another_member(it)) => {}
+                REFERENCE => self.add(name, schemas[0]),
+                _ => {
+                    let held = self.below(held, &name);
+                    self.place.push(name);
+                    self.visit(&inner, &held);
+                    self.place.pop();
+                }
+            }
+        }
         if self.found.len() > before {
             self.settled.remove(&key);
         }
     }
 
-    fn enter(&mut self, step: &str, schemas: &[&'s Value], held: &Held<'s>) {
-        if schemas.iter().any(|schema| schema.as_object().is_some()) {
-            self.place.push(step.into());
-            self.visit(schemas, held);
-            self.place.pop();
-        }
+    fn add(&mut self, member: String, allowed_by: &'s Value) {
+        let (place, in_schema) = (self.place.clone(), Path::default());
+        self.found.push((
+            Unshaped {
+                place,
+                member,
+                in_schema,
+            },
+            allowed_by,
+        ));
     }
 
-    fn held_by(&self, holds: &[&Holds]) -> Held<'s> {
-        let names = holds.iter().flat_map(|holds| holds.names());
-        let subjects = names.filter_map(|name| self.shape.get(name)).collect();
-        match holds.first() {
-            Some(Holds::List(_)) => Held::List(subjects),
-            Some(Holds::Map { .. }) => Held::Map(subjects),
-            _ => Held::One(subjects),
+    fn below(&self, held: &Held<'s>, name: &str) -> Held<'s> {
+        let mut below = Held::default();
+        // The members of a map are entries whatever their names. Those of a list's lone item aren't.
+        if name == "*" || held.here.is_empty() {
+            below.here.extend(&held.entries);
         }
+        for holds in held.here.iter().filter_map(|subject| subject.holds(name)) {
+            let subjects = || holds.names().iter().filter_map(|name| self.shape.get(name));
+            below
+                .here
+                .extend(subjects().filter(|_| !matches!(holds, Holds::Map { .. })));
+            below
+                .entries
+                .extend(subjects().filter(|_| !matches!(holds, Holds::One(_))));
+        }
+        below
     }
 
     /// A reference has no other member, so none can stand where another is required.
-    fn requires_another_member(&self, schemas: &[&'s Value]) -> bool {
-        schemas.iter().all(|schema| {
-            let always = self.applied(&[schema], &["allOf"]);
-            let mut required = keyword(&always, "required").flat_map(Value::items);
-            required.any(|name| name.as_str() != Some(REFERENCE))
-        })
+    fn requires_another_member(&self, schema: &'s Value) -> bool {
+        let always = self.applied(&[schema], false).into_iter();
+        let mut required = always
+            .filter_map(|it| it.get("required"))
+            .flat_map(Value::items);
+        required.any(|name| name.as_str() != Some(REFERENCE))
     }
 
-    /// Some schemas, and all that they apply in place through references and some keywords.
-    fn applied(&self, schemas: &[&'s Value], through: &[&str]) -> Vec<&'s Value> {
-        let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut waiting = schemas.to_vec();
+    /// Some schemas, and those that they apply to the same value: always, or also under a condition.
+    fn applied(&self, schemas: &[&'s Value], with_conditional: bool) -> Vec<&'s Value> {
+        let (mut all, mut waiting, mut seen) = (Vec::new(), schemas.to_vec(), FxHashSet::default());
         while let Some(schema) = waiting.pop() {
             if !seen.insert(NodeId::of(schema)) {
                 continue;
             }
             all.push(schema);
-            for (name, value) in schema.members() {
-                match name {
-                    "$ref" | "$dynamicRef" => waiting.extend(self.target(value)),
-                    "dependentSchemas" if through.len() > 1 => waiting.extend(value.children()),
-                    _ if !through.contains(&name) => {}
-                    _ if value.as_array().is_some() => waiting.extend(value.items()),
-                    _ => waiting.push(value),
+            for (keyword, value) in schema.members() {
+                match (keyword, DIALECT.role(keyword)) {
+                    (_, Some(Role::Reference)) => waiting.extend(self.target(value)),
+                    // These only test a value, and allow nothing.
+                    ("if" | "not", _) => {}
+                    (_, Some(Role::Schemas(Target::Here) | Role::SchemaMap(Target::Here)))
+                        if with_conditional || keyword == "allOf" =>
+                    {
+                        waiting.extend(DIALECT.subschemas(keyword, value).map(|(_, inner)| inner));
+                    }
+                    _ => {}
                 }
             }
         }
@@ -220,19 +224,17 @@ impl<'s> Search<'s> {
     }
 
     fn target(&self, reference: &Value) -> Option<&'s Value> {
-        let reference =
-            percent_encoding::percent_decode_str(reference.as_str()?).decode_utf8_lossy();
+        let reference = percent_decode_str(reference.as_str()?).decode_utf8_lossy();
         let (base, fragment) = reference.split_once('#').unwrap_or((&reference, ""));
-        let has = |schema: &Value, keyword, text: &str| {
-            schema
-                .get(keyword)
+        let is_resource = |it: &Value| {
+            it.get("$id")
                 .and_then(Value::as_str)
-                .is_some_and(|own| own.ends_with(text))
+                .is_some_and(|id| id.ends_with(base))
         };
-        let resource = match base {
-            "" => self.root,
-            _ => search(self.root, &|it| has(it, "$id", base)).unwrap_or(self.root),
-        };
+        let resource = (!base.is_empty())
+            .then(|| search(self.root, &is_resource))
+            .flatten()
+            .unwrap_or(self.root);
         let is_anchor = |it: &Value| {
             ["$anchor", "$dynamicAnchor"]
                 .iter()
@@ -242,13 +244,6 @@ impl<'s> Search<'s> {
             .pointer(fragment)
             .or_else(|| search(resource, &is_anchor))
     }
-}
-
-fn keyword<'a, 'v>(
-    schemas: &'a [&'v Value],
-    name: &'a str,
-) -> impl Iterator<Item = &'v Value> + 'a {
-    schemas.iter().filter_map(move |schema| schema.get(name))
 }
 
 fn search<'v>(value: &'v Value, is_wanted: &dyn Fn(&Value) -> bool) -> Option<&'v Value> {

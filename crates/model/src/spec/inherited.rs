@@ -8,33 +8,40 @@ use crate::{Diagnostic, McpTypes, Named, Shape, SubjectShape};
 const SHAPE: &str = include_str!(concat!(env!("OUT_DIR"), "/shape.json"));
 const TYPES: &str = include_str!(concat!(env!("OUT_DIR"), "/mcp-types.json"));
 
-/// The built-in entries, and those of a spec's file if it has one.
-fn both<T: DeserializeOwned + Default>(
-    built_in: &str,
-    files: &Files,
-    path: &str,
-) -> Result<(T, T), Diagnostic> {
-    let own = match files.exists(path) {
-        true => files.source(path)?.parse_yaml::<Option<T>>()?,
-        false => None,
-    };
-    let built_in = serde_json::from_str(built_in)
-        .map_err(|error| Diagnostic::new("the built-in spec", error))?;
-    Ok((built_in, own.unwrap_or_default()))
+fn built_in<T: DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).expect("the build has loaded these entries with the same code")
+}
+
+pub(super) fn built_in_types() -> McpTypes {
+    built_in(TYPES)
+}
+
+pub(super) fn built_in_shape() -> Shape {
+    Shape::try_from(built_in::<Named<_>>(SHAPE))
+        .expect("the build has loaded this shape with the same code")
+}
+
+fn own<T: DeserializeOwned + Default>(files: &Files, path: &str) -> Result<T, Diagnostic> {
+    match files.exists(path) {
+        true => Ok(files
+            .source(path)?
+            .parse_yaml::<Option<T>>()?
+            .unwrap_or_default()),
+        false => Ok(T::default()),
+    }
 }
 
 pub(super) fn read_types(files: &Files, path: &str) -> Result<McpTypes, Diagnostic> {
-    let (built_in, own): (McpTypes, _) = both(TYPES, files, path)?;
-    let types = built_in.with(own);
+    let own = own(files, path)?;
+    let types = built_in_types().with(own);
     types.check().map_err(|error| files.error_in(path, error))?;
     Ok(types)
 }
 
 pub(super) fn read_shape(files: &Files, path: &str, types: &McpTypes) -> Result<Shape, Diagnostic> {
-    let (mut entries, own): (Named<SubjectShape>, _) = both(SHAPE, files, path)?;
-    entries.extend(own);
-    let shape =
-        Shape::try_from(entries).and_then(|shape| shape.check_against(types).map(|()| shape));
+    let own: Named<SubjectShape> = own(files, path)?;
+    let entries: Named<_> = built_in::<Named<_>>(SHAPE).into_iter().chain(own).collect();
+    let shape = Shape::try_from(entries).and_then(|it| it.check_against(types).map(|()| it));
     shape.map_err(|error| files.error_in(path, error))
 }
 

@@ -9,7 +9,6 @@ use super::git;
 use super::inherited::{read_shape, read_types};
 use super::settings::PathSettings;
 use super::{Files, Layout, Links, Settings, Spec, is_litter, is_readme};
-use crate::shape::find_unshaped;
 use crate::{Catalog, Diagnostic, Rule, Syntax, Unchecked, Value};
 
 const STATUS: &str = "specification-status.json";
@@ -98,7 +97,9 @@ impl Spec {
         let schema = files.source(&layout.schema)?.parse_tree()?;
         let types = read_types(&files, &layout.types)?;
         let shape = read_shape(&files, &layout.shape, &types)?;
-        let unshaped = find_unshaped(&shape, &schema).map_err(|cause| files.error(&layout.schema, cause))?;
+        let unshaped = shape
+            .unshaped_in(&schema)
+            .map_err(|cause| files.error(&layout.schema, cause))?;
 
         let tag = (settings.tag.or(front.edition_tag)).or(front.snapshot_tag.or(front.release_tag));
         let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();

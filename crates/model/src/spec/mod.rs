@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 pub use files::{Embedded, Files};
 pub use settings::{Links, Settings};
 
-use crate::{McpTypes, Shape, Unshaped, Diagnostic, Rule, Source, Unchecked, Value};
+use crate::{Diagnostic, McpTypes, Rule, Shape, Source, Unchecked, Unshaped, Value};
 
 /// Everything that drives validation, with access to the spec's other files.
 ///
-/// It serializes, without its schema and its files, for [`Spec::prepare`].
+/// It serializes, without its schema, shape, types and files, for [`Spec::prepare`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spec {
     /// How the user named it: a folder, a revision, or `built-in`.
@@ -54,8 +54,10 @@ pub struct Spec {
     #[serde(skip)]
     pub schema: Value,
     /// Where the subjects of a document are.
+    #[serde(skip, default = "inherited::built_in_shape")]
     pub shape: Shape,
     /// What each MCP version defines.
+    #[serde(skip, default = "inherited::built_in_types")]
     pub types: McpTypes,
     /// The scopes and references that the schema allows, and the shape knows nothing of.
     pub unshaped: Vec<Unshaped>,
@@ -134,7 +136,7 @@ impl Spec {
         )
     }
 
-    /// The spec without its files, as text that [`Spec::from_prepared`] reads quickly.
+    /// The built-in spec without its files, as text that [`Spec::from_prepared`] reads quickly.
     pub fn prepare(&self) -> Result<String, Diagnostic> {
         let rest =
             serde_json::to_string(self).map_err(|error| Diagnostic::new(&self.origin, error))?;

@@ -159,15 +159,15 @@ pub(super) fn report_mismatches<'a>(
     for Mismatch {
         at,
         on_name,
-        failure,
+        explanation,
     } in mismatches
     {
         let finding = checker
-            .report(severity, value, format!("{lead}: {}", failure.message))
+            .report(severity, value, format!("{lead}: {}", explanation.message))
             .focus(at);
         finding.on_name = on_name;
         finding.help(
-            failure
+            explanation
                 .help
                 .unwrap_or_else(|| "correct the example, or the schema if that is wrong".into()),
         );

@@ -36,15 +36,18 @@ fn valid<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<
         };
         let finding = checker.error(
             at,
-            format!("`{name}` is invalid: {}", fault.failure.message),
+            format!("`{name}` is invalid: {}", fault.explanation.message),
         );
-        finding.focus(fault.at).help.clone_from(&fault.failure.help);
+        finding
+            .focus(fault.at)
+            .help
+            .clone_from(&fault.explanation.help);
     }
     let valid = schema.declared().filter(|_| schema.faults().is_empty())?;
     for doubt in &valid.doubts {
-        let message = format!("in `{name}`, the pattern {}", doubt.failure.message);
+        let message = format!("in `{name}`, the pattern {}", doubt.explanation.message);
         let finding = checker.warning(root, message).focus(doubt.at);
-        finding.help.clone_from(&doubt.failure.help);
+        finding.help.clone_from(&doubt.explanation.help);
     }
     for &reference in &valid.external {
         let message = format!(

@@ -7,10 +7,11 @@ use mcprules_model::Value;
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::defect::Defect;
 use super::keywords::{self, dialect_of, is_reference, subschemas};
 use super::pattern::{Pattern, Unreadable};
 use super::steps::{self, BYTES_PER_VALUE, LARGEST_SCHEMA};
-use super::{Fault, uris};
+use super::uris;
 use crate::wording::quote;
 use mcprules_model::NodeId;
 
@@ -47,9 +48,9 @@ pub(super) struct Contents<'a> {
     pub size: usize,
     pub has: Features,
     /// The patterns that don't parse, and the dialects that aren't allowed.
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<Defect<'a>>,
     /// The patterns that not everyone can read.
-    pub doubts: Vec<Fault<'a>>,
+    pub doubts: Vec<Defect<'a>>,
     /// Each reference, with the resource that it stands in.
     pub references: Vec<(&'a Value, usize)>,
     /// The subschemas that only a reference makes such, as under an unknown keyword.
@@ -222,13 +223,13 @@ impl<'a> Contents<'a> {
                 "use the syntax of JavaScript with the `u` flag",
             ),
         };
-        list.push(Fault::new(at, format!("{} {fault}", quote(pattern)), help));
+        list.push(Defect::new(at, format!("{} {fault}", quote(pattern)), help));
         Some(())
     }
 }
 
 /// The fault of a schema whose `$schema` names a dialect that isn't allowed.
-pub(super) fn unknown_dialect(schema: &Value) -> Option<Fault<'_>> {
+pub(super) fn unknown_dialect(schema: &Value) -> Option<Defect<'_>> {
     let at = schema.get("$schema")?;
     let uri = at.as_str().filter(|uri| keywords::dialect(uri).is_none())?;
     let message = format!(
@@ -236,8 +237,8 @@ pub(super) fn unknown_dialect(schema: &Value) -> Option<Fault<'_>> {
         quote(uri)
     );
     let help = "remove `$schema` to use 2020-12, and adapt the keywords that differ";
-    Some(Fault {
+    Some(Defect {
         is_dialect: true,
-        ..Fault::new(at, message, help)
+        ..Defect::new(at, message, help)
     })
 }

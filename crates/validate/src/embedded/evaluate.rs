@@ -2,17 +2,18 @@
 
 use std::sync::OnceLock;
 
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::error::ValidationErrorKind as Failed;
 use jsonschema::{Draft, ValidationError, Validator};
 use mcprules_model::{Path, Value};
 use serde_json::Value as Json;
 
 use super::contents::{Contents, Features};
 use super::cost::Cost;
+use super::library::{self, Formats};
+use super::name_patterns;
 use super::references::Graph;
 use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, size, spend, spend_if_left};
-use super::{library, name_patterns};
-use crate::failure::{Failure, describe, subject};
+use crate::failure::{Explanation, describe, subject};
 use crate::tree::Tree;
 use crate::wording::{quote, suggest};
 
@@ -43,14 +44,7 @@ pub(crate) enum Fit<'a> {
 pub(crate) struct Mismatch<'a> {
     pub at: &'a Value,
     pub on_name: bool,
-    pub failure: Failure,
-}
-
-/// Whether a value has to meet `format`.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Formats {
-    Ignored,
-    Asserted,
+    pub explanation: Explanation,
 }
 
 /// Tells whether values fit a schema, and why not. It borrows nothing from the schema.
@@ -188,14 +182,14 @@ impl Evaluator {
         }
         if mismatches.is_empty() {
             let message = format!("{name} is invalid; the schema is too intricate to say where");
-            let failure = Failure {
+            let explanation = Explanation {
                 message,
                 help: None,
             };
             mismatches.push(Mismatch {
                 at: value,
                 on_name: false,
-                failure,
+                explanation,
             });
         }
         Some(Fit::Fails(mismatches))
@@ -204,8 +198,8 @@ impl Evaluator {
     /// A suggestion compares a misspelled word with many others, letter by letter.
     fn wording_steps(&self, error: &ValidationError) -> usize {
         let word = match error.kind() {
-            Kind::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
-            Kind::Enum { .. } => error.instance().as_str(),
+            Failed::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
+            Failed::Enum { .. } => error.instance().as_str(),
             _ => None,
         };
         WORDING + word.map_or(0, |word| of_suggestion(word, self.size))
@@ -225,15 +219,15 @@ fn mismatch<'v>(
 ) -> Mismatch<'v> {
     let path = Path::resolve(error.instance_path().as_str(), whole).unwrap_or_default();
     let at = whole.at(&path).unwrap_or(whole);
-    let mut failure = describe(error.kind(), &subject(&path, name), at);
+    let mut explanation = describe(error.kind(), &subject(&path, name), at);
     let (holder, keyword) = error
         .schema_path()
         .as_str()
         .rsplit_once('/')
         .unwrap_or_default();
     let stray = match error.kind() {
-        Kind::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
-        Kind::FalseSchema if keyword == "additionalProperties" => {
+        Failed::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
+        Failed::FalseSchema if keyword == "additionalProperties" => {
             at.members().next().map(|(name, _)| name)
         }
         _ => None,
@@ -242,18 +236,18 @@ fn mismatch<'v>(
         return Mismatch {
             at,
             on_name: false,
-            failure,
+            explanation,
         };
     };
-    if matches!(error.kind(), Kind::FalseSchema) {
-        failure.message = format!("{} can't have {}", subject(&path, name), quote(stray));
+    if matches!(error.kind(), Failed::FalseSchema) {
+        explanation.message = format!("{} can't have {}", subject(&path, name), quote(stray));
     }
     let declared = schema
         .pointer(holder)
         .and_then(|holder| holder.get("properties"));
     let declared = declared.and_then(Json::as_object).into_iter().flatten();
     let declared = declared.map(|(name, _)| name.as_str());
-    failure.help = Some(suggest(
+    explanation.help = Some(suggest(
         stray,
         declared,
         "remove it, or declare it under `properties`",
@@ -261,6 +255,6 @@ fn mismatch<'v>(
     Mismatch {
         at: member,
         on_name: true,
-        failure,
+        explanation,
     }
 }

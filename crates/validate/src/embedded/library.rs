@@ -8,7 +8,6 @@ use mcprules_model::Value;
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use super::Formats;
 use super::contents::{Contents, Features};
 use super::pattern::Pattern;
 use super::references::Elsewhere;
@@ -19,6 +18,13 @@ use mcprules_model::NodeId;
 
 /// The steps for checking a format, and for each byte of the text.
 const FORMAT_STEPS: (usize, usize) = (100, 20);
+
+/// Whether a value has to meet `format`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Formats {
+    Ignored,
+    Asserted,
+}
 
 /// The schema for the library, which is told the dialect apart from it.
 pub(super) fn json(schema: &Value, contents: &Contents) -> Json {

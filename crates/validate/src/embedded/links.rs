@@ -3,8 +3,8 @@
 use jsonschema::Draft;
 use mcprules_model::Value;
 
-use super::Fault;
 use super::contents::Contents;
+use super::defect::Defect;
 use super::references::Graph;
 use super::steps::{Work, of_suggestion};
 use crate::wording::{quote, suggest};
@@ -14,7 +14,7 @@ use mcprules_model::NodeId;
 pub(super) struct Links<'a, 'w> {
     pub root: &'a Value,
     pub work: &'w Work,
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<Defect<'a>>,
     pub external: Vec<&'a Value>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Links<'a, '_> {
             Ok(graph) => graph,
             Err(message) => {
                 let help = "give each a valid URI of its own";
-                self.faults.push(Fault::new(self.root, message, help));
+                self.faults.push(Defect::new(self.root, message, help));
                 return None;
             }
         };
@@ -76,6 +76,6 @@ impl<'a> Links<'a, '_> {
         };
         let message = format!("the reference {} leads to no schema", quote(reference));
         self.faults
-            .push(Fault::new(at, message, suggest(name, siblings, advice)));
+            .push(Defect::new(at, message, suggest(name, siblings, advice)));
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::error::ValidationErrorKind as Failed;
 use jsonschema::{Draft, ValidationError, Validator};
 use mcprules_model::{Path, Step, Value};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
-use super::Fault;
+use super::defect::Defect;
 use super::keywords::{dialect_of, role};
 use crate::failure::{describe, plain_advice, subject};
 use mcprules_model::NodeId;
@@ -43,7 +43,7 @@ pub(super) fn accepts(json: &Json, draft: Draft) -> bool {
 /// Checks one subschema at a time, so that no error holds a long path or a part of the schema.
 #[derive(Default)]
 pub(super) struct Search<'a> {
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<Defect<'a>>,
     visited: FxHashSet<NodeId>,
 }
 
@@ -101,15 +101,15 @@ impl<'a> Search<'a> {
     }
 }
 
-fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) -> Fault<'a> {
+fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) -> Defect<'a> {
     let path = Path::resolve(error.instance_path().as_str(), schema).unwrap_or_default();
     let at = schema.at(&path).unwrap_or(schema);
     let path: Path = last_steps.iter().cloned().chain(path.0).collect();
     let cause = match error.kind() {
-        Kind::AnyOf { context } => context.iter().flatten().next().unwrap_or(error),
+        Failed::AnyOf { context } => context.iter().flatten().next().unwrap_or(error),
         _ => error,
     };
-    let failure = describe(cause.kind(), &subject(&path, "the schema"), at);
+    let explanation = describe(cause.kind(), &subject(&path, "the schema"), at);
     let help = match (path.name(), at) {
         (Some("required"), Value::Bool(_)) => {
             Some("list the name in the `required` array of the object around it")
@@ -123,10 +123,10 @@ fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) ->
         _ => None,
     };
 
-    let help = help.or(failure.help.as_deref());
-    Fault::new(
+    let help = help.or(explanation.help.as_deref());
+    Defect::new(
         at,
-        failure.message,
+        explanation.message,
         help.unwrap_or(plain_advice(cause.kind())),
     )
 }
@@ -135,7 +135,7 @@ fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) ->
 fn each_cause(error: &ValidationError, visit: &mut impl FnMut(&ValidationError)) {
     let depth = |error: &ValidationError| error.instance_path().as_str().len();
     let deeper: Vec<_> = match error.kind() {
-        Kind::AnyOf { context } => context
+        Failed::AnyOf { context } => context
             .iter()
             .flatten()
             .filter(|e| depth(e) > depth(error))

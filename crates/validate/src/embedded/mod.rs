@@ -5,6 +5,7 @@
 
 mod contents;
 mod cost;
+mod defect;
 mod evaluate;
 mod keywords;
 mod library;
@@ -17,17 +18,19 @@ mod scopes;
 mod steps;
 mod tool;
 mod uris;
+mod weight;
 
 use jsonschema::Draft;
 use mcprules_model::Value;
 
-pub(crate) use evaluate::{Evaluator, Fit, Formats, Mismatch};
+pub(crate) use evaluate::{Evaluator, Fit, Mismatch};
 pub(crate) use keywords::{dialect_of, subschemas};
+pub(crate) use library::Formats;
 pub(crate) use steps::Work;
 pub(crate) use tool::ToolSchema;
 
-use crate::failure::Failure;
 use contents::Contents;
+use defect::Defect;
 use links::Links;
 
 /// The steps for each value of a schema: to go through it, to follow its references, and to find
@@ -48,24 +51,6 @@ pub fn warm_up() {
     drop(jsonschema::draft202012::meta::validator());
 }
 
-/// One way in which a schema is invalid, or doubtful.
-pub(crate) struct Fault<'a> {
-    pub at: &'a Value,
-    pub failure: Failure,
-    /// Whether it is the choice of dialect that is wrong.
-    pub is_dialect: bool,
-}
-
-impl<'a> Fault<'a> {
-    fn new(at: &'a Value, message: String, help: impl Into<String>) -> Self {
-        Self {
-            at,
-            failure: Failure::new(message, help),
-            is_dialect: false,
-        }
-    }
-}
-
 /// How a schema is going to be used.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Use {
@@ -77,9 +62,9 @@ pub(crate) enum Use {
 
 /// A schema, examined under a dialect.
 pub(crate) struct Schema<'a> {
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<Defect<'a>>,
     /// What is valid, but not for every reader.
-    pub doubts: Vec<Fault<'a>>,
+    pub doubts: Vec<Defect<'a>>,
     /// Its references to other documents, which are never fetched.
     pub external: Vec<&'a Value>,
     /// The subschemas that no keyword holds, but that a reference leads to, with their dialects.

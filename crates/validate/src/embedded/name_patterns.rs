@@ -10,9 +10,9 @@ use mcprules_model::keywords::Dialect::Draft202012;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value as Json;
 
-use super::cost::size;
 use super::pattern::{Pattern, Unreadable};
 use super::steps::spend;
+use super::weight::size;
 
 const KEYWORD: &str = "patternProperties";
 /// The steps for compiling a list of names, and for each of its bytes.

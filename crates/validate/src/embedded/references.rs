@@ -8,10 +8,10 @@ use referencing::Resolver;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::cost::Weight;
 use super::keywords::{Target, is_reference, role};
 use super::scopes::{Place, Scopes};
 use super::uris::BASE;
+use super::weight::Weight;
 use crate::wording::quote;
 
 /// Stands in for the documents that a schema refers to, and remembers them. Nothing is fetched.

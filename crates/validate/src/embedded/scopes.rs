@@ -6,9 +6,9 @@ use std::collections::{BTreeSet, HashMap};
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
-use super::cost::size;
 use super::keywords::{Target, role};
 use super::steps::LARGEST_COMPILATION;
+use super::weight::size;
 
 /// The most resources on one path, so that the walk fits the stack.
 const LONGEST_PATH: usize = 200;

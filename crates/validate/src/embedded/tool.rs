@@ -8,11 +8,11 @@ use mcprules_model::{Object, Value};
 use serde_json::json;
 
 use super::contents::unknown_dialect;
+use super::defect::Defect;
 use super::evaluate::{ELSEWHERE, TOO_COSTLY};
 use super::pattern::Pattern;
 use super::{
-    DEFAULT_DIALECT, Fault, Fit, Formats, Mismatch, Schema, Use, Work, dialect_of, meta_schema,
-    steps,
+    DEFAULT_DIALECT, Fit, Formats, Mismatch, Schema, Use, Work, dialect_of, meta_schema, steps,
 };
 use crate::wording::quote;
 use mcprules_model::NodeId;
@@ -35,7 +35,7 @@ pub(crate) struct ToolSchema<'a> {
     tool: &'a str,
     usage: Use,
     work: Arc<Work>,
-    dialect_fault: Option<Fault<'a>>,
+    dialect_fault: Option<Defect<'a>>,
     /// The schema in each of [`DIALECTS`].
     readings: [OnceLock<Option<Box<Schema<'a>>>>; DIALECTS.len()],
 }
@@ -70,7 +70,7 @@ impl<'a> ToolSchema<'a> {
     }
 
     /// Why the schema is invalid in that dialect, or why that dialect is.
-    pub fn faults(&self) -> &[Fault<'a>] {
+    pub fn faults(&self) -> &[Defect<'a>] {
         match &self.dialect_fault {
             Some(fault) => std::slice::from_ref(fault),
             None => self.declared().map_or(&[], |schema| &schema.faults),
@@ -153,7 +153,12 @@ impl<'a> ToolSchema<'a> {
 
 /// The mismatches that two dialects agree on or, if each has its own, those of the first.
 fn in_common<'v>(mut first: Vec<Mismatch<'v>>, second: Vec<Mismatch<'v>>) -> Vec<Mismatch<'v>> {
-    let key = |mismatch: &Mismatch| (NodeId::of(mismatch.at), mismatch.failure.message.clone());
+    let key = |mismatch: &Mismatch| {
+        (
+            NodeId::of(mismatch.at),
+            mismatch.explanation.message.clone(),
+        )
+    };
     let second: HashSet<_> = second.iter().map(key).collect();
     if first.iter().any(|mismatch| second.contains(&key(mismatch))) {
         first.retain(|mismatch| second.contains(&key(mismatch)));

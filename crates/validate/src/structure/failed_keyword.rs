@@ -1,12 +1,12 @@
 //! The facts and the words for one failed keyword of the document schema.
 
 use jsonschema::ValidationError;
-use jsonschema::error::ValidationErrorKind;
+use jsonschema::error::ValidationErrorKind as Failed;
 use mcprules_model::{Detail, Owners, Path, REFERENCE, Selector, Value};
 
 use super::findings::SchemaFinding;
 use crate::checks::META_KEY_HELP;
-use crate::failure::{Failure, describe, plain_advice, subject, type_names};
+use crate::failure::{Explanation, describe, plain_advice, subject, type_names};
 use crate::wording::{names, quote, show, some_of, suggest};
 
 /// A keyword that failed, and the value that it failed on.
@@ -66,18 +66,13 @@ impl<'a> FailedKeyword<'a> {
         }
     }
 
-    pub fn explain(
-        &self,
-        kind: &ValidationErrorKind,
-        findings: &mut Vec<SchemaFinding>,
-        most: usize,
-    ) {
-        let mut add = |member: Option<&str>, (detail, failure)| {
+    pub fn explain(&self, kind: &Failed, findings: &mut Vec<SchemaFinding>, most: usize) {
+        let mut add = |member: Option<&str>, (detail, explanation)| {
             findings.push(SchemaFinding {
                 path: member.map_or_else(|| self.path.clone(), |name| self.path.join(name)),
                 rule: self.owners.of(self.holder),
                 detail,
-                failure,
+                explanation,
                 depth: self.holder.len() + self.keyword.len(),
             });
         };
@@ -87,8 +82,8 @@ impl<'a> FailedKeyword<'a> {
             .filter(|not| not.get("required").is_some());
         match (kind, forbidden) {
             (
-                ValidationErrorKind::AdditionalProperties { unexpected }
-                | ValidationErrorKind::UnevaluatedProperties { unexpected },
+                Failed::AdditionalProperties { unexpected }
+                | Failed::UnevaluatedProperties { unexpected },
                 _,
             ) => {
                 unexpected
@@ -97,50 +92,51 @@ impl<'a> FailedKeyword<'a> {
                     .for_each(|name| add(Some(name), self.unexpected(name)));
             }
             // The engine reports a closed object that allows no member as one false schema.
-            (ValidationErrorKind::FalseSchema, _) if self.keyword == "additionalProperties" => {
+            (Failed::FalseSchema, _) if self.keyword == "additionalProperties" => {
                 self.value
                     .members()
                     .take(most + 1)
                     .for_each(|(name, _)| add(Some(name), self.unexpected(name)));
             }
-            (ValidationErrorKind::PropertyNames { error }, _) => {
+            (Failed::PropertyNames { error }, _) => {
                 let name = error.instance().as_str().unwrap_or_default();
                 add(Some(name), bad_name(name, &self.path, error.kind()));
             }
-            (ValidationErrorKind::Required { property }, _) => {
+            (Failed::Required { property }, _) => {
                 add(
                     None,
                     self.missing(property.as_str().unwrap_or_default(), kind),
                 );
             }
-            (ValidationErrorKind::Not { .. }, Some(not)) => add(None, self.conflict(not)),
-            (ValidationErrorKind::AnyOf { .. }, _) => add(None, self.no_alternative(kind)),
+            (Failed::Not { .. }, Some(not)) => add(None, self.conflict(not)),
+            (Failed::AnyOf { .. }, _) => add(None, self.no_alternative(kind)),
             _ => add(None, (self.facts_of(kind), self.describe(kind))),
         }
     }
 
-    fn describe(&self, kind: &ValidationErrorKind) -> Failure {
-        let mut failure = describe(kind, &self.subject, self.value);
-        if let ValidationErrorKind::Pattern { pattern } = kind {
-            failure.help = pattern_help(pattern, &self.path).map(Into::into);
-            if failure.help.is_some() {
-                failure.message = format!("{} isn't a valid {}", show(self.value), self.subject);
+    fn describe(&self, kind: &Failed) -> Explanation {
+        let mut explanation = describe(kind, &self.subject, self.value);
+        if let Failed::Pattern { pattern } = kind {
+            explanation.help = pattern_help(pattern, &self.path).map(Into::into);
+            if explanation.help.is_some() {
+                explanation.message =
+                    format!("{} isn't a valid {}", show(self.value), self.subject);
             }
         }
-        failure
+        explanation
             .help
             .get_or_insert_with(|| plain_advice(kind).into());
-        failure
+        explanation
     }
 
-    fn facts_of(&self, kind: &ValidationErrorKind) -> Detail {
+    fn facts_of(&self, kind: &Failed) -> Detail {
         let argument = self.schema.get(self.keyword);
         match kind {
-            ValidationErrorKind::Enum { .. } | ValidationErrorKind::Constant { .. } => Detail {
+            Failed::Enum { .. } | Failed::Constant { .. } => Detail {
                 allowed_values: allowed_values(self.schema).or(Some(Vec::new())),
                 ..detail("invalid-value")
             },
-            ValidationErrorKind::Type { kind } => Detail {
+            Failed::Type { kind } => Detail {
                 expected_types: Some(type_names(kind)),
                 ..detail("invalid-type")
             },
@@ -181,7 +177,7 @@ impl<'a> FailedKeyword<'a> {
         names
     }
 
-    fn unexpected(&self, name: &str) -> (Detail, Failure) {
+    fn unexpected(&self, name: &str) -> (Detail, Explanation) {
         let (allowed, patterns) = (
             self.names_under("properties"),
             self.names_under("patternProperties"),
@@ -219,10 +215,10 @@ impl<'a> FailedKeyword<'a> {
             selector,
             ..detail("unexpected-member")
         };
-        (detail, Failure::new(message, help))
+        (detail, Explanation::new(message, help))
     }
 
-    fn missing(&self, name: &str, kind: &ValidationErrorKind) -> (Detail, Failure) {
+    fn missing(&self, name: &str, kind: &Failed) -> (Detail, Explanation) {
         let declared = self.schema.get("properties").and_then(|all| all.get(name));
         let allowed_values = declared.and_then(allowed_values);
         let help = match &allowed_values {
@@ -239,10 +235,10 @@ impl<'a> FailedKeyword<'a> {
             allowed_values,
             ..detail("missing-member")
         };
-        (detail, Failure::new(message, help))
+        (detail, Explanation::new(message, help))
     }
 
-    fn conflict(&self, not: &'a Value) -> (Detail, Failure) {
+    fn conflict(&self, not: &'a Value) -> (Detail, Explanation) {
         let members: Vec<&str> = self
             .guard()
             .into_iter()
@@ -251,19 +247,19 @@ impl<'a> FailedKeyword<'a> {
             .collect();
         let (selector, subject) = (self.selector(), &self.subject);
         let forbidden = names(required_by(not), "and");
-        let failure = match &selector {
-            _ if self.value.as_object().is_none() => Failure::new(
+        let explanation = match &selector {
+            _ if self.value.as_object().is_none() => Explanation::new(
                 format!("{subject} fits none of the forms that it can take"),
                 "write an object",
             ),
             None if members.len() > 1 => {
                 let together = names(members.iter().copied(), "and");
-                Failure::new(
+                Explanation::new(
                     format!("{subject} can't have {together} together"),
                     "keep one of them",
                 )
             }
-            _ => Failure::new(
+            _ => Explanation::new(
                 format!("{subject} can't have {forbidden}{}", when(&selector)),
                 format!("remove {forbidden}"),
             ),
@@ -274,24 +270,24 @@ impl<'a> FailedKeyword<'a> {
                 selector,
                 ..detail("conflicting-members")
             },
-            failure,
+            explanation,
         )
     }
 
-    fn no_alternative(&self, kind: &ValidationErrorKind) -> (Detail, Failure) {
+    fn no_alternative(&self, kind: &Failed) -> (Detail, Explanation) {
         let alternatives = self.schema.get("anyOf").map_or(&[][..], Value::items);
         let members: Vec<&str> = alternatives.iter().flat_map(required_by).collect();
-        let mut failure = self.describe(kind);
+        let mut explanation = self.describe(kind);
         if !members.is_empty() {
             let members = names(members.iter().copied(), "or");
-            failure.message = format!("{} needs at least one of {members}", self.subject);
+            explanation.message = format!("{} needs at least one of {members}", self.subject);
         }
         (
             Detail {
                 members: owned(&members),
                 ..detail("missing-alternative")
             },
-            failure,
+            explanation,
         )
     }
 }
@@ -301,9 +297,9 @@ fn when(selector: &Option<Selector>) -> String {
     selector.as_ref().map(clause).unwrap_or_default()
 }
 
-fn bad_name(name: &str, object: &Path, cause: &ValidationErrorKind) -> (Detail, Failure) {
+fn bad_name(name: &str, object: &Path, cause: &Failed) -> (Detail, Explanation) {
     let help = match cause {
-        ValidationErrorKind::Pattern { pattern } => pattern_help(pattern, object).map(String::from),
+        Failed::Pattern { pattern } => pattern_help(pattern, object).map(String::from),
         _ => None,
     };
     let help = help.unwrap_or_else(|| describe(cause, "the name", &name.into()).message);
@@ -313,7 +309,7 @@ fn bad_name(name: &str, object: &Path, cause: &ValidationErrorKind) -> (Detail, 
     };
     (
         detail,
-        Failure::new(format!("{} isn't a valid name here", quote(name)), help),
+        Explanation::new(format!("{} isn't a valid name here", quote(name)), help),
     )
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use mcprules_model::{Detail, Path, Severity};
 
 use crate::cursor::Cursor;
-use crate::failure::Failure;
+use crate::failure::Explanation;
 use crate::log::RawFinding;
 use crate::versions::Versions;
 
@@ -14,7 +14,7 @@ pub(super) struct SchemaFinding {
     pub path: Path,
     pub rule: usize,
     pub detail: Detail,
-    pub failure: Failure,
+    pub explanation: Explanation,
     /// The length of the failing keyword's pointer, which decides among duplicates.
     pub depth: usize,
 }
@@ -23,13 +23,18 @@ impl SchemaFinding {
     pub fn at<'a>(&self, at: Cursor<'a>, versions: Versions) -> RawFinding<'a> {
         RawFinding {
             versions: versions.bits,
-            help: self.failure.help.clone(),
+            help: self.explanation.help.clone(),
             detail: Some(Box::new(self.detail.clone())),
             on_name: matches!(
                 &*self.detail.kind,
                 "unexpected-member" | "invalid-member-name"
             ),
-            ..RawFinding::new(self.rule, Severity::Error, at, self.failure.message.clone())
+            ..RawFinding::new(
+                self.rule,
+                Severity::Error,
+                at,
+                self.explanation.message.clone(),
+            )
         }
     }
 

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::class::{Set, cases};
-use super::{Node, Pattern, Reference, Repeat, units};
+use super::syntax::{Node, Pattern, Reference, Repeat, units};
 use crate::embedded::steps::spend;
 
 /// The steps for starting on anything, for each state that is moved, and for each that is looked up.

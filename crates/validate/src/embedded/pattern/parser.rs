@@ -8,7 +8,7 @@ use icu_properties::props::{IdContinue, IdStart};
 
 use super::Unreadable::{self, Syntax, TooDeep};
 use super::class::{Class, Set};
-use super::{Group, Node, Pattern, Reference, Repeat, units};
+use super::syntax::{Group, Node, Pattern, Reference, Repeat, units};
 
 /// How deeply groups may nest, so that reading and matching them fits the stack.
 const DEEPEST_GROUP: usize = 100;

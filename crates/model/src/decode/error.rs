@@ -1,0 +1,53 @@
+//! Why a text has no tree.
+
+use crate::{MAX_DEPTH, Span};
+
+pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
+/// Why a text has no tree.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct DecodeError {
+    /// Where the fault is.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The text may well conform, but it is past a limit, such as [`MAX_DEPTH`].
+    pub past_limit: bool,
+}
+
+impl DecodeError {
+    pub(crate) fn new(span: Span, message: impl Into<String>, help: &str) -> Self {
+        Self {
+            span,
+            message: message.into(),
+            help: (!help.is_empty()).then(|| help.into()),
+            past_limit: false,
+        }
+    }
+
+    pub(super) fn too_deep(span: Span) -> Self {
+        let message = format!("nested deeper than the limit of {MAX_DEPTH} levels");
+        Self::beyond_limit(span, message)
+    }
+
+    pub(super) fn beyond_limit(span: Span, message: String) -> Self {
+        Self {
+            past_limit: true,
+            ..Self::new(span, message, "")
+        }
+    }
+
+    pub(super) fn not_finite(span: Span) -> Self {
+        let help = "use a finite number, or quote it if it is text";
+        Self::new(span, "this number is not finite as a double", help)
+    }
+}
+
+/// The span of the character at an offset; empty at the end of the text.
+pub(super) fn character_at(text: &str, offset: usize) -> Span {
+    let start = text.floor_char_boundary(offset);
+    start..text.ceil_char_boundary(start + 1)
+}
