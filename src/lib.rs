@@ -17,6 +17,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`JsonResult`] is what `mcprules validate --format json` prints, with lines and columns:
+//!
+//! ```
+//! use mcprules::{JsonResult, Source, Validator};
+//!
+//! let spec = mcprules::builtin();
+//! let source = Source::new("a.yaml", "mcpdesc: 0.9.0\ninfo: []\nprotocolVersions: ['2026-07-28']");
+//! let report = Validator::new(&spec)?.validate(&source)?;
+//!
+//! let result = JsonResult::new(&spec, &source, &report);
+//! assert_eq!(result.diagnostics[0].start.line, 2);
+//! assert!(result.to_string().contains(r#""valid":false"#));
+//! # Ok::<(), mcprules::Diagnostic>(())
+//! ```
+//!
 //! The default feature `cli` builds the `mcprules` command. A library user can turn it off.
 
 pub use mcprules_model as model;
@@ -30,4 +45,28 @@ static FILES: model::Embedded = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 /// This project's own spec of MCP Description 0.9.0: its rules, schema and fixtures.
 pub fn builtin() -> Spec {
     Spec::from_prepared(PREPARED, FILES).expect("the build wrote this spec with the same code")
+}
+
+/// A spec of files in memory: each path, with its text or bytes. They are those of a spec folder,
+/// or of a repository in the published layout.
+///
+/// ```
+/// let rules = "rules: [{id: mcpdesc.root, documentSchema: ['#']}]";
+/// let spec = mcprules::spec_from_files([
+///     ("mcprules.yaml", "{version: 1.0.0, paths: {rules: rules, schema: schema.json}}".to_owned()),
+///     ("schema.json", r#"{"required": ["info"]}"#.to_owned()),
+///     ("rules/root.yaml", rules.to_owned()),
+/// ])?;
+/// let report = mcprules::Validator::new(&spec)?.validate(&mcprules::Source::new("a.json", "{}"))?;
+/// assert_eq!(report.findings[0].rule, "mcpdesc.root");
+/// # Ok::<(), mcprules::Diagnostic>(())
+/// ```
+pub fn spec_from_files(
+    files: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Vec<u8>>)>,
+) -> Result<Spec, Diagnostic> {
+    Spec::load(
+        "in-memory",
+        model::Files::memory(files)?,
+        &model::Settings::default(),
+    )
 }

@@ -7,6 +7,7 @@ mod catalog;
 mod coverage;
 mod daily;
 mod fixtures;
+mod formats;
 #[cfg(unix)]
 mod links;
 mod loading;

@@ -122,6 +122,19 @@ fn output_is_held_to_the_result_format_and_to_the_fixtures() {
 }
 
 #[test]
+fn the_specs_own_result_schema_decides_what_a_result_may_hold() {
+    let script = r#"good "$@" | sed 's/"status"/"took":1,"status"/g'"#;
+    let spec = small_spec();
+    assert!(faults(&gate(&spec, script, &[], 1))[0].contains("`results/0/took`"));
+    gate(
+        spec.write("validation/result.schema.json", "{}"),
+        script,
+        &[],
+        0,
+    );
+}
+
+#[test]
 fn its_rule_results_decide_what_is_implemented() {
     let spec = small_spec();
     let ahead = "  - {id: mcpdesc.ahead, owner: mcpdesc, title: Ahead, summary: Ahead, description: Ahead,

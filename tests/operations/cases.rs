@@ -2,7 +2,8 @@
 
 use mcprules::Spec;
 use mcprules::model::Settings;
-use mcprules_conformance::cases::{self, Case, Expected, Operation};
+use mcprules_conformance::cases::{Case, Expected, Operation};
+use mcprules_conformance::fixtures;
 
 use crate::VALIDATOR;
 use crate::common::Scratch;
@@ -10,7 +11,7 @@ use crate::common::Scratch;
 #[test]
 fn our_cases_give_what_they_expect() {
     let spec = mcprules::builtin();
-    let all = cases::list(&spec).unwrap();
+    let all = fixtures::list(&spec).unwrap().operations;
     assert!(all.len() > 40);
     for path in all {
         let case = Case::load(&spec, &path).unwrap();

@@ -2,7 +2,8 @@
 
 use mcprules::model::{Settings, Typing, Value};
 use mcprules::{Spec, Validator};
-use mcprules_conformance::cases::{self, Case};
+use mcprules_conformance::cases::Case;
+use mcprules_conformance::fixtures;
 use serde_json::{Value as Json, json};
 
 use crate::common::ROOT;
@@ -33,7 +34,7 @@ fn followed<'a>(schema: &'a Json, root: &'a Json) -> &'a Json {
 #[ignore = "needs ../shared"]
 fn the_published_cases_pass() {
     let spec = published();
-    let all = cases::list(&spec).unwrap();
+    let all = fixtures::list(&spec).unwrap().operations;
     assert_eq!(all.len(), 78);
     for validator in [&Validator::new(&spec).unwrap(), &crate::VALIDATOR] {
         for path in &all {

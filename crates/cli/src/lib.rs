@@ -10,6 +10,7 @@
 //! ```
 
 mod commands;
+mod context;
 mod discovery;
 mod markup;
 mod output;
@@ -21,13 +22,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
-use mcprules_model::text::printable;
+
 use mcprules_model::{Settings, Source, Spec};
 
 use commands::{conform, coverage, diff, explain, operations, site, validate};
+use context::{Context, Exit};
 
 /// As much as a main thread has, which is ample for the deepest input within the limits.
 const STACK_BYTES: usize = 8 << 20;
+const GLOBAL: &str = "Global options";
 
 /// Validate MCP Description documents, and gate, document and compare the rules behind them
 #[derive(Parser)]
@@ -47,21 +50,10 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Settings that go before the spec's own mcprules.yaml
-    #[arg(
-        long,
-        global = true,
-        value_name = "FILE",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "FILE", help_heading = GLOBAL)]
     config: Option<PathBuf>,
     /// When to use color; `auto` follows the terminal and NO_COLOR
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "WHEN", default_value_t, help_heading = GLOBAL)]
     color: ColorChoice,
 }
 
@@ -86,58 +78,6 @@ enum Command {
     },
 }
 
-/// How a command ended. An `Err` from it is `Undone`, too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
-    Fine = 0,
-    /// The input was judged and fails.
-    Fails = 1,
-    /// Some of the job couldn't be done, and the user has been told why.
-    Undone = 2,
-}
-
-impl Verdict {
-    fn of(passes: bool) -> Self {
-        if passes { Self::Fine } else { Self::Fails }
-    }
-}
-
-/// What every command needs to find a spec.
-struct Context {
-    builtin: fn() -> Spec,
-    /// Those of `--config`, if it was given.
-    settings: Option<Settings>,
-}
-
-impl Context {
-    /// A folder, `REV:FOLDER` or `REV`.
-    fn open(&self, origin: &str) -> Result<Spec> {
-        if Spec::hides_revision(origin) {
-            let (name, style) = (printable(origin), output::YELLOW);
-            output::eprint(&format!(
-                "{style}note{style:#}: the path `{name}` hides the revision of that name; \
-                 write `{name}:` for the revision, or `./{name}` for the path\n"
-            ));
-        }
-        Ok(Spec::open(
-            origin,
-            &self.settings.clone().unwrap_or_default(),
-        )?)
-    }
-
-    /// The spec that `--spec` names, or else the built-in one.
-    fn open_or_builtin(&self, origin: Option<&str>) -> Result<Spec> {
-        if let Some(origin) = origin {
-            return self.open(origin);
-        }
-        let spec = (self.builtin)();
-        Ok(match &self.settings {
-            Some(settings) => Spec::load(&spec.origin, spec.files, settings)?,
-            None => spec,
-        })
-    }
-}
-
 /// Runs the command that this process was started with.
 pub fn main(builtin: fn() -> Spec) -> ExitCode {
     run(std::env::args_os(), builtin)
@@ -154,26 +94,25 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: fn() -> 
     ExitCode::from(verdict as u8)
 }
 
-fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Verdict {
+fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Exit {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
             usage.print().ok();
-            return if usage.use_stderr() {
-                Verdict::Undone
-            } else {
-                Verdict::Fine
+            return match usage.use_stderr() {
+                true => Exit::Undone,
+                false => Exit::Fine,
             };
         }
     };
     output::choose_color(cli.color);
     dispatch(cli, builtin).unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));
-        Verdict::Undone
+        Exit::Undone
     })
 }
 
-fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Verdict> {
+fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Exit> {
     let read = |path: PathBuf| -> Result<Settings> {
         let source = Source::open(&path).with_context(|| path.display().to_string())?;
         Ok(Settings::parse(&source)?)
@@ -194,7 +133,7 @@ fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Verdict> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "mcprules", &mut script);
             output::print(&String::from_utf8(script)?)?;
-            Ok(Verdict::Fine)
+            Ok(Exit::Fine)
         }
     }
 }

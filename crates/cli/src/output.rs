@@ -69,6 +69,15 @@ pub(crate) fn error(message: impl Display) {
     eprint(&remark(Severity::Error, message));
 }
 
+/// Mentions something on standard error, in one line.
+pub(crate) fn note(message: impl Display) {
+    let message = message.to_string();
+    eprint(&format!(
+        "{YELLOW}note{YELLOW:#}: {}\n",
+        printable(&message)
+    ));
+}
+
 /// A message as one line, behind its severity.
 pub(crate) fn remark(severity: Severity, message: impl Display) -> String {
     let (style, message) = (style_of(severity), message.to_string());

@@ -60,7 +60,20 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
     let is_empty_heading =
         |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
     let lines = rendered.split_inclusive('\n');
-    lines.filter(|line| !is_empty_heading(line)).collect()
+    let lines = Vec::from_iter(lines.filter(|line| !is_empty_heading(line)));
+    match &lines[..] {
+        // Without an excerpt, the renderer leaves no margin, and a bar that belongs to nothing.
+        [title, rest @ .., _] if diagnostic.labels.is_empty() => {
+            let rest = rest
+                .iter()
+                .filter(|line| strip_str(line).to_string().trim() != "|");
+            format!(
+                "{title}{}\n",
+                String::from_iter(rest.map(|line| format!(" {line}")))
+            )
+        }
+        _ => lines.concat(),
+    }
 }
 
 fn origin(file: &str, Position { line, column }: Position) -> Origin<'_> {

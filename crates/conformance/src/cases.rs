@@ -4,35 +4,15 @@ use std::fmt;
 
 use mcprules_model::{Diagnostic, Kind, Path, Rule, Source, Spec, Value};
 use mcprules_validate::Validator;
-use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Primitive};
+use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Side};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 /// The folder of view and merge cases.
-pub const VIEW_CASES: &str = "view-fixtures";
+pub(crate) const VIEW_CASES: &str = "view-fixtures";
 
 /// The folder of projection cases.
-pub const PROJECTION_CASES: &str = "projection-fixtures";
-
-/// Every case of a spec, as a citation names it: `view-fixtures/NAME.json`.
-pub fn list(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
-    let mut cases = Vec::new();
-    for folder in [PROJECTION_CASES, VIEW_CASES] {
-        let names = spec.files.list(&spec.fixture_path(&format!("{folder}/")))?;
-        let paths = names.iter().map(|name| format!("{folder}/{name}"));
-        cases.extend(paths.filter(|path| is_case(path)));
-    }
-    Ok(cases)
-}
-
-/// Whether a cited path is that of a case, and not of a fixture or of a case's document.
-pub fn is_case(cited: &str) -> bool {
-    cited.split_once('/').is_some_and(|(folder, name)| {
-        [VIEW_CASES, PROJECTION_CASES].contains(&folder)
-            && !name.contains('/')
-            && name.to_ascii_lowercase().ends_with(".json")
-    })
-}
+pub(crate) const PROJECTION_CASES: &str = "projection-fixtures";
 
 /// One run of an operation, with the result that it must have.
 #[derive(Clone, Debug)]
@@ -66,7 +46,7 @@ pub enum Operation {
         /// The protocol version.
         version: String,
         /// The kind of declaration.
-        kind: Primitive,
+        kind: String,
         /// The one declaration; `None` for the whole list.
         identifier: Option<String>,
     },
@@ -194,9 +174,8 @@ impl Reader<'_> {
             description: file.description,
             operation: Operation::Project {
                 version: file.protocol_version,
-                kind: file
-                    .kind
-                    .parse()
+                kind: mcprules_views::check_kind(&self.spec.shape, &self.spec.types, &file.kind)
+                    .map(|()| file.kind)
                     .map_err(|error| self.error("kind", error))?,
                 identifier: file.identifier,
             },
@@ -209,7 +188,7 @@ impl Reader<'_> {
 }
 
 impl Case {
-    /// Reads a case and its documents. `cited` is one of the paths that [`list`] gives.
+    /// Reads a case and its documents. `cited` is its name, such as `view-fixtures/NAME.json`.
     pub fn load(spec: &Spec, cited: &str) -> Result<Self, Diagnostic> {
         let path = spec.fixture_path(cited);
         let source = spec.files.source(&path)?;
@@ -238,14 +217,14 @@ impl Case {
                 self.compare(validator, expected, output)?
             }
             (Expected::Failure(id), Err(failure)) if *id == failure.diagnostic.code => None,
-            (Expected::Output(_), Err(failure)) => Some(format!(
-                "expected a result, but it failed with {}",
-                explain(failure)
-            )),
-            (Expected::Failure(id), Err(failure)) => Some(format!(
-                "expected {id}, but it failed with {}",
-                explain(failure)
-            )),
+            (expected, Err(failure)) => {
+                let expected = match expected {
+                    Expected::Output(_) => "a result",
+                    Expected::Failure(id) => id,
+                };
+                let failure = explain(failure);
+                Some(format!("expected {expected}, but it failed with {failure}"))
+            }
             (Expected::Failure(id), Ok(_)) => Some(format!("expected {id}, but it succeeded")),
         };
         Ok(Ending { actual, mismatch })
@@ -307,7 +286,7 @@ impl Case {
                 [input],
             ) => {
                 let identifier = identifier.as_deref();
-                let output = mcprules_views::project(validator, input, version, *kind, identifier)?;
+                let output = mcprules_views::project(validator, input, version, kind, identifier)?;
                 output.result.to_value()
             }
             _ => return Err(Diagnostic::new(&self.source.name, "expected one input").into()),
@@ -333,20 +312,25 @@ impl Case {
                     "the expected document breaks {rule} at `{path}`"
                 )));
             }
+            let shape = validator.shape()?;
             // A merge is free to keep or drop the components that nothing refers to.
             if self.operation == Operation::Merge {
-                pair.iter_mut().for_each(mcprules_views::prune);
+                pair.iter_mut()
+                    .for_each(|it| mcprules_views::prune(shape, it));
             }
-            mcprules_views::difference(&pair[0], &pair[1])
+            mcprules_views::difference(shape, &pair[0], &pair[1])
         };
         Ok(difference.map(|difference| {
             let path = difference.path();
-            let [expected, actual] =
-                [0, 1].map(|side| brief(pair[side].at(&difference.paths[side])));
-            match difference.missing_in {
+            let [expected, actual] = &pair;
+            let (expected, actual) = (
+                brief(expected.at(&difference.left)),
+                brief(actual.at(&difference.right)),
+            );
+            match difference.only_in {
                 None => format!("expected {expected} at `{path}`, but got {actual}"),
-                Some(0) => format!("the result has an unexpected {actual} at `{path}`"),
-                Some(_) => format!("the result lacks the expected {expected} at `{path}`"),
+                Some(Side::Right) => format!("the result has an unexpected {actual} at `{path}`"),
+                Some(Side::Left) => format!("the result lacks the expected {expected} at `{path}`"),
             }
         }))
     }
@@ -378,16 +362,10 @@ impl fmt::Display for Operation {
             Self::Project {
                 version,
                 kind,
-                identifier: Some(identifier),
+                identifier,
             } => {
-                write!(f, "projection of the {kind} {identifier} for MCP {version}")
-            }
-            Self::Project {
-                version,
-                kind,
-                identifier: None,
-            } => {
-                write!(f, "projection of the {kind} list for MCP {version}")
+                let which = identifier.as_deref().unwrap_or("list");
+                write!(f, "projection of the {kind} {which} for MCP {version}")
             }
         }
     }

@@ -30,7 +30,7 @@ impl From<&str> for Objection {
 }
 
 /// What a citation names.
-pub enum Cited<'a> {
+pub enum Target<'a> {
     /// A fixture or a decoding case, with its report.
     Fixture(&'a Validated, &'a Report),
     /// A view, merge or projection case, with its content.
@@ -38,14 +38,14 @@ pub enum Cited<'a> {
 }
 
 /// Finds what a citation names in a run.
-pub fn find<'a>(run: &'a Run, citation: &Citation) -> Result<Cited<'a>, Objection> {
+pub fn find<'a>(run: &'a Run, citation: &Citation) -> Result<Target<'a>, Objection> {
     let name = &citation.path;
     if let Some(performed) = run.operation(name) {
         if performed.case.is_none() {
             passed(performed)?;
         }
         if let Some(case) = &performed.case {
-            return Ok(Cited::Case(performed, case));
+            return Ok(Target::Case(performed, case));
         }
     }
     if let Some((_, error)) = run.unreadable.iter().find(|(other, _)| other == name) {
@@ -53,7 +53,7 @@ pub fn find<'a>(run: &'a Run, citation: &Citation) -> Result<Cited<'a>, Objectio
     }
     let fixture = run.fixture(name).ok_or("there is no such fixture")?;
     match &fixture.answer {
-        Ok(report) => Ok(Cited::Fixture(fixture, report)),
+        Ok(report) => Ok(Target::Fixture(fixture, report)),
         Err(no_report) => Err(Objection::Unjudged(no_report.error.clone())),
     }
 }
@@ -69,13 +69,16 @@ fn passed(performed: &Performed) -> Result<(), Objection> {
 /// Whether a run shows what a rule's citation says. A built-in engine must have been tracing.
 pub fn judge(run: &Run, rule: &Rule, citation: &Citation) -> Result<(), Objection> {
     match find(run, citation)? {
-        Cited::Case(performed, case) => {
+        _ if matches!(citation.outcome, Outcome::Other(_)) => {
+            Err("mcprules doesn't know that outcome".into())
+        }
+        Target::Case(performed, case) => {
             fragment(citation, &case.content)?;
             check_ending(citation, case.succeeds())?;
             case.can_show(rule).map_err(Objection::Contradicted)?;
             passed(performed)
         }
-        Cited::Fixture(fixture, report) if fixture.suite == Suite::Fixtures => {
+        Target::Fixture(fixture, report) if fixture.suite == Suite::Fixtures => {
             let fragment = fragment(citation, fixture.document.value())?;
             let is_traced = !run.engine.is_external();
             check_fragment(rule, citation.outcome, &fragment, report, is_traced)
@@ -84,13 +87,16 @@ pub fn judge(run: &Run, rule: &Rule, citation: &Citation) -> Result<(), Objectio
         _ if !citation.pointer.is_empty() => {
             Err("a decoding case is cited whole, with the pointer \"\"".into())
         }
-        Cited::Fixture(_, report) => check_ending(citation, rejection(report).is_none()),
+        Target::Fixture(_, report) => check_ending(citation, rejection(report).is_none()),
     }
 }
 
 /// Whether the run lacks the check that a citation needs, so that [`judge`] says nothing about it.
 pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
-    let Ok(Cited::Fixture(_, report)) = find(run, citation) else {
+    if matches!(citation.outcome, Outcome::Other(_)) {
+        return true;
+    }
+    let Ok(Target::Fixture(_, report)) = find(run, citation) else {
         return !implements(rule);
     };
     // The check may exist, but not for every protocol version that the fixture declares.

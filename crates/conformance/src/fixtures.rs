@@ -112,6 +112,12 @@ pub struct Listing {
     pub not_run: Vec<String>,
 }
 
+/// The folders of fixtures and cases that are run, as paths from the spec folder.
+pub fn folders(spec: &Spec) -> impl Iterator<Item = String> {
+    let names = Folder::ALL.map(Folder::name).into_iter().chain(OPERATIONS);
+    (names.chain([SERIALIZATION])).map(|name| spec.fixture_path(&format!("{name}/")))
+}
+
 /// Lists a spec's fixtures and cases.
 pub fn list(spec: &Spec) -> Result<Listing, Diagnostic> {
     let mut listing = Listing::default();
@@ -191,7 +197,7 @@ impl Listing {
 }
 
 /// The JSON and YAML files at or below the spec's folder of examples, as paths from the spec folder.
-pub fn examples(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
+pub(crate) fn examples(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
     let mut paths = spec.files.walk(&spec.layout.examples)?;
     paths.retain(|path| path.rsplit('/').next().is_some_and(is_document));
     Ok(paths)

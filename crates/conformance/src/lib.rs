@@ -22,17 +22,14 @@ mod document;
 pub mod expectations;
 pub mod external;
 pub mod fixtures;
+mod formats;
 pub mod gate;
+#[doc(hidden)]
 pub mod markdown;
 pub mod mutation;
+#[doc(hidden)]
+pub mod pins;
 mod records;
 pub mod run;
+#[doc(hidden)]
 pub mod sections;
-
-/// Whether a text has the form of an MCP version, `YYYY-MM-DD`.
-fn is_protocol_version(text: &str) -> bool {
-    let shape = text
-        .bytes()
-        .map(|b| if b.is_ascii_digit() { b'0' } else { b });
-    shape.eq(*b"0000-00-00")
-}

@@ -25,6 +25,14 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
+/// Like [`escape`], for a part of a line: it keeps a space at either end.
+pub fn inline(text: &str) -> String {
+    let space = |is_there| if is_there { " " } else { "" };
+    let before = space(text.starts_with(' '));
+    let after = space(text.ends_with(' ') && !text.trim().is_empty());
+    format!("{before}{}{after}", escape(text))
+}
+
 /// A code span. In a table, use [`code_cell`].
 pub fn code(text: &str) -> String {
     let text = printable(text);
@@ -47,12 +55,7 @@ pub fn message(text: &str) -> String {
     }
     let part = |(index, part): (usize, &str)| match index % 2 {
         1 => code(part),
-        _ if part.trim().is_empty() => printable(part).into_owned(),
-        _ => {
-            let space = |present| if present { " " } else { "" };
-            let (before, after) = (space(part.starts_with(' ')), space(part.ends_with(' ')));
-            format!("{before}{}{after}", escape(part))
-        }
+        _ => inline(part),
     };
     text.trim().split('`').enumerate().map(part).collect()
 }

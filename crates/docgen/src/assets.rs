@@ -3,7 +3,7 @@
 use mcprules_model::{Rule, Spec};
 use serde_json::json;
 
-use crate::pages::rule_path;
+use crate::names::rule_path;
 use crate::prose::one_line;
 
 const STYLESHEET: &str = concat!(
@@ -34,11 +34,8 @@ pub fn files(spec: &Spec) -> [(&'static str, String); 5] {
 fn rule_list(spec: &Spec) -> String {
     let entry = |rule: &Rule| {
         let prose = [&rule.surface, &rule.summary, &rule.description].into_iter();
-        let prose: Vec<&str> = prose
-            .chain(&rule.path)
-            .chain(&rule.notes)
-            .map(String::as_str)
-            .collect();
+        let prose = prose.chain(&rule.path).chain(&rule.notes);
+        let prose: Vec<&str> = prose.map(String::as_str).collect();
         let entry = json!({
             "id": rule.id,
             "title": rule.title,
@@ -48,8 +45,6 @@ fn rule_list(spec: &Spec) -> String {
         // Without `<`, the list is harmless even if a bundler puts it inside a page.
         format!("{entry},\n").replace('<', "\\u003c")
     };
-    format!(
-        "const RULES = [\n{}];\n",
-        spec.rules.iter().map(entry).collect::<String>()
-    )
+    let entries: String = spec.rules.iter().map(entry).collect();
+    format!("const RULES = [\n{entries}];\n")
 }

@@ -1,10 +1,9 @@
 //! `rules.json` and `manifest.json`, in the published formats.
 
+use mcprules_conformance::pins::sha256;
 use mcprules_model::{Catalog, Diagnostic, Spec};
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-use crate::sha256;
 
 const CATALOGS: &str = "https://mcpdesc.org/validation/catalogs";
 const RULE_SCHEMA: &str = "validation/rule.schema.json";

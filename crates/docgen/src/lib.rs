@@ -35,64 +35,17 @@ mod evidence;
 mod folder;
 mod links;
 mod listing;
+mod names;
 mod pages;
 mod prose;
+mod site;
 mod versions;
 
-use std::collections::BTreeMap;
-
-use mcprules_conformance::external::External;
-use mcprules_model::{Diagnostic, Rule, Spec, text::counted};
-use sha2::{Digest, Sha256};
+use mcprules_model::{Diagnostic, Rule, Spec};
 
 pub use folder::{Difference, Update};
 use prose::{Origin, Prose};
-
-/// One of the two forms that pages have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// A site of its own, with its stylesheet and scripts.
-    Html,
-    /// Pages for a Starlight site.
-    Markdown,
-}
-
-/// How to build a site.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The one format to build, in place of both. A folder keeps what it has of the other.
-    pub only: Option<Format>,
-    /// The validator that runs the examples, in place of ours.
-    pub validator: Option<External>,
-}
-
-/// A site in memory.
-#[derive(Clone, Debug, Default)]
-pub struct Site {
-    /// The text of each file, by its path from the site's root.
-    pub files: BTreeMap<String, String>,
-    /// How many rules have pages, over all versions.
-    pub rules: usize,
-    /// How many examples were executed.
-    pub executed: usize,
-    /// How many examples weren't, for want of a check or because their rule is retired.
-    pub not_executed: usize,
-    only: Option<Format>,
-}
-
-/// Why there is no site.
-#[derive(Debug, thiserror::Error)]
-pub enum BuildError {
-    /// Examples don't do what their records say. Each error is at one citation.
-    #[error("{} didn't hold", counted(.0.len(), "example"))]
-    Examples(Vec<Diagnostic>),
-    /// A file can't be used, or the validator gave no result for it.
-    #[error(transparent)]
-    File(#[from] Diagnostic),
-    /// A template failed.
-    #[error(transparent)]
-    Template(#[from] askama::Error),
-}
+pub use site::{BuildError, Format, Options, Site};
 
 /// Builds the site of one spec, or one folder for each of several versions.
 pub fn build(specs: &[Spec], options: &Options) -> Result<Site, BuildError> {
@@ -103,15 +56,14 @@ pub fn build(specs: &[Spec], options: &Options) -> Result<Site, BuildError> {
     let versions = versions::Versions::new(specs)?;
     for index in 0..specs.len() {
         let edition = pages::Edition::new(&versions, index, options)?;
-        let examples = edition.evidence.examples.iter().flatten();
-        let executed = examples
-            .clone()
-            .filter(|example| example.is_executed)
-            .count();
+        for example in edition.evidence.examples.iter().flatten() {
+            match example.is_executed {
+                true => site.executed += 1,
+                false => site.not_executed += 1,
+            }
+        }
         site.rules += edition.spec.rules.len();
-        site.executed += executed;
-        site.not_executed += examples.count() - executed;
-        site.files.extend(edition.files()?);
+        site.files.extend(pages::files(&edition)?);
     }
     Ok(site)
 }
@@ -136,30 +88,4 @@ pub fn descriptions(spec: &Spec) -> Result<Vec<Description>, Diagnostic> {
         }
     };
     Ok(spec.rules.iter().map(describe).collect())
-}
-
-impl Format {
-    /// Whether a build of this format alone would have a file of this sort.
-    fn has(self, path: &str) -> bool {
-        path.ends_with(".json") || path.ends_with(".md") == (self == Self::Markdown)
-    }
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    data_encoding::HEXLOWER.encode(&Sha256::digest(bytes))
-}
-
-/// A name that is safe as a file's, and needs no escaping in a URL.
-fn file_name(name: &str) -> String {
-    let safe = |(at, byte): (usize, u8)| match byte {
-        b'.' if at > 0 => ".".into(),
-        b'-' | b'_' | b'+' | b'~' => char::from(byte).into(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
-        _ => format!("~{byte:02x}"),
-    };
-    name.bytes()
-        .enumerate()
-        .map(safe)
-        .collect::<Vec<String>>()
-        .concat()
 }

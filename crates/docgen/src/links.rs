@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 
+use mcprules_conformance::pins::{self, Manifest};
 use mcprules_model::{Diagnostic, Spec};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde::Deserialize;
-
-const MCP_SCHEMAS: &str = "validation/mcp-schemas/";
 
 /// What could end a URL early in HTML or in Markdown.
 const UNSAFE_IN_URL: &AsciiSet = &CONTROLS
@@ -21,19 +19,6 @@ const UNSAFE_IN_URL: &AsciiSet = &CONTROLS
     .add(b'|');
 const UNSAFE_IN_PATH: &AsciiSet = &UNSAFE_IN_URL.add(b'#').add(b'?').add(b'%').add(b'&');
 
-#[derive(Deserialize)]
-struct SchemaManifest {
-    repository: String,
-    commit: String,
-    files: Vec<PinnedFile>,
-}
-
-#[derive(Deserialize)]
-struct PinnedFile {
-    path: String,
-    source: String,
-}
-
 /// A spec's links. Every URL that it gives is safe to put on a page.
 pub struct Links<'a> {
     bases: &'a mcprules_model::Links,
@@ -43,13 +28,10 @@ pub struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn new(spec: &'a Spec) -> Result<Self, Diagnostic> {
-        let path = format!("{MCP_SCHEMAS}manifest.json");
         let mut pinned = HashMap::new();
-        if spec.files.is_file(&path) {
-            let manifest: SchemaManifest = spec.files.source(&path)?.parse_json()?;
-            let base = format!("{}/blob/{}", manifest.repository, manifest.commit);
-            let url = |file: PinnedFile| (file.path, format!("{base}/{}", file.source));
-            pinned.extend(manifest.files.into_iter().map(url));
+        if let Some(manifest) = Manifest::of(spec)? {
+            let pins = manifest.files.iter();
+            pinned.extend(pins.filter_map(|pin| Some((pin.path.clone(), manifest.url(pin)?))));
         }
         let bases = &spec.links;
         Ok(Self { bases, pinned })
@@ -69,11 +51,7 @@ impl<'a> Links<'a> {
     /// The target of a link in one of the specification's files.
     pub fn written_in(&self, file: &str, target: &str) -> Option<String> {
         let (path, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
-        if path
-            .split('/')
-            .next()
-            .is_some_and(|first| first.contains(':'))
-        {
+        if path.split('/').next().unwrap_or_default().contains(':') {
             return safe(target);
         }
         let path = match path {
@@ -83,16 +61,12 @@ impl<'a> Links<'a> {
         let bases = self.bases;
         let section = || Some(format!("{}{}", bases.sections.as_ref()?, section(&path)?.1));
         let schema = || {
-            let name = path.strip_prefix(MCP_SCHEMAS)?;
+            let name = path.strip_prefix(pins::FOLDER)?;
             let unpinned = || Some(join(bases.mcp_schemas.as_ref()?, name));
             self.pinned.get(name).cloned().or_else(unpinned)
         };
-        let other = || {
-            Some(join(
-                bases.specification.as_ref().or(bases.source.as_ref())?,
-                &path,
-            ))
-        };
+        let base = bases.specification.as_ref().or(bases.source.as_ref());
+        let other = || Some(join(base?, &path));
         safe(&(section().or_else(schema).or_else(other)? + anchor))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use mcprules_diff::{self as diff, Comparison, RuleChange};
 use mcprules_model::{Diagnostic, Spec};
 
-use crate::file_name;
+use crate::names::file_name;
 
 /// Where mcpdesc.org has the rules, in a folder for each version.
 const PUBLISHED_ROUTE: &str = "docs/rules";
@@ -46,11 +46,8 @@ impl<'a> Versions<'a> {
         }
         let mut taken = HashSet::new();
         let version = |&spec: &&'a Spec| {
-            let is_shared = specs
-                .iter()
-                .filter(|other| edition(other) == edition(spec))
-                .count()
-                > 1;
+            let namesakes = specs.iter().filter(|it| edition(it) == edition(spec));
+            let is_shared = namesakes.count() > 1;
             let base = match spec.files.commit().and_then(|commit| commit.get(..7)) {
                 _ if !is_shared || spec.at_tag => edition(spec).into(),
                 Some(commit) => format!("{}-{commit}", edition(spec)),

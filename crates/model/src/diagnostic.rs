@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{DecodeError, Excerpt, Lines, Path, Position, Severity, Source, Span};
+use crate::{DecodeError, Lines, MarkedLine, Path, Position, Severity, Source, Span};
 
 /// What is wrong, where, and what to do about it. `Display` puts it on one line. Its texts can
 /// quote a user's files, so escape them for wherever they are shown.
@@ -64,7 +64,7 @@ pub struct Label {
     /// Where it starts.
     pub position: Position,
     /// Its first line, so that showing it needs no source.
-    pub excerpt: Excerpt,
+    pub excerpt: MarkedLine,
     /// What to say of it. It may be empty.
     pub text: String,
 }

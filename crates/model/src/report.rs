@@ -123,7 +123,7 @@ pub struct Finding {
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
     /// The facts of a finding that comes from the document schema.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
     /// The place inside the component, for content reached through one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -194,31 +194,31 @@ pub struct Detail {
     /// The sort of fact, such as `missing-member`. The set is open.
     pub kind: String,
     /// The member that is missing, unexpected or badly named.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,
     /// The members that conflict, or of which one is needed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub members: Option<Vec<String>>,
     /// The members that the object may have.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub allowed_members: Option<Vec<String>>,
     /// The patterns that its other members' names may match.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub allowed_member_patterns: Option<Vec<String>>,
     /// The values that would do.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub allowed_values: Option<Vec<Value>>,
     /// The types that would do.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_types: Option<Vec<String>>,
     /// The keyword that failed, for a `constraint`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub keyword: Option<String>,
     /// That keyword's number or string.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<Value>,
     /// The discriminator that chose the failing alternative.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<Selector>,
 }
 
@@ -232,18 +232,18 @@ pub struct Selector {
 }
 
 /// What one rule concluded, for one protocol version or for the whole document.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct RuleResult {
     /// The rule's ID.
     pub rule: String,
     /// The version, unless the rule is independent or the document declares none that is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol_version: Option<String>,
     /// The conclusion.
     pub status: ResultStatus,
     /// Why the rule was not evaluated.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<SkipReason>,
 }
 

@@ -1,60 +1,77 @@
 //! Rule records, in the published rule format 1.3.0.
 //!
-//! Reading checks a record's shape and its ID. The gate checks the rest, so that a spec with
-//! faults in its prose or citations can still be compared and run.
+//! Reading is lenient, so that a draft can change the format: only the ID is needed, and unknown
+//! fields and words are kept. The gate holds records to the format's schema.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{self, MapAccess, Visitor, value::MapAccessDeserializer};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::words::{
     ArbitrationStatus, Enforcement, Kind, Level, Outcome, Owner, Resolution, Status,
     UncheckedReason,
 };
 
+/// Fields by name.
+pub type Fields = BTreeMap<String, serde_json::Value>;
+
+fn is_absent<T: Default + PartialEq>(field: &T) -> bool {
+    *field == T::default()
+}
+
 /// One rule of a catalog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 pub struct Rule {
     /// The permanent ID: an owner, then dotted words.
     #[serde(deserialize_with = "rule_id")]
     pub id: String,
     /// Whose requirement it is.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub owner: Owner,
     /// A short name, in plain text.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub title: String,
     /// The requirement, stated exactly.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub summary: String,
     /// An explanation for authors, in Markdown.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub description: String,
     /// The type that the rule concerns.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub surface: String,
     /// The field that the rule concerns.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     /// The places in the document schema whose failures the rule reports, as `#/...`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub document_schema: Vec<String>,
     /// The sort of check.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub kind: Kind,
     /// How strongly the source words it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub requirement: Option<Level>,
     /// Where it is checked. A retired rule may have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub applicability: Option<Applicability>,
     /// The MCP Description requirements and decisions behind it.
+    #[serde(default)]
     pub specification: Vec<Reference>,
     /// Outside evidence.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Evidence>,
     /// What performs the check.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub enforcement: Enforcement,
     /// Where it stands in its life.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub status: Status,
     /// The fixtures that show it.
+    #[serde(default)]
     pub fixtures: Vec<Citation>,
     /// Known differences between the rule and what is checked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -63,8 +80,11 @@ pub struct Rule {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arbitrations: Vec<Arbitration>,
     /// Remarks for maintainers.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub notes: Option<String>,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 impl Rule {
@@ -75,9 +95,19 @@ impl Rule {
 
     /// The behavior per protocol version; `None` where the rule doesn't depend on the version.
     pub fn table(&self) -> Option<&BTreeMap<String, String>> {
+        static NO_CELLS: BTreeMap<String, String> = BTreeMap::new();
         match &self.applicability.as_ref()?.protocol_versions {
             Table::Independent => None,
             Table::ByVersion(cells) => Some(cells),
+            Table::Other(_) => Some(&NO_CELLS),
+        }
+    }
+
+    /// The [table](Rule::table), to change in place.
+    pub fn table_mut(&mut self) -> Option<&mut BTreeMap<String, String>> {
+        match &mut self.applicability.as_mut()?.protocol_versions {
+            Table::ByVersion(cells) => Some(cells),
+            _ => None,
         }
     }
 
@@ -93,6 +123,40 @@ impl Rule {
         let (_, name) = self.id.split_once('.').unwrap_or_default();
         name.replace('.', "-")
     }
+
+    /// The owner that its ID names.
+    pub fn id_prefix(&self) -> &str {
+        self.id.split('.').next().unwrap_or_default()
+    }
+
+    /// The fields that mcprules doesn't know, at every level, by paths such as `sources/0/since`.
+    pub fn unknown_fields(&self) -> Fields {
+        let mut all = self.unknown.clone();
+        let mut add = |parent: String, fields: &Fields| {
+            for (name, value) in fields {
+                all.insert(format!("{parent}/{name}"), value.clone());
+            }
+        };
+        macro_rules! add_lists {
+            ($($list:ident),*) => {$(for (index, entry) in self.$list.iter().enumerate() {
+                add(format!("{}/{index}", stringify!($list)), &entry.unknown);
+            })*};
+        }
+        add_lists!(specification, sources, fixtures, gaps, arbitrations);
+        (self.applicability.iter()).for_each(|it| add("applicability".into(), &it.unknown));
+        all
+    }
+
+    /// The words that mcprules doesn't know, in the fields that decide how a rule is checked.
+    pub fn unknown_words(&self) -> impl Iterator<Item = &'static str> {
+        let level = self.requirement.and_then(Level::unknown);
+        let words = [
+            self.kind.unknown(),
+            self.status.unknown(),
+            self.enforcement.unknown(),
+        ];
+        words.into_iter().chain([level]).flatten()
+    }
 }
 
 /// Whether a text has the form of a rule ID.
@@ -100,9 +164,7 @@ pub fn is_rule_id(id: &str) -> bool {
     let is_word = |word: &str| {
         !word.is_empty() && (word.bytes()).all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
     };
-    id.split_once('.').is_some_and(|(owner, name)| {
-        matches!(owner, "mcp" | "mcpdesc" | "json-schema") && name.split(['.', '-']).all(is_word)
-    })
+    id.contains('.') && id.split(['.', '-']).all(is_word)
 }
 
 /// A visitor, because its errors carry the line of the ID and not that of the record.
@@ -112,7 +174,7 @@ fn rule_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Erro
         type Value = String;
 
         fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("a rule ID: `mcp`, `mcpdesc` or `json-schema`, then lowercase dotted words")
+            f.write_str("a rule ID: an owner such as `mcp`, then lowercase dotted words")
         }
 
         fn visit_str<E: de::Error>(self, id: &str) -> Result<String, E> {
@@ -130,147 +192,161 @@ pub const APPLIES: &str = "applies";
 
 /// The versions and dialects that a rule concerns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 pub struct Applicability {
     /// The behavior per protocol version.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub protocol_versions: Table,
     /// The JSON Schema dialects concerned, for information.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub schema_dialects: Vec<String>,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// How a rule depends on the protocol version.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Table {
     /// It doesn't.
     Independent,
     /// A cell per version: `applies`, `not-applicable`, `opaque` or a word of the record's own.
+    #[serde(untagged)]
     ByVersion(BTreeMap<String, String>),
+    /// In a way that mcprules doesn't know, so that the rule is checked for no version.
+    #[serde(untagged)]
+    Other(serde_json::Value),
 }
 
-impl Serialize for Table {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Independent => serializer.serialize_str("independent"),
-            Self::ByVersion(cells) => cells.serialize(serializer),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Table {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct WordOrMap;
-        impl<'de> Visitor<'de> for WordOrMap {
-            type Value = Table;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("`independent` or a map of protocol versions")
-            }
-
-            fn visit_str<E: de::Error>(self, word: &str) -> Result<Table, E> {
-                match word {
-                    "independent" => Ok(Table::Independent),
-                    _ => Err(E::invalid_value(de::Unexpected::Str(word), &self)),
-                }
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Table, A::Error> {
-                BTreeMap::deserialize(MapAccessDeserializer::new(map)).map(Table::ByVersion)
-            }
-        }
-        deserializer.deserialize_any(WordOrMap)
+impl Default for Table {
+    fn default() -> Self {
+        Self::Other(serde_json::Value::Null)
     }
 }
 
 /// A labelled group of places in the specification.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Reference {
     /// The label.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub reference: String,
     /// Paths from the spec folder, most with an anchor.
+    #[serde(default)]
     pub locations: Vec<String>,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// A labelled group of outside sources.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Evidence {
     /// Its authority, from 1, the highest, to 7.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub tier: u8,
     /// The label.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub reference: String,
     /// URLs, or line ranges in the pinned MCP schemas.
+    #[serde(default)]
     pub locations: Vec<String>,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// A fragment of a fixture, and what a rule does there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Citation {
     /// The fixture. [`Spec::fixture_path`](crate::Spec::fixture_path) finds its file.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub path: String,
     /// A JSON Pointer to the fragment.
+    #[serde(default)]
     pub pointer: String,
     /// What the rule does there.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub outcome: Outcome,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// A known difference between a rule and what is checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 pub struct Gap {
     /// The versions concerned. Formats before 1.3.0 call them `revisions`.
     #[serde(default, alias = "revisions", skip_serializing_if = "Vec::is_empty")]
     pub protocol_versions: Vec<String>,
     /// What happens instead.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub behavior: String,
     /// Whether it will be closed.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub resolution: Resolution,
     /// Where that was decided.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// A decision between sources that disagree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 pub struct Arbitration {
     /// The versions concerned. Formats before 1.3.0 call them `revisions`.
-    #[serde(alias = "revisions")]
+    #[serde(default, alias = "revisions")]
     pub protocol_versions: Vec<String>,
     /// What disagrees.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub conflict: String,
     /// The source that wins.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub authority: String,
     /// What is done as a result.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub behavior: String,
     /// Why.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub rationale: String,
     /// What would reopen the decision.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub review_trigger: String,
     /// Whether it is in force.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub status: ArbitrationStatus,
     /// Where the conflict is reported.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub upstream: Option<String>,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// A requirement that no rule checks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Unchecked {
     /// Its anchor, as a path from the spec folder.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub location: String,
     /// The sort of reason.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub reason: UncheckedReason,
     /// The reason in words.
+    #[serde(default, skip_serializing_if = "is_absent")]
     pub note: String,
+    /// The fields that mcprules doesn't know.
+    #[serde(flatten)]
+    pub unknown: Fields,
 }
 
 /// A file of rule records, or a whole published `rules.json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 pub struct Catalog {
     /// The records.
     pub rules: Vec<Rule>,

@@ -89,15 +89,14 @@ fn the_published_layout_needs_no_settings() {
 fn a_faulty_record_is_reported_with_its_file_and_line() {
     let root = repository();
     for (good, bad, line, cause) in [
-        ("kind: structural", "kind: structual", 8, "structual"),
-        ("surface:", "surfase:", 7, "unknown field `surfase`"),
-        ("mcpdesc.sample.rule-one", "mcp.../x", 2, "a rule ID"),
         (
-            "{2025-11-25: applies, 2026-07-28: opaque}",
-            "all",
-            10,
-            "`independent`",
+            "kind: structural",
+            "kind: [structural]",
+            2,
+            "expected a word",
         ),
+        ("id: mcpdesc", "di: mcpdesc", 2, "missing field `id`"),
+        ("mcpdesc.sample.rule-one", "mcp.../x", 2, "a rule ID"),
     ] {
         write(root.path(), RULE_FILE, &RECORDS.replace(good, bad));
         let error = open(root.path()).unwrap_err();

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
-use mcprules_conformance::citations::{self, Cited};
+use mcprules_conformance::citations::{self, Target};
 use mcprules_conformance::run::{Engine, Run};
 use mcprules_model::text::{counted, nearest, printable};
 use mcprules_model::{Outcome, Path, Rule, Source, Spec};
 
+use crate::context::{Context, Exit};
 use crate::output::{self, BOLD, DIM};
-use crate::{Context, Verdict, render};
+use crate::render;
 
 const MOST_EXAMPLE_LINES: usize = 24;
 const MOST_EXAMPLE_FINDINGS: usize = 2;
@@ -28,14 +29,14 @@ pub(crate) struct Args {
     spec: Option<String>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = context.open_or_builtin(args.spec.as_deref())?;
     let text = match args.rule {
         None => list(&spec)?,
         Some(id) => explain(&spec, find(&spec, &id)?)?,
     };
     output::print(&text)?;
-    Ok(Verdict::Fine)
+    Ok(Exit::Fine)
 }
 
 fn find<'a>(spec: &'a Spec, id: &str) -> Result<&'a Rule> {
@@ -43,12 +44,8 @@ fn find<'a>(spec: &'a Spec, id: &str) -> Result<&'a Rule> {
         return Ok(rule);
     }
     let ids = || spec.rules.iter().map(|rule| rule.id.as_str());
-    let containing = || {
-        ids()
-            .filter(|known| known.contains(id))
-            .min_by_key(|known| known.len())
-    };
-    let advice = match containing().or_else(|| nearest(id, ids())) {
+    let containing = ids().filter(|it| it.contains(id)).min_by_key(|it| it.len());
+    let advice = match containing.or_else(|| nearest(id, ids())) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "run `mcprules explain` for the list".into(),
     };
@@ -56,74 +53,41 @@ fn find<'a>(spec: &'a Spec, id: &str) -> Result<&'a Rule> {
 }
 
 fn list(spec: &Spec) -> Result<String> {
-    let width = spec
-        .rules
-        .iter()
-        .map(|rule| rule.id.len())
-        .max()
-        .unwrap_or(0)
-        .min(80);
-    let mut text = String::new();
+    let lengths = spec.rules.iter().map(|rule| rule.id.len());
+    let (width, mut text) = (lengths.max().unwrap_or(0).min(80), String::new());
     for rule in &spec.rules {
+        let (id, title) = (&rule.id, printable(&rule.title));
         let retired = if rule.is_active() { "" } else { " (retired)" };
-        writeln!(
-            text,
-            "{BOLD}{:width$}{BOLD:#}  {}{retired}",
-            rule.id,
-            printable(&rule.title)
-        )?;
+        writeln!(text, "{BOLD}{id:width$}{BOLD:#}  {title}{retired}")?;
     }
-    writeln!(
-        text,
-        "\n{} in {}",
-        counted(spec.rules.len(), "rule"),
-        printable(&spec.label())
-    )?;
-    Ok(text)
-}
-
-fn prose(text: &str) -> String {
-    let lines: Vec<_> = text.trim().lines().map(printable).collect();
-    textwrap::fill(
-        &lines.join("\n"),
-        textwrap::Options::new(100).break_words(false),
-    )
+    let rules = counted(spec.rules.len(), "rule");
+    Ok(format!("{text}\n{rules} in {}\n", printable(&spec.label())))
 }
 
 fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
     let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", rule.id, printable(&rule.title));
-    let level = rule
-        .requirement
-        .map(|level| format!(", {level}"))
-        .unwrap_or_default();
-    let (surface, label) = (printable(&rule.surface), spec.label());
-    writeln!(
-        text,
-        "{DIM}{surface}; {}{level}; from {}{DIM:#}\n",
-        rule.kind,
-        printable(&label)
-    )?;
+    let (surface, kind, label) = (&rule.surface, rule.kind, spec.label());
+    let level = (rule.requirement).map_or(String::new(), |level| format!(", {level}"));
+    let facts = format!("{surface}; {kind}{level}; from {label}");
+    writeln!(text, "{DIM}{}{DIM:#}\n", printable(&facts))?;
     if !rule.is_active() {
         text += "This rule is retired, and no longer checked.\n\n";
     }
-    writeln!(
-        text,
-        "{}\n\n{}\n",
-        prose(&rule.summary),
-        prose(&rule.description)
-    )?;
-    if let Some(notes) = &rule.notes {
-        writeln!(text, "{}\n", prose(notes))?;
+    for prose in [&rule.summary, &rule.description]
+        .into_iter()
+        .chain(&rule.notes)
+    {
+        let lines: Vec<_> = prose.trim().lines().map(printable).collect();
+        let options = textwrap::Options::new(100).break_words(false);
+        writeln!(text, "{}\n", textwrap::fill(&lines.join("\n"), options))?;
     }
 
     writeln!(text, "{BOLD}Protocol versions{BOLD:#}\n")?;
-    match rule.table() {
-        None => text += "  The rule is the same for all.\n",
-        Some(cells) => {
-            for (version, cell) in cells {
-                writeln!(text, "  {}  {}", printable(version), printable(cell))?;
-            }
-        }
+    if rule.table().is_none() {
+        text += "  The rule is the same for all.\n";
+    }
+    for (version, cell) in rule.table().into_iter().flatten() {
+        writeln!(text, "  {}  {}", printable(version), printable(cell))?;
     }
 
     let is_cited = |_, name: &str| rule.fixtures.iter().any(|cited| cited.path == name);
@@ -133,7 +97,7 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
             Outcome::Passes => "Passes",
             Outcome::Error => "Fails",
             Outcome::Warning => "Warns",
-            Outcome::NotApplicable => "Not checked",
+            Outcome::NotApplicable | Outcome::Other(_) => "Not checked",
         };
         let path = printable(&citation.path);
         let judgment = match citations::lacks_check(&run, rule, citation) {
@@ -143,15 +107,17 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
         match judgment {
             Ok(()) => writeln!(text, "\n{BOLD}{heading}{BOLD:#}: {path}\n")?,
             Err(cause) => {
-                let (outcome, cause) =
-                    (citation.outcome, printable(&cause.to_string()).into_owned());
+                let cause = format!(
+                    "The record cites it as `{}`, but {cause}.",
+                    citation.outcome
+                );
                 writeln!(text, "\n{BOLD}Unconfirmed{BOLD:#}: {path}")?;
-                writeln!(text, "The record cites it as `{outcome}`, but {cause}.\n")?;
+                writeln!(text, "{}\n", printable(&cause))?;
             }
         }
         match citations::find(&run, citation) {
-            Ok(Cited::Case(_, case)) => text += &listing(&case.source, &Path::default())?,
-            Ok(Cited::Fixture(fixture, report)) => {
+            Ok(Target::Case(_, case)) => text += &listing(&case.source, &Path::default())?,
+            Ok(Target::Fixture(fixture, report)) => {
                 let (source, tree) = (&fixture.document.source, fixture.document.value());
                 let fragment = citations::fragment(citation, tree).unwrap_or_default();
                 let findings = citations::findings_in(report, &rule.id, &fragment);

@@ -4,16 +4,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mcprules_model::text::{counted, printable};
-use mcprules_model::{MAX_BYTES, Source, Spec, Syntax};
+use mcprules_model::text::counted;
+use mcprules_model::{MAX_BYTES, Source, Spec, Syntax, Value};
 use mcprules_validate::Validator;
-use mcprules_views::{Error, Failure, Output, Primitive};
+use mcprules_views::{Error, Failure, Output};
 
 use super::validate::condense;
-use crate::output::{self, Stream, YELLOW};
+use crate::context::{Context, Exit};
+use crate::discovery;
+use crate::output::{self, Stream};
 use crate::render;
-use crate::{Context, Verdict, discovery};
 
 /// Print a description as it is for one MCP version
 #[derive(clap::Args)]
@@ -51,9 +51,9 @@ Examples:
 pub(crate) struct ProjectArgs {
     #[command(flatten)]
     target: Target,
-    /// The kind of declaration
-    #[arg(long, value_parser = kinds())]
-    kind: Primitive,
+    /// The kind of declaration: tool, resource, resourceTemplate, prompt, or one that the spec adds
+    #[arg(long)]
+    kind: String,
     /// A tool's or prompt's name, a resource's uri or a template's uriTemplate [default: list all]
     #[arg(long, allow_hyphen_values = true)]
     id: Option<String>,
@@ -86,48 +86,33 @@ enum Format {
     Yaml,
 }
 
-fn kinds() -> impl TypedValueParser<Value = Primitive> {
-    PossibleValuesParser::new(Primitive::ALL.map(Primitive::name)).try_map(|name| name.parse())
+pub(crate) fn view(args: ViewArgs, context: &Context) -> Result<Exit> {
+    let version = &args.target.protocol_version;
+    let job = Job::new(&[args.target.file], args.options, context)?;
+    let view = mcprules_views::view(&job.validator, &job.sources[0], version);
+    job.finish(view, write_description)
 }
 
-pub(crate) fn view(args: ViewArgs, context: &Context) -> Result<Verdict> {
-    let Target {
-        file,
-        protocol_version,
-    } = args.target;
-    let job = Job::new(&[file], args.options, context)?;
-    let view = mcprules_views::view(&job.validator, &job.sources[0], &protocol_version);
-    job.finish(view, |view, out, syntax| {
-        mcprules_views::write(out, syntax, view)
-    })
-}
-
-pub(crate) fn merge(args: MergeArgs, context: &Context) -> Result<Verdict> {
-    if args
-        .files
-        .iter()
-        .filter(|file| *file == Path::new("-"))
-        .count()
-        > 1
-    {
+pub(crate) fn merge(args: MergeArgs, context: &Context) -> Result<Exit> {
+    let piped = args.files.iter().filter(|file| *file == Path::new("-"));
+    if piped.count() > 1 {
         bail!("standard input can be only one of the inputs");
     }
     let job = Job::new(&args.files, args.options, context)?;
     let merged = mcprules_views::merge(&job.validator, &job.sources);
-    job.finish(merged, |merged, out, syntax| {
-        mcprules_views::write(out, syntax, merged)
-    })
+    job.finish(merged, write_description)
 }
 
-pub(crate) fn project(args: ProjectArgs, context: &Context) -> Result<Verdict> {
-    let Target {
-        file,
-        protocol_version,
-    } = args.target;
-    let job = Job::new(&[file], args.options, context)?;
+pub(crate) fn project(args: ProjectArgs, context: &Context) -> Result<Exit> {
+    let version = &args.target.protocol_version;
+    let job = Job::new(&[args.target.file], args.options, context)?;
     let (source, id) = (&job.sources[0], args.id.as_deref());
-    let values = mcprules_views::project(&job.validator, source, &protocol_version, args.kind, id);
+    let values = mcprules_views::project(&job.validator, source, version, &args.kind, id);
     job.finish(values, |values, out, syntax| values.write(out, syntax))
+}
+
+fn write_description(description: &Value, out: &mut Stream, syntax: Syntax) -> io::Result<()> {
+    mcprules_views::write(out, syntax, description)
 }
 
 struct Job {
@@ -145,11 +130,8 @@ impl Job {
             for file in files {
                 bytes += sources.push_mut(discovery::read(file)?).text.len() as u64;
                 if bytes > MAX_BYTES {
-                    let limit = MAX_BYTES >> 20;
-                    bail!(
-                        "{}: the inputs together are larger than the limit of {limit} MiB",
-                        file.display()
-                    );
+                    let (file, limit) = (file.display(), MAX_BYTES >> 20);
+                    bail!("{file}: the inputs together are larger than the limit of {limit} MiB");
                 }
             }
             Ok(sources)
@@ -167,21 +149,19 @@ impl Job {
         &self,
         outcome: Result<Output<T>, Error>,
         write: impl Fn(&T, &mut Stream, Syntax) -> io::Result<()>,
-    ) -> Result<Verdict> {
+    ) -> Result<Exit> {
         let output = match outcome {
             Ok(output) => output,
             Err(Error::Unjudged(error)) => return Err(error.into()),
             Err(Error::Failed(failure)) => {
                 output::eprint(&self.explain(failure));
-                return Ok(Verdict::Fails);
+                return Ok(Exit::Fails);
             }
         };
         for (source, warnings) in self.sources.iter().zip(output.warnings) {
             if warnings > 0 {
-                let (file, warnings) = (printable(&source.name), counted(warnings, "warning"));
-                output::eprint(&format!(
-                    "{YELLOW}note{YELLOW:#}: {file} has {warnings}; see `mcprules validate`\n"
-                ));
+                let (file, warnings) = (&source.name, counted(warnings, "warning"));
+                output::note(format!("{file} has {warnings}; see `mcprules validate`"));
             }
         }
         // Normalized YAML leaves some controls raw, which is no good on a terminal.
@@ -193,7 +173,7 @@ impl Job {
         let mut out = output::stream(sink, escapes);
         write(&output.result, &mut out, syntax)?;
         out.flush()?;
-        Ok(Verdict::Fine)
+        Ok(Exit::Fine)
     }
 
     /// The findings of whatever is invalid, and then the failure with its places.

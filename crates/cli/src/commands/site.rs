@@ -11,8 +11,8 @@ use mcprules_docgen::{BuildError, Format, Options, Update};
 use mcprules_model::Spec;
 use mcprules_model::text::{counted, listed, printable};
 
+use crate::context::{Context, Exit};
 use crate::output::{self, GREEN, YELLOW};
-use crate::{Context, Verdict};
 
 /// Build the site of a spec's rules, running every example on it
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ enum Only {
     Markdown,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let options = Options {
         only: args.only.map(|only| match only {
             Only::Html => Format::Html,
@@ -61,12 +61,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         }),
         validator: args.validator.as_deref().map(External::new).transpose()?,
     };
-    let open = || {
-        args.specs
-            .iter()
-            .map(|origin| context.open(origin))
-            .collect()
-    };
+    let open = || args.specs.iter().map(|it| context.open(it)).collect();
     let build = |specs: &[Spec]| build(specs, &options, &args);
     if args.watch {
         return watch::run(open, build);
@@ -74,7 +69,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
     build(&open()?)
 }
 
-fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Verdict> {
+fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Exit> {
     let label = listed(specs.iter().map(Spec::label), "and");
     let site = match mcprules_docgen::build(specs, options) {
         Err(BuildError::Examples(errors)) => {
@@ -83,15 +78,15 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Verdict> {
             output::error(format_args!(
                 "{examples} didn't hold, so the site of {label} was not built"
             ));
-            return Ok(Verdict::Fails);
+            return Ok(Exit::Fails);
         }
         site => site?,
     };
-    let mut contents = format!(
-        "{}, {} executed",
+    let (rules, examples) = (
         counted(site.rules, "rule"),
-        counted(site.executed, "example")
+        counted(site.executed, "example"),
     );
+    let mut contents = format!("{rules}, {examples} executed");
     if site.not_executed > 0 {
         contents += &format!(", {YELLOW}{} not executed{YELLOW:#}", site.not_executed);
     }
@@ -106,7 +101,7 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Verdict> {
             }
             false => check::report(&update, &folder, &label),
         })?;
-        return Ok(Verdict::of(update.is_empty()));
+        return Ok(Exit::of(update.is_empty()));
     }
     update.apply()?;
     let mut report = String::new();
@@ -121,5 +116,5 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Verdict> {
         "{GREEN}built{GREEN:#} the site of {label} in {folder}: {contents}; {written} written, {removed} removed\n"
     );
     output::print(&report)?;
-    Ok(Verdict::Fine)
+    Ok(Exit::Fine)
 }

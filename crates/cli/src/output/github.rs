@@ -17,6 +17,14 @@ pub(crate) struct Annotation<'a> {
     pub message: &'a str,
 }
 
+/// The text of an annotation: a message, and any advice on a second line.
+pub(crate) fn with_help(message: &str, help: &Option<String>) -> String {
+    match help {
+        Some(help) => format!("{}\nhelp: {}", printable(message), printable(help)),
+        None => printable(message).into(),
+    }
+}
+
 /// The annotations of one step.
 #[derive(Default)]
 pub(crate) struct Annotations {

@@ -2,7 +2,6 @@
 //! line and exits with 0 or 1, or with 2 if a result says that a rule has no check.
 
 mod command;
-mod format;
 mod group;
 mod process;
 
@@ -11,6 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io};
 
 use mcprules_model::Diagnostic;
+use mcprules_validate::Format;
 use rayon::prelude::*;
 
 pub use command::External;
@@ -25,11 +25,16 @@ const MOST_TIMEOUTS: usize = 3;
 
 impl External {
     /// One answer for each document, in order. The error is for a command that can't be started.
-    pub(crate) fn validate(&self, documents: &[&Document]) -> Result<Vec<Answer>, Diagnostic> {
+    pub(crate) fn validate(
+        &self,
+        format: &Format,
+        documents: &[&Document],
+    ) -> Result<Vec<Answer>, Diagnostic> {
         let run = || {
             let (paths, _folder) = put_on_disk(documents)?;
             let timeouts = AtomicUsize::new(0);
-            let batches = (paths.par_chunks(BATCH)).map(|batch| self.answer(batch, &timeouts));
+            let batches =
+                (paths.par_chunks(BATCH)).map(|batch| self.answer(format, batch, &timeouts));
             batches.collect::<io::Result<Vec<_>>>()
         };
         let batches = run().map_err(|cause| {
@@ -45,12 +50,17 @@ impl External {
     }
 
     /// Runs a batch. If that goes wrong, the documents left over run alone, to find those to blame.
-    fn answer(&self, paths: &[PathBuf], timeouts: &AtomicUsize) -> io::Result<Vec<Answer>> {
+    fn answer(
+        &self,
+        format: &Format,
+        paths: &[PathBuf],
+        timeouts: &AtomicUsize,
+    ) -> io::Result<Vec<Answer>> {
         if timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS {
             let cause = format!("not tried after {MOST_TIMEOUTS} time-outs in a row");
             return Ok(vec![Err(failure(Status::TimedOut, cause)); paths.len()]);
         }
-        let output = process::run(self, paths)?;
+        let output = process::run(self, format, paths)?;
         match output.failure.as_ref().map(|failure| failure.status) {
             Some(Status::TimedOut) => drop(timeouts.fetch_add(1, Ordering::Relaxed)),
             _ => timeouts.store(0, Ordering::Relaxed),
@@ -67,7 +77,7 @@ impl External {
         };
         let alone = |(answer, path): (Option<Answer>, &[PathBuf])| match answer {
             Some(answer) => Ok(vec![answer]),
-            None => self.answer(path, timeouts),
+            None => self.answer(format, path, timeouts),
         };
         let answers = output.answers.into_par_iter().zip(paths.par_chunks(1));
         let answers: Vec<_> = answers.map(alone).collect::<Result<_, _>>()?;

@@ -9,11 +9,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use mcprules_model::{Diagnostic, MAX_BYTES};
+use mcprules_validate::Format;
 
 use super::command::External;
-use super::format;
 use super::group::ProcessGroup;
 use crate::document::{Answer, NoReport, Status};
+use crate::formats::read_result;
 
 /// How many characters of a validator's own words a message quotes.
 const QUOTED: usize = 300;
@@ -40,7 +41,7 @@ pub(super) fn failure(status: Status, cause: impl std::fmt::Display) -> NoReport
     status.because(Diagnostic::new("", message))
 }
 
-pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Output> {
+pub(super) fn run(validator: &External, format: &Format, paths: &[PathBuf]) -> io::Result<Output> {
     let mut command = Command::new(&validator.program);
     command
         .args(&validator.arguments)
@@ -60,7 +61,7 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Output>
         waiting.entry(real(path)).or_default().push(index);
     }
     let mut answers = vec![None; paths.len()];
-    let mut stray = None;
+    let (mut stray, wrong) = (None, |cause: String| failure(Status::Wrong, cause));
     let mut last_answer = Instant::now();
     let time_left = |since: Instant| validator.timeout.checked_sub(since.elapsed());
     while let Some(left) = time_left(last_answer) {
@@ -78,17 +79,20 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Output>
         if line.trim().is_empty() {
             continue;
         }
-        let parsed = format::parse(&line).and_then(|(file, answer)| {
-            let index = waiting.get_mut(&real(file.as_ref())).and_then(Vec::pop);
-            let unwanted =
-                || format!("a result for `{file}`, which is a repeat or wasn't asked for");
-            Ok((index.ok_or_else(unwanted)?, answer))
-        });
-        match parsed {
-            Ok((index, answer)) => {
-                answers[index] = Some(answer.map_err(|cause| failure(Status::Wrong, cause)));
-                last_answer = Instant::now();
-            }
+        let mut take = || {
+            let result: serde_json::Value =
+                serde_json::from_str(&line).map_err(|_| "a line is not one JSON value")?;
+            let file = result["file"].as_str().ok_or("a line has no `file`")?;
+            let Some(index) = waiting.get_mut(&real(file.as_ref())).and_then(Vec::pop) else {
+                return Err(format!(
+                    "a result for `{file}`, which is a repeat or wasn't asked for"
+                ));
+            };
+            answers[index] = Some(read_result(format, &result).map_err(wrong));
+            Ok(())
+        };
+        match take() {
+            Ok(()) => last_answer = Instant::now(),
             Err(cause) => drop(stray.get_or_insert(format!("{cause}: {}", shortened(&line)))),
         }
     }
@@ -107,9 +111,7 @@ pub(super) fn run(validator: &External, paths: &[PathBuf]) -> io::Result<Output>
             let cause = format!("stopped after {seconds} s without a result");
             Some(failure(Status::TimedOut, cause))
         }
-        Some(status) if status.code().is_some_and(is_normal) => {
-            stray.map(|cause| failure(Status::Wrong, cause))
-        }
+        Some(status) if status.code().is_some_and(is_normal) => stray.map(wrong),
         Some(status) => Some(failure(Status::Crashed, format!("{status}{stderr}"))),
     };
     Ok(Output {

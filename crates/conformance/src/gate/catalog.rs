@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use mcprules_model::text::{listed, nearest};
-use mcprules_model::{APPLIES, Diagnostic, Owner, Path, Rule, Spec, Value};
+use mcprules_model::{APPLIES, Diagnostic, Owner, Path, Spec, Value};
 
 use super::fault::FaultKind;
 
@@ -12,12 +12,13 @@ use crate::records::Record;
 
 /// The cells whose meaning the rule format defines.
 const STANDARD_CELLS: [&str; 3] = [APPLIES, "not-applicable", "opaque"];
+const MOST_PARAGRAPHS: usize = 3;
 
 /// Every check that needs only the records and the schema.
 pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
     let mut faults = duplicates(spec, records);
     for &record in records {
-        faults.extend(authority(record));
+        faults.extend(beyond_schema(record));
         if record.rule.is_active() {
             faults.extend(table(spec, record));
         }
@@ -34,13 +35,13 @@ fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
     let mut firsts: HashMap<(&str, String), Record> = HashMap::new();
     for &record in records {
         let rule = record.rule;
-        let page = format!("{}/{}", owner_in_id(rule), rule.slug());
+        let page = format!("{}/{}", rule.id_prefix(), rule.slug());
         let keys = [
             ("ID", "id", &rule.id),
             ("title", "title", &rule.title),
             ("page slug", "id", &page),
         ];
-        for (what, field, key) in keys {
+        for (what, field, key) in keys.into_iter().filter(|(.., key)| !key.is_empty()) {
             let Some(first) = firsts.get(&(what, key.clone())) else {
                 firsts.insert((what, key.clone()), record);
                 continue;
@@ -57,25 +58,28 @@ fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
     faults
 }
 
-fn owner_in_id(rule: &Rule) -> &str {
-    rule.id.split('.').next().unwrap_or_default()
-}
-
-/// A record must name its owner rightly, and cite what gives that owner a say.
-fn authority(record: Record) -> Vec<Diagnostic> {
+/// What the format asks of a record, and its schema doesn't state.
+fn beyond_schema(record: Record) -> Vec<Diagnostic> {
     let rule = record.rule;
     let mut faults = Vec::new();
     let mut fail = |field, message: &str| {
         faults.push(FaultKind::Record.at_field(record, field, message));
     };
-    let (owner, prefix) = (rule.owner, owner_in_id(rule));
-    if owner.to_string() != prefix {
+    let (owner, prefix) = (rule.owner, rule.id_prefix());
+    if owner != Owner::default() && owner.to_string() != prefix {
         let message = format!("the owner is `{owner}`, but the ID starts with `{prefix}`");
         fail("owner", &message);
     }
     if rule.is_active() && !(record.requirements()).any(|(_, it)| it.contains("#req-")) {
         let message = "a rule must cite at least one requirement anchor";
         fail("specification", message);
+    }
+    let paragraphs = rule.description.split("\n\n");
+    if paragraphs.filter(|it| !it.trim().is_empty()).count() > MOST_PARAGRAPHS {
+        fail(
+            "description",
+            &format!("`description` has more than {MOST_PARAGRAPHS} paragraphs"),
+        );
     }
     let decides = rule.sources.iter().any(|it| (1..=3).contains(&it.tier));
     if rule.is_active() && owner == Owner::Mcp && !decides {

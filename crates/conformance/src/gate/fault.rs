@@ -41,6 +41,10 @@ pub enum FaultKind {
     Location,
     /// A pinned file differs from its digest.
     Digest,
+    /// The document schema allows a scope or a reference where the shape has none.
+    Shape,
+    /// The types disagree with a pinned schema of MCP.
+    Types,
     /// A requirement isn't accounted for exactly once.
     Requirement,
     /// The validator has no check for a rule or a protocol version.

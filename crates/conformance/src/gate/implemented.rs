@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mcprules_model::text::listed;
 use mcprules_model::{Diagnostic, Enforcement, Path, SkipReason, Spec, Step, Value};
-use mcprules_validate::{implements, mcp};
+use mcprules_validate::implements;
 
 use super::fault::FaultKind;
 use crate::records::Record;
@@ -54,11 +54,14 @@ pub(super) fn check<'a>(
         };
         faults.push(FaultKind::Unimplemented.at_field(record, "id", message));
     }
-    for version in (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version)) {
+    for version in (spec.protocol_versions.iter()).filter(|version| !spec.types.knows(version)) {
         if !is_external {
-            let message =
-                format!("mcprules doesn't implement protocol version {version}; {ADVICE}");
-            faults.push(at_version(spec, version, message));
+            let message = format!("the MCP types don't describe protocol version {version}");
+            let help = format!(
+                "list it under `versions` in {}, with what it changes",
+                spec.layout.types
+            );
+            faults.push(at_version(spec, version, message).help(help));
         } else if !versions_seen.is_empty() && !versions_seen.contains(version) {
             let message = format!(
                 "no result shows that the `--validator` implements protocol version {version}"

@@ -2,6 +2,7 @@
 
 mod append;
 mod catalog;
+mod data;
 mod evidence;
 mod fault;
 mod filter;
@@ -24,6 +25,7 @@ pub use verdict::{CaseResult, Cited, Tally, Verdict};
 
 use crate::expectations::Expectations;
 use crate::external::External;
+use crate::formats::RESULT;
 use crate::records::Record;
 use crate::run::{Engine, Run, Status, Suite};
 use filter::Filter;
@@ -83,7 +85,11 @@ pub fn run(
         expectations,
         recording: options.record.then(|| contradicted.collect()),
     };
-    let unsound = results::check(run, &unimplemented, &mut verdict.faults);
+    let format = RESULT.of(spec).unwrap_or_else(|error| {
+        verdict.faults.push(FaultKind::Result.of(error));
+        RESULT.ours.clone()
+    });
+    let unsound = results::check(run, &format, &unimplemented);
     let documents = run.documents.par_iter().zip(unsound);
     verdict.cases = (documents.map(|(it, faults)| judge.document(it, faults))).collect();
     (verdict.cases).extend(run.operations.iter().map(|it| judge.operation(it)));
@@ -124,6 +130,7 @@ fn check_catalog(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic>
         catalog::check,
         requirements::check,
         pinned::check,
+        data::check,
     ];
     let parts: Vec<_> = checks.par_iter().map(|it| it(spec, records)).collect();
     let mut all = Verdict::default();

@@ -2,29 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use data_encoding::HEXLOWER;
 use mcprules_model::text::counted;
-use mcprules_model::{Diagnostic, Spec, Step};
-use serde::Deserialize;
-use sha2::{Digest, Sha256};
+use mcprules_model::{Cause, Diagnostic, Spec, Step};
 
 use super::fault::FaultKind;
 use super::verdict::Verdict;
+use crate::pins::{FOLDER, MANIFEST, Manifest, sha256};
 use crate::records::Record;
-
-const FOLDER: &str = "validation/mcp-schemas/";
-const MANIFEST: &str = "validation/mcp-schemas/manifest.json";
-
-#[derive(Deserialize)]
-struct Manifest {
-    files: Vec<Pin>,
-}
-
-#[derive(Deserialize)]
-struct Pin {
-    path: String,
-    sha256: String,
-}
 
 /// How many lines each pinned file has, if it is there.
 type Lengths = HashMap<String, Option<usize>>;
@@ -33,11 +17,11 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnost
     let mut found = Verdict::default();
     let mut lengths = None;
     let has_manifest = spec.files.exists(MANIFEST);
-    if has_manifest {
-        match spec.files.source(MANIFEST)?.parse_json() {
-            Ok(manifest) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),
-            Err(error) => found.faults.push(FaultKind::Digest.of(error)),
-        }
+    match Manifest::of(spec) {
+        Ok(Some(manifest)) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),
+        Ok(None) => {}
+        Err(error) if error.cause == Cause::Unreadable => return Err(error),
+        Err(error) => found.faults.push(FaultKind::Digest.of(error)),
     }
     let (manifest, mut unchecked_ranges) = (spec.files.display(MANIFEST), 0);
     for &record in records.iter().filter(|record| record.rule.is_active()) {
@@ -97,10 +81,9 @@ fn check_digests(
         }
         let bytes = spec.files.bytes(&path)?;
         let text = String::from_utf8_lossy(&bytes);
-        let digest = |bytes: &[u8]| HEXLOWER.encode(&Sha256::digest(bytes));
         // Git on Windows checks text out with CRLF.
-        let as_committed = || digest(text.replace("\r\n", "\n").as_bytes());
-        if digest(&bytes) != pin.sha256 && as_committed() != pin.sha256 {
+        let as_committed = || sha256(text.replace("\r\n", "\n").as_bytes());
+        if sha256(&bytes) != pin.sha256 && as_committed() != pin.sha256 {
             let (file, actual) = (spec.files.display(&path), as_committed());
             let message = format!("{file} doesn't match its digest: its SHA-256 is {actual}");
             let steps = ["files".into(), Step::Index(index), "sha256".into()];

@@ -126,8 +126,7 @@ fn cited_places(spec: &Spec, sections: &Sections, records: &[Record]) -> Vec<Dia
 /// Says what a location lacks, and gives the location or anchor that may be meant.
 fn no_anchor(sections: &Sections, location: &str) -> (String, Option<String>) {
     let (file, id) = location.split_once('#').unwrap_or((location, ""));
-    let is_cited = |page: &&Page| page.path.rsplit('/').next() == file.strip_prefix("sections/");
-    let page = sections.pages.iter().find(is_cited);
+    let page = sections.pages.iter().find(|page| page.cited() == file);
     let lacking = if page.is_some() { "anchor" } else { "section" };
     let message = format!("`{location}` doesn't exist: there is no such {lacking}");
     let moved = sections.requirements().find(|(_, found)| found.id == id);

@@ -1,38 +1,64 @@
-//! Holds an outside validator's rule results to section 16.5.
+//! Holds a validator's results to the result format, and an external one's to section 16.5.
 
 use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{
-    Diagnostic, Enforcement, Report, ResultStatus, Rule, RuleResult, Severity, Spec, Value,
+    Diagnostic, Enforcement, JsonResult, Report, ResultStatus, Rule, RuleResult, Severity, Spec,
+    Value,
 };
+use mcprules_validate::Format;
 use rayon::prelude::*;
 
 use super::fault::FaultKind;
+use crate::formats::violation;
 use crate::run::{Run, Validated};
 
 /// The faults of each document's result, in the run's order. The rules that are `unimplemented`
 /// are reported once for the whole run, and not here.
 pub(super) fn check(
     run: &Run,
+    format: &Format,
     unimplemented: &HashSet<&str>,
-    _: &mut Vec<Diagnostic>,
 ) -> Vec<Vec<Diagnostic>> {
-    let check = |Validated {
-                     document, answer, ..
-                 }: &Validated| {
-        // A document that can't be decoded needn't have rule results.
-        let (Ok(report), Ok(decoded), true) = (answer, &document.decoded, run.engine.is_external())
-        else {
-            return Vec::new();
+    let check = |fitting: &mut HashSet<RuleResult>, validated: &Validated| {
+        let (source, decoded) = (&validated.document.source, &validated.document.decoded);
+        let problems = match (&validated.answer, decoded) {
+            (Ok(report), _) if !run.engine.is_external() => {
+                let result = JsonResult::new(run.spec, source, report);
+                let cause = built_in_violation(format, &result, fitting);
+                Vec::from_iter(cause.map(|it| (None, format!("mcprules' result is wrong: {it}"))))
+            }
+            // The engine has read it by the format. If it can't be decoded, it needs no rule results.
+            (Ok(report), Ok(decoded)) => problems(run.spec, &decoded.value, report, unimplemented),
+            _ => Vec::new(),
         };
-        let problems = problems(run.spec, &decoded.value, report, unimplemented).into_iter();
         let fault = |(rule, message): (Option<&str>, _)| Diagnostic {
             rule: rule.map(Into::into),
-            ..FaultKind::Result.in_file(&document.source.name, message)
+            ..FaultKind::Result.in_file(&source.name, message)
         };
-        problems.map(fault).collect()
+        problems.into_iter().map(fault).collect()
     };
-    run.documents.par_iter().map(check).collect()
+    let documents = run.documents.par_iter().with_min_len(128);
+    documents.map_init(HashSet::new, check).collect()
+}
+
+/// Most rule results recur in every document, so a first try leaves out those known to be `fitting`.
+fn built_in_violation(
+    format: &Format,
+    whole: &JsonResult,
+    fitting: &mut HashSet<RuleResult>,
+) -> Option<String> {
+    let new = whole.results.iter().filter(|it| !fitting.contains(it));
+    let results = &Vec::from_iter(new.cloned());
+    let part = JsonResult {
+        results,
+        ..whole.clone()
+    };
+    if violation(format, &serde_json::json!(part)).is_some() {
+        return violation(format, &serde_json::json!(whole));
+    }
+    fitting.extend(results.iter().cloned());
+    None
 }
 
 /// What is wrong with the rule results of one document, each with the rule concerned.
@@ -76,10 +102,7 @@ fn problems<'a>(
 }
 
 fn incomplete(rule: &Rule, results: &[&RuleResult], versions: &[&String]) -> Option<String> {
-    let mut given: Vec<_> = results
-        .iter()
-        .map(|r| r.protocol_version.as_ref())
-        .collect();
+    let mut given = Vec::from_iter(results.iter().map(|it| it.protocol_version.as_ref()));
     given.sort();
     if rule.table().is_none() || versions.is_empty() {
         return (given != [None])
@@ -91,18 +114,11 @@ fn incomplete(rule: &Rule, results: &[&RuleResult], versions: &[&String]) -> Opt
 }
 
 fn untrue(rule: &Rule, results: &[&RuleResult], report: &Report) -> Option<String> {
-    let findings = || {
-        report
-            .findings
-            .iter()
-            .filter(|finding| finding.rule == rule.id)
-    };
+    let findings = || report.findings.iter().filter(|it| it.rule == rule.id);
     let has = |status| results.iter().any(|result| result.status == status);
     let reports = |severity| findings().any(|finding| finding.severity == severity);
     let (errs, warns) = (reports(Severity::Error), reports(Severity::Warning));
-    let passed = results
-        .iter()
-        .filter(|result| result.status == ResultStatus::Passed);
+    let passed = (results.iter()).filter(|it| it.status == ResultStatus::Passed);
     let semantic = findings().filter(|finding| finding.detail.is_none());
     let mut checked_for = (passed.flat_map(|result| &result.protocol_version))
         .chain(semantic.flat_map(|finding| &finding.protocol_versions));

@@ -136,12 +136,19 @@ impl Verdict {
 
     /// Whether a fault says why cases go unchecked: a rule lacks its check, or a table its cell.
     pub(super) fn explains_unchecked(&self) -> bool {
-        (self.faults.iter()).any(|it| FaultKind::Unimplemented.has(it) || FaultKind::Table.has(it))
+        let causes = [FaultKind::Unimplemented, FaultKind::Table, FaultKind::Shape];
+        (self.faults.iter()).any(|it| causes.iter().any(|cause| cause.has(it)))
     }
 
     /// The faults of the cases, then the others.
     pub fn all_faults(&self) -> impl Iterator<Item = &Diagnostic> {
         (self.cases.iter().flat_map(|case| &case.faults)).chain(&self.faults)
+    }
+
+    /// What was `not run` and what was `not checked`, each behind those words.
+    pub fn gaps(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let not_run = self.not_run.iter().map(|it| ("not run", &**it));
+        not_run.chain(self.not_checked.iter().map(|it| ("not checked", &**it)))
     }
 
     /// The cases of one sort.

@@ -1,25 +1,32 @@
 //! What validates documents: mcprules, or another program.
 
+use std::sync::Arc;
+
 use mcprules_model::{Diagnostic, Spec};
-use mcprules_validate::Validator;
+use mcprules_validate::{Format, Validator};
 use rayon::prelude::*;
 
 use crate::document::{Answer, Document, Status};
 use crate::external::External;
+use crate::formats::RESULT;
 
 /// A validator of one spec.
 pub enum Engine {
     /// mcprules' own.
     BuiltIn(Box<Validator>),
-    /// Another program.
-    External(External),
+    /// Another program, with the format that its results must have.
+    External(External, Arc<Format>),
 }
 
 impl Engine {
     /// The external validator if there is one, or else the built-in one.
     pub fn new(spec: &Spec, external: Option<&External>) -> Result<Self, Diagnostic> {
         Ok(match external {
-            Some(external) => Self::External(external.clone()),
+            Some(external) => {
+                // The gate reports a schema that is unusable.
+                let format = RESULT.of(spec).unwrap_or_else(|_| Arc::clone(&RESULT.ours));
+                Self::External(external.clone(), format)
+            }
             None => Self::BuiltIn(Validator::new(spec)?.into()),
         })
     }
@@ -42,7 +49,7 @@ impl Engine {
     pub fn validate(&self, documents: &[&Document]) -> Result<Vec<Answer>, Diagnostic> {
         let validator = match self {
             Self::BuiltIn(validator) => validator,
-            Self::External(external) => return external.validate(documents),
+            Self::External(external, format) => return external.validate(format, documents),
         };
         let validate = |document: &&Document| {
             let report = validator.validate_decoded(&document.source, &document.decoded);

@@ -7,9 +7,9 @@ mod performed;
 use std::collections::HashSet;
 
 use mcprules_model::{
-    Diagnostic, Finding, Report, ResultStatus, Rule, SkipReason, Spec, Status as RuleStatus, Table,
+    Diagnostic, Finding, Report, ResultStatus, Rule, SkipReason, Spec, Status as RuleStatus,
 };
-use mcprules_validate::{Validator, implements, mcp};
+use mcprules_validate::{Validator, implements};
 use rayon::prelude::*;
 
 pub use crate::document::{Answer, Document, NoReport, Status};
@@ -67,10 +67,10 @@ impl<'a> Run<'a> {
         select: impl Fn(Suite, &str) -> bool + Sync,
     ) -> Result<Self, Diagnostic> {
         let listing = fixtures::list(spec)?;
-        let examples = fixtures::examples(spec);
         let mut unreadable = Vec::new();
-        let examples = examples.unwrap_or_else(|error| {
-            unreadable.push((spec.layout.examples.clone(), error));
+        let examples = fixtures::examples(spec).unwrap_or_else(|error| {
+            let folder = &spec.layout.examples;
+            unreadable.extend(select(Suite::Examples, folder).then(|| (folder.clone(), error)));
             Vec::new()
         });
         let suites = [
@@ -185,15 +185,13 @@ impl<'a> Run<'a> {
 /// A spec with the rules and the versions that mcprules lacks switched off.
 fn implemented_part(spec: &Spec) -> Spec {
     let mut part = spec.clone();
-    let unknown = (spec.protocol_versions.iter()).filter(|version| !mcp::is_known(version));
+    let unknown = (spec.protocol_versions.iter()).filter(|version| !spec.types.knows(version));
     let opaque = unknown.map(|version| (version.clone(), "opaque".to_owned()));
     for rule in &mut part.rules {
         if !implements(rule) {
             rule.status = RuleStatus::Retired;
         }
-        if let Some(applicability) = &mut rule.applicability
-            && let Table::ByVersion(cells) = &mut applicability.protocol_versions
-        {
+        if let Some(cells) = rule.table_mut() {
             cells.extend(opaque.clone());
         }
     }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use mcprules_model::Lines;
+use mcprules_model::{Diagnostic, Lines, Spec};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
-use super::{Heading, Page, Requirement, Sentence};
+use super::page::{Heading, Page, Requirement, Sentence};
 
 /// The words that state an obligation. Their negations contain them.
 const OBLIGATIONS: [&str; 5] = ["MUST", "SHALL", "SHOULD", "REQUIRED", "RECOMMENDED"];
@@ -20,29 +20,27 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)<!--.*?-->|<pre.*?</pre>|<code.*?</code>|<[^<>]*>").expect("a valid pattern")
 });
 
-pub(super) fn read(path: &str, markdown: &str) -> Page {
-    let mut reader = Reader {
-        markdown,
-        lines: Lines::new(markdown),
-        page: Page {
-            path: path.into(),
-            ..Page::default()
-        },
-        slugs: HashMap::new(),
-        prose: String::new(),
-        pieces: Vec::new(),
-        is_covered: false,
-        quoting: None,
-        introduction: None,
-        is_verbatim: false,
-        open_items: 0,
-    };
-    let start = front_matter_length(markdown);
-    let body = Parser::new_ext(&markdown[start..], Options::ENABLE_TABLES);
-    for (event, range) in body.into_offset_iter() {
-        reader.read(event, start + range.start..start + range.end);
+impl Page {
+    /// Reads one of a spec's Markdown files.
+    pub fn load(spec: &Spec, path: &str) -> Result<Self, Diagnostic> {
+        Ok(Self::parse(path, &spec.files.source(path)?.text))
     }
-    reader.page
+
+    /// Reads Markdown.
+    pub fn parse(path: &str, markdown: &str) -> Self {
+        let mut reader = Reader {
+            markdown,
+            lines: Lines::new(markdown),
+            ..Reader::default()
+        };
+        reader.page.path = path.into();
+        let start = front_matter_length(markdown);
+        let body = Parser::new_ext(&markdown[start..], Options::ENABLE_TABLES);
+        for (event, range) in body.into_offset_iter() {
+            reader.read(event, start + range.start..start + range.end);
+        }
+        reader.page
+    }
 }
 
 /// The parser takes any text between two `---` for front matter, so it is asked only at the start.
@@ -63,6 +61,7 @@ struct Piece {
     is_code: bool,
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     markdown: &'a str,
     lines: Lines<'a>,
@@ -184,7 +183,6 @@ impl Reader<'_> {
                 1 => slug,
                 uses => format!("{slug}-{}", uses - 1),
             },
-            line: self.lines.position(range.start).line,
             text,
         });
         self.prose.clear();
@@ -196,7 +194,6 @@ impl Reader<'_> {
         self.page.requirements.push(Requirement {
             id: id.into(),
             line: self.lines.position(range.start).line,
-            heading: self.page.headings.len().checked_sub(1),
             text: String::new(),
         });
         (self.quoting, self.introduction) = (Some(range.end), None);
@@ -363,6 +360,5 @@ mod tests {
         let page = anchored("## 9.2 The `_meta` Key\n\n# Notes\n\n# Notes\n\n{a}Text\n");
         let slugs: Vec<_> = page.headings.iter().map(|heading| &heading.slug).collect();
         assert_eq!(slugs, ["92-the-_meta-key", "notes", "notes-1"]);
-        assert_eq!(page.heading_of(&page.requirements[0]).unwrap().line, 5);
     }
 }

@@ -61,6 +61,7 @@ impl Example<'_> {
             Outcome::Error => "Invalid example",
             Outcome::Warning => "Warning example",
             Outcome::NotApplicable => "Example where the rule does not apply",
+            Outcome::Other(_) => "Example",
         }
     }
 

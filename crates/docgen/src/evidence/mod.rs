@@ -12,7 +12,7 @@ use mcprules_conformance::run::{Engine, Run, Suite};
 use mcprules_model::{Cause, Citation, Diagnostic, Outcome, Path, Rule, Spec};
 use rayon::prelude::*;
 
-use crate::BuildError;
+use crate::site::BuildError;
 pub use example::Example;
 pub use proof::{Proof, Proofs};
 
@@ -69,11 +69,11 @@ fn example<'a>(run: &Run, rule: &Rule, citation: &'a Citation) -> Result<Example
         judgment => judgment.map(|()| true)?,
     };
     match cited {
-        citations::Cited::Fixture(fixture, report) => {
+        citations::Target::Fixture(fixture, report) => {
             let report = is_executed.then_some(report);
             document::example(rule, citation, fixture, report)
         }
-        citations::Cited::Case(performed, case) => {
+        citations::Target::Case(performed, case) => {
             let failure = performed.failure.as_ref().filter(|_| is_executed);
             operation::example(citation, case, failure, is_executed)
         }

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use mcprules_conformance::run::{Run, Suite, Validated};
-use mcprules_model::{
-    APPLIES, Diagnostic, Outcome, ResultStatus, Rule, Source, Spec, Table, Value,
-};
+use mcprules_model::{APPLIES, Diagnostic, Outcome, ResultStatus, Rule, Source, Spec, Value};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -64,10 +62,8 @@ impl Proofs {
     }
 
     fn offer(&mut self, (rule, version, strength): ProvenCell, fixture: &str, file: &Source) {
-        let rank = (
-            strength,
-            rule.fixtures.iter().any(|cited| cited.path == fixture),
-        );
+        let is_cited = rule.fixtures.iter().any(|cited| cited.path == fixture);
+        let rank = (strength, is_cited);
         let cell = (rule.id.clone(), version.to_owned());
         if self.0.get(&cell).is_none_or(|best| best.rank < rank) {
             let verdict = match strength {
@@ -168,14 +164,8 @@ fn strength(status: ResultStatus) -> Option<Strength> {
 /// The spec with `applies` in every cell.
 fn applying_everywhere(spec: &Spec) -> Spec {
     let mut spec = spec.clone();
-    for applicability in spec
-        .rules
-        .iter_mut()
-        .filter_map(|rule| rule.applicability.as_mut())
-    {
-        if let Table::ByVersion(cells) = &mut applicability.protocol_versions {
-            cells.values_mut().for_each(|cell| *cell = APPLIES.into());
-        }
+    for cells in spec.rules.iter_mut().filter_map(Rule::table_mut) {
+        cells.values_mut().for_each(|cell| *cell = APPLIES.into());
     }
     spec
 }

@@ -10,7 +10,7 @@ use mcprules_model::Diagnostic;
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use crate::Site;
+use crate::site::Site;
 use record::{RECORD, Record, digest};
 
 /// An existing Starlight site may have its own, which then stands in for ours.
@@ -29,6 +29,16 @@ pub struct Difference {
     pub found: Option<String>,
     /// What it should hold; `None` if it is left over.
     pub wanted: Option<String>,
+}
+
+impl Difference {
+    fn new(path: String, found: Option<String>, wanted: Option<String>) -> Self {
+        Self {
+            path,
+            found,
+            wanted,
+        }
+    }
 }
 
 /// What a folder needs in order to hold a site. Making it reads, but doesn't write.
@@ -65,15 +75,7 @@ impl Update {
         }
         let compare = |(path, wanted): (String, String)| {
             let (digest, found) = (digest(&wanted), read(folder, &path)?);
-            let wanted = Some(wanted);
-            Ok((
-                digest,
-                Difference {
-                    path,
-                    found,
-                    wanted,
-                },
-            ))
+            Ok((digest, Difference::new(path, found, Some(wanted))))
         };
         let compared: Vec<Result<_, Diagnostic>> =
             site.files.into_par_iter().map(compare).collect();
@@ -100,25 +102,14 @@ impl Update {
                 record.0.insert(path, written);
             } else if let Ok(Some(found)) = read(folder, &path) {
                 if digest(&found) == written {
-                    let (found, wanted) = (Some(found), None);
-                    differences.push(Difference {
-                        path,
-                        found,
-                        wanted,
-                    });
+                    differences.push(Difference::new(path, Some(found), None));
                 } else {
                     kept.push(path);
                 }
             }
         }
-        let (path, found, wanted) = (RECORD.into(), recorded, Some(record.text()));
-        if found != wanted {
-            differences.push(Difference {
-                path,
-                found,
-                wanted,
-            });
-        }
+        let own = Difference::new(RECORD.into(), recorded, Some(record.text()));
+        differences.extend((own.found != own.wanted).then_some(own));
         Ok(Self {
             unfinished: folder.join(STAGING).exists().then_some(STAGING),
             vacant,
@@ -188,22 +179,16 @@ impl Update {
 
     fn replace_files(&self, staging: &Path) -> Result<(), Diagnostic> {
         let path_of = |file: &Difference| self.folder.join(&file.path);
-        let stage_wanted = |file: &Difference| {
-            let path = path_of(file);
-            stage(staging, &file.wanted).map_err(|cause| error(&path, cause))
-        };
-        let staged: Vec<_> = self
+        let staged = self
             .differences
             .par_iter()
-            .map(stage_wanted)
-            .collect::<Result<_, _>>()?;
+            .map(|file| stage(staging, &file.wanted).map_err(|cause| error(&path_of(file), cause)));
+        let staged: Vec<_> = staged.collect::<Result<_, _>>()?;
         for (done, (file, staged)) in self.differences.iter().zip(staged).enumerate() {
             if let Err(cause) = put(&path_of(file), staged) {
                 for file in &self.differences[..done] {
-                    let path = path_of(file);
-                    stage(staging, &file.found)
-                        .and_then(|old| put(&path, old))
-                        .ok();
+                    let old = stage(staging, &file.found);
+                    old.and_then(|old| put(&path_of(file), old)).ok();
                 }
                 return Err(error(&path_of(file), cause));
             }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::sha256;
+use mcprules_conformance::pins::sha256;
+
+use crate::names::file_name;
 
 /// The record's file name.
 pub const RECORD: &str = ".mcprules-site";
@@ -17,11 +19,8 @@ pub struct Record(pub BTreeMap<String, String>);
 
 impl Record {
     pub fn parse(text: &str) -> Self {
-        Self(
-            entries(text)
-                .map(|(digest, path)| (path.into(), digest.into()))
-                .collect(),
-        )
+        let entries = entries(text).map(|(digest, path)| (path.into(), digest.into()));
+        Self(entries.collect())
     }
 
     pub fn text(&self) -> String {
@@ -45,7 +44,7 @@ pub fn digest(text: &str) -> String {
 
 /// Whether a path stays in the folder, avoids hidden files and names a sort of file that sites have.
 fn is_ours(path: &str) -> bool {
-    let is_plain = |part: &str| !part.is_empty() && crate::file_name(part) == part;
+    let is_plain = |part: &str| !part.is_empty() && file_name(part) == part;
     let extension = path.rsplit('.').next().unwrap_or_default();
     path.split('/').all(is_plain) && ["html", "md", "json", "css", "js", "svg"].contains(&extension)
 }

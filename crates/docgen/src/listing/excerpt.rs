@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use mcprules_model::{Lines, Path, Source, Span};
 
-use super::{Line, Listing, Mark, indent, language};
+use super::highlight::indent;
+use super::lines::{Line, Listing, Mark, language};
 
 /// A mark on more lines than this, as on a whole object, is put on the first alone.
 const LONGEST_MARK: usize = 4;

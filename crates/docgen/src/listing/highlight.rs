@@ -3,13 +3,15 @@
 use askama::filters::{Escaper, Html};
 use mcprules_model::text::printable;
 
-use super::indent;
-
 // The stylesheet's classes, short because every page has hundreds.
 const KEY: &str = "k";
 const STRING: &str = "s";
 const VALUE: &str = "v";
 const COMMENT: &str = "c";
+
+pub fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
 
 pub struct Highlighter<'a> {
     language: &'a str,

@@ -2,7 +2,8 @@
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
-use super::{Line, Listing, Mark, indent};
+use super::highlight::indent;
+use super::lines::{Line, Listing, Mark};
 
 /// Longer texts aren't compared: the time grows with the square of the difference.
 const LONGEST: usize = 400;
@@ -57,31 +58,23 @@ impl<'a> Twin<'a> {
         for hunk in group_diff_ops(self.operations.clone(), CONTEXT) {
             let mut shown = Vec::new();
             for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
-                let added = (tag != DiffTag::Equal).then_some(Mark::Added);
-                let removed = added.map_or(&[][..], |_| &self.failing.lines[old]);
-                shown.extend(
-                    removed
-                        .iter()
-                        .map(|it| Line::new(&it.text, Some(Mark::Removed))),
-                );
-                shown.extend(
-                    self.passing.lines[new]
-                        .iter()
-                        .map(|it| Line::new(&it.text, added)),
-                );
+                let mut show = |lines: &[Line], mark| {
+                    shown.extend(lines.iter().map(|line| Line::new(&line.text, mark)));
+                };
+                let is_changed = tag != DiffTag::Equal;
+                if is_changed {
+                    show(&self.failing.lines[old], Some(Mark::Removed));
+                }
+                show(&self.passing.lines[new], is_changed.then_some(Mark::Added));
             }
             let next = shown.first().filter(|_| !lines.is_empty());
             lines.extend(next.map(|next| Line::gap_before(&next.text)));
             lines.extend(shown);
         }
-        let margin = lines
-            .iter()
-            .map(|line| indent(&line.text))
-            .min()
-            .unwrap_or(0);
-        lines
-            .iter_mut()
-            .for_each(|line| drop(line.text.drain(..margin)));
+        let margin = lines.iter().map(|line| indent(&line.text)).min();
+        for line in &mut lines {
+            line.text.drain(..margin.unwrap_or(0));
+        }
         let language = self.failing.language.clone();
         Listing { language, lines }
     }

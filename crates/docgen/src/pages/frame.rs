@@ -1,12 +1,40 @@
 //! What surrounds a page: its title, its navigation, and the way from it to other pages.
 
+use askama::Template;
 use askama::filters::Safe;
 use mcprules_conformance::markdown;
 use mcprules_model::text::printable;
 use mcprules_model::{Rule, is_rule_id};
 
-use super::{Edition, owner_name, rule_path, sources};
+use super::edition::Edition;
+use crate::names::{self, owner_name, rule_path};
 use crate::prose::{Prose, one_line};
+use crate::site::Format;
+use crate::versions::Version;
+
+/// Paths from the site's root, each with its text.
+pub type Files = Vec<(String, String)>;
+
+/// The files of a page. Its two templates get `frame` and `page`, whose type may use `'a`.
+macro_rules! render {
+    ($frame:expr, $page:expr, $type:ty, $html:tt, $markdown:tt) => {{
+        #[derive(askama::Template)]
+        #[template(path = $html)]
+        struct Html<'a> {
+            frame: &'a Frame<'a>,
+            page: &'a $type,
+        }
+        #[derive(askama::Template)]
+        #[template(path = $markdown)]
+        struct Markdown<'a> {
+            frame: &'a Frame<'a>,
+            page: &'a $type,
+        }
+        let (frame, page) = ($frame, $page);
+        frame.files(Html { frame, page }, Markdown { frame, page })
+    }};
+}
+pub(super) use render;
 
 /// The data of `frame.html` and `frame.md`.
 pub struct Frame<'a> {
@@ -34,11 +62,7 @@ pub struct Entry {
 impl<'a> Frame<'a> {
     pub fn new(edition: &'a Edition, path: &str, title: &str, description: &str) -> Self {
         let root = "../".repeat(path.matches('/').count());
-        let above = if edition.versions.list.len() > 1 {
-            "../"
-        } else {
-            ""
-        };
+        let above = "../".repeat(edition.version().folder.matches('/').count());
         Self {
             edition,
             path: path.into(),
@@ -53,10 +77,7 @@ impl<'a> Frame<'a> {
 
     /// Makes this a page that lies above all versions, and borrows the navigation of its edition.
     pub fn above_versions(self) -> Self {
-        let root = self.edition.versions.list[self.edition.index]
-            .folder
-            .clone();
-        let top = String::new();
+        let (root, top) = (self.edition.version().folder.clone(), String::new());
         Self { root, top, ..self }
     }
 
@@ -65,25 +86,38 @@ impl<'a> Frame<'a> {
         self.path == "index.html" && self.root.is_empty()
     }
 
+    fn is_above_versions(&self) -> bool {
+        self.top.len() < self.root.len()
+    }
+
     /// Whether this page belongs to a preview. Those above all versions belong to none.
     pub fn is_preview(&self) -> bool {
-        self.edition.spec.is_preview() && self.top.len() >= self.root.len()
+        self.edition.spec.is_preview() && !self.is_above_versions()
+    }
+
+    /// The page in the formats that are wanted.
+    pub fn files(&self, html: impl Template, markdown: impl Template) -> askama::Result<Files> {
+        let mut files = Files::new();
+        if self.edition.wants(Format::Html) {
+            files.push((self.path.clone(), html.render()? + "\n"));
+        }
+        if self.edition.wants(Format::Markdown) {
+            let name = self.path.strip_suffix("/index.html");
+            let path = format!("{}.md", name.unwrap_or(self.path.trim_end_matches(".html")));
+            files.push((path, markdown.render()?.trim_end().to_owned() + "\n"));
+        }
+        Ok(files)
     }
 
     /// The page's route in a Starlight site, which would otherwise drop the dots of a version.
     pub fn slug(&self) -> String {
-        let Edition {
-            versions, index, ..
-        } = self.edition;
-        let is_above_versions = self.top.len() < self.root.len();
-        let folder = if is_above_versions {
-            ""
-        } else {
-            &versions.list[*index].folder
+        let folder = match self.is_above_versions() {
+            true => "",
+            false => &self.edition.version().folder,
         };
         let page = self.path.strip_suffix("index.html");
         let page = page.unwrap_or(self.path.trim_end_matches(".html"));
-        match format!("{}/{folder}{page}", versions.slug_prefix).trim_matches('/') {
+        match format!("{}/{folder}{page}", self.edition.versions.slug_prefix).trim_matches('/') {
             "" => "index".into(),
             slug => slug.into(),
         }
@@ -92,31 +126,26 @@ impl<'a> Frame<'a> {
     /// The sidebar's links to pages that aren't rules.
     pub fn guides(&self) -> Vec<Entry> {
         let (edition, root, top) = (self.edition, &self.root, &self.top);
-        let is_versioned = edition.versions.list.len() > 1;
-        let guides = [
-            (
-                "Overview",
-                root,
-                "overview.html",
-                !edition.overview.is_empty(),
-            ),
-            ("All rules", root, "index.html", true),
-            (
-                "Unchecked requirements",
-                root,
-                "unchecked.html",
-                !edition.spec.unchecked.is_empty(),
-            ),
-            ("Versions", top, "index.html", is_versioned),
-            ("Changes", top, "changes.html", is_versioned),
-        ];
-        let guides = guides.into_iter().filter(|(.., exists)| *exists);
-        let entry = |(label, way, path, _): (&str, &String, &str, _)| Entry {
-            label: label.into(),
-            href: format!("{way}{path}"),
-            is_current: way.is_empty() && path == self.path,
+        let mut guides = Vec::new();
+        let mut add = |label: &str, way: &str, path: &str| {
+            guides.push(Entry {
+                label: label.into(),
+                href: format!("{way}{path}"),
+                is_current: way.is_empty() && path == self.path,
+            });
         };
-        guides.map(entry).collect()
+        if !edition.overview.is_empty() {
+            add("Overview", root, "overview.html");
+        }
+        add("All rules", root, "index.html");
+        if !edition.spec.unchecked.is_empty() {
+            add("Unchecked requirements", root, "unchecked.html");
+        }
+        if edition.versions.list.len() > 1 {
+            add("Versions", top, "index.html");
+            add("Changes", top, "changes.html");
+        }
+        guides
     }
 
     /// Each owner's word and name, and how many rules it has.
@@ -129,27 +158,18 @@ impl<'a> Frame<'a> {
 
     /// The versions, newest first. Each leads to the same rule there, or else to its index.
     pub fn switcher(&self) -> Vec<Entry> {
-        let Edition {
-            versions, index, ..
-        } = self.edition;
-        let entry = |(other, version): (usize, &crate::versions::Version)| {
-            let rule = self
-                .rule
-                .and_then(|rule| version.spec.rule(versions.id_in(&rule.id, *index, other)));
-            let page = rule.map(|rule| rule_path(rule) + "/").unwrap_or_default();
-            let lacks_rule = self.rule.is_some() && rule.is_none();
+        let (versions, index) = (self.edition.versions, self.edition.index);
+        let entry = |(other, version): (usize, &Version)| {
+            let id = self.rule.map(|rule| versions.id_in(&rule.id, index, other));
+            let (page, remark) = match id.map(|id| version.spec.rule(id)) {
+                Some(Some(rule)) => (rule_path(rule) + "/", ""),
+                Some(None) => (String::new(), " (without this rule)"),
+                None => (String::new(), ""),
+            };
             Entry {
-                label: format!(
-                    "{}{}",
-                    version.name,
-                    if lacks_rule {
-                        " (without this rule)"
-                    } else {
-                        ""
-                    }
-                ),
+                label: format!("{}{remark}", version.name),
                 href: format!("{}{}{page}index.html", self.top, version.folder),
-                is_current: other == *index,
+                is_current: other == index,
             }
         };
         versions.list.iter().enumerate().rev().map(entry).collect()
@@ -161,7 +181,7 @@ impl<'a> Frame<'a> {
 
     /// A fixture on the web or, for a spec that has no address there, in this site.
     pub fn fixture_href(&self, cited: &str) -> String {
-        let local = || format!("{}{}", self.root, sources::fixture_href(cited));
+        let local = || format!("{}{}", self.root, names::fixture_href(cited));
         self.edition.fixture_url(cited).unwrap_or_else(local)
     }
 
@@ -200,10 +220,7 @@ impl<'a> Frame<'a> {
     pub fn quoted(&self, text: &str) -> Safe<String> {
         let text = serde_json::Value::from(printable(&one_line(text)));
         // Tools that don't know front matter read it as Markdown.
-        Safe(
-            text.to_string()
-                .replace('<', "\\u003c")
-                .replace("](", "]\\u0028"),
-        )
+        let text = text.to_string().replace('<', "\\u003c");
+        Safe(text.replace("](", "]\\u0028"))
     }
 }

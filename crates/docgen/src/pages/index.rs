@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use askama::Template;
 use mcprules_model::{APPLIES, Rule};
 
-use super::frame::Frame;
-use super::{Edition, Files, owner_name, rule_path};
+use super::edition::Edition;
+use super::frame::{Files, Frame, render};
+use crate::names::{owner_name, rule_path};
 
 /// A filter. Each row has its values in the attribute `data-<name>`, between commas.
 struct Filter {
@@ -31,20 +31,6 @@ struct Page<'a> {
     groups: Vec<(String, &'static str, Vec<Row<'a>>)>,
 }
 
-#[derive(Template)]
-#[template(path = "index.html")]
-struct Html<'a> {
-    frame: &'a Frame<'a>,
-    page: &'a Page<'a>,
-}
-
-#[derive(Template)]
-#[template(path = "index.md")]
-struct Markdown<'a> {
-    frame: &'a Frame<'a>,
-    page: &'a Page<'a>,
-}
-
 const FILTERS: [(&str, &str); 5] = [
     ("owner", "Owner"),
     ("surface", "Surface"),
@@ -62,28 +48,22 @@ pub fn files(edition: &Edition) -> askama::Result<Files> {
         choices: BTreeSet::new(),
     });
     let mut row = |rule| {
-        let values = filters
-            .iter_mut()
-            .zip(values(rule, versions))
-            .map(|(filter, values)| {
-                let joined = values.join(",");
-                filter.choices.extend(values);
-                (filter.name, joined)
-            });
+        let mut joined = Vec::new();
+        for (filter, values) in filters.iter_mut().zip(values(rule, versions)) {
+            joined.push((filter.name, values.join(",")));
+            filter.choices.extend(values);
+        }
         Row {
             rule,
             path: rule_path(rule),
-            values: values.collect(),
+            values: joined,
             cells: cells(rule, versions),
         }
     };
     let groups = edition.owners.iter().filter_map(|&rules| {
         let owner = rules.first()?.owner;
-        Some((
-            owner.to_string(),
-            owner_name(owner),
-            rules.iter().map(&mut row).collect(),
-        ))
+        let rows = rules.iter().map(&mut row).collect();
+        Some((owner.to_string(), owner_name(owner), rows))
     });
     let page = &Page {
         groups: groups.collect(),
@@ -95,36 +75,21 @@ pub fn files(edition: &Edition) -> askama::Result<Files> {
         spec.version
     );
     let frame = &Frame::new(edition, "index.html", "Validation rules", &description);
-    edition.render(
-        &frame.path,
-        Html { frame, page },
-        "index",
-        Markdown { frame, page },
-    )
+    render!(frame, page, Page<'a>, "index.html", "index.md")
 }
 
 /// A rule's values for each of [`FILTERS`].
 fn values(rule: &Rule, versions: &[String]) -> [Vec<String>; 5] {
-    let surfaces = rule
-        .surface
-        .split(',')
-        .map(|it| it.trim().trim_start_matches("and "));
+    let surfaces = rule.surface.split(',').map(str::trim);
+    let surfaces = surfaces.map(|it| it.trim_start_matches("and ").to_owned());
+    let level = rule.requirement.map(|level| level.to_string());
+    let applying = versions.iter().filter(|version| rule.applies_to(version));
     [
         vec![rule.owner.to_string()],
-        surfaces
-            .filter(|it| !it.is_empty())
-            .map(str::to_owned)
-            .collect(),
+        surfaces.filter(|it| !it.is_empty()).collect(),
         vec![rule.kind.to_string()],
-        vec![
-            rule.requirement
-                .map_or("unspecified".into(), |level| level.to_string()),
-        ],
-        versions
-            .iter()
-            .filter(|version| rule.applies_to(version))
-            .cloned()
-            .collect(),
+        vec![level.unwrap_or("unspecified".into())],
+        applying.cloned().collect(),
     ]
 }
 

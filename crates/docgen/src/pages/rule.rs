@@ -1,15 +1,15 @@
 //! A rule's page.
 
-use askama::Template;
 use askama::filters::Safe;
 use mcprules_conformance::markdown;
 use mcprules_model::{APPLIES, Arbitration, Rule};
 
 use super::changes::{Event, history};
-use super::frame::Frame;
-use super::{Edition, Files, Place, owner_name, rule_path, sources};
+use super::edition::{Edition, Place};
+use super::frame::{Files, Frame, render};
 use crate::evidence::{Example, Proof};
 use crate::links;
+use crate::names::{owner_name, record_href, rule_path};
 use crate::prose::{Origin, Prose};
 
 struct Page<'a> {
@@ -40,35 +40,17 @@ struct Group<'a> {
     places: Vec<Place>,
 }
 
-#[derive(Template)]
-#[template(path = "rule.html")]
-struct Html<'a> {
-    frame: &'a Frame<'a>,
-    page: &'a Page<'a>,
-}
-
-#[derive(Template)]
-#[template(path = "rule.md")]
-struct Markdown<'a> {
-    frame: &'a Frame<'a>,
-    page: &'a Page<'a>,
-}
-
 pub fn files(edition: &Edition, index: usize) -> askama::Result<Files> {
     let page = &Page::new(edition, index);
-    let name = rule_path(page.rule);
-    let path = format!("{name}/index.html");
-    let frame = &Frame {
-        rule: Some(page.rule),
-        contents: page.contents(),
-        ..Frame::new(
-            edition,
-            &path,
-            &page.rule.title,
-            &page.description.opening(),
-        )
-    };
-    edition.render(&path, Html { frame, page }, &name, Markdown { frame, page })
+    let path = format!("{}/index.html", rule_path(page.rule));
+    let mut frame = Frame::new(
+        edition,
+        &path,
+        &page.rule.title,
+        &page.description.opening(),
+    );
+    (frame.rule, frame.contents) = (Some(page.rule), page.contents());
+    render!(&frame, page, Page<'a>, "rule.html", "rule.md")
 }
 
 impl<'a> Page<'a> {
@@ -78,10 +60,7 @@ impl<'a> Page<'a> {
         let group = |tier: Option<u8>, label: &'a str, locations: &[String]| Group {
             tier: tier.map(|tier| format!("Tier {tier} — {}", tier_name(tier))),
             label,
-            places: locations
-                .iter()
-                .map(|location| edition.place(location))
-                .collect(),
+            places: locations.iter().map(|it| edition.place(it)).collect(),
         };
         let cell = |(version, behavior): (&'a String, &'a String)| Cell {
             version,
@@ -111,19 +90,15 @@ impl<'a> Page<'a> {
     /// The sections that have something to say.
     fn contents(&self) -> Vec<(String, String)> {
         let rule = self.rule;
+        let has_table = rule.applicability.is_some();
+        let has_decisions = !rule.gaps.is_empty() || !rule.arbitrations.is_empty();
         let sections = [
             ("Requirement", true),
             ("Details", true),
-            (
-                "Protocol version applicability",
-                rule.applicability.is_some(),
-            ),
+            ("Protocol version applicability", has_table),
             ("Required by", !self.required_by.is_empty()),
             ("Based on", !self.based_on.is_empty()),
-            (
-                "Gaps and arbitrations",
-                !rule.gaps.is_empty() || !rule.arbitrations.is_empty(),
-            ),
+            ("Gaps and arbitrations", has_decisions),
             ("Notes", !self.notes().is_empty()),
             ("Examples", !self.examples.is_empty()),
             ("Rule Source Code", true),
@@ -140,10 +115,8 @@ impl<'a> Page<'a> {
     }
 
     fn dialects(&self) -> &[String] {
-        self.rule
-            .applicability
-            .as_ref()
-            .map_or(&[], |it| &it.schema_dialects)
+        let applicability = self.rule.applicability.as_ref();
+        applicability.map_or(&[], |it| &it.schema_dialects)
     }
 
     /// The paragraphs of the notes.
@@ -188,7 +161,7 @@ impl<'a> Page<'a> {
     }
 
     fn file_href(&self, frame: &Frame) -> String {
-        let local = || format!("{}{}", frame.root, sources::record_href(self.rule));
+        let local = || format!("{}{}", frame.root, record_href(self.rule));
         frame.edition.links.source(self.file).unwrap_or_else(local)
     }
 

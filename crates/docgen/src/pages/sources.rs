@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use askama::filters::Safe;
-use mcprules_model::{Path, Rule, Source, Step};
+use mcprules_model::Path;
 use rayon::prelude::*;
 
-use super::frame::Frame;
-use super::{Edition, Files};
+use super::edition::Edition;
+use super::frame::{Files, Frame};
 use crate::listing::Listing;
-use crate::{BuildError, file_name};
-
-const RULES: &str = "rules";
+use crate::names::{RULES, file_name, folder_and_name, source_page};
+use crate::site::BuildError;
 
 struct File<'a> {
     name: &'a str,
@@ -27,54 +26,24 @@ struct Html<'a> {
     files: Vec<File<'a>>,
 }
 
-/// The place of a fixture, from the version's root.
-pub fn fixture_href(cited: &str) -> String {
-    let (folder, name) = split(cited);
-    format!("{}#{}", page_path(folder), file_name(name))
-}
-
-/// The place of a rule's record, from the version's root.
-pub fn record_href(rule: &Rule) -> String {
-    format!("{}#{}", page_path(RULES), rule.id)
-}
-
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
-fn page_path(folder: &str) -> String {
-    format!("source/{}.html", folder.replace('/', "-"))
-}
-
 pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     if edition.links.source("").is_some() {
         return Ok(Files::new());
     }
     let examples = edition.evidence.examples.iter().flatten();
-    let mut fixtures: BTreeMap<&str, &Source> =
-        examples.map(|it| (&*it.citation.path, &it.file)).collect();
-    fixtures.extend(
-        edition
-            .evidence
-            .proofs
-            .all()
-            .map(|it| (&*it.fixture, &it.file)),
-    );
+    let proofs = edition.evidence.proofs.all();
+    let mut fixtures = BTreeMap::from_iter(examples.map(|it| (&it.citation.path, &it.file)));
+    fixtures.extend(proofs.map(|it| (&it.fixture, &it.file)));
 
     let mut folders: BTreeMap<&str, Vec<File>> = BTreeMap::new();
     for (cited, source) in fixtures {
-        let (folder, name) = split(cited);
+        let (folder, name) = folder_and_name(cited);
         let (anchor, html) = (file_name(name), Listing::of(source).numbered_html(&[]));
-        folders
-            .entry(folder)
-            .or_default()
-            .push(File { name, anchor, html });
+        let files = folders.entry(folder).or_default();
+        files.push(File { name, anchor, html });
     }
-    let rule_files = edition
-        .spec
-        .rule_files
-        .par_iter()
-        .map(|(path, ids)| rule_file(edition, path, ids));
+    let rule_files = edition.spec.rule_files.par_iter();
+    let rule_files = rule_files.map(|(path, ids)| rule_file(edition, path, ids));
     folders.insert(RULES, rule_files.collect::<Result<_, _>>()?);
 
     let page = |(folder, files): (&str, _)| {
@@ -85,7 +54,7 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
                 "The files of this folder that the rules' pages link to.",
             ),
         };
-        let frame = Frame::new(edition, &page_path(folder), title, description);
+        let frame = Frame::new(edition, &source_page(folder), title, description);
         Ok((frame.path.clone(), Html { frame, files }.render()? + "\n"))
     };
     folders.into_iter().map(page).collect()
@@ -94,16 +63,11 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
 /// A rule file in which each record's first line has the rule's ID as its anchor.
 fn rule_file<'a>(edition: &Edition, path: &'a str, ids: &[String]) -> Result<File<'a>, BuildError> {
     let source = edition.spec.files.source(path)?;
-    let records: Vec<Path> = (0..ids.len())
-        .map(|at| Path(vec!["rules".into(), Step::Index(at)]))
-        .collect();
-    let lines = source.lines();
-    let starts = source
-        .locate(&records)
-        .into_iter()
-        .map(|place| lines.position(place.value.start).line);
+    let records = Vec::from_iter((0..ids.len()).map(|at| Path::from_iter(["rules"]).join(at)));
+    let labels = source.labels(&records);
+    let starts = labels.iter().map(|label| label.position.line);
     let anchors: Vec<(usize, &str)> = starts.zip(ids.iter().map(String::as_str)).collect();
-    let (_, name) = split(path);
+    let (_, name) = folder_and_name(path);
     Ok(File {
         name,
         anchor: format!("file-{}", file_name(name)),

@@ -5,8 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::entry::Entry;
 use super::git::Revision;
-use super::store::{Entry, Store, join, outside, with_slashes};
+use super::store::{Store, join, outside, with_slashes};
 use crate::{Cause, Diagnostic, Source};
 
 /// Links can lead to one folder by more ways than could ever be walked.
@@ -61,10 +62,7 @@ impl Files {
             Some("." | "..") => revision.prefix().map_err(fail)?,
             _ => String::new(),
         };
-        let root = Self {
-            store: Store::Git(Arc::new(revision)),
-            ..Self::default()
-        };
+        let root = Self::of(Store::Git(Arc::new(revision)));
         let folder = join(&start, folder).map_err(|error| fail(error.to_string()))?;
         let files = root.enter(&folder)?;
         let mut above = Path::new(&files.folder).ancestors().map(with_slashes);
@@ -77,8 +75,30 @@ impl Files {
 
     /// Files compiled into the program.
     pub fn embedded(files: Embedded) -> Self {
+        let files = files
+            .iter()
+            .map(|&(path, bytes)| (path.into(), bytes.into()));
+        Self::of(Store::Memory(files.collect()))
+    }
+
+    /// Files in memory: each path from the spec folder, with its text or bytes.
+    pub fn memory(
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Vec<u8>>)>,
+    ) -> Result<Self, Diagnostic> {
+        let mut by_path = BTreeMap::new();
+        for (name, bytes) in files {
+            let name = name.as_ref();
+            let path = join("", name).map_err(|error| Diagnostic::new(name, error))?;
+            if by_path.insert(path.into(), bytes.into().into()).is_some() {
+                return Err(Diagnostic::new(name, "two files have this path"));
+            }
+        }
+        Ok(Self::of(Store::Memory(by_path.into_iter().collect())))
+    }
+
+    fn of(store: Store) -> Self {
         Self {
-            store: Store::Embedded(files),
+            store,
             folder: String::new(),
             fence: String::new(),
         }
@@ -138,7 +158,7 @@ impl Files {
                 let full = join(&self.folder, path).unwrap_or_else(|_| path.into());
                 format!("{}:{full}", revision.name)
             }
-            Store::Embedded(_) => path.into(),
+            Store::Memory(_) => path.into(),
         }
     }
 
@@ -198,6 +218,7 @@ impl Files {
     }
 
     /// What [`Files::source`] gives, for a caller that has the bytes.
+    #[doc(hidden)]
     pub fn source_of(&self, path: &str, bytes: &[u8]) -> Source {
         let mut source = Source::new(self.display(path), bytes);
         if source.text.contains('\r') {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::store::{Entry, absent_submodule, name_in};
+use super::entry::{Entry, absent_submodule, name_in};
 use crate::source::check_size;
 
 const PARTIAL: &str = "this partial clone lacks some of the revision's content; \

@@ -1,11 +1,12 @@
 //! The places where a repository's files are kept. Each tells what is at a path, and one resolver
 //! follows the links of all, so that a folder and its commit read the same.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Embedded;
+use super::entry::{Entry, absent_submodule, name_in};
 use super::git::Revision;
 use crate::source::read_file;
 
@@ -21,18 +22,11 @@ pub(super) enum Store {
         shown: PathBuf,
     },
     Git(Arc<Revision>),
-    Embedded(Embedded),
+    Memory(Arc<[MemoryFile]>),
 }
 
-/// What is at a path.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Entry {
-    File,
-    Folder,
-    Link(PathBuf),
-    /// A pipe, a socket or a device, whose reading may never end.
-    Special,
-}
+/// A path with its bytes. Those that are compiled into the program aren't copied.
+type MemoryFile = (Cow<'static, str>, Cow<'static, [u8]>);
 
 /// Joins two paths and resolves their dots. Fails if the result is outside the root.
 pub(super) fn join(folder: &str, path: &str) -> io::Result<String> {
@@ -52,13 +46,6 @@ pub(super) fn join(folder: &str, path: &str) -> io::Result<String> {
 
 pub(super) fn outside() -> io::Error {
     io::Error::other("the path leads outside the spec's repository")
-}
-
-pub(super) fn absent_submodule(path: &str) -> io::Error {
-    io::Error::other(format!(
-        "this clone lacks the content of the submodule `{path}`; \
-         fetch it with `git submodule update --init --recursive`"
-    ))
 }
 
 pub(super) fn with_slashes(path: &Path) -> String {
@@ -122,7 +109,7 @@ impl Store {
         let root = match self {
             Self::Disk { root, .. } => root.clone(),
             Self::Git(revision) => revision.root().ok()?,
-            Self::Embedded(_) => return None,
+            Self::Memory(_) => return None,
         };
         let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == root);
         path.strip_prefix(path.ancestors().filter(is_root).last()?)
@@ -145,8 +132,8 @@ impl Store {
                 }
             }
             Self::Git(revision) => revision.entry(path),
-            Self::Embedded(files) => {
-                let entry = |(name, _): &(&str, _)| match name.strip_prefix(path)? {
+            Self::Memory(files) => {
+                let entry = |(name, _): &MemoryFile| match name.strip_prefix(path)? {
                     "" => Some(Entry::File),
                     rest => rest.starts_with('/').then_some(Entry::Folder),
                 };
@@ -162,7 +149,7 @@ impl Store {
                 .map(|entry| Ok(entry?.file_name().to_string_lossy().into()))
                 .collect(),
             Self::Git(revision) => revision.names(folder),
-            Self::Embedded(files) => Ok(files
+            Self::Memory(files) => Ok(files
                 .iter()
                 .filter_map(|(file, _)| name_in(folder, file))
                 .collect()),
@@ -174,20 +161,11 @@ impl Store {
         match self {
             Self::Disk { root, .. } => read_file(&confined(root, path)?),
             Self::Git(revision) => revision.read(path),
-            Self::Embedded(files) => (files.iter().find(|(name, _)| *name == path))
+            Self::Memory(files) => (files.iter().find(|(name, _)| *name == path))
                 .map(|(_, bytes)| bytes.to_vec())
                 .ok_or_else(|| ErrorKind::NotFound.into()),
         }
     }
-}
-
-/// The name in a folder under which a file lies.
-pub(super) fn name_in(folder: &str, file: &str) -> Option<String> {
-    let below = match folder {
-        "" => file,
-        _ => file.strip_prefix(folder)?.strip_prefix('/')?,
-    };
-    below.split('/').next().map(Into::into)
 }
 
 /// Has the system confirm that a path is inside: Windows has more ways to spell one than we follow.

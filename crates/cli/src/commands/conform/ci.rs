@@ -12,7 +12,7 @@ use mcprules_model::{Diagnostic, Severity};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use crate::output::github::{Annotation, Annotations};
+use crate::output::github::{Annotation, Annotations, with_help};
 use crate::output::{self, repository};
 
 pub(super) fn json(verdict: &Verdict) -> Result<String> {
@@ -25,13 +25,11 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
         verdict: &'a Verdict,
     }
     let suites = Suite::ALL.map(|suite| (suite.to_string(), verdict.tally(suite)));
+    let citations = ("citations".into(), verdict.citation_tally());
     output::json_pretty(&Json {
         passed: verdict.passed(),
         complete: verdict.is_complete(),
-        totals: suites
-            .into_iter()
-            .chain([("citations".into(), verdict.citation_tally())])
-            .collect(),
+        totals: suites.into_iter().chain([citations]).collect(),
         verdict,
     })
 }
@@ -39,10 +37,7 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
 pub(super) fn annotations(verdict: &Verdict) -> String {
     let mut annotations = Annotations::default();
     let annotate = |(fault, entry): (&Diagnostic, Option<&String>)| {
-        let mut message = printable(&fault.message).into_owned();
-        if let Some(help) = &fault.help {
-            message += &format!("\nhelp: {}", printable(help));
-        }
+        let mut message = with_help(&fault.message, &fault.help);
         if let Some(entry) = entry {
             message += &format!("\nIf that is meant, the fixture's expectation is:\n{entry}");
         }
@@ -86,21 +81,13 @@ pub(super) fn junit(verdict: &Verdict) -> Result<String> {
         catalog.add_test_case(named(&name, "catalog", status));
     }
     if verdict.faults.is_empty() {
-        catalog.add_test_case(named(
-            "records, citations and requirements",
-            "catalog",
-            TestCaseStatus::success(),
-        ));
+        let name = "records, citations and requirements";
+        catalog.add_test_case(named(name, "catalog", TestCaseStatus::success()));
     }
-    for (reason, names) in [
-        ("not run", &verdict.not_run),
-        ("not checked", &verdict.not_checked),
-    ] {
-        for name in names {
-            let mut status = TestCaseStatus::skipped();
-            status.set_message(reason);
-            catalog.add_test_case(named(name, "catalog", status));
-        }
+    for (reason, name) in verdict.gaps() {
+        let mut status = TestCaseStatus::skipped();
+        status.set_message(reason);
+        catalog.add_test_case(named(name, "catalog", status));
     }
     report.add_test_suite(catalog);
     // Viewers show NaN where there is no time. The gate takes none, so that a report is repeatable.

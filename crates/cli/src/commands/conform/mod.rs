@@ -14,7 +14,9 @@ use mcprules_conformance::external::External;
 use mcprules_conformance::gate;
 use mcprules_model::{Source, Spec};
 
-use crate::{Context, Verdict, output};
+use crate::context::{Context, Exit};
+use crate::markup::Markup;
+use crate::output;
 
 /// Run a spec's fixtures and check its catalog: the gate for a release
 #[derive(clap::Args)]
@@ -76,7 +78,7 @@ fn seconds(text: &str) -> Result<Duration> {
     Ok(duration)
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = context.open(&args.subject.spec)?;
     let target = (args.record.then(|| args.subject.writable(&spec))).transpose()?;
     let expectations = match &target {
@@ -100,18 +102,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         gate::append(&path, &recorded)?;
     }
     let list = args.record.then_some(&*expectations.source.name);
+    let summary = |markup| summary::write(markup, &verdict, list);
     match args.format {
-        Format::Text => output::print(&(text::faults(&verdict) + &summary::text(&verdict, list)))?,
-        Format::Github => {
-            output::print(&(ci::annotations(&verdict) + &summary::text(&verdict, list)))?
-        }
+        Format::Text => output::print(&(text::faults(&verdict) + &summary(Markup::Terminal)))?,
+        Format::Github => output::print(&(ci::annotations(&verdict) + &summary(Markup::Terminal)))?,
         Format::Json => output::print_data(&ci::json(&verdict)?)?,
         Format::Junit => output::print_data(&ci::junit(&verdict)?)?,
-        Format::Markdown => output::print_data(&summary::markdown(&verdict, list))?,
+        Format::Markdown => output::print_data(&summary(Markup::Markdown))?,
     }
     Ok(match verdict.is_conclusive() {
-        true => Verdict::of(verdict.passed()),
-        false => Verdict::Undone,
+        true => Exit::of(verdict.passed()),
+        false => Exit::Undone,
     })
 }
 
@@ -124,16 +125,11 @@ impl Subject {
                 format!("{file}: the spec has no expectations; name a file of them with `--expectations FILE`, or create them with `mcprules conform --record`")
             });
         };
+        let file = path.display();
         match Source::open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                bail!(
-                    "{}: no such file; `mcprules conform --record` would create it",
-                    path.display()
-                )
-            }
-            source => Ok(Expectations::parse(
-                source.with_context(|| path.display().to_string())?,
-            )?),
+            Ok(source) => Ok(Expectations::parse(source)?),
+            Err(error) if error.kind() != ErrorKind::NotFound => bail!("{file}: {error}"),
+            Err(_) => bail!("{file}: no such file; `mcprules conform --record` would create it"),
         }
     }
 
@@ -147,11 +143,7 @@ impl Subject {
     /// The file that `--record` adds to.
     fn writable(&self, spec: &Spec) -> Result<PathBuf> {
         let own = &spec.layout.expectations;
-        let own = || {
-            spec.files
-                .on_disk(own)
-                .map(|_| spec.files.display(own).into())
-        };
+        let own = || (spec.files.on_disk(own)).map(|_| spec.files.display(own).into());
         (self.expectations.clone().or_else(own)).context(
             "a revision can't be written to; give `--record` a file with `--expectations FILE`",
         )

@@ -5,10 +5,12 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use mcprules_conformance::fixtures;
 use mcprules_model::{Diagnostic, Spec};
 use notify::{Event, RecursiveMode, Watcher};
 
-use crate::{Verdict, output};
+use crate::context::Exit;
+use crate::output;
 
 /// Editors save in several steps, so a build waits for a pause this long.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -16,8 +18,8 @@ const PAUSE: Duration = Duration::from_millis(100);
 /// Runs until it is interrupted. A failed build is reported, and leaves the last site in place.
 pub(super) fn run(
     open: impl Fn() -> Result<Vec<Spec>>,
-    build: impl Fn(&[Spec]) -> Result<Verdict>,
-) -> Result<Verdict> {
+    build: impl Fn(&[Spec]) -> Result<Exit>,
+) -> Result<Exit> {
     let (sender, events) = mpsc::channel::<notify::Result<Event>>();
     let mut watcher = notify::recommended_watcher(sender)?;
     let mut inputs = Vec::new();
@@ -57,14 +59,10 @@ fn file_at_fault(error: &anyhow::Error) -> Option<PathBuf> {
 /// Watches each input's folder too, since an editor replaces a file, and an input may be new.
 fn watch(watcher: &mut impl Watcher, inputs: &[PathBuf]) -> Result<()> {
     let is_covered = |path: &&Path| inputs.iter().any(|input| path.starts_with(input));
-    let parents = inputs
-        .iter()
-        .filter_map(|input| input.parent())
-        .filter(|it| !is_covered(it));
-    let parents = parents.map(|parent| (parent, RecursiveMode::NonRecursive));
-    let folders = inputs
-        .iter()
-        .map(|input| (input.as_path(), RecursiveMode::Recursive));
+    let parents = inputs.iter().filter_map(|input| input.parent());
+    let parents =
+        (parents.filter(|it| !is_covered(it))).map(|it| (it, RecursiveMode::NonRecursive));
+    let folders = inputs.iter().map(|it| (&**it, RecursiveMode::Recursive));
     for (path, mode) in parents.chain(folders).filter(|(path, _)| path.is_dir()) {
         (watcher.watch(path, mode))
             .with_context(|| format!("{} can't be watched", path.display()))?;
@@ -78,37 +76,19 @@ fn inputs_of(spec: &Spec) -> Vec<PathBuf> {
     let parts = [
         &layout.rules,
         &layout.schema,
+        &layout.shape,
+        &layout.types,
         &layout.unchecked,
         &layout.sections,
         &layout.overview,
     ];
-    let fixtures = [
-        "expected-valid/",
-        "expected-warning/",
-        "expected-invalid/",
-        "serialization-fixtures/",
-        "view-fixtures/",
-        "projection-fixtures/",
-    ];
-    let paths = parts
-        .into_iter()
-        .cloned()
-        .chain(fixtures.map(|it| spec.fixture_path(it)));
+    let settings = ["", "../../"].map(|at| ["yaml", "yml"].map(|it| format!("{at}mcprules.{it}")));
+    let paths = parts.into_iter().cloned().chain(settings.concat());
+    let paths = paths.chain(fixtures::folders(spec));
     let real = |path: String| {
         let path = spec.files.on_disk(&path)?;
         let absent = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
         path.canonicalize().ok().or_else(absent)
     };
-    paths
-        .chain(
-            [
-                "mcprules.yaml",
-                "mcprules.yml",
-                "../../mcprules.yaml",
-                "../../mcprules.yml",
-            ]
-            .map(Into::into),
-        )
-        .filter_map(real)
-        .collect()
+    paths.filter_map(real).collect()
 }

@@ -9,7 +9,7 @@ use mcprules_model::{
 };
 use rayon::prelude::*;
 
-use crate::output::{self, BOLD, Sink};
+use crate::output::{self, BOLD, Sink, github};
 use crate::render;
 
 /// How many findings are turned into text at a time.
@@ -39,23 +39,15 @@ pub(super) struct Document {
 
 /// The message and the versions that it concerns.
 fn headline(finding: &Finding) -> String {
-    let versions = finding
-        .versions_note()
-        .map(|versions| format!(" ({versions})"));
-    format!(
-        "{}{}",
-        printable(&finding.message),
-        versions.unwrap_or_default()
-    )
+    match finding.versions_note() {
+        Some(versions) => format!("{} ({versions})", printable(&finding.message)),
+        None => printable(&finding.message).into(),
+    }
 }
 
 /// The headline, and the fix on a second line.
 pub(super) fn with_help(finding: &Finding) -> String {
-    let help = finding
-        .help
-        .as_ref()
-        .map(|help| format!("\nhelp: {}", printable(help)));
-    headline(finding) + &help.unwrap_or_default()
+    github::with_help(&headline(finding), &finding.help)
 }
 
 impl Document {

@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use mcprules_model::{Diagnostic, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use crate::{Context, Verdict, discovery, output};
+use crate::context::{Context, Exit};
+use crate::{discovery, output};
 pub(crate) use formats::condense;
 use formats::{Document, Format};
 use printer::{Checked, Printer};
@@ -54,7 +55,7 @@ struct Job<'a> {
     validator: OnceLock<Result<Validator, Diagnostic>>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = ManuallyDrop::new(context.open_or_builtin(args.spec.as_deref())?);
     let paths = discovery::expand(&args.paths, discovery::is_description);
     // Nothing large is freed at the end, as that takes a tenth of a run.
@@ -64,12 +65,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         is_one_file: paths.len() == 1,
         validator: OnceLock::new(),
     });
-    if paths.is_empty() {
-        bail!(
-            "nothing to check: no file there is named *.mcpdesc.json, *.mcpdesc.yaml or *.mcpdesc.yml"
-        );
-    }
-    let mut printer = Printer::new(&args, &spec);
+    let mut printer = Printer::new(args.format, args.deny_warnings, &spec);
     let progress = output::progress("validating", paths.len());
     let mut rest = &paths[..];
     while !rest.is_empty() {

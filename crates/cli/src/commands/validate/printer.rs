@@ -7,8 +7,8 @@ use mcprules_model::text::{counted, printable};
 use mcprules_model::{Diagnostic, Severity, Spec};
 
 use super::formats::{Document, Format, PIECE, with_help};
-use super::{Args, sarif};
-use crate::Verdict;
+use super::sarif;
+use crate::context::Exit;
 use crate::output::github::{Annotation, Annotations};
 use crate::output::{self, GREEN, RED, Sink, YELLOW, repository};
 
@@ -57,7 +57,8 @@ struct Totals {
 }
 
 pub(super) struct Printer<'a> {
-    args: &'a Args,
+    format: Format,
+    deny_warnings: bool,
     spec: &'a Spec,
     totals: Totals,
     sarif: sarif::Log,
@@ -65,9 +66,10 @@ pub(super) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(args: &'a Args, spec: &'a Spec) -> Self {
+    pub fn new(format: Format, deny_warnings: bool, spec: &'a Spec) -> Self {
         Self {
-            args,
+            format,
+            deny_warnings,
             spec,
             totals: Totals::default(),
             sarif: sarif::Log::default(),
@@ -80,7 +82,7 @@ impl<'a> Printer<'a> {
         let report = &document.report;
         let (errors, findings) = (report.errors().count(), report.findings.len());
         let no_verdict = (report.no_verdict()).map(|it| Diagnostic::new(&document.source.name, it));
-        let body = match (self.args.format, findings) {
+        let body = match (self.format, findings) {
             (Format::Sarif, _) => Body::Sarif(self.sarif.results_of(&document)?),
             (Format::Github, 1..) | (_, PIECE..) => Body::Unwritten(document),
             _ => {
@@ -99,10 +101,10 @@ impl<'a> Printer<'a> {
 
     /// Writes a document in the formats in which each stands alone.
     fn write(&self, document: &Document, sink: Sink) -> Result<()> {
-        match self.args.format {
+        match self.format {
             Format::Text => document.write_text(sink),
             Format::Short => document.write_short(sink),
-            Format::Json => document.write_json(sink, self.spec, self.args.deny_warnings),
+            Format::Json => document.write_json(sink, self.spec, self.deny_warnings),
             Format::Sarif | Format::Github => Ok(()),
         }
     }
@@ -120,7 +122,7 @@ impl<'a> Printer<'a> {
         self.totals.documents += 1;
         self.totals.errors += checked.errors;
         self.totals.warnings += checked.warnings;
-        match (checked.body, self.args.format) {
+        match (checked.body, self.format) {
             (Body::Text(text), _) => output::print(&text)?,
             (Body::Sarif(results), _) => self.sarif.add(results),
             (Body::Unwritten(document), Format::Github) => self.annotate(&document)?,
@@ -130,7 +132,7 @@ impl<'a> Printer<'a> {
             return Ok(());
         };
         self.totals.undecided += 1;
-        match self.args.format {
+        match self.format {
             Format::Text | Format::Short => {
                 output::print(&output::remark(Severity::Error, &cause))?
             }
@@ -142,7 +144,7 @@ impl<'a> Printer<'a> {
 
     /// Says in SARIF or in an annotation why a file has no verdict.
     fn tell_ci(&mut self, file: Option<&str>, cause: &str) -> Result<()> {
-        match self.args.format {
+        match self.format {
             Format::Sarif => self.sarif.fail(file, cause),
             Format::Github => {
                 let line = self.annotations.add(&Annotation {
@@ -176,17 +178,17 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Verdict> {
+    pub fn finish(self) -> Result<Exit> {
         let (summary, totals) = (self.summary(), self.totals);
-        let deny_warnings = self.args.deny_warnings;
-        match self.args.format {
+        let deny_warnings = self.deny_warnings;
+        match self.format {
             Format::Json => {}
             Format::Sarif => self.sarif.print(self.spec, deny_warnings)?,
             _ => output::print(&(self.annotations.finish() + &summary))?,
         }
         Ok(match totals.undecided + totals.unchecked {
-            0 => Verdict::of(totals.errors == 0 && !(deny_warnings && totals.warnings > 0)),
-            _ => Verdict::Undone,
+            0 => Exit::of(totals.errors == 0 && !(deny_warnings && totals.warnings > 0)),
+            _ => Exit::Undone,
         })
     }
 
@@ -205,16 +207,13 @@ impl<'a> Printer<'a> {
             parts.extend((count > 0).then(part));
         }
         let (documents, spec) = (counted(totals.documents, "document"), self.spec.label());
-        let mut summary = format!(
-            "Checked {documents} against {}: {}\n",
-            printable(&spec),
-            parts.join(", ")
-        );
-        if self.args.deny_warnings {
+        let (spec, parts) = (printable(&spec), parts.join(", "));
+        let mut summary = format!("Checked {documents} against {spec}: {parts}\n");
+        if self.deny_warnings {
             summary +=
                 "Profile: deny-warnings, which is stricter than MCP Description conformance\n";
         }
-        if self.args.format == Format::Text && totals.errors + totals.warnings > 0 {
+        if self.format == Format::Text && totals.errors + totals.warnings > 0 {
             summary += "Run `mcprules explain RULE` to read about a rule\n";
         }
         summary

@@ -1,0 +1,55 @@
+//! What every command starts from, and how it ends.
+
+use anyhow::Result;
+use mcprules_model::{Settings, Spec};
+
+use crate::output;
+
+/// How a command ended. An `Err` from it is `Undone`, too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Exit {
+    Fine = 0,
+    /// The input was judged and fails.
+    Fails = 1,
+    /// Some of the job couldn't be done, and the user has been told why.
+    Undone = 2,
+}
+
+impl Exit {
+    pub fn of(passes: bool) -> Self {
+        if passes { Self::Fine } else { Self::Fails }
+    }
+}
+
+/// What every command needs to find a spec.
+pub(crate) struct Context {
+    pub builtin: fn() -> Spec,
+    /// Those of `--config`, if it was given.
+    pub settings: Option<Settings>,
+}
+
+impl Context {
+    /// A folder, `REV:FOLDER` or `REV`.
+    pub fn open(&self, origin: &str) -> Result<Spec> {
+        if Spec::hides_revision(origin) {
+            output::note(format_args!(
+                "the path `{origin}` hides the revision of that name; \
+                 write `{origin}:` for the revision, or `./{origin}` for the path"
+            ));
+        }
+        let settings = self.settings.clone().unwrap_or_default();
+        Ok(Spec::open(origin, &settings)?)
+    }
+
+    /// The spec that `--spec` names, or else the built-in one.
+    pub fn open_or_builtin(&self, origin: Option<&str>) -> Result<Spec> {
+        if let Some(origin) = origin {
+            return self.open(origin);
+        }
+        let spec = (self.builtin)();
+        Ok(match &self.settings {
+            Some(settings) => Spec::load(&spec.origin, spec.files, settings)?,
+            None => spec,
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! The manifest of a spec's pinned copies of MCP's schemas.
+
+use mcprules_model::{Diagnostic, Spec};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+/// The folder of the copies.
+pub const FOLDER: &str = "validation/mcp-schemas/";
+pub(crate) const MANIFEST: &str = "validation/mcp-schemas/manifest.json";
+
+/// Where the copies come from.
+#[derive(Deserialize)]
+pub struct Manifest {
+    repository: Option<String>,
+    commit: Option<String>,
+    /// The copies.
+    pub files: Vec<Pin>,
+}
+
+/// One copy.
+#[derive(Deserialize)]
+pub struct Pin {
+    /// Its path in [`FOLDER`].
+    pub path: String,
+    source: Option<String>,
+    #[serde(default)]
+    pub(crate) sha256: String,
+}
+
+impl Manifest {
+    /// A spec's manifest, if it has one.
+    pub fn of(spec: &Spec) -> Result<Option<Self>, Diagnostic> {
+        let read = || spec.files.source(MANIFEST)?.parse_json();
+        spec.files.exists(MANIFEST).then(read).transpose()
+    }
+
+    /// The permalink to a copy's original.
+    pub fn url(&self, pin: &Pin) -> Option<String> {
+        let (repository, commit) = self.repository.as_ref().zip(self.commit.as_ref())?;
+        Some(format!(
+            "{repository}/blob/{commit}/{}",
+            pin.source.as_ref()?
+        ))
+    }
+}
+
+/// A SHA-256 digest, in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    data_encoding::HEXLOWER.encode(&Sha256::digest(bytes))
+}

@@ -1,0 +1,59 @@
+//! What a site calls its pages, files and headings.
+
+use mcprules_model::{Owner, Rule};
+
+/// The name of the page of rule files, among those of the fixture folders.
+pub const RULES: &str = "rules";
+
+/// A rule's page from its version's root, without `.md` or `/index.html`.
+pub fn rule_path(rule: &Rule) -> String {
+    format!("{}/{}", rule.owner, rule.slug())
+}
+
+pub fn owner_name(owner: Owner) -> &'static str {
+    match owner {
+        Owner::Mcp => "MCP",
+        Owner::Mcpdesc => "MCP Description",
+        Owner::JsonSchema => "JSON Schema",
+        Owner::Other(word) => word.0,
+    }
+}
+
+/// The place of a fixture, from the version's root.
+pub fn fixture_href(cited: &str) -> String {
+    let (folder, name) = folder_and_name(cited);
+    format!("{}#{}", source_page(folder), file_name(name))
+}
+
+/// The place of a rule's record, from the version's root.
+pub fn record_href(rule: &Rule) -> String {
+    format!("{}#{}", source_page(RULES), rule.id)
+}
+
+pub fn folder_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// The page that shows the files of a folder.
+pub fn source_page(folder: &str) -> String {
+    format!("source/{}.html", folder.replace('/', "-"))
+}
+
+pub fn title_case(name: &str) -> String {
+    let capitalized = |word: &str| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        first.to_uppercase() + rest
+    };
+    Vec::from_iter(name.split('-').map(capitalized)).join(" ")
+}
+
+/// A name that is safe as a file's, and needs no escaping in a URL.
+pub fn file_name(name: &str) -> String {
+    let safe = |(at, byte): (usize, u8)| match byte {
+        b'.' if at > 0 => ".".into(),
+        b'-' | b'_' | b'+' | b'~' => char::from(byte).into(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
+        _ => format!("~{byte:02x}"),
+    };
+    name.bytes().enumerate().map(safe).collect()
+}
