@@ -51,7 +51,7 @@ fn compile(version: &str, definition: &str) -> jsonschema::Validator {
     } else {
         "definitions"
     };
-    // The two departures that the manual lists under "MCP's own schemas".
+    // Two of the departures that the manual lists under "MCP's own schemas".
     if schema[all]["JSONValue"].is_object() {
         schema[all]["JSONValue"] = json!({});
     }
