@@ -197,3 +197,25 @@ fn an_edit_is_found_in_a_cycle_and_behind_an_anchor() {
         [(HINTS, "stricter"), (ROOT, "looser")]
     );
 }
+
+/// Findings at different indexes of one list mustn't be taken for alike where the schema tells
+/// the indexes apart.
+#[test]
+fn an_edit_to_one_item_is_witnessed_only_by_that_item() {
+    let mut draft = Draft::new();
+    let items = json!([{}, {"required": ["size"]}, {"required": ["mode"]}]);
+    draft.set("/properties/tools/prefixItems", items);
+    let tools = "tools: [{name: a, size: 1}, {name: b}]";
+    draft.folder.write("two.mcpdesc.yaml", document(tools));
+    let run = draft.diff(&["--corpus", "two.mcpdesc.yaml", "--format", "json"]);
+    let report = run.exits(0).json();
+    let rules = report["rules"].as_array().unwrap().iter();
+    let causes: Vec<_> = rules
+        .flat_map(|it| it["causes"].as_array().unwrap())
+        .collect();
+    let is_witnessed = |index: usize| {
+        let location = format!("#/properties/tools/prefixItems/{index}/required");
+        causes.iter().find(|it| it["location"] == location).unwrap()["witnessed"] == true
+    };
+    assert!(is_witnessed(1) && !is_witnessed(2));
+}

@@ -104,35 +104,36 @@ fn a_failing_fixture_catches_nothing() {
 }
 
 #[test]
-fn a_survivor_is_redundant_only_where_its_own_rule_repeats_it() {
+fn a_survivor_is_redundant_only_where_every_use_repeats_it() {
     let spec = small_spec();
     let variants = "    allOf:
       - if: {required: [color], properties: {color: {const: red}}}
-        then: {required: [name, color, shade], properties: {color: {const: red}}}
+        then: {$ref: '#/$defs/red'}
         else: {properties: {color: {const: green}}}
-    additionalProperties: false";
+    additionalProperties: false
+  red: {required: [color, shade], properties: {color: {const: red}}}";
     spec.edit("schema.yaml", "    additionalProperties: false", variants);
-    let redundant = |spec: &Scratch| {
+    spec.edit(
+        DOCUMENT_RULES,
+        "#/$defs/tag\"",
+        "#/$defs/tag\", \"#/$defs/red\"",
+    );
+    let redundant = |spec: &Scratch| -> Vec<String> {
         let report = mutate(spec, 0);
         let mutants = report["survivors"].as_array().unwrap().iter();
         let mutants = mutants.filter(|mutant| mutant["redundant"].is_string());
-        mutants
-            .map(|mutant| format!("{}\n", mutant["description"].as_str().unwrap()))
-            .collect::<String>()
+        let descriptions = mutants.map(|mutant| mutant["description"].as_str().unwrap().into());
+        descriptions.collect()
     };
-    let one_owner = redundant(&spec);
-    spec.edit(
-        DOCUMENT_RULES,
-        r##"["#"]"##,
-        r##"["#", "#/$defs/tag/allOf/0/then"]"##,
-    );
-    spec.edit(
-        EXPECTATIONS,
-        "[/tags/1]",
-        "[/tags/1]\n    mcpdesc.document.schema: [/tags/1]",
-    );
-    assert_snapshot!(format!(
-        "One owner:\n{one_owner}\nAnother owns `then`:\n{}",
-        redundant(&spec)
-    ));
+    let beside_enum = "`#/$defs/tag/properties/color` loses `type: string`";
+    let guarded = [
+        beside_enum,
+        "`#/$defs/red` no longer requires `color`",
+        "`#/$defs/red/properties/color` loses `const: red`",
+    ];
+    assert_eq!(redundant(&spec), guarded);
+
+    let unguarded = "type: object\nadditionalProperties: {properties: {a: {$ref: '#/$defs/red'}}}";
+    spec.edit("schema.yaml", "type: object", unguarded);
+    assert_eq!(redundant(&spec), [beside_enum]);
 }

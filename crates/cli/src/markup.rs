@@ -4,8 +4,36 @@ use anstyle::Style;
 use anyhow::Result;
 use mcprules_conformance::markdown;
 use mcprules_model::text::printable;
+use serde::Serialize;
 
 use crate::output::{self, BOLD};
+
+/// The `--format` of a report.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+}
+
+impl Format {
+    /// Prints `data`, or else the blocks that aren't empty, with a blank line between them.
+    pub fn print(
+        self,
+        data: &impl Serialize,
+        blocks: impl Fn(Markup) -> Vec<String>,
+    ) -> Result<()> {
+        let blocks = match self {
+            Self::Text => blocks(Markup::Terminal),
+            Self::Markdown => blocks(Markup::Markdown),
+            Self::Json => return output::print_data(&output::json_pretty(data)?),
+        };
+        let blocks = blocks.iter().map(|block| block.trim_end_matches('\n'));
+        let blocks: Vec<&str> = blocks.filter(|block| !block.is_empty()).collect();
+        output::print(&(blocks.join("\n\n") + "\n"))
+    }
+}
 
 /// The form of a report for people. Users' text must go through [`plain`](Self::plain),
 /// [`code`](Self::code) or [`message`](Self::message); the other methods escape nothing.
@@ -83,12 +111,5 @@ impl Markup {
             };
         }
         self.paragraph(Style::new(), &lines.join("\n"))
-    }
-
-    /// Prints the blocks that aren't empty, with a blank line between them.
-    pub fn print(self, blocks: &[String]) -> Result<()> {
-        let blocks = blocks.iter().map(|block| block.trim_end_matches('\n'));
-        let blocks: Vec<&str> = blocks.filter(|block| !block.is_empty()).collect();
-        output::print(&(blocks.join("\n\n") + "\n"))
     }
 }

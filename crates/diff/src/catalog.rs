@@ -105,6 +105,8 @@ pub(crate) fn with_ownership(rules: Sides<&[Rule]>) -> Sides<Vec<Rule>> {
             rule.document_schema = other.map_or(Vec::new(), |it| it.document_schema.clone());
             Some(rule)
         };
-        pair_rules(rules).iter().filter_map(complete).collect()
+        let mut rules = Vec::from_iter(pair_rules(rules).iter().filter_map(complete));
+        rules.sort_by(|a, b| a.id.cmp(&b.id));
+        rules
     })
 }

@@ -8,7 +8,7 @@ use mcprules_model::{APPLIES, Enforcement, Finding};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Behavior, Cause, CauseKind, Change, Example, Extent, RecordEdit};
-use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RuleChange, Witness};
+use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RecordChange, RuleChange, Witness};
 use crate::example;
 use crate::findings::Difference;
 use crate::line::text;
@@ -43,7 +43,7 @@ impl Attribution {
         for pair in pairs {
             let change = &mut rules.entry(pair.latest.id.clone()).or_default().change;
             change.record = record::compare(pair, global);
-            change.causes = record_causes(pair, change);
+            change.causes = record_causes(pair, &change.record);
         }
         for (index, edit) in schema_edits.iter().enumerate() {
             (evidence(&mut rules, edit.rule).schema_edits).insert(index, Behavior::Same);
@@ -153,17 +153,17 @@ impl Evidence {
         let mut change = self.change;
         for (index, seen) in self.schema_edits {
             let Edit { rule, cause } = &schema_edits[index];
-            let mut cause = cause.clone();
-            cause.witnessed = seen != Behavior::Same;
             // Only documents tell which way another rule's edit moves this rule.
-            if cause.direction == Behavior::Unknown || *rule != change.record.id {
-                cause.direction = if cause.witnessed {
-                    seen
-                } else {
-                    Behavior::Both
-                };
-            }
-            change.causes.push(cause);
+            let is_known = cause.direction != Behavior::Unknown && *rule == change.record.id;
+            change.causes.push(Cause {
+                witnessed: seen != Behavior::Same,
+                direction: match seen {
+                    _ if is_known => cause.direction,
+                    Behavior::Same => Behavior::Both,
+                    seen => seen,
+                },
+                ..cause.clone()
+            });
         }
         if self.unexplained != Behavior::Same {
             let words = text(match extent {
@@ -187,12 +187,12 @@ fn can_explain(cause: &Cause, side: Side) -> bool {
 }
 
 /// The edits of a record that bear on behavior.
-fn record_causes(pair: &RulePair, change: &RuleChange) -> Vec<Cause> {
+fn record_causes(pair: &RulePair, record: &RecordChange) -> Vec<Cause> {
     use Behavior::{Looser, Stricter};
     use CauseKind::{Catalog, Retirement};
     let active = pair.active();
     let is_ours = active.map(|it| it.is_some_and(|it| it.enforcement != Enforcement::External));
-    let (kind, words, direction) = match (change.record.change, Behavior::of_presence(is_ours)) {
+    let (kind, words, direction) = match (record.change, Behavior::of_presence(is_ours)) {
         _ if active.latest().is_none() => return Vec::new(),
         (Change::Added, _) => (Catalog, "the rule is new", Stricter),
         (Change::Removed, _) => (Catalog, "the rule was removed", Looser),
@@ -200,14 +200,7 @@ fn record_causes(pair: &RulePair, change: &RuleChange) -> Vec<Cause> {
         (Change::Reinstated, _) => (Catalog, "the rule is no longer retired", Stricter),
         (_, Looser) => (Catalog, "the check is left to another operation", Looser),
         (_, Stricter) => (Catalog, "the check is now the validator's", Stricter),
-        _ => {
-            return change
-                .record
-                .edits
-                .iter()
-                .filter_map(switched_cell)
-                .collect();
-        }
+        _ => return record.edits.iter().filter_map(switched_cell).collect(),
     };
     vec![Cause::new(kind, text(words), direction)]
 }
@@ -222,10 +215,7 @@ fn switched_cell(edit: &RecordEdit) -> Option<Cause> {
         return None;
     };
     let is_on = |cell: &Option<String>| matches!(cell.as_deref(), Some(APPLIES | "independent"));
-    let cause = Cause::new(
-        CauseKind::Table,
-        edit.line(),
-        Behavior::of(is_on(new), is_on(old)),
-    );
+    let direction = Behavior::of(is_on(new), is_on(old));
+    let cause = Cause::new(CauseKind::Table, edit.line(), direction);
     (is_on(old) != is_on(new)).then(|| cause.at(protocol_version))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use mcprules_conformance::expectations::Expectations;
 use mcprules_conformance::external::External;
+use mcprules_conformance::run::Engine;
 use mcprules_conformance::sections::Sections;
 use mcprules_model::text::{counted, listed};
 use mcprules_model::{Catalog, Diagnostic, Report, Rule, Spec, Unchecked};
@@ -68,30 +69,32 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     let mut missing = MissingChecks::new(&supported.old & &supported.new);
     for side in Side::BOTH {
         if options.validators[side].is_none() {
-            missing.add_rules(side, &pairs);
+            missing.add_rules(side, specs[side], &pairs);
         }
     }
     let mut attribution = Attribution::new(&pairs, &global, &schema.edits);
     let fixtures = fixtures::to_run(old, fixtures, &comparison.fixtures);
-    let engines = Engines::new(specs, &rules, &options.validators, &renames)?;
-    engines.run(
-        &options.corpus,
-        fixtures,
-        |document, reports, differences| {
-            comparison.add_verdicts(&document.source.name, reports);
-            let lacking = Sides::from_fn(|it| missing.add_report(it, reports[it], &renames));
-            for mut it in differences {
-                // A rule's part of the schema runs even where its check is missing.
-                it.is_masked |= it.finding.detail.is_none()
-                    && lacking[it.side.other()].contains(&it.finding.rule);
-                attribution.add(&it, document, &mut schema);
-            }
-        },
-    )?;
+    let engines = Engines {
+        specs,
+        engines: Sides::try_in_parallel(|side| {
+            let (rules, spec) = (rules[side].clone(), specs[side].clone());
+            Engine::new(&Spec { rules, ..spec }, options.validators[side].as_ref())
+        })?,
+        renames: &renames,
+    };
+    engines.run(&options.corpus, &fixtures, &mut |document, reports, own| {
+        comparison.add_verdicts(&document.source.name, reports);
+        let lacking = Sides::from_fn(|side| missing.add(side, reports[side], &renames));
+        for mut it in own {
+            // A rule's part of the schema runs even where its check is missing.
+            it.is_masked |=
+                it.finding.detail.is_none() && lacking[it.side.other()].contains(&it.finding.rule);
+            attribution.add(&it, document, &mut schema);
+        }
+    })?;
 
     let on_both = pairs.iter().filter(|it| it.active().both().is_some());
-    let mut unknown = BTreeSet::from_iter(on_both.map(|it| &it.latest.id));
-    unknown.retain(|id| missing.rules.contains(*id));
+    let unknown = BTreeSet::from_iter(on_both.filter_map(|it| missing.rules.get(&it.latest.id)));
     let rules = attribution.finish(&schema.edits, comparison.compared);
     comparison.conclude(rules, &unknown);
     comparison.note_missing_checks(&missing.rules);
@@ -251,12 +254,11 @@ impl Comparison {
             Impact::None
         };
         self.impact = self.known_impact;
-        for rule in rules
-            .iter_mut()
-            .filter(|it| unknown.contains(&it.record.id))
-        {
+        if !unknown.is_empty() {
             self.impact = self.impact.max(Impact::Unknown);
-            if rule.behavior == Behavior::Same {
+        }
+        for rule in &mut rules {
+            if rule.behavior == Behavior::Same && unknown.contains(&rule.record.id) {
                 rule.behavior = Behavior::Unknown;
             }
         }

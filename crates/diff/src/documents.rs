@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use mcprules_conformance::external::External;
 use mcprules_conformance::run::{Answer, Document, Engine};
-use mcprules_model::{
-    Diagnostic, Finding, Report, Rule, SkipReason, Spec, Stage, Value, read_file,
-};
+use mcprules_model::{Diagnostic, Finding, Report, SkipReason, Spec, Stage, Value, read_file};
 use mcprules_validate::SERIALIZATION;
 use rayon::prelude::*;
 
@@ -21,98 +18,60 @@ const BATCH_BYTES: usize = 1 << 20;
 const BATCH: usize = 32;
 const EXTERNAL_BATCH: usize = 400;
 
-/// A fixture, or a file of a corpus.
-pub(crate) struct File {
-    /// What reports call it. The extension tells its syntax.
-    pub name: String,
-    pub bytes: Vec<u8>,
-    pub is_fixture: bool,
-}
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// Gets each document with its reports and their differences, in which rules have their latest IDs.
+type Take<'t> = dyn FnMut(&Document, Sides<&Report>, Vec<Difference>) + 't;
 
 /// The validator of each side.
 pub(crate) struct Engines<'a> {
-    specs: Sides<&'a Spec>,
-    engines: Sides<Engine>,
-    renames: &'a Renames,
+    pub specs: Sides<&'a Spec>,
+    pub engines: Sides<Engine>,
+    pub renames: &'a Renames,
 }
 
-impl<'a> Engines<'a> {
-    /// A side without an `external` validator runs with the `rules` given for it.
-    pub fn new(
-        specs: Sides<&'a Spec>,
-        rules: &Sides<Vec<Rule>>,
-        external: &Sides<Option<External>>,
-        renames: &'a Renames,
-    ) -> Result<Self, Diagnostic> {
-        let engines = Sides::try_in_parallel(|side| {
-            let mut spec = specs[side].clone();
-            spec.rules.clone_from(&rules[side]);
-            spec.rules.sort_by(|a, b| a.id.cmp(&b.id));
-            Engine::new(&spec, external[side].as_ref())
-        })?;
-        Ok(Self {
-            specs,
-            engines,
-            renames,
-        })
-    }
-
-    /// Validates the corpus, then the fixtures. It hands over each document in order, with its
-    /// reports and their differences, in which rules have their latest IDs.
-    pub fn run(
-        &self,
-        corpus: &[PathBuf],
-        fixtures: Vec<File>,
-        mut take: impl FnMut(&Document, Sides<&Report>, Vec<Difference>),
-    ) -> Result<(), Diagnostic> {
-        let read = |path: &PathBuf| {
-            let name = path.display().to_string();
-            Ok::<_, Diagnostic>(File {
-                bytes: read_file(path).map_err(|error| Diagnostic::new(&name, error))?,
-                name,
-                is_fixture: false,
-            })
-        };
-        let mut files = (corpus.iter().map(read).chain(fixtures.into_iter().map(Ok))).peekable();
+impl Engines<'_> {
+    /// Validates the corpus, then the fixtures, and hands them over in order.
+    pub fn run(&self, corpus: &[PathBuf], fixtures: &[Document], take: &mut Take) -> Result<()> {
         let is_external = self.engines.iter().any(Engine::is_external);
         let most = if is_external { EXTERNAL_BATCH } else { BATCH };
-        while files.peek().is_some() {
-            let (mut batch, mut bytes) = (Vec::new(), 0);
-            while bytes < BATCH_BYTES
-                && batch.len() < most
-                && let Some(file) = files.next().transpose()?
-            {
-                bytes += file.bytes.len();
-                batch.push(file);
+        let (mut files, mut size) = (Vec::new(), 0);
+        for (at, path) in corpus.iter().enumerate() {
+            let name = path.display().to_string();
+            let bytes = read_file(path).map_err(|error| Diagnostic::new(&name, error))?;
+            size += bytes.len();
+            files.push((name, bytes));
+            if size >= BATCH_BYTES || files.len() == most || at + 1 == corpus.len() {
+                let batch = files.par_drain(..).map(|(it, all)| Document::new(&it, all));
+                self.compare(&batch.collect::<Vec<_>>(), false, take)?;
+                size = 0;
             }
-            let decode = |it: File| (Document::new(&it.name, it.bytes), it.is_fixture);
-            let batch: Vec<_> = batch.into_par_iter().map(decode).collect();
-            // One side at a time, so that a large document takes the memory of one validation.
-            let (old, new) = (
-                self.validate(Side::Old, &batch)?,
-                self.validate(Side::New, &batch)?,
-            );
-            let reports = Vec::from_iter(old.iter().zip(&new).map(|(old, new)| Sides { old, new }));
-            let found: Vec<_> = reports.par_iter().copied().map(differences).collect();
-            for (((document, _), reports), differences) in batch.iter().zip(reports).zip(found) {
-                take(document, reports, differences);
-            }
+        }
+        (fixtures.chunks(most)).try_for_each(|batch| self.compare(batch, true, take))
+    }
+
+    fn compare(&self, batch: &[Document], are_fixtures: bool, take: &mut Take) -> Result<()> {
+        // One side at a time, so that a large document takes the memory of one validation.
+        let old = self.validate(Side::Old, batch, are_fixtures)?;
+        let new = self.validate(Side::New, batch, are_fixtures)?;
+        let reports = Vec::from_iter(old.iter().zip(&new).map(|(old, new)| Sides { old, new }));
+        let found: Vec<_> = reports.par_iter().copied().map(differences).collect();
+        for ((document, reports), differences) in batch.iter().zip(reports).zip(found) {
+            take(document, reports, differences);
         }
         Ok(())
     }
 
-    /// One side's reports on some documents, each with whether it is a fixture.
-    fn validate(&self, side: Side, batch: &[(Document, bool)]) -> Result<Vec<Report>, Diagnostic> {
+    fn validate(&self, side: Side, batch: &[Document], are_fixtures: bool) -> Result<Vec<Report>> {
         let (spec, expected) = (self.specs[side], self.specs.map(|it| expected_version(it)));
-        let retarget = |(document, is_fixture): &(Document, bool)| {
+        let retarget = |document: &Document| {
             let version = document.value().get("mcpdesc").and_then(Value::as_str)?;
             // A fixture of neither side's version is wrong on purpose, and stays so.
-            let is_meant = *is_fixture && version != expected[side.other()];
+            let is_meant = are_fixtures && version != expected[side.other()];
             (version != expected[side] && !is_meant).then(|| retargeted(document, spec))
         };
         let copies: Vec<_> = batch.par_iter().map(retarget).collect();
-        let documents = batch.iter().zip(&copies);
-        let documents = documents.map(|((original, _), copy)| copy.as_ref().unwrap_or(original));
+        let documents = (copies.iter().zip(batch)).map(|(copy, it)| copy.as_ref().unwrap_or(it));
         let report = |answer: Answer| {
             let mut report = match (answer, &self.engines[side]) {
                 (answer, Engine::BuiltIn(_)) => answer.map_err(|it| *it.error)?,
@@ -120,7 +79,7 @@ impl<'a> Engines<'a> {
                     stopped_at: stopped_at(&report, spec),
                     ..report
                 },
-                (Err(mut failed), Engine::External(external)) => {
+                (Err(mut failed), Engine::External(external, _)) => {
                     failed.error.message += &format!(" (`{}`)", external.command);
                     return Err(*failed.error);
                 }

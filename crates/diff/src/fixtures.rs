@@ -4,18 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mcprules_conformance::expectations::{Expectation, Expectations, Expected};
 use mcprules_conformance::fixtures::{self, Folder, SERIALIZATION};
-use mcprules_model::{Diagnostic, Source, Spec, Syntax, Value};
+use mcprules_conformance::run::Document;
+use mcprules_model::{Diagnostic, Spec, Syntax, Value};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Change, EntryChange, ExpectationChange};
-use crate::documents::File;
 use crate::entries;
 use crate::matching::{Features, Renames, renamed};
 use crate::sides::Sides;
 use crate::version::{VersionBump, unversioned};
 
 /// A side's fixtures, cases and their inputs, under the names that rules cite.
-pub(crate) type Fixtures = BTreeMap<String, File>;
+pub(crate) type Fixtures = BTreeMap<String, Document>;
 
 pub(crate) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     let listing = fixtures::list(spec)?;
@@ -31,21 +31,13 @@ pub(crate) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
     }
     let read = |name: String| {
         let bytes = spec.files.bytes(&spec.fixture_path(&name))?;
-        let is_fixture = true;
-        Ok((
-            name.clone(),
-            File {
-                name,
-                bytes,
-                is_fixture,
-            },
-        ))
+        Ok((name.clone(), Document::new(&name, bytes)))
     };
     names.into_iter().map(read).collect()
 }
 
 pub(crate) fn compare(fixtures: &Sides<Fixtures>, bump: &VersionBump) -> Vec<EntryChange> {
-    let features = |name: &str, fixture: &File| {
+    let features = |name: &str, fixture: &Document| {
         let content = content(fixture, bump);
         let mut leaves = Vec::new();
         collect_leaves(&content, "", &mut leaves);
@@ -84,11 +76,11 @@ fn stem(path: &str) -> &str {
 }
 
 /// What counts of a fixture: its data without the spec version, or else its lines.
-fn content(fixture: &File, bump: &VersionBump) -> Value {
-    let source = Source::new(&fixture.name, &fixture.bytes);
-    match source.decode() {
+fn content(fixture: &Document, bump: &VersionBump) -> Value {
+    let source = &fixture.source;
+    match &fixture.decoded {
         // A decoding case is about how it is written.
-        Ok(document) if !fixture.name.starts_with(SERIALIZATION) => unversioned(&document.value),
+        Ok(document) if !source.name.starts_with(SERIALIZATION) => unversioned(&document.value),
         _ => (bump.apply(&source.text).lines().map(Value::from)).collect(),
     }
 }
@@ -107,14 +99,15 @@ pub(crate) fn to_run(
     old_spec: &Spec,
     Sides { mut old, new }: Sides<Fixtures>,
     changes: &[EntryChange],
-) -> Vec<File> {
-    let is_document =
-        |it: &File| Folder::of(&it.name).is_some() || it.name.starts_with(SERIALIZATION);
+) -> Vec<Document> {
+    let is_document = |Document { source, .. }: &Document| {
+        Folder::of(&source.name).is_some() || source.name.starts_with(SERIALIZATION)
+    };
     let gone = (changes.iter()).filter(|it| matches!(it.change, Change::Removed | Change::Edited));
     let gone = gone.filter_map(|it| old.remove(it.former_name()));
-    let gone = gone.filter(is_document).map(|it| File {
-        name: old_spec.files.display(&old_spec.fixture_path(&it.name)),
-        ..it
+    let gone = gone.filter(is_document).map(|mut it| {
+        it.source.name = (old_spec.files).display(&old_spec.fixture_path(&it.source.name));
+        it
     });
     new.into_values().filter(is_document).chain(gone).collect()
 }

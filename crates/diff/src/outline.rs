@@ -122,10 +122,7 @@ impl RuleChange {
 impl Cause {
     /// The edit, with its location and whether a document shows it.
     pub fn line(&self) -> Line {
-        let pointer = self
-            .location
-            .as_ref()
-            .filter(|_| self.kind != CauseKind::Table);
+        let pointer = (self.location.as_ref()).filter(|_| self.kind != CauseKind::Table);
         let line = pointer.map(|it| text("schema ").code(it).text(": "));
         let line = line.unwrap_or_default().then(self.description.clone());
         match (self.direction, self.witnessed) {
@@ -151,14 +148,10 @@ impl RecordEdit {
             Self::Reworded { field, words } => {
                 text(field).text(" reworded: ").then(words.abridged())
             }
-            Self::Value { field, old, new } => {
-                let label = if field == "requirement" {
-                    "level"
-                } else {
-                    field
-                };
-                changed(label, old.as_ref(), new.as_ref())
-            }
+            Self::Value { field, old, new } => match &**field {
+                "requirement" => changed("level", old.as_ref(), new.as_ref()),
+                _ => changed(field, old.as_ref(), new.as_ref()),
+            },
             Self::Cell {
                 protocol_version: version,
                 old,

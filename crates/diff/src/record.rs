@@ -3,14 +3,22 @@
 use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
-use mcprules_model::{Citation, Rule};
+use mcprules_model::{Citation, Rule, Source, Value};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Change, RecordChange, RecordEdit};
-use crate::line::word_diff;
+use crate::line::{unquoted, word_diff};
 use crate::matching::{Renames, renamed};
 use crate::sides::Sides;
 use crate::version::VersionBump;
+
+/// The fields that hold one value, in the order of reports.
+#[rustfmt::skip]
+const VALUES: &[&str] = &["requirement", "status", "enforcement", "owner", "kind", "surface", "path"];
+/// The fields that are compared word by word.
+#[rustfmt::skip]
+const PROSE: &[&str] =
+    &["title", "summary", "description", "notes", "specification", "sources", "gaps", "arbitrations"];
 
 /// Changes that are reported once, and so not again in each record that they touch.
 #[derive(Clone, Debug, Default)]
@@ -44,13 +52,20 @@ pub(crate) fn compare(pair: &RulePair, global: &GlobalChanges) -> RecordChange {
 
 fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     let mut edits = Vec::new();
-    for ((field, old), (_, new)) in values(old).into_iter().zip(values(new)) {
+    let rules = Sides { old, new };
+    let records = rules.map(|it| as_written(it));
+    let unknown = rules.map(|it| it.unknown_fields());
+    let paths = BTreeSet::from_iter(unknown.iter().flat_map(|all| all.keys().map(|it| &**it)));
+    for field in VALUES.iter().copied().chain(paths) {
+        let pointer = format!("/{field}");
+        let Sides { old, new } =
+            records.map(|it| it.get(field).or(it.pointer(&pointer)).map(unquoted));
         let field = field.into();
         edits.extend((old != new).then_some(RecordEdit::Value { field, old, new }));
     }
-    edits.extend(unknown_fields(old, new));
     edits.extend(cells(old, new, global));
-    for ((field, old), (_, new)) in prose(old).into_iter().zip(prose(new)) {
+    for &field in PROSE {
+        let Sides { old, new } = records.map(|it| it.get(field).map(prose).unwrap_or_default());
         if !global.bump.same_text(&old, &new) {
             let (field, words) = (field.into(), word_diff(&old, &new));
             edits.push(RecordEdit::Reworded { field, words });
@@ -73,20 +88,6 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     edits
 }
 
-/// The changes to fields that mcprules doesn't know.
-fn unknown_fields(old: &Rule, new: &Rule) -> Vec<RecordEdit> {
-    let (old, new) = (old.unknown_fields(), new.unknown_fields());
-    let shown = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), Into::into);
-    let fields: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
-    let changed = fields.into_iter().filter(|it| old.get(*it) != new.get(*it));
-    let edit = |field: &String| RecordEdit::Value {
-        field: field.clone(),
-        old: old.get(field).map(shown),
-        new: new.get(field).map(shown),
-    };
-    changed.map(edit).collect()
-}
-
 fn only_in<T: Clone, K: Eq + Hash>(
     list: &[T],
     other: &[T],
@@ -94,18 +95,6 @@ fn only_in<T: Clone, K: Eq + Hash>(
 ) -> impl Iterator<Item = T> {
     let mut seen: HashSet<K> = other.iter().map(&key).collect();
     list.iter().filter(move |it| seen.insert(key(it))).cloned()
-}
-
-fn values(rule: &Rule) -> [(&'static str, Option<String>); 7] {
-    [
-        ("requirement", rule.requirement.map(|it| it.to_string())),
-        ("status", Some(rule.status.to_string())),
-        ("enforcement", Some(rule.enforcement.to_string())),
-        ("owner", Some(rule.owner.to_string())),
-        ("kind", Some(rule.kind.to_string())),
-        ("surface", Some(rule.surface.clone())),
-        ("path", rule.path.clone()),
-    ]
 }
 
 fn cells(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
@@ -130,40 +119,25 @@ fn cells(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     versions.into_iter().filter_map(changed).collect()
 }
 
-fn prose(rule: &Rule) -> [(&'static str, String); 8] {
-    fn joined(texts: impl Iterator<Item = String>) -> String {
-        texts.collect::<Vec<_>>().join(" | ")
+/// A record as a tree, with its fields in the format's order.
+fn as_written(rule: &Rule) -> Value {
+    let source = Source::new("rule.json", serde_json::to_string(rule).unwrap_or_default());
+    source.decode().map(|it| it.value).unwrap_or_default()
+}
+
+/// The words of a field. Locations are left to [`lists`].
+fn prose(value: &Value) -> String {
+    let parts = Vec::from_iter(value.children().map(prose));
+    let label = value.get("locations").and(value.get("reference"));
+    match (value, label.map(unquoted), value.get("tier")) {
+        (_, Some(label), Some(tier)) => format!("{label} (tier {tier})"),
+        (_, Some(label), None) => label,
+        (Value::Array(all), ..) if all.iter().any(|it| it.as_object().is_some()) => {
+            parts.join(" | ")
+        }
+        (Value::Array(_) | Value::Object(_), ..) => parts.join(" "),
+        _ => unquoted(value),
     }
-    let labels = rule.specification.iter().map(|it| it.reference.clone());
-    let sources = (rule.sources.iter()).map(|it| format!("{} (tier {})", it.reference, it.tier));
-    let gaps = rule.gaps.iter().map(|gap| {
-        let (versions, reference) = (gap.protocol_versions.join(" "), gap.reference.as_deref());
-        let reference = reference.unwrap_or_default();
-        format!("{versions} {} {} {reference}", gap.behavior, gap.resolution)
-    });
-    let arbitrations = rule.arbitrations.iter().map(|it| {
-        let parts = [
-            &it.protocol_versions.join(" "),
-            &it.conflict,
-            &it.authority,
-            &it.behavior,
-            &it.rationale,
-            &it.review_trigger,
-            &it.status.to_string(),
-            &it.upstream.clone().unwrap_or_default(),
-        ];
-        parts.map(String::as_str).join(" ")
-    });
-    [
-        ("title", rule.title.clone()),
-        ("summary", rule.summary.clone()),
-        ("description", rule.description.clone()),
-        ("notes", rule.notes.clone().unwrap_or_default()),
-        ("specification", joined(labels)),
-        ("sources", joined(sources)),
-        ("gaps", joined(gaps)),
-        ("arbitrations", joined(arbitrations)),
-    ]
 }
 
 fn lists(rule: &Rule, requirements: &Renames) -> [(&'static str, Vec<String>); 4] {

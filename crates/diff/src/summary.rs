@@ -3,6 +3,7 @@
 use mcprules_model::text::{counted, listed};
 
 use crate::comparison::{Behavior, Change, Comparison, EntryChange, Extent, Impact, RecordEdit};
+use RecordEdit::{CitationAdded, CitationRemoved};
 
 impl Comparison {
     /// The impact as a word, and what that means.
@@ -56,12 +57,9 @@ impl Comparison {
             (count(&self.flips, |it| it.now_valid), "now valid"),
             (self.undecided.len(), undecided),
         ];
-        let added = count(self.edits(), |it| {
-            matches!(it, RecordEdit::CitationAdded(_))
-        });
-        let removed = count(self.edits(), |it| {
-            matches!(it, RecordEdit::CitationRemoved(_))
-        });
+        let added = count(self.edits(), |it| matches!(it, CitationAdded(_)));
+        let removed = count(self.edits(), |it| matches!(it, CitationRemoved(_)));
+        let (checked, unchecked) = (&self.requirements, &self.unchecked_requirements);
         let schema =
             (self.schema_rearranged).then(|| "rewritten, without changing any rule".into());
         let expectations = (self.expectations.len(), "changed for an unchanged fixture");
@@ -75,14 +73,8 @@ impl Comparison {
             ("Rules", self.tally_rules()),
             ("Citations", tally([(added, "added"), (removed, "removed")])),
             ("Schema", schema.unwrap_or_default()),
-            (
-                "Requirements",
-                tally_entries(&self.requirements, "reworded"),
-            ),
-            (
-                "Unchecked",
-                tally_entries(&self.unchecked_requirements, "reworded"),
-            ),
+            ("Requirements", tally_entries(checked, "reworded")),
+            ("Unchecked", tally_entries(unchecked, "reworded")),
             ("Fixtures", tally_entries(&self.fixtures, "edited")),
             ("Expectations", tally([expectations])),
         ];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mcprules_model::{APPLIES, Report, Rule};
+use mcprules_model::{APPLIES, Report, Rule, Spec};
 use mcprules_validate::{has_check, implements};
 
 use crate::catalog::RulePair;
@@ -29,7 +29,7 @@ impl MissingChecks {
     }
 
     /// Adds what is known before any document is run, of a side that mcprules itself runs.
-    pub fn add_rules(&mut self, side: Side, pairs: &[RulePair]) {
+    pub fn add_rules(&mut self, side: Side, spec: &Spec, pairs: &[RulePair]) {
         let lacks_version = |rule: &Rule, version: &String| {
             let is_unusable = |cell: &String| cell == APPLIES && !spec.types.knows(version);
             (rule.table()).is_some_and(|cells| cells.get(version).is_none_or(is_unusable))
@@ -40,23 +40,18 @@ impl MissingChecks {
             };
             // Under a new ID, a rule keeps its part of the schema but loses its check.
             let needs_code = pair.records.iter().flatten().any(|it| has_check(&it.id));
+            let mut versions = self.shared_versions.iter();
             if !implements(rule) || (needs_code && !has_check(&rule.id)) {
                 self.wholly[side].insert(pair.latest.id.clone());
                 self.rules.insert(pair.latest.id.clone());
-            } else if needs_code && (self.shared_versions.iter()).any(|it| lacks_version(rule, it))
-            {
+            } else if needs_code && versions.any(|version| lacks_version(rule, version)) {
                 self.rules.insert(pair.latest.id.clone());
             }
         }
     }
 
     /// Adds what one side didn't check in a document, and gives those rules.
-    pub fn add_report(
-        &mut self,
-        side: Side,
-        report: &Report,
-        renames: &Renames,
-    ) -> BTreeSet<String> {
+    pub fn add(&mut self, side: Side, report: &Report, renames: &Renames) -> BTreeSet<String> {
         let mut lacking = self.wholly[side].clone();
         for rule in report.not_checked() {
             let (id, versions) = (renamed(&rule.rule, renames), rule.protocol_versions);

@@ -7,7 +7,7 @@ mod schema;
 
 use std::collections::BTreeMap;
 
-use mcprules_model::{APPLIES, Diagnostic, Kind, Path, Spec, Stage, Table};
+use mcprules_model::{APPLIES, Diagnostic, Finding, Kind, Path, Spec, Stage, Table};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -85,10 +85,8 @@ impl<'a> Mutator<'a> {
         }
         for (file, (mutants, paths)) in by_file {
             let source = self.run.spec.files.source(file)?;
-            let lines = source.lines();
-            for (mutant, place) in mutants.into_iter().zip(source.locate(&paths)) {
-                mutant.file.clone_from(&source.name);
-                mutant.line = lines.position(place.whole().start).line;
+            for (mutant, label) in mutants.into_iter().zip(source.labels(&paths)) {
+                (mutant.file, mutant.line) = (label.file, label.position.line);
             }
         }
         Ok(MutationReport::new(mutants, self.left_out))
@@ -111,7 +109,7 @@ impl<'a> Mutator<'a> {
                 mutant("rule", &rule.id, format!("`{}` is switched off", rule.id))
             }
             Mutation::Cell(Record { rule, .. }, version) => {
-                let fires = self.hits.of(rule, Some(version)).any(|hit| hit.fires);
+                let fires = self.in_cell(&rule.id, version).next().is_some();
                 let reason = || cells::explain(self.run.validator(), rule, version, fires);
                 let description = format!("`{}` is switched off for {version}", rule.id);
                 Mutant {
@@ -129,11 +127,16 @@ impl<'a> Mutator<'a> {
         })
     }
 
-    /// The fixtures in which a rule reports, for one version or for any.
-    fn reporting(&self, rule: &str, version: Option<&str>) -> impl Iterator<Item = &Fixture<'a>> {
-        self.fixtures.iter().filter(move |(fixture, _)| {
-            let mut own = fixture.findings().iter().filter(|it| it.rule == rule);
-            own.any(|it| version.is_none_or(|v| it.protocol_versions.iter().any(|it| it == v)))
+    /// The fixtures that have a certain finding.
+    fn having(&self, is: impl Fn(&Finding) -> bool) -> impl Iterator<Item = &Fixture<'a>> {
+        (self.fixtures.iter()).filter(move |(fixture, _)| fixture.findings().iter().any(&is))
+    }
+
+    /// The fixtures with a finding that depends on one cell. Those of the schema depend on none.
+    fn in_cell(&self, rule: &str, version: &str) -> impl Iterator<Item = &Fixture<'a>> {
+        self.having(move |it| {
+            let is_for_version = it.protocol_versions.iter().any(|it| it == version);
+            it.rule == rule && it.detail.is_none() && is_for_version
         })
     }
 
@@ -143,12 +146,12 @@ impl<'a> Mutator<'a> {
             // Expectations are exact, so a rule that is off is noticed by just those that expect
             // it, and by the cases that end in its failure or show what it preserves.
             Mutation::Rule(Record { rule, .. }) => {
-                let mut fixtures = self.reporting(&rule.id, None).map(|(it, _)| &*it.name);
+                let mut fixtures = self.having(|it| it.rule == rule.id).map(|it| &*it.0.name);
                 let mut cases = (self.hits.of(rule, None)).filter(|it| it.suite != Suite::Fixtures);
                 let case = cases.find(|it| it.fires || rule.kind == Kind::Preservation);
                 return Ok(fixtures.next().or(case.map(|it| it.name)));
             }
-            Mutation::Cell(it, version) => self.reporting(&it.rule.id, Some(version)).collect(),
+            Mutation::Cell(it, version) => self.in_cell(&it.rule.id, version).collect(),
             Mutation::Schema(constraint) => self.schema_candidates(constraint),
         };
         if candidates.is_empty() {
@@ -178,7 +181,7 @@ impl<'a> Mutator<'a> {
             let stage = fixture.answer.as_ref().map(|report| report.stopped_at);
             matches!(stage, Ok(Some(Stage::Schema | Stage::ResolvedSchema)))
         };
-        let likely = rules.flat_map(|rule| self.reporting(rule, None));
+        let likely = rules.flat_map(|rule| self.having(move |it| it.rule == rule));
         likely.filter(fails_schema).chain(others).collect()
     }
 }

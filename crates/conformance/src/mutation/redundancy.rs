@@ -13,14 +13,10 @@ const BUDGET: usize = 2_000;
 /// Why no expectation can notice that a constraint is gone, if that can be shown.
 pub(super) fn explain(graph: &Graph, constraint: &Constraint) -> Option<String> {
     let subschema = &graph.subschemas[constraint.subschema];
-    for (keyword, value) in subschema.value.members() {
+    let mut siblings = (subschema.value.members()).filter(|(it, _)| *it != constraint.keyword);
+    if let Some((keyword, _)) = siblings.find(|(it, value)| implies(it, value, constraint)) {
         let path = subschema.path.join(keyword);
-        if keyword != constraint.keyword
-            && implies(keyword, value, constraint)
-            && graph.owner(&path) == graph.owner(&constraint.pointer)
-        {
-            return Some(format!("`#{path}` reports the same values"));
-        }
+        return Some(format!("`#{path}` reports the same values"));
     }
     let mut budget = if graph.is_closed { BUDGET } else { 0 };
     let path = guard(graph, constraint, constraint.subschema, &[], &mut budget)?;

@@ -7,7 +7,7 @@ use mcprules_model::keywords::{self, Role};
 
 use super::node::{Conjunction, Node};
 use crate::comparison::Behavior;
-use crate::line::{Line, became, code, text, word_diff};
+use crate::line::{Line, became, code, text, unquoted, word_diff};
 use crate::sides::{Side, Sides};
 
 /// The sorts of value that `type` tells apart. `number` stands for those that aren't integers.
@@ -35,6 +35,10 @@ impl<'a> Constraint<'a> {
             member: None,
             change: (direction != Behavior::Same).then_some((direction, words)),
         }
+    }
+
+    pub fn about(self, member: Option<&'a str>) -> Self {
+        Self { member, ..self }
     }
 
     /// A constraint that is described by its keyword's value on each side.
@@ -72,7 +76,7 @@ pub(super) fn constraints<'a>(schemas: &Sides<Conjunction<'a>>) -> Vec<Constrain
     for (names, role, _) in keywords::TABLE {
         let each = names.iter().map(|name| uses(&[name]));
         match role {
-            Role::Assertion => all.extend(each.filter_map(unordered)),
+            Role::Assertion => all.extend(each.map(unordered)),
             Role::Annotation => all.extend(each.filter_map(wording)),
             _ => {}
         }
@@ -83,11 +87,8 @@ pub(super) fn constraints<'a>(schemas: &Sides<Conjunction<'a>>) -> Vec<Constrain
 /// The first use of a keyword on each side whose value the other side lacks.
 fn unshared<'a>(uses: &Sides<Vec<Node<'a>>>) -> Keyword<'a> {
     Sides::from_fn(|side| {
-        let is_own = |it: &&Node| {
-            uses[side.other()]
-                .iter()
-                .all(|other| other.value != it.value)
-        };
+        let others = &uses[side.other()];
+        let is_own = |it: &&Node| others.iter().all(|other| other.value != it.value);
         uses[side].iter().find(is_own).cloned()
     })
 }
@@ -119,25 +120,17 @@ fn values<'a>(schemas: &Sides<Conjunction<'a>>, keyword: Keyword<'a>) -> Vec<Con
         let direction = Behavior::of_presence(lists.map(Option::is_some));
         return vec![Constraint::quoted(keyword, direction)];
     };
-    let only_on = |side: Side, direction, verdict| {
+    let only_on = |side: Side, verdict| {
         let mut seen: HashSet<&Value> = lists[side.other()].iter().copied().collect();
         let own = lists[side].iter().filter(|value| seen.insert(value));
-        let own: Vec<String> = own.map(ToString::to_string).collect();
-        let direction = if own.is_empty() {
-            Behavior::Same
-        } else {
-            direction
-        };
-        Constraint::new(
-            keyword.clone(),
-            direction,
-            code(own.join(", ")).text(verdict),
-        )
+        let own = Vec::from_iter(own.map(ToString::to_string)).join(", ");
+        // Only the other side reports such a value.
+        let direction = (!own.is_empty()).then(|| Behavior::of_finding(side.other()));
+        let words = code(own).text(verdict);
+        Constraint::new(keyword.clone(), direction.unwrap_or_default(), words)
     };
-    vec![
-        only_on(Side::Old, Behavior::Stricter, " is no longer a valid value"),
-        only_on(Side::New, Behavior::Looser, " is now a valid value"),
-    ]
+    let removed = only_on(Side::Old, " is no longer a valid value");
+    vec![removed, only_on(Side::New, " is now a valid value")]
 }
 
 /// Compares the tightest bound of each side. `rank` is greater for a tighter number.
@@ -174,42 +167,34 @@ fn required<'a>(uses: &Sides<Vec<Node<'a>>>) -> Vec<Constraint<'a>> {
             _ => " is no longer required",
         });
         let condition = beside.map(|other| text(" beside ").code(other));
-        Constraint {
-            member: Some(name),
-            ..Constraint::new(
-                keyword,
-                direction,
-                words.then(condition.unwrap_or_default()),
-            )
-        }
+        let words = words.then(condition.unwrap_or_default());
+        Constraint::new(keyword, direction, words).about(Some(name))
     };
     members.into_iter().map(compare).collect()
 }
 
 /// Compares the uses of a keyword whose values have no order, such as `pattern`. Only its coming
 /// and going has a direction.
-pub(super) fn unordered(mut uses: Sides<Vec<Node>>) -> Option<Constraint> {
+pub(super) fn unordered(mut uses: Sides<Vec<Node>>) -> Constraint {
     for side in Side::BOTH {
         // `uniqueItems: false` asserts nothing.
         uses[side].retain(|it| *it.value != Value::Bool(false));
     }
     let own = unshared(&uses);
-    Some(match (&own.old, &own.new) {
-        (None, None) if uses.old.is_empty() => return None,
-        (None, None) => Constraint::quoted(differing(&uses), Behavior::Same),
-        (Some(_), None) => Constraint::quoted(own, Behavior::Looser),
-        (None, Some(_)) => Constraint::quoted(own, Behavior::Stricter),
-        (Some(_), Some(_)) => Constraint::quoted(own, Behavior::Unknown),
-    })
+    let direction = match Behavior::of_presence(own.map(Option::is_some)) {
+        _ if own.both().is_some() => Behavior::Unknown,
+        Behavior::Same => return Constraint::quoted(differing(&uses), Behavior::Same),
+        one_way => one_way,
+    };
+    Constraint::quoted(own, direction)
 }
 
 /// A reworded annotation, which is the only change with the direction `Same`.
 fn wording(uses: Sides<Vec<Node>>) -> Option<Constraint> {
     let keyword = differing(&uses);
-    let words = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-    let Sides { old, new } =
-        keyword.map(|it| it.as_ref().map_or(String::new(), |it| words(it.value)));
-    let line = || text("reworded: ").then(word_diff(&old, &new).abridged());
+    let texts = keyword.map(|it| Some(unquoted(it.as_ref()?.value)));
+    let Sides { old, new } = texts.map(|it| it.as_deref().unwrap_or_default());
+    let line = || text("reworded: ").then(word_diff(old, new).abridged());
     (!old.split_whitespace().eq(new.split_whitespace())).then(|| Constraint {
         keyword,
         member: None,

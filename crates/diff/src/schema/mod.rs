@@ -32,6 +32,9 @@ struct Reporter {
     member: Option<String>,
 }
 
+/// The reporters along a path, each with its depth there.
+type Along = Vec<(usize, Reporter)>;
+
 /// The edits between two schemas.
 pub(crate) struct SchemaDiff<'a> {
     pub edits: Vec<Edit<'a>>,
@@ -41,8 +44,8 @@ pub(crate) struct SchemaDiff<'a> {
     index: HashMap<(&'a str, Option<String>, Line), usize>,
     /// Each side's reporters, under the pointer of the subschema that holds them.
     reporters: Sides<HashMap<String, Vec<Reporter>>>,
-    /// The reporters along each path that was looked up lately, with their depths on it.
-    cache: HashMap<(Side, Vec<Step>), Vec<(usize, Reporter)>>,
+    /// What was found for each path that was looked up lately.
+    cache: HashMap<(Side, Vec<Step>), Along>,
     /// From this index on, both schemas treat all items of an array alike.
     first_plain_item: usize,
 }
@@ -149,28 +152,25 @@ impl<'a> SchemaDiff<'a> {
             self.cache.clear();
         }
         // The schema sees a component's content in the place of its reference.
-        let inside = finding
-            .definition()
-            .into_iter()
-            .flat_map(|it| it.iter().skip(3));
+        let inside = match finding.definition().map(|path| &path[..]) {
+            Some([_components, _namespace, _name, inside @ ..]) => inside,
+            _ => &[],
+        };
         let general = |step: &Step| match step {
             Step::Index(index) => Step::Index(self.first_plain_item.min(*index)),
             name => name.clone(),
         };
         let path: Vec<Step> = finding.path.iter().chain(inside).map(general).collect();
         let length = path.len();
-        let along = self
-            .cache
-            .entry((side, path))
-            .or_insert_with_key(|(_, path)| {
-                let mut along = Vec::new();
-                for (depth, all) in self.schemas[side].along(path).iter().enumerate() {
-                    let here =
-                        (all.0.iter()).filter_map(|it| self.reporters[side].get(&it.pointer));
-                    along.extend(here.flatten().map(|it| (depth, it.clone())));
-                }
-                along
-            });
+        let cached = self.cache.entry((side, path));
+        let along = cached.or_insert_with_key(|(_, path)| {
+            let mut along = Vec::new();
+            for (depth, all) in self.schemas[side].along(path).iter().enumerate() {
+                let here = (all.0.iter()).filter_map(|it| self.reporters[side].get(&it.pointer));
+                along.extend(here.flatten().map(|it| (depth, it.clone())));
+            }
+            along
+        });
         let fits = |(depth, reporter): &&(usize, Reporter)| {
             // A guard decides what applies to everything below it.
             reporter.keyword.as_deref() == Some("if")

@@ -44,10 +44,7 @@ impl<'a> Visit<'a> {
             Stricter => " is no longer allowed",
             _ => " is now allowed",
         });
-        Constraint {
-            member: self.member,
-            ..Constraint::new(keyword, direction, words)
-        }
+        Constraint::new(keyword, direction, words).about(self.member)
     }
 }
 
@@ -158,22 +155,18 @@ impl<'a> Walk<'_, '_, 'a> {
             unfollowed[side].retain(|it| self.schemas[side].target(it).is_none());
         }
         let references = [uses("$dynamicRef"), unfollowed].map(assertions::unordered);
-        let constraints = assertions::constraints(all).into_iter();
-        for constraint in constraints.chain(references.into_iter().flatten()) {
+        for constraint in assertions::constraints(all).into_iter().chain(references) {
             (self.note)(visit, constraint);
         }
         self.members_and_items(visit, all);
         self.conditions(visit, all);
-        for (name, effect) in [
-            ("not", Looser),
-            ("contains", Stricter),
-            ("anyOf", Stricter),
-            ("oneOf", Unknown),
-        ] {
+        for name in ["not", "contains", "anyOf", "oneOf"] {
             for keyword in pair_up(uses(name), &[""]) {
                 match name {
-                    "anyOf" | "oneOf" => self.alternatives(visit, &keyword, effect),
-                    _ => self.test(visit, &keyword, &keyword, effect),
+                    "not" => self.test(visit, &keyword, &keyword, Looser),
+                    "contains" => self.test(visit, &keyword, &keyword, Stricter),
+                    "anyOf" => self.alternatives(visit, &keyword, Stricter),
+                    _ => self.alternatives(visit, &keyword, Unknown),
                 }
                 (self.note)(visit, Constraint::presence(keyword));
             }
@@ -291,8 +284,8 @@ fn pair_up<'a>(mut lists: Sides<Vec<Node<'a>>>, keys: &[&str]) -> Vec<Keyword<'a
     for pointer in keys {
         let key = |node: &Node<'a>| node.value.pointer(pointer);
         lists.old.retain(|old| {
-            let twin =
-                (lists.new.iter()).position(|new| key(new).is_some() && key(new) == key(old));
+            let is_twin = |new: &Node<'a>| key(new).is_some() && key(new) == key(old);
+            let twin = lists.new.iter().position(is_twin);
             let (old, new) = (Some(old.clone()), twin.map(|at| lists.new.remove(at)));
             pairs.extend(twin.and(Some(Sides { old, new })));
             twin.is_none()

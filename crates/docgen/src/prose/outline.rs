@@ -15,12 +15,9 @@ impl Prose {
 }
 
 fn inside(tag: Tag<'static>, events: impl IntoIterator<Item = Event<'static>>) -> Events {
-    let end = Event::End(tag.to_end());
-    [Event::Start(tag)]
-        .into_iter()
-        .chain(events)
-        .chain([end])
-        .collect()
+    let (end, mut all) = (Event::End(tag.to_end()), vec![Event::Start(tag)]);
+    all.extend(events.into_iter().chain([end]));
+    all
 }
 
 fn list(items: &[Item]) -> Events {
@@ -54,13 +51,8 @@ fn segment(segment: &Segment) -> Events {
         Mark::Code => vec![Event::Code(text)],
         Mark::Removed => inside(Tag::Strikethrough, [Event::Text(text)]),
         Mark::Added => {
-            let [start, end] = ["<ins>", "</ins>"].map(|html| Event::InlineHtml(html.into()));
-            [
-                vec![start],
-                inside(Tag::Strong, [Event::Text(text)]),
-                vec![end],
-            ]
-            .concat()
+            let [start, end] = ["<ins>", "</ins>"].map(|it| vec![Event::InlineHtml(it.into())]);
+            [start, inside(Tag::Strong, [Event::Text(text)]), end].concat()
         }
     }
 }

@@ -9,8 +9,9 @@ use mcprules_conformance::mutation::{MutationReport, Mutator};
 use serde::Serialize;
 
 use super::conform::Subject;
-use crate::markup::Markup;
-use crate::{Context, Verdict, output};
+use crate::context::{Context, Exit};
+use crate::markup::{Format, Markup};
+use crate::output;
 
 /// Show what a spec's fixtures test, and what they fail to
 #[derive(clap::Args)]
@@ -25,23 +26,12 @@ pub(crate) struct Args {
     /// Weaken the spec one step at a time, and list what the expectations fail to catch
     #[arg(long)]
     mutate: bool,
-    /// How to print the report
+    /// How to print the report. Markdown and JSON name the fixtures
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    /// A table of counts, or the mutants with their lines
-    #[default]
-    Text,
-    /// One object, with every fixture's name
-    Json,
-    /// The table, with the fixtures' names below it
-    Markdown,
-}
-
-pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = context.open(&args.subject.spec)?;
     let needs_expectations = args.mutate || args.subject.expectations.is_some();
     let expectations =
@@ -54,7 +44,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         mutation = Some(mutator.run(|| progress.inc(1))?);
     }
     let rules = coverage::rules(&run);
-    let print = |markup: Markup| {
+    let json = Json {
+        spec: spec.label(),
+        mutation: &mutation,
+        rules: &rules,
+    };
+    args.format.print(&json, |markup| {
         let mut blocks = match &mutation {
             Some(mutation) => mutants::blocks(markup, &spec, mutation),
             None => table::blocks(markup, &spec, &rules),
@@ -63,20 +58,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
         if markup == Markup::Terminal {
             blocks.reverse();
         }
-        markup.print(&blocks)
-    };
-    match args.format {
-        Format::Text => print(Markup::Terminal)?,
-        Format::Markdown => print(Markup::Markdown)?,
-        Format::Json => output::print_data(&output::json_pretty(&Json {
-            spec: spec.label(),
-            mutation: &mutation,
-            rules: &rules,
-        })?)?,
-    }
-    Ok(Verdict::of(
-        mutation.is_none_or(|it| it.left_out.is_empty()),
-    ))
+        blocks
+    })?;
+    Ok(Exit::of(mutation.is_none_or(|it| it.left_out.is_empty())))
 }
 
 #[derive(Serialize)]

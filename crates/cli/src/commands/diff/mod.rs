@@ -10,8 +10,9 @@ use mcprules_conformance::external::External;
 use mcprules_diff::{self as diff, Comparison, FIRST_WITNESSES, Impact, Options, Sides};
 use mcprules_model::{Catalog, Syntax};
 
-use crate::markup::Markup;
-use crate::{Context, Verdict, discovery, output};
+use crate::context::{Context, Exit};
+use crate::markup::Format;
+use crate::{discovery, output};
 
 /// Compare two specs: which documents change their verdict, and which edit did it
 #[derive(clap::Args)]
@@ -58,44 +59,31 @@ enum FailOn {
     Any,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Markdown,
-    Json,
-}
-
-pub(crate) fn run(args: Args, context: &Context) -> Result<Verdict> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let comparison = if Path::new(&args.old).is_file() || Path::new(&args.new).is_file() {
         compare_catalogs(&args, context)?
     } else {
         compare_specs(&args, context)?
     };
-    let most_findings = if args.all {
-        usize::MAX
-    } else {
-        FIRST_WITNESSES
+    let most = match args.all {
+        true => usize::MAX,
+        false => FIRST_WITNESSES,
     };
-    let print = |markup: Markup| markup.print(&report::blocks(markup, &comparison, most_findings));
-    match args.format {
-        Format::Text => print(Markup::Terminal)?,
-        Format::Markdown => print(Markup::Markdown)?,
-        Format::Json => output::print_data(&output::json_pretty(&comparison)?)?,
-    }
+    (args.format).print(&comparison, |it| report::blocks(it, &comparison, most))?;
     let fails_from = args.fail_on.map(|sort| match sort {
         FailOn::Stricter => Impact::Breaking,
         FailOn::Behavior => Impact::Compatible,
         FailOn::Any => Impact::Editorial,
     });
     Ok(match fails_from {
-        Some(least) if comparison.known_impact >= least => Verdict::Fails,
+        Some(least) if comparison.known_impact >= least => Exit::Fails,
         Some(_) if comparison.impact == Impact::Unknown => {
             output::error(
                 "`--fail-on` has no verdict, as a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`",
             );
-            Verdict::Undone
+            Exit::Undone
         }
-        _ => Verdict::Fine,
+        _ => Exit::Fine,
     })
 }
 

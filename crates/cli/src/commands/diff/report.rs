@@ -9,13 +9,9 @@ use crate::output::{BOLD, DIM, GREEN, RED, YELLOW};
 
 pub(super) fn blocks(markup: Markup, comparison: &Comparison, most_findings: usize) -> Vec<String> {
     let summary = comparison.summary();
-    let width = summary.iter().map(|(topic, _)| topic.len()).max();
+    let width = summary.iter().map(|it| it.0.len()).fold(0, usize::max);
     let topic = |(topic, text): &(&str, String)| match markup {
-        Terminal => format!(
-            "  {topic:0$}  {1}\n",
-            width.unwrap_or(0),
-            markup.plain(text)
-        ),
+        Terminal => format!("  {topic:width$}  {}\n", markup.plain(text)),
         Markdown => format!("- {topic}: {}\n", markup.plain(text)),
     };
     let remark = |text: &String| markup.paragraph(DIM, &markup.plain(text));
@@ -88,12 +84,6 @@ fn segment(markup: Markup, segment: &Segment) -> String {
         // Unlike `~~`, tags work next to any punctuation.
         (Markdown, Mark::Removed) => format!("<del>{}</del>", markup.plain(text)),
         (Markdown, Mark::Added) => format!("<ins>{}</ins>", markup.plain(text)),
-        (Markdown, Mark::Plain) if text.trim().is_empty() => " ".into(),
-        // Escaping drops the spaces around a text.
-        (Markdown, Mark::Plain) => {
-            let space = |is_there| if is_there { " " } else { "" };
-            let (before, after) = (space(text.starts_with(' ')), space(text.ends_with(' ')));
-            format!("{before}{}{after}", markup.plain(text))
-        }
+        (Markdown, Mark::Plain) => markdown::inline(text),
     }
 }
