@@ -8,6 +8,8 @@ use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Side};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::text::shortened;
+
 /// The folder of view and merge cases.
 pub(crate) const VIEW_CASES: &str = "view-fixtures";
 
@@ -48,7 +50,7 @@ pub enum Operation {
         /// The kind of declaration.
         kind: String,
         /// The one declaration; `None` for the whole list.
-        identifier: Option<String>,
+        id: Option<String>,
     },
 }
 
@@ -118,16 +120,13 @@ impl Reader<'_> {
         }
         let full = format!("{folder}/{rest}");
         let source = self.spec.files.source(full.trim_start_matches("./"));
-        source.map_err(|error| self.error(member, &error).caused_by(error.cause))
+        source.map_err(|error| self.error(member, &error).in_category(error.category))
     }
 
     fn view_case(self) -> Result<Case, Diagnostic> {
         let file: ViewFile = self.source.parse_json()?;
-        let operation = match (
-            file.operation.as_str(),
-            file.protocol_version,
-            file.inputs.len(),
-        ) {
+        let inputs = file.inputs.len();
+        let operation = match (file.operation.as_str(), file.protocol_version, inputs) {
             ("view", Some(version), 1) => Ok(Operation::View { version }),
             ("merge", None, 1..) => Ok(Operation::Merge),
             ("view", ..) => Err("a view needs a `protocolVersion` and exactly one input"),
@@ -177,7 +176,7 @@ impl Reader<'_> {
                 kind: mcprules_views::check_kind(&self.spec.shape, &self.spec.types, &file.kind)
                     .map(|()| file.kind)
                     .map_err(|error| self.error("kind", error))?,
-                identifier: file.identifier,
+                id: file.identifier,
             },
             inputs: vec![input],
             expected,
@@ -272,24 +271,16 @@ impl Case {
     }
 
     fn perform(&self, validator: &Validator) -> Result<Value, Error> {
-        Ok(match (&self.operation, &self.inputs[..]) {
-            (Operation::Merge, inputs) => mcprules_views::merge(validator, inputs)?.result,
-            (Operation::View { version }, [input]) => {
-                mcprules_views::view(validator, input, version)?.result
+        let no_input = || Diagnostic::new(&self.source.name, "the case has no input");
+        let input = self.inputs.first().ok_or_else(no_input)?;
+        Ok(match &self.operation {
+            Operation::Merge => mcprules_views::merge(validator, &self.inputs)?.result,
+            Operation::View { version } => mcprules_views::view(validator, input, version)?.result,
+            Operation::Project { version, kind, id } => {
+                let output =
+                    mcprules_views::project(validator, input, version, kind, id.as_deref());
+                output?.result.to_value()
             }
-            (
-                Operation::Project {
-                    version,
-                    kind,
-                    identifier,
-                },
-                [input],
-            ) => {
-                let identifier = identifier.as_deref();
-                let output = mcprules_views::project(validator, input, version, kind, identifier)?;
-                output.result.to_value()
-            }
-            _ => return Err(Diagnostic::new(&self.source.name, "expected one input").into()),
         })
     }
 
@@ -300,11 +291,11 @@ impl Case {
         expected: &Value,
         actual: &Value,
     ) -> Result<Option<String>, Diagnostic> {
-        let mut pair = [expected.clone(), actual.clone()];
+        let (mut expected, mut actual) = (expected.clone(), actual.clone());
         let difference = if let Operation::Project { .. } = self.operation {
-            mcprules_views::exact_difference(expected, actual)
+            mcprules_views::exact_difference(&expected, &actual)
         } else {
-            let report = validator.validate_value(expected);
+            let report = validator.validate_value(&expected);
             let report = report.map_err(|error| Diagnostic::new(&self.source.name, error))?;
             if let Some(error) = report.errors().next() {
                 let (rule, path) = (&error.rule, &error.path);
@@ -315,18 +306,15 @@ impl Case {
             let shape = validator.shape()?;
             // A merge is free to keep or drop the components that nothing refers to.
             if self.operation == Operation::Merge {
-                pair.iter_mut()
-                    .for_each(|it| mcprules_views::prune(shape, it));
+                mcprules_views::prune(shape, &mut expected);
+                mcprules_views::prune(shape, &mut actual);
             }
-            mcprules_views::difference(shape, &pair[0], &pair[1])
+            mcprules_views::difference(shape, &expected, &actual)
         };
         Ok(difference.map(|difference| {
             let path = difference.path();
-            let [expected, actual] = &pair;
-            let (expected, actual) = (
-                brief(expected.at(&difference.left)),
-                brief(actual.at(&difference.right)),
-            );
+            let expected = brief(expected.at(&difference.left));
+            let actual = brief(actual.at(&difference.right));
             match difference.only_in {
                 None => format!("expected {expected} at `{path}`, but got {actual}"),
                 Some(Side::Right) => format!("the result has an unexpected {actual} at `{path}`"),
@@ -346,12 +334,17 @@ fn explain(failure: &Failure) -> String {
 }
 
 fn brief(value: Option<&Value>) -> String {
-    const LONGEST: usize = 80;
-    let mut json = value.map(Value::to_string).unwrap_or_default();
-    if json.len() > LONGEST {
-        json.replace_range(json.floor_char_boundary(LONGEST).., "…");
+    shortened(&value.map(Value::to_string).unwrap_or_default(), 80)
+}
+
+impl Operation {
+    /// The protocol version that it is for. A merge has none.
+    pub fn version(&self) -> Option<&str> {
+        match self {
+            Self::View { version } | Self::Project { version, .. } => Some(version),
+            Self::Merge => None,
+        }
     }
-    json
 }
 
 impl fmt::Display for Operation {
@@ -359,12 +352,8 @@ impl fmt::Display for Operation {
         match self {
             Self::View { version } => write!(f, "view for MCP {version}"),
             Self::Merge => f.write_str("merge"),
-            Self::Project {
-                version,
-                kind,
-                identifier,
-            } => {
-                let which = identifier.as_deref().unwrap_or("list");
+            Self::Project { version, kind, id } => {
+                let which = id.as_deref().unwrap_or("list");
                 write!(f, "projection of the {kind} {which} for MCP {version}")
             }
         }

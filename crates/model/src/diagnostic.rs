@@ -40,12 +40,12 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// Whether the file is to blame.
     #[serde(skip)]
-    pub cause: Cause,
+    pub category: Category,
 }
 
-/// Why there is a diagnostic.
+/// What sort of trouble a diagnostic tells of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum Category {
     /// The file is missing, or something in it is wrong.
     Faulty,
     /// It couldn't be read, or is past a limit.
@@ -83,13 +83,13 @@ impl Diagnostic {
             help: None,
             note: None,
             labels: Vec::new(),
-            cause: Cause::Faulty,
+            category: Category::Faulty,
         }
     }
 
-    /// This diagnostic, with another cause.
-    pub fn caused_by(self, cause: Cause) -> Self {
-        Self { cause, ..self }
+    /// This diagnostic, in another category.
+    pub fn in_category(self, category: Category) -> Self {
+        Self { category, ..self }
     }
 
     /// This diagnostic, about a rule.
@@ -188,7 +188,7 @@ impl Source {
         let label = self.label(&self.lines(), error.span, "");
         let diagnostic = Diagnostic::new(&self.name, error.message).labeled(label);
         match error.past_limit {
-            true => diagnostic.caused_by(Cause::Unreadable),
+            true => diagnostic.in_category(Category::Unreadable),
             false => diagnostic,
         }
     }

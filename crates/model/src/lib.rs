@@ -41,7 +41,7 @@ mod words;
 
 pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};
 pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax, resolves_to_string};
-pub use diagnostic::{Cause, Diagnostic, Label};
+pub use diagnostic::{Category, Diagnostic, Label};
 pub use entries::Named;
 pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,

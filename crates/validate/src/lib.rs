@@ -42,8 +42,9 @@ mod versions;
 mod wording;
 
 use mcprules_model::{
-    Cause, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, McpTypes, Path, RepeatedName,
-    Report, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value, max_findings,
+    Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, McpTypes, Path,
+    RepeatedName, Report, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
+    max_findings,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
@@ -61,7 +62,7 @@ use versions::{MAX_VERSIONS, Versions};
 
 /// The error of a document that is past one of the limits, and so has no verdict.
 fn past_limit(message: String) -> Diagnostic {
-    Diagnostic::new("", message).caused_by(Cause::Unreadable)
+    Diagnostic::new("", message).in_category(Category::Unreadable)
 }
 
 fn too_many_findings(limit: usize) -> Diagnostic {
@@ -98,7 +99,7 @@ impl Validator {
             unshaped_error: (spec.unshaped.first()).map(|it| {
                 spec.files
                     .error_in(&spec.layout.schema, it.error())
-                    .caused_by(Cause::NotChecked)
+                    .in_category(Category::NotChecked)
             }),
             tracing: false,
         })

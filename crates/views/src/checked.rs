@@ -2,7 +2,7 @@
 
 use mcprules_model::text::listed;
 use mcprules_model::{
-    Cause, Diagnostic, MAX_FINDINGS, MAX_VALUES, Path, Report, SCOPE, Source, Value,
+    Category, Diagnostic, MAX_FINDINGS, MAX_VALUES, Path, Report, SCOPE, Source, Value,
 };
 use mcprules_validate::Validator;
 use rayon::prelude::*;
@@ -57,7 +57,7 @@ pub(crate) fn read(
                 let cause =
                     format!("the inputs together have more than the limit of {limit} {noun}");
                 return Err(Diagnostic::new(&source.name, cause)
-                    .caused_by(Cause::Unreadable)
+                    .in_category(Category::Unreadable)
                     .into());
             }
         }
@@ -80,7 +80,7 @@ fn count_values(value: &Value) -> usize {
 
 fn require_verdict(report: &Report, name: &str) -> Result<(), Diagnostic> {
     match report.no_verdict() {
-        Some(cause) => Err(Diagnostic::new(name, cause).caused_by(Cause::NotChecked)),
+        Some(cause) => Err(Diagnostic::new(name, cause).in_category(Category::NotChecked)),
         None => Ok(()),
     }
 }

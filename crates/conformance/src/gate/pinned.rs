@@ -3,25 +3,25 @@
 use std::collections::{BTreeSet, HashMap};
 
 use mcprules_model::text::counted;
-use mcprules_model::{Cause, Diagnostic, Spec, Step};
+use mcprules_model::{Category, Diagnostic, Spec, Step};
 
 use super::fault::FaultKind;
 use super::verdict::Verdict;
+use crate::Result;
 use crate::pins::{FOLDER, MANIFEST, Manifest, sha256};
 use crate::records::Record;
 
 /// How many lines each pinned file has, if it is there.
 type Lengths = HashMap<String, Option<usize>>;
 
-pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
-    let mut found = Verdict::default();
+pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<()> {
     let mut lengths = None;
     let has_manifest = spec.files.exists(MANIFEST);
     match Manifest::of(spec) {
-        Ok(Some(manifest)) => lengths = Some(check_digests(spec, manifest, &mut found.faults)?),
+        Ok(Some(manifest)) => lengths = Some(check_digests(spec, manifest, &mut verdict.faults)?),
         Ok(None) => {}
-        Err(error) if error.cause == Cause::Unreadable => return Err(error),
-        Err(error) => found.faults.push(FaultKind::Digest.of(error)),
+        Err(error) if error.category == Category::Unreadable => return Err(error),
+        Err(error) => verdict.faults.push(FaultKind::Digest.of(error)),
     }
     let (manifest, mut unchecked_ranges) = (spec.files.display(MANIFEST), 0);
     for &record in records.iter().filter(|record| record.rule.is_active()) {
@@ -48,7 +48,7 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnost
                 }
             };
             let message = format!("`{location}` is cited, but {cause}");
-            (found.faults).push(FaultKind::Location.at_field(record, &field, message));
+            (verdict.faults).push(FaultKind::Location.at_field(record, &field, message));
         }
     }
     let ranges = counted(unchecked_ranges, "cited line range");
@@ -56,22 +56,18 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnost
     let absent: BTreeSet<&str> = absent.map(|(file, _)| &**file).collect();
     if !absent.is_empty() {
         let files = Vec::from_iter(absent).join(", ");
-        (found.not_checked).push(format!(
+        (verdict.not_checked).push(format!(
             "the digests and {ranges} of MCP schemas that aren't there: {files}"
         ));
     } else if unchecked_ranges > 0 {
-        (found.not_checked).push(format!(
+        (verdict.not_checked).push(format!(
             "digests and {ranges}: the spec has no manifest of MCP schemas"
         ));
     }
-    Ok(found)
+    Ok(())
 }
 
-fn check_digests(
-    spec: &Spec,
-    manifest: Manifest,
-    faults: &mut Vec<Diagnostic>,
-) -> Result<Lengths, Diagnostic> {
+fn check_digests(spec: &Spec, manifest: Manifest, faults: &mut Vec<Diagnostic>) -> Result<Lengths> {
     let mut lengths = Lengths::new();
     for (index, pin) in manifest.files.into_iter().enumerate() {
         let path = format!("{FOLDER}{}", pin.path);

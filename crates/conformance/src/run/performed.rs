@@ -1,6 +1,6 @@
 //! Runs one view, merge or projection case.
 
-use mcprules_model::{Cause, Diagnostic, Spec};
+use mcprules_model::{Category, Diagnostic, Spec};
 use mcprules_validate::Validator;
 use mcprules_views::Failure;
 
@@ -24,13 +24,15 @@ pub struct Performed {
 
 impl Performed {
     pub(super) fn new(spec: &Spec, name: &str, validator: &Validator) -> Self {
-        let unjudged = |error: Diagnostic| match error.cause {
-            Cause::NotChecked => (Status::NotChecked, Some(error)),
+        let unjudged = |error: Diagnostic| match error.category {
+            Category::NotChecked => (Status::NotChecked, Some(error)),
             _ => (Status::Unjudged, Some(error)),
         };
         let (case, mut failure) = (Case::load(spec, name), None);
         let (status, fault) = match case.as_ref().map(|case| (case, case.run(validator))) {
-            Err(error) if error.cause == Cause::Faulty => (Status::Wrong, Some(error.clone())),
+            Err(error) if error.category == Category::Faulty => {
+                (Status::Wrong, Some(error.clone()))
+            }
             Err(error) => unjudged(error.clone()),
             Ok((_, Err(error))) => unjudged(error),
             Ok((case, Ok(ending))) => {

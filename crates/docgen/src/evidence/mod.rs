@@ -9,7 +9,7 @@ mod proof;
 use mcprules_conformance::citations::{self, Objection};
 use mcprules_conformance::external::External;
 use mcprules_conformance::run::{Engine, Run, Suite};
-use mcprules_model::{Cause, Citation, Diagnostic, Outcome, Path, Rule, Spec};
+use mcprules_model::{Category, Citation, Diagnostic, Outcome, Path, Rule, Spec};
 use rayon::prelude::*;
 
 use crate::site::BuildError;
@@ -30,7 +30,7 @@ impl<'a> Evidence<'a> {
         let run = &Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
         let of_rule = |rule: &'a Rule| -> Vec<_> {
             let citations = rule.fixtures.par_iter();
-            citations.map(|cited| example(run, rule, cited)).collect()
+            citations.map(|cited| show(run, rule, cited)).collect()
         };
         let made: Vec<_> = spec.rules.par_iter().map(of_rule).collect();
         let (mut examples, mut untrue) = (Vec::new(), Vec::new());
@@ -52,7 +52,7 @@ impl<'a> Evidence<'a> {
         if !untrue.is_empty() {
             return Err(BuildError::Examples(spec.files.place(untrue)?));
         }
-        let proofs = Proofs::find(run, &examples)?;
+        let proofs = proof::find(run, &examples)?;
         (spec.rules.par_iter().zip(&mut examples))
             .for_each(|(rule, shown)| fix::add(run, rule, shown));
         Ok(Self { examples, proofs })
@@ -60,22 +60,21 @@ impl<'a> Evidence<'a> {
 }
 
 /// Only what the fixture and case folders hold is ever put on a page.
-fn example<'a>(run: &Run, rule: &Rule, citation: &'a Citation) -> Result<Example<'a>, Objection> {
+fn show<'a>(run: &Run, rule: &Rule, citation: &'a Citation) -> Result<Example<'a>, Objection> {
     let cited = citations::find(run, citation)?;
     let is_executed = match citations::judge(run, rule, citation) {
         _ if citations::lacks_check(run, rule, citation) => false,
         // An operation refuses a document for which any rule lacks a check.
-        Err(Objection::Unjudged(error)) if error.cause == Cause::NotChecked => false,
+        Err(Objection::Unjudged(error)) if error.category == Category::NotChecked => false,
         judgment => judgment.map(|()| true)?,
     };
     match cited {
         citations::Target::Fixture(fixture, report) => {
-            let report = is_executed.then_some(report);
-            document::example(rule, citation, fixture, report)
+            document::show(rule, citation, fixture, is_executed.then_some(report))
         }
         citations::Target::Case(performed, case) => {
             let failure = performed.failure.as_ref().filter(|_| is_executed);
-            operation::example(citation, case, failure, is_executed)
+            operation::show(citation, case, failure, is_executed)
         }
     }
 }

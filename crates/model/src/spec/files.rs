@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::entry::Entry;
 use super::git::Revision;
 use super::store::{Store, join, outside, with_slashes};
-use crate::{Cause, Diagnostic, Source};
+use crate::{Category, Diagnostic, Source};
 
 /// Links can lead to one folder by more ways than could ever be walked.
 const MAX_FOLDERS: usize = 10_000;
@@ -170,7 +170,7 @@ impl Files {
     fn unreadable(&self, path: &str, error: io::Error) -> Diagnostic {
         match error.kind() {
             ErrorKind::NotFound => self.error(path, "no such file"),
-            _ => self.error(path, error).caused_by(Cause::Unreadable),
+            _ => self.error(path, error).in_category(Category::Unreadable),
         }
     }
 
