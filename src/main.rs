@@ -4,5 +4,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    mcprules_cli::main(mcprules::builtin)
+    mcprules_cli::run(std::env::args_os(), mcprules::builtin)
 }

@@ -78,11 +78,6 @@ enum Command {
     },
 }
 
-/// Runs the command that this process was started with.
-pub fn main(builtin: fn() -> Spec) -> ExitCode {
-    run(std::env::args_os(), builtin)
-}
-
 /// Runs a command line, whose first word is the program's name.
 pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: fn() -> Spec) -> ExitCode {
     // If the program has set up its own threads, those are used.

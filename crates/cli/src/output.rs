@@ -48,11 +48,8 @@ pub(crate) fn print(text: &str) -> Result<()> {
 
 /// Prints text exactly as it is. A closed pipe is no error: the reader has all that it wants.
 pub(crate) fn print_data(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("standard output can't be written"),
     }
@@ -71,28 +68,24 @@ pub(crate) fn error(message: impl Display) {
 
 /// Mentions something on standard error, in one line.
 pub(crate) fn note(message: impl Display) {
-    let message = message.to_string();
-    eprint(&format!(
-        "{YELLOW}note{YELLOW:#}: {}\n",
-        printable(&message)
-    ));
+    eprint(&labeled(YELLOW, "note", message));
 }
 
 /// A message as one line, behind its severity.
 pub(crate) fn remark(severity: Severity, message: impl Display) -> String {
-    let (style, message) = (style_of(severity), message.to_string());
-    format!("{style}{severity}{style:#}: {}\n", printable(&message))
+    labeled(style_of(severity), severity, message)
+}
+
+fn labeled(style: Style, label: impl Display, text: impl Display) -> String {
+    format!(
+        "{style}{label}{style:#}: {}\n",
+        printable(&text.to_string())
+    )
 }
 
 /// A value as compact JSON. Controls that JSON could leave raw are escaped too.
 pub(crate) fn json(value: &impl serde::Serialize) -> Result<String> {
     Ok(escape_controls(serde_json::to_string(value)?))
-}
-
-/// An object as [`json`] without its braces, so that a long last member can follow in pieces.
-pub(crate) fn json_members(object: &impl serde::Serialize) -> Result<String> {
-    let object = json(object)?;
-    Ok(object[1..object.len() - 1].into())
 }
 
 /// A value as indented JSON, escaped like [`json`].

@@ -41,11 +41,9 @@ pub enum Target<'a> {
 pub fn find<'a>(run: &'a Run, citation: &Citation) -> Result<Target<'a>, Objection> {
     let name = &citation.path;
     if let Some(performed) = run.operation(name) {
-        if performed.case.is_none() {
-            passed(performed)?;
-        }
-        if let Some(case) = &performed.case {
-            return Ok(Target::Case(performed, case));
+        match &performed.case {
+            Some(case) => return Ok(Target::Case(performed, case)),
+            None => passed(performed)?,
         }
     }
     if let Some((_, error)) = run.unreadable.iter().find(|(other, _)| other == name) {

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use mcprules_model::{Diagnostic, Enforcement, Kind, ResultStatus, Rule, Spec};
+use mcprules_model::{Diagnostic, Enforcement, Kind, Report, ResultStatus, Rule, Spec};
 use mcprules_validate::SERIALIZATION;
 use serde::Serialize;
 
-use crate::cases::Operation;
 use crate::mutation::cells::can_report;
 use crate::run::{Engine, Performed, Run, Status, Suite, Validated};
 
@@ -36,16 +35,19 @@ pub struct Cell {
     pub passes: Vec<String>,
 }
 
-/// One fixture or case in which a rule was at work.
-pub(crate) struct Hit<'a> {
-    pub name: &'a str,
-    pub suite: Suite,
+/// A rule at work in a fixture or case.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit<'a> {
+    /// The rule's ID.
+    pub rule: &'a str,
+    /// The protocol version that it ran for.
     pub version: Option<&'a str>,
+    /// Whether it reported anything.
     pub fires: bool,
 }
 
-/// The hits of each rule, by its ID.
-pub(crate) struct Hits<'a>(HashMap<&'a str, Vec<Hit<'a>>>);
+/// The hits of each rule, by its ID, each with the name of its fixture or case.
+pub(crate) struct Hits<'a>(HashMap<&'a str, Vec<(&'a str, Hit<'a>)>>);
 
 /// Runs a spec's fixtures and cases. Fails if one of them can't be run.
 pub fn run(spec: &Spec) -> Result<Run<'_>, Diagnostic> {
@@ -61,8 +63,8 @@ pub fn rules(run: &Run) -> Vec<RuleCoverage> {
     let hits = Hits::new(run);
     let cell = |rule: &Rule, version: Option<&str>| {
         let names = |fires| -> Vec<String> {
-            let all = hits.of(rule, version).filter(|hit| hit.fires == fires);
-            all.map(|hit| hit.name.into()).collect()
+            let all = hits.of(rule, version).filter(|(_, it)| it.fires == fires);
+            all.map(|&(name, _)| name.into()).collect()
         };
         let (fires, passes) = (names(true), names(false));
         let applies = version.is_none_or(|version| rule.applies_to(version));
@@ -86,62 +88,63 @@ pub fn rules(run: &Run) -> Vec<RuleCoverage> {
     active.map(cover).collect()
 }
 
-/// A rule, the protocol version that it ran for, and whether it fired.
-type Outcome<'a> = (&'a str, Option<&'a str>, bool);
+impl<'a> Hit<'a> {
+    /// A hit of a rule for a version, or for none.
+    pub fn new(rule: &'a str, version: Option<&'a str>, fires: bool) -> Self {
+        Self {
+            rule,
+            version,
+            fires,
+        }
+    }
+
+    /// The rules that ran in a report, for each version.
+    pub fn all(report: &'a Report) -> impl Iterator<Item = Self> {
+        report.results.iter().filter_map(|result| {
+            let fires = matches!(result.status, ResultStatus::Failed | ResultStatus::Warning);
+            let hit = Self::new(&result.rule, result.protocol_version.as_deref(), fires);
+            (fires || result.status == ResultStatus::Passed).then_some(hit)
+        })
+    }
+}
 
 impl<'a> Hits<'a> {
     pub fn new(run: &'a Run) -> Self {
-        let documents = (run.documents.iter()).map(|it| (&it.name, it.suite, in_document(it)));
-        let case = |it: &'a Performed| (&it.name, Suite::Operations, in_case(it, run.spec));
-        let mut hits = HashMap::<_, Vec<_>>::new();
-        for (name, suite, outcomes) in documents.chain(run.operations.iter().map(case)) {
-            for (rule, version, fires) in outcomes {
-                hits.entry(rule).or_default().push(Hit {
-                    name,
-                    suite,
-                    version,
-                    fires,
-                });
+        let documents = (run.documents.iter()).map(|it| (&*it.name, in_document(it)));
+        let cases = (run.operations.iter()).map(|it| (&*it.name, in_case(it, run.spec)));
+        let mut by_rule = HashMap::<_, Vec<_>>::new();
+        for (name, hits) in documents.chain(cases) {
+            for hit in hits {
+                by_rule.entry(hit.rule).or_default().push((name, hit));
             }
         }
-        Self(hits)
+        Self(by_rule)
     }
 
     /// A rule's hits for one version, or for any.
-    pub fn of(&self, rule: &Rule, version: Option<&str>) -> impl Iterator<Item = &Hit<'a>> {
+    pub fn of(&self, rule: &Rule, version: Option<&str>) -> impl Iterator<Item = &(&str, Hit<'_>)> {
         let all = self.0.get(&*rule.id).into_iter().flatten();
-        all.filter(move |hit| version.is_none() || hit.version == version)
+        all.filter(move |(_, hit)| version.is_none() || hit.version == version)
     }
 }
 
 /// A decoding case that doesn't end as its folder says shows nothing.
-fn in_document(fixture: &Validated) -> Vec<Outcome<'_>> {
+fn in_document(fixture: &Validated) -> Vec<Hit<'_>> {
     if fixture.suite == Suite::Serialization {
         let is_rejected = fixture.document.decoded.is_err();
         let is_right = is_rejected == fixture.name.contains("/expected-invalid/");
-        return Vec::from_iter(is_right.then_some((SERIALIZATION, None, is_rejected)));
+        return Vec::from_iter(is_right.then(|| Hit::new(SERIALIZATION, None, is_rejected)));
     }
     let is_malformed = fixture.findings().iter().any(|it| it.rule == SERIALIZATION);
-    let mut outcomes = Vec::from_iter(is_malformed.then_some((SERIALIZATION, None, true)));
-    for result in fixture.answer.iter().flat_map(|report| &report.results) {
-        let fires = match result.status {
-            ResultStatus::Failed | ResultStatus::Warning => true,
-            ResultStatus::Passed => false,
-            _ => continue,
-        };
-        outcomes.push((&result.rule, result.protocol_version.as_deref(), fires));
-    }
-    outcomes
+    let malformed = is_malformed.then(|| Hit::new(SERIALIZATION, None, true));
+    let checked = fixture.answer.iter().flat_map(Hit::all);
+    malformed.into_iter().chain(checked).collect()
 }
 
 /// Nor does a view, merge or projection case that doesn't pass.
-fn in_case<'a>(performed: &'a Performed, spec: &'a Spec) -> Vec<Outcome<'a>> {
+fn in_case<'a>(performed: &'a Performed, spec: &'a Spec) -> Vec<Hit<'a>> {
     let (Some(case), Status::Passed) = (&performed.case, performed.status) else {
         return Vec::new();
-    };
-    let version = match &case.operation {
-        Operation::View { version } | Operation::Project { version, .. } => Some(&**version),
-        Operation::Merge => None,
     };
     let shown = spec.rules.iter().filter(|rule| match rule.kind {
         // Only its record can tell which cases have something for a preservation rule to keep.
@@ -149,7 +152,6 @@ fn in_case<'a>(performed: &'a Performed, spec: &'a Spec) -> Vec<Outcome<'a>> {
         _ => rule.enforcement == Enforcement::External,
     });
     let shown = shown.filter(|rule| case.can_show(rule).is_ok());
-    shown
-        .map(|it| (&*it.id, version, !case.succeeds()))
-        .collect()
+    let hit = |rule: &'a Rule| Hit::new(&rule.id, case.operation.version(), !case.succeeds());
+    shown.map(hit).collect()
 }

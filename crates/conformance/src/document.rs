@@ -60,10 +60,11 @@ pub struct NoReport {
 }
 
 /// How a fixture, case or example went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     /// As expected.
+    #[default]
     Passed,
     /// It has a result, and not the right one, or one that isn't in the result format.
     Wrong,

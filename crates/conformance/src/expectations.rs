@@ -88,14 +88,11 @@ impl Expectation {
 
     /// The errors, then the warnings.
     pub fn by_severity(&self) -> [(Severity, &Expected); 2] {
-        [
-            (Severity::Error, &self.errors),
-            (Severity::Warning, &self.warnings),
-        ]
+        [Severity::Error, Severity::Warning].map(|it| (it, self.rules(it)))
     }
 
     /// The rules that report one severity.
-    pub fn of_severity(&self, severity: Severity) -> &Expected {
+    pub fn rules(&self, severity: Severity) -> &Expected {
         match severity {
             Severity::Error => &self.errors,
             Severity::Warning => &self.warnings,
@@ -106,7 +103,7 @@ impl Expectation {
     pub fn without(&self, other: &Self) -> Vec<Mismatch> {
         let mut mismatches = Vec::new();
         for (severity, ours) in self.by_severity() {
-            let theirs = other.of_severity(severity);
+            let theirs = other.rules(severity);
             for (rule, locations) in &ours.0 {
                 let at = |location: Option<&String>| Mismatch {
                     rule: rule.clone(),

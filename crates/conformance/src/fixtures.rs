@@ -19,10 +19,11 @@ const OPERATIONS: [&str; 2] = [PROJECTION_CASES, VIEW_CASES];
 const DECODINGS: [&str; 3] = ["equivalent", "expected-invalid", "expected-valid"];
 
 /// The sorts of things that are run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Suite {
     /// Validation fixtures.
+    #[default]
     Fixtures,
     /// Decoding cases.
     Serialization,
@@ -99,7 +100,7 @@ impl Folder {
 
 /// The content of a spec's fixture and case folders. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Listing {
+pub struct Inventory {
     /// The validation fixtures.
     pub fixtures: Vec<String>,
     /// The decoding cases.
@@ -119,29 +120,30 @@ pub fn folders(spec: &Spec) -> impl Iterator<Item = String> {
 }
 
 /// Lists a spec's fixtures and cases.
-pub fn list(spec: &Spec) -> Result<Listing, Diagnostic> {
-    let mut listing = Listing::default();
+pub fn list(spec: &Spec) -> Result<Inventory, Diagnostic> {
+    let mut inventory = Inventory::default();
     for folder in Folder::ALL {
-        let documents = listing.documents(spec, folder.name(), |_| false)?;
-        listing.fixtures.extend(documents);
+        let documents = inventory.documents(spec, folder.name(), |_| false)?;
+        inventory.fixtures.extend(documents);
     }
     for folder in DECODINGS {
-        let documents = listing.documents(spec, &format!("{SERIALIZATION}/{folder}"), |_| false)?;
-        listing.serialization.extend(documents);
+        let documents =
+            inventory.documents(spec, &format!("{SERIALIZATION}/{folder}"), |_| false)?;
+        inventory.serialization.extend(documents);
     }
     let belongs = |name: &str| is_readme(name) || DECODINGS.contains(&name.trim_end_matches('/'));
-    let loose = listing.documents(spec, SERIALIZATION, belongs)?;
-    (listing.strays).extend(loose.iter().map(|name| spec.fixture_path(name)));
+    let loose = inventory.documents(spec, SERIALIZATION, belongs)?;
+    (inventory.strays).extend(loose.iter().map(|name| spec.fixture_path(name)));
     for folder in OPERATIONS {
         let belongs = |name: &str| is_readme(name) || name.ends_with('/');
-        let documents = listing.documents(spec, folder, belongs)?;
-        listing.operations.extend(documents);
+        let documents = inventory.documents(spec, folder, belongs)?;
+        inventory.operations.extend(documents);
     }
-    listing.look_around(spec)?;
-    Ok(listing)
+    inventory.look_around(spec)?;
+    Ok(inventory)
 }
 
-impl Listing {
+impl Inventory {
     /// The documents in a folder. Anything else is a stray, unless it `belongs` there.
     fn documents(
         &mut self,

@@ -33,3 +33,7 @@ mod records;
 pub mod run;
 #[doc(hidden)]
 pub mod sections;
+#[doc(hidden)]
+pub mod text;
+
+type Result<T, E = mcprules_model::Diagnostic> = std::result::Result<T, E>;

@@ -1,6 +1,8 @@
 //! Puts text from a user's files into Markdown so that it stays text.
 
-use mcprules_model::text::{is_unprintable, printable};
+use mcprules_model::text::printable;
+
+use crate::text::code_spans;
 
 /// Plain text on one line, safe in a paragraph, a heading, a list item or a table cell.
 pub fn escape(text: &str) -> String {
@@ -50,14 +52,8 @@ pub fn code_cell(text: &str) -> String {
 /// A message in which backticks mark code, as ours do: the code stays code, and the rest is
 /// escaped. It is safe in a table cell only if it has no `|`.
 pub fn message(text: &str) -> String {
-    if text.matches('`').count() % 2 == 1 || text.contains("``") {
-        return escape(text);
-    }
-    let part = |(index, part): (usize, &str)| match index % 2 {
-        1 => code(part),
-        _ => inline(part),
-    };
-    text.trim().split('`').enumerate().map(part).collect()
+    let part = |(part, is_code)| if is_code { code(part) } else { inline(part) };
+    code_spans(text.trim()).map(part).collect()
 }
 
 /// A fenced code block that its content can't close. It ends in a line break.
@@ -65,14 +61,8 @@ pub fn fence(language: &str, text: &str) -> String {
     let ticks = "`".repeat((longest_run_of_ticks(text) + 1).max(3));
     let mut block = format!("{ticks}{language}\n");
     for line in text.lines() {
-        for character in line.chars() {
-            if character != '\t' && is_unprintable(character) {
-                block.extend(character.escape_default());
-            } else {
-                block.push(character);
-            }
-        }
-        block.push('\n');
+        let between_tabs: Vec<_> = line.split('\t').map(printable).collect();
+        block += &(between_tabs.join("\t") + "\n");
     }
     block + &ticks + "\n"
 }

@@ -31,19 +31,14 @@ impl<'a> Record<'a> {
     /// The path in the file of a field such as `sources/0/tier`.
     pub fn path(&self, field: &str) -> Path {
         let step = |name: &str| name.parse().map_or_else(|_| name.into(), Step::Index);
-        let record = ["rules".into(), Step::Index(self.index)];
-        record
-            .into_iter()
-            .chain(field.split('/').map(step))
-            .collect()
+        let record = Path::from_iter(["rules"]).join(self.index);
+        (record.0.into_iter().chain(field.split('/').map(step))).collect()
     }
 
     /// Each `specification` location, with its field.
     pub fn requirements(self) -> impl Iterator<Item = (String, &'a str)> {
-        locations(
-            "specification",
-            self.rule.specification.iter().map(|s| &s.locations),
-        )
+        let groups = self.rule.specification.iter();
+        locations("specification", groups.map(|it| &it.locations))
     }
 
     /// Each `sources` location, with its field.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mcprules_model::{Owners, Rule};
 use mcprules_validate::DOCUMENT_SCHEMA;
 
-use crate::matching::{Features, Renames, find_renames};
+use crate::matching::{Features, Renames, find_renames, renamed};
 use crate::sides::Sides;
 
 /// One rule on both sides. At least one side has it.
@@ -36,21 +36,15 @@ pub(crate) fn pair_rules<'a>(rules: Sides<&'a [Rule]>) -> Vec<RulePair<'a>> {
     let mut former_ids = BTreeMap::new();
     // A retired record that is dropped as its successor arrives isn't renamed to it.
     for active in [true, false] {
-        let unmatched = Sides::from_fn(|side| {
-            let own = by_id[side].iter();
-            own.filter(|(id, it)| {
-                it.is_active() == active && !by_id[side.other()].contains_key(*id)
-            })
-            .map(|(id, rule)| (*id, features(rule)))
-            .collect::<Vec<_>>()
+        let renames = find_renames(&by_id, |_, it| {
+            (it.is_active() == active).then(|| features(it))
         });
-        let renames = find_renames(unmatched.old, unmatched.new);
-        former_ids.extend(renames.into_iter().map(|(old, new)| (new, old)));
+        former_ids.extend((renames.into_iter()).map(|(old, new)| (new.to_owned(), old.to_owned())));
     }
     let Sides { mut old, new } = by_id;
     let mut pairs = Vec::new();
     for (id, rule) in new {
-        let former = old.remove(former_ids.get(id).unwrap_or(&id));
+        let former = old.remove(&*renamed(id, &former_ids));
         pairs.extend(RulePair::new(former, Some(rule)));
     }
     pairs.extend(old.values().filter_map(|it| RulePair::new(Some(it), None)));

@@ -8,7 +8,7 @@ use mcprules_model::{APPLIES, Enforcement, Finding};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Behavior, Cause, CauseKind, Change, Example, Extent, RecordEdit};
-use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RecordChange, RuleChange, Witness};
+use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RuleChange, Witness};
 use crate::example;
 use crate::findings::Difference;
 use crate::line::text;
@@ -18,14 +18,14 @@ use crate::sides::Side;
 
 /// The changes of all rules, while the documents are run.
 pub(crate) struct Attribution {
-    rules: BTreeMap<String, Evidence>,
+    rules: BTreeMap<String, Attributed>,
     /// How many findings are kept in all.
     witnesses: usize,
 }
 
 /// What is known so far about one rule.
 #[derive(Default)]
-struct Evidence {
+struct Attributed {
     /// Its causes are only the edits of the record, until the end.
     change: RuleChange,
     /// The index of each schema edit that concerns the rule, with the direction of the findings
@@ -39,14 +39,14 @@ struct Evidence {
 
 impl Attribution {
     pub fn new(pairs: &[RulePair], global: &GlobalChanges, schema_edits: &[Edit]) -> Self {
-        let mut rules = BTreeMap::<String, Evidence>::new();
+        let mut rules = BTreeMap::<String, Attributed>::new();
         for pair in pairs {
             let change = &mut rules.entry(pair.latest.id.clone()).or_default().change;
-            change.record = record::compare(pair, global);
-            change.causes = record_causes(pair, &change.record);
+            *change = record::compare(pair, global);
+            change.causes = record_causes(pair, change);
         }
         for (index, edit) in schema_edits.iter().enumerate() {
-            (evidence(&mut rules, edit.rule).schema_edits).insert(index, Behavior::Same);
+            (entry(&mut rules, edit.rule).schema_edits).insert(index, Behavior::Same);
         }
         let witnesses = 0;
         Self { rules, witnesses }
@@ -54,7 +54,7 @@ impl Attribution {
 
     /// Counts a finding that only one side has, unless the other side just didn't look for it.
     pub fn add(&mut self, difference: &Difference, document: &Document, schema: &mut SchemaDiff) {
-        let rule = evidence(&mut self.rules, &difference.finding.rule);
+        let rule = entry(&mut self.rules, &difference.finding.rule);
         // What the record rules out would differ even if the other side had looked.
         let is_in_record = rule.blame_record(difference);
         if !difference.is_masked {
@@ -91,16 +91,16 @@ impl Attribution {
 }
 
 /// A rule's entry. Another validator may report a rule that neither catalog has.
-fn evidence<'r>(rules: &'r mut BTreeMap<String, Evidence>, id: &str) -> &'r mut Evidence {
+fn entry<'r>(rules: &'r mut BTreeMap<String, Attributed>, id: &str) -> &'r mut Attributed {
     rules.entry(id.into()).or_insert_with(|| {
-        let mut unknown = Evidence::default();
-        unknown.change.record.id = id.into();
-        unknown.change.record.title = "not in the catalog".into();
+        let mut unknown = Attributed::default();
+        unknown.change.id = id.into();
+        unknown.change.title = "not in the catalog".into();
         unknown
     })
 }
 
-impl Evidence {
+impl Attributed {
     /// Marks the edits of the record that explain a finding, and says whether any does.
     fn blame_record(&mut self, difference: &Difference) -> bool {
         let (finding, versions) = (difference.finding, &difference.versions);
@@ -154,7 +154,7 @@ impl Evidence {
         for (index, seen) in self.schema_edits {
             let Edit { rule, cause } = &schema_edits[index];
             // Only documents tell which way another rule's edit moves this rule.
-            let is_known = cause.direction != Behavior::Unknown && *rule == change.record.id;
+            let is_known = cause.direction != Behavior::Unknown && *rule == change.id;
             change.causes.push(Cause {
                 witnessed: seen != Behavior::Same,
                 direction: match seen {
@@ -187,7 +187,7 @@ fn can_explain(cause: &Cause, side: Side) -> bool {
 }
 
 /// The edits of a record that bear on behavior.
-fn record_causes(pair: &RulePair, record: &RecordChange) -> Vec<Cause> {
+fn record_causes(pair: &RulePair, record: &RuleChange) -> Vec<Cause> {
     use Behavior::{Looser, Stricter};
     use CauseKind::{Catalog, Retirement};
     let active = pair.active();

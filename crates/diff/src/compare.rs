@@ -222,26 +222,22 @@ impl Comparison {
         }
         let errors = reports.iter().flat_map(|it| it.errors());
         let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
-        let (document, rules) = (document.into(), rules.into_iter().cloned().collect());
-        match lacks_verdict {
-            true => self.undecided.push(Undecided {
-                document,
-                now_invalid,
-                rules,
-            }),
-            false => self.flips.push(Flip {
-                document,
-                now_valid: !now_invalid,
-                rules,
-            }),
-        }
+        let (list, verdict) = match lacks_verdict {
+            true => (&mut self.undecided, NewVerdict::NowInvalid(now_invalid)),
+            false => (&mut self.flips, NewVerdict::NowValid(!now_invalid)),
+        };
+        list.push(Flip {
+            document: document.into(),
+            verdict,
+            rules: rules.into_iter().cloned().collect(),
+        });
     }
 
     /// Lists the rules that changed and those whose change is `unknown`, and works out the impact.
     fn conclude(&mut self, mut rules: Vec<RuleChange>, unknown: &BTreeSet<&String>) {
-        let is_changed = |RuleChange { record, causes, .. }: &RuleChange| {
-            let is_same_rule = record.change == Change::Kept && record.renamed_from.is_none();
-            !(is_same_rule && record.edits.is_empty() && causes.is_empty())
+        let is_changed = |it: &RuleChange| {
+            let is_same_rule = it.change == Change::Kept && it.renamed_from.is_none();
+            !(is_same_rule && it.edits.is_empty() && it.causes.is_empty())
         };
         let behavior = (rules.iter().map(|it| it.behavior)).fold(Behavior::Same, Behavior::and);
         self.known_impact = if behavior.gains() || !self.removed_protocol_versions.is_empty() {
@@ -258,7 +254,7 @@ impl Comparison {
             self.impact = self.impact.max(Impact::Unknown);
         }
         for rule in &mut rules {
-            if rule.behavior == Behavior::Same && unknown.contains(&rule.record.id) {
+            if rule.behavior == Behavior::Same && unknown.contains(&rule.id) {
                 rule.behavior = Behavior::Unknown;
             }
         }

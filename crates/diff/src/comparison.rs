@@ -35,12 +35,12 @@ pub struct Comparison {
     pub added_protocol_versions: Vec<String>,
     /// The protocol versions that only the old side has.
     pub removed_protocol_versions: Vec<String>,
-    /// Each rule that changed in any way, by ID.
+    /// Each rule that changed in any way, in the order of their IDs.
     pub rules: Vec<RuleChange>,
     /// The documents that are valid under one side, and invalid under the other.
     pub flips: Vec<Flip>,
     /// The documents that are invalid under one side, and have no verdict under the other.
-    pub undecided: Vec<Undecided>,
+    pub undecided: Vec<Flip>,
     /// Whether the document schema differs, but only in ways that change no rule.
     pub schema_rearranged: bool,
     /// The anchored requirements of the specification's text.
@@ -168,9 +168,17 @@ impl std::fmt::Display for Behavior {
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RuleChange {
-    /// Its ID, and what changed in its record.
-    #[serde(flatten)]
-    pub record: RecordChange,
+    /// Its new ID, or the old one if it was removed.
+    pub id: String,
+    /// Its old ID, if it was renamed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub renamed_from: Option<String>,
+    /// Its latest title.
+    pub title: String,
+    /// What happened to it as a whole.
+    pub change: Change,
+    /// The fields of its record that changed, where both sides have it.
+    pub edits: Vec<RecordEdit>,
     /// Which way its findings move.
     pub behavior: Behavior,
     /// The edits behind that. A rewording in the schema is here too, with the direction `same`.
@@ -186,23 +194,6 @@ pub struct RuleChange {
     /// The smallest fragment among those findings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
-}
-
-/// How a rule's record changed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct RecordChange {
-    /// Its new ID, or the old one if it was removed.
-    pub id: String,
-    /// Its old ID, if it was renamed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub renamed_from: Option<String>,
-    /// Its latest title.
-    pub title: String,
-    /// What happened to it as a whole.
-    pub change: Change,
-    /// The fields that changed, where both sides have it.
-    pub edits: Vec<RecordEdit>,
 }
 
 /// What happened to a rule, a requirement or a fixture as a whole.
@@ -354,26 +345,24 @@ pub struct Example {
 
 /// A document whose verdict differs between the sides.
 #[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Flip {
     /// The fixture, or the file of the corpus.
     pub document: String,
-    /// Whether the new side accepts it.
-    pub now_valid: bool,
+    /// What the new side makes of it.
+    #[serde(flatten)]
+    pub verdict: NewVerdict,
     /// The rules whose errors make the difference.
     pub rules: Vec<String>,
 }
 
-/// A document that one side rejects, and the other lacks a check for.
-#[derive(Clone, Debug, Serialize)]
+/// The new side's verdict on a document that only one side rejects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Undecided {
-    /// The fixture, or the file of the corpus.
-    pub document: String,
-    /// Whether it is the new side that rejects it.
-    pub now_invalid: bool,
-    /// The rules whose errors it has there.
-    pub rules: Vec<String>,
+pub enum NewVerdict {
+    /// Whether it accepts the document, where both sides have a verdict.
+    NowValid(bool),
+    /// Whether it rejects the document, where a side lacks a check.
+    NowInvalid(bool),
 }
 
 /// A change to a requirement or a fixture.

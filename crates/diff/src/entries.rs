@@ -14,12 +14,7 @@ pub(crate) fn compare<T>(
     features: impl Fn(&str, &T) -> Features,
     differ: impl Fn(&T, &T) -> bool,
 ) -> Vec<EntryChange> {
-    let unmatched = Sides::from_fn(|side| {
-        let own = entries[side].iter();
-        let own = own.filter(move |(name, _)| !entries[side.other()].contains_key(*name));
-        own.map(|(name, thing)| (name.as_str(), features(name, thing)))
-    });
-    let renames = BTreeMap::from_iter(find_renames(unmatched.old, unmatched.new));
+    let renames = BTreeMap::from_iter(find_renames(entries, |name, it| Some(features(name, it))));
     let entry = |name: &str, former: &str, change| EntryChange {
         name: name.into(),
         change,

@@ -1,5 +1,6 @@
 //! Cuts the part around a finding out of its document, small enough to show inline.
 
+use mcprules_conformance::text::shortened;
 use mcprules_model::{Finding, Path, Step, Value};
 
 use crate::findings::{is_unexpected_member, location};
@@ -30,10 +31,7 @@ fn abridged(value: &Value, focus: &[Step], depth: usize) -> Value {
     let indexes = (0..value.items().len()).map(Step::from);
     let count = names.len() + indexes.len();
     match value {
-        Value::String(text) if text.chars().nth(MOST_CHARACTERS).is_some() => {
-            let start: String = text.chars().take(MOST_CHARACTERS).collect();
-            return (start + ELLIPSIS).as_str().into();
-        }
+        Value::String(text) => return shortened(text, MOST_CHARACTERS).as_str().into(),
         _ if count == 0 => return value.clone(),
         _ if depth == 0 => return ELLIPSIS.into(),
         _ => {}

@@ -18,9 +18,9 @@ use crate::version::{VersionBump, unversioned};
 pub(crate) type Fixtures = BTreeMap<String, Document>;
 
 pub(crate) fn read(spec: &Spec) -> Result<Fixtures, Diagnostic> {
-    let listing = fixtures::list(spec)?;
-    let mut names = [listing.fixtures, listing.serialization].concat();
-    let folders = (listing.operations.iter()).filter_map(|it| it.split('/').next());
+    let inventory = fixtures::list(spec)?;
+    let mut names = [inventory.fixtures, inventory.serialization].concat();
+    let folders = (inventory.operations.iter()).filter_map(|it| it.split('/').next());
     for folder in folders.collect::<BTreeSet<_>>() {
         let base = spec.fixture_path(&format!("{folder}/"));
         let paths = spec.files.walk(base.trim_end_matches('/'))?;

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use crate::sides::{Side, Sides};
+
 /// The share of their features from which two things count as one.
 const SIMILAR: f64 = 0.55;
 
@@ -67,12 +69,18 @@ impl Features {
     }
 }
 
-/// Pairs each removed thing with the added one that it most resembles, if one is similar enough.
-pub(crate) fn find_renames<'a>(
-    removed: impl IntoIterator<Item = (&'a str, Features)>,
-    added: impl IntoIterator<Item = (&'a str, Features)>,
+/// Pairs the name of each thing that only the old side has with that of the most similar thing
+/// that only the new side has, if one is similar enough. A thing without `features` has no part.
+pub(crate) fn find_renames<'a, K: Ord + AsRef<str>, T>(
+    things: &'a Sides<BTreeMap<K, T>>,
+    features: impl Fn(&str, &T) -> Option<Features>,
 ) -> Vec<(&'a str, &'a str)> {
-    let added: Vec<_> = added.into_iter().collect();
+    let only_on = |side: Side| {
+        let others = &things[side.other()];
+        let own = (things[side].iter()).filter(|(name, _)| !others.contains_key(name));
+        own.filter_map(|(name, it)| Some((name.as_ref(), features(name.as_ref(), it)?)))
+    };
+    let added: Vec<_> = only_on(Side::New).collect();
     if added.is_empty() {
         return Vec::new();
     }
@@ -83,7 +91,7 @@ pub(crate) fn find_renames<'a>(
         }
     }
     let mut pairs = Vec::new();
-    for (old, features) in removed {
+    for (old, features) in only_on(Side::Old) {
         let sharers = features.tokens().filter_map(|token| holders.get(&token));
         let candidates = BTreeSet::from_iter(sharers.filter(|all| all.len() <= COMMON).flatten());
         for (new, theirs) in candidates.into_iter().map(|&at| &added[at]) {

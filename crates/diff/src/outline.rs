@@ -4,9 +4,23 @@ use mcprules_conformance::expectations::Mismatch;
 use mcprules_model::Citation;
 use mcprules_model::text::{counted, listed};
 
-use crate::comparison::{Behavior, Cause, CauseKind, Change, Comparison, EntryChange};
-use crate::comparison::{ExpectationChange, RecordEdit, RuleChange, Witness};
+use crate::comparison::*;
 use crate::line::{Line, Mark, became, code, text};
+use NewVerdict::{NowInvalid, NowValid};
+
+/// The heading of the documents with each new verdict, in the order of reports.
+const VERDICTS: [(NewVerdict, &str); 4] = [
+    (NowValid(false), "Documents that are no longer valid"),
+    (NowValid(true), "Documents that are now valid"),
+    (
+        NowInvalid(true),
+        "Documents that had no verdict, and are now invalid",
+    ),
+    (
+        NowInvalid(false),
+        "Documents that were invalid, and now have no verdict",
+    ),
+];
 
 /// An entry of a list.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +56,7 @@ impl Comparison {
         use Change::*;
         let with = |changes: &[Change]| {
             let mut rules = Vec::from_iter(&self.rules);
-            rules.retain(|rule| changes.contains(&rule.record.change));
+            rules.retain(|rule| changes.contains(&rule.change));
             rules.sort_by_key(|rule| rule.behavior);
             let mut items = Vec::from_iter(rules.iter().map(|rule| rule.item(most_findings)));
             for (name, entries) in [
@@ -55,26 +69,19 @@ impl Comparison {
             }
             items
         };
-        let flips = |now_valid| {
-            let all = self.flips.iter().filter(|it| it.now_valid == now_valid);
-            all.map(|it| rejection(&it.document, &it.rules)).collect()
-        };
-        let undecided = |now_invalid| {
-            let all = (self.undecided.iter()).filter(|it| it.now_invalid == now_invalid);
-            all.map(|it| rejection(&it.document, &it.rules)).collect()
-        };
-        let expectations = self.expectations.iter().filter_map(ExpectationChange::item);
-        #[rustfmt::skip]
         let mut sections = vec![
             ("Added", with(&[Added, Reinstated])),
             ("Changed", with(&[Kept, Edited, Renamed])),
             ("Removed", with(&[Removed, Retired])),
-            ("Documents that are no longer valid", flips(false)),
-            ("Documents that are now valid", flips(true)),
-            ("Documents that had no verdict, and are now invalid", undecided(true)),
-            ("Documents that were invalid, and now have no verdict", undecided(false)),
-            ("Changed expectations of unchanged fixtures", expectations.collect()),
         ];
+        for (verdict, heading) in VERDICTS {
+            let flips = self.flips.iter().chain(&self.undecided);
+            let flips = flips.filter(|it| it.verdict == verdict);
+            sections.push((heading, flips.map(Flip::item).collect()));
+        }
+        let changed = self.expectations.iter().filter_map(ExpectationChange::item);
+        let heading = "Changed expectations of unchanged fixtures";
+        sections.push((heading, changed.collect()));
         sections.retain(|(_, items)| !items.is_empty());
         sections
     }
@@ -83,13 +90,12 @@ impl Comparison {
 impl RuleChange {
     /// The rule's ID and title, above everything that changed in it.
     pub fn item(&self, most_findings: usize) -> Item {
-        let record = &self.record;
         let is_a_cause = |edit: &RecordEdit| {
-            (edit.is_value_of("status") && record.change != Change::Kept)
+            (edit.is_value_of("status") && self.change != Change::Kept)
                 || self.causes.iter().any(|it| it.description == edit.line())
         };
-        let edits = record.edits.iter().filter(|it| !is_a_cause(it));
-        let rename = (record.renamed_from.iter()).map(|id| text("renamed from ").code(id));
+        let edits = self.edits.iter().filter(|it| !is_a_cause(it));
+        let rename = (self.renamed_from.iter()).map(|id| text("renamed from ").code(id));
         let lines = self.causes.iter().map(Cause::line).chain(rename);
         let mut children = Vec::from_iter(lines.chain(edits.map(RecordEdit::line)).map(item));
         if let Some(example) = &self.example {
@@ -112,7 +118,7 @@ impl RuleChange {
         }
         Item {
             behavior: self.behavior,
-            line: code(&record.id).text(format!(": {}", record.title)),
+            line: code(&self.id).text(format!(": {}", self.title)),
             example: None,
             children,
         }
@@ -196,10 +202,12 @@ impl Witness {
     }
 }
 
-/// A document, with the rules that one side rejects it by.
-fn rejection(document: &str, rules: &[String]) -> Item {
-    let add = |line: Line, (at, id)| line.text(if at == 0 { ": " } else { ", " }).code(id);
-    item(rules.iter().enumerate().fold(code(document), add))
+impl Flip {
+    fn item(&self) -> Item {
+        let (rules, start) = (self.rules.iter().enumerate(), code(&self.document));
+        let add = |line: Line, (at, id)| line.text(if at == 0 { ": " } else { ", " }).code(id);
+        item(rules.fold(start, add))
+    }
 }
 
 impl EntryChange {

@@ -6,19 +6,33 @@ use std::hash::Hash;
 use mcprules_model::{Citation, Rule, Source, Value};
 
 use crate::catalog::RulePair;
-use crate::comparison::{Change, RecordChange, RecordEdit};
+use crate::comparison::{Change, RecordEdit, RuleChange};
 use crate::line::{unquoted, word_diff};
 use crate::matching::{Renames, renamed};
 use crate::sides::Sides;
 use crate::version::VersionBump;
 
 /// The fields that hold one value, in the order of reports.
-#[rustfmt::skip]
-const VALUES: &[&str] = &["requirement", "status", "enforcement", "owner", "kind", "surface", "path"];
+const VALUES: &[&str] = &[
+    "requirement",
+    "status",
+    "enforcement",
+    "owner",
+    "kind",
+    "surface",
+    "path",
+];
 /// The fields that are compared word by word.
-#[rustfmt::skip]
-const PROSE: &[&str] =
-    &["title", "summary", "description", "notes", "specification", "sources", "gaps", "arbitrations"];
+const PROSE: &[&str] = &[
+    "title",
+    "summary",
+    "description",
+    "notes",
+    "specification",
+    "sources",
+    "gaps",
+    "arbitrations",
+];
 
 /// Changes that are reported once, and so not again in each record that they touch.
 #[derive(Clone, Debug, Default)]
@@ -32,10 +46,10 @@ pub(crate) struct GlobalChanges {
 }
 
 /// How a rule's record changed, which may be not at all.
-pub(crate) fn compare(pair: &RulePair, global: &GlobalChanges) -> RecordChange {
+pub(crate) fn compare(pair: &RulePair, global: &GlobalChanges) -> RuleChange {
     let (id, Sides { old, new }) = (&pair.latest.id, pair.records);
     let changed = old.zip(new).filter(|(old, new)| old != new);
-    RecordChange {
+    RuleChange {
         id: id.clone(),
         renamed_from: old.map(|old| old.id.clone()).filter(|old| old != id),
         title: pair.latest.title.clone(),
@@ -47,6 +61,7 @@ pub(crate) fn compare(pair: &RulePair, global: &GlobalChanges) -> RecordChange {
             _ => Change::Kept,
         },
         edits: changed.map_or(Vec::new(), |(old, new)| edits(old, new, global)),
+        ..RuleChange::default()
     }
 }
 
@@ -102,10 +117,10 @@ fn cells(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     if old.applicability.is_none() || new.applicability.is_none() {
         return Vec::new();
     }
-    let tables = [old.table(), new.table()];
+    let tables = Sides { old, new }.map(|rule| rule.table());
     let versions: BTreeSet<&String> = tables.iter().flatten().flat_map(|it| it.keys()).collect();
     let changed = |version: &String| {
-        let [old, new] = tables.map(|table| match table {
+        let Sides { old, new } = tables.map(|table| match table {
             Some(cells) => cells.get(version).cloned(),
             None => Some("independent".into()),
         });

@@ -2,7 +2,7 @@
 
 use mcprules_model::text::{counted, listed};
 
-use crate::comparison::{Behavior, Change, Comparison, EntryChange, Extent, Impact, RecordEdit};
+use crate::comparison::*;
 use RecordEdit::{CitationAdded, CitationRemoved};
 
 impl Comparison {
@@ -52,9 +52,10 @@ impl Comparison {
         let unseen = count(causes, |it| !it.witnessed && it.direction != Behavior::Same);
         let unwitnessed = format!("{} that no document shows", counted(unseen, "edit"));
         let undecided = "invalid on one side and without a verdict on the other";
+        let flips = |to| count(&self.flips, |it| it.verdict == NewVerdict::NowValid(to));
         let documents = [
-            (count(&self.flips, |it| !it.now_valid), "no longer valid"),
-            (count(&self.flips, |it| it.now_valid), "now valid"),
+            (flips(false), "no longer valid"),
+            (flips(true), "now valid"),
             (self.undecided.len(), undecided),
         ];
         let added = count(self.edits(), |it| matches!(it, CitationAdded(_)));
@@ -83,16 +84,16 @@ impl Comparison {
     }
 
     fn edits(&self) -> impl Iterator<Item = &RecordEdit> {
-        self.rules.iter().flat_map(|rule| &rule.record.edits)
+        self.rules.iter().flat_map(|rule| &rule.edits)
     }
 
     fn tally_rules(&self) -> String {
-        let with = |change| count(&self.rules, |it| it.record.change == change);
-        let renamed = count(&self.rules, |it| it.record.renamed_from.is_some());
+        let with = |change| count(&self.rules, |it| it.change == change);
+        let renamed = count(&self.rules, |it| it.renamed_from.is_some());
         let reworded = count(&self.rules, |rule| {
             let is_rewording = |it: &RecordEdit| matches!(it, RecordEdit::Reworded { .. });
             let in_schema = rule.causes.iter().any(|it| it.direction == Behavior::Same);
-            in_schema || rule.record.edits.iter().any(is_rewording)
+            in_schema || rule.edits.iter().any(is_rewording)
         });
         let levels = count(self.edits(), |it| it.is_value_of("requirement"));
         tally([

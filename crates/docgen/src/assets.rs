@@ -1,10 +1,10 @@
 //! The stylesheet, scripts and list of rules that all HTML pages share.
 
+use mcprules_conformance::text::one_line;
 use mcprules_model::{Rule, Spec};
 use serde_json::json;
 
 use crate::names::rule_path;
-use crate::prose::one_line;
 
 const STYLESHEET: &str = concat!(
     include_str!("../assets/frame.css"),

@@ -41,10 +41,10 @@ mod prose;
 mod site;
 mod versions;
 
-use mcprules_model::{Diagnostic, Rule, Spec};
+use mcprules_model::{Diagnostic, Spec};
 
 pub use folder::{Difference, Update};
-use prose::{Origin, Prose};
+use prose::Prose;
 pub use site::{BuildError, Format, Options, Site};
 
 /// Builds the site of one spec, or one folder for each of several versions.
@@ -68,24 +68,11 @@ pub fn build(specs: &[Spec], options: &Options) -> Result<Site, BuildError> {
     Ok(site)
 }
 
-/// A rule's description as its page has it: without raw HTML, images and unsafe links.
-#[derive(Clone, Debug)]
-pub struct Description {
-    /// Its words alone.
-    pub text: String,
-    /// As Markdown.
-    pub markdown: String,
-}
-
-/// The description of each of a spec's rules, in their order.
-pub fn descriptions(spec: &Spec) -> Result<Vec<Description>, Diagnostic> {
+/// The description of each of a spec's rules, in their order, as plain text and as Markdown. As on
+/// its page, it has no raw HTML, images or unsafe links.
+#[doc(hidden)]
+pub fn descriptions(spec: &Spec) -> Result<Vec<(String, String)>, Diagnostic> {
     let links = links::Links::new(spec)?;
-    let describe = |rule: &Rule| {
-        let prose = Prose::parse(&rule.description, Origin::Record, |to| links.cited(to));
-        Description {
-            text: prose.text(),
-            markdown: prose.markdown().0,
-        }
-    };
-    Ok(spec.rules.iter().map(describe).collect())
+    let all = spec.rules.iter().map(|it| Prose::description(it, &links));
+    Ok(all.map(|it| (it.text(), it.markdown().0)).collect())
 }

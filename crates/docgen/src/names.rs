@@ -10,7 +10,7 @@ pub fn rule_path(rule: &Rule) -> String {
     format!("{}/{}", rule.owner, rule.slug())
 }
 
-pub fn owner_name(owner: Owner) -> &'static str {
+pub fn owner_name(owner: &Owner) -> &'static str {
     match owner {
         Owner::Mcp => "MCP",
         Owner::Mcpdesc => "MCP Description",

@@ -17,21 +17,15 @@ pub struct Version<'a> {
     pub name: String,
     /// Its folder with a final `/`; empty if it is the only version.
     pub folder: String,
-}
-
-/// What changed between two neighboring versions.
-pub struct Step {
-    pub comparison: Comparison,
-    /// The index of each changed rule in the comparison, by its later ID.
-    changes: HashMap<String, usize>,
-    later_ids: HashMap<String, String>,
+    /// What changed since the version before it. The oldest has none.
+    pub changes: Option<Comparison>,
+    /// The ID of each rule that was renamed since then, by its former ID.
+    renames: HashMap<String, String>,
 }
 
 pub struct Versions<'a> {
     /// Oldest first.
     pub list: Vec<Version<'a>>,
-    /// The step at an index leads from the version at that index to the next.
-    pub steps: Vec<Step>,
     /// The route of the site's root in a Starlight site.
     pub slug_prefix: String,
 }
@@ -44,8 +38,8 @@ impl<'a> Versions<'a> {
         if specs.iter().all(|spec| number(spec).is_some()) {
             specs.sort_by_cached_key(|spec| (number(spec), spec.is_preview()));
         }
-        let mut taken = HashSet::new();
-        let version = |&spec: &&'a Spec| {
+        let (mut taken, mut list) = (HashSet::new(), Vec::<Version>::new());
+        for &spec in &specs {
             let namesakes = specs.iter().filter(|it| edition(it) == edition(spec));
             let is_shared = namesakes.count() > 1;
             let base = match spec.files.commit().and_then(|commit| commit.get(..7)) {
@@ -58,58 +52,40 @@ impl<'a> Versions<'a> {
                 std::iter::once(base.clone()).chain((2..).map(|n| format!("{base}-{n}")));
             let name = names.find(|name| !name.is_empty() && taken.insert(file_name(name)));
             let name = name.unwrap_or_default();
-            let folder = if specs.len() > 1 {
-                file_name(&name) + "/"
-            } else {
-                String::new()
-            };
-            Version { spec, name, folder }
-        };
-        let steps = specs.array_windows().map(|[old, new]| Step::new(old, new));
-        let list: Vec<Version> = specs.iter().map(version).collect();
-        Ok(Self {
-            steps: steps.collect::<Result<_, _>>()?,
-            slug_prefix: slug_prefix(&list)?,
-            list,
-        })
+            let compare = |old: &Version| diff::compare(old.spec, spec, &diff::Options::default());
+            let changes = list.last().map(compare).transpose()?;
+            let rules = changes.iter().flat_map(|it| &it.rules);
+            let renames = rules.filter_map(|it| Some((it.renamed_from.clone()?, it.id.clone())));
+            list.push(Version {
+                spec,
+                folder: String::from_iter((specs.len() > 1).then(|| file_name(&name) + "/")),
+                name,
+                renames: renames.collect(),
+                changes,
+            });
+        }
+        let slug_prefix = slug_prefix(&list)?;
+        Ok(Self { list, slug_prefix })
     }
 
     /// The ID that a rule of one version has, or would have, in another.
-    pub fn id_in<'b>(&'b self, id: &'b str, from: usize, to: usize) -> &'b str {
-        let steps = self.steps.iter().take(from.max(to)).skip(from.min(to));
-        if from < to {
-            steps.fold(id, |id, step| {
-                step.later_ids.get(id).map_or(id, String::as_str)
-            })
-        } else {
-            let former = |id, step: &'b Step| step.change(id)?.record.renamed_from.as_deref();
-            steps
-                .rev()
-                .fold(id, |id, step| former(id, step).unwrap_or(id))
+    pub fn id_in<'b>(&'b self, mut id: &'b str, from: usize, to: usize) -> &'b str {
+        for later in self.list[..=to].iter().skip(from + 1) {
+            id = later.renames.get(id).map_or(id, String::as_str);
         }
+        for version in self.list[..=from].iter().skip(to + 1).rev() {
+            let former = version.change(id).and_then(|it| it.renamed_from.as_deref());
+            id = former.unwrap_or(id);
+        }
+        id
     }
 }
 
-impl Step {
-    fn new(old: &Spec, new: &Spec) -> Result<Self, Diagnostic> {
-        let comparison = diff::compare(old, new, &diff::Options::default())?;
-        let records = comparison.rules.iter().map(|rule| &rule.record);
-        let renames = records
-            .clone()
-            .filter_map(|it| Some((it.renamed_from.clone()?, it.id.clone())));
-        Ok(Self {
-            later_ids: renames.collect(),
-            changes: records
-                .enumerate()
-                .map(|(at, it)| (it.id.clone(), at))
-                .collect(),
-            comparison,
-        })
-    }
-
-    /// How a rule changed, by its later ID.
+impl Version<'_> {
+    /// How a rule changed since the version before, by its ID in this one.
     pub fn change(&self, id: &str) -> Option<&RuleChange> {
-        self.comparison.rules.get(*self.changes.get(id)?)
+        let rules = &self.changes.as_ref()?.rules;
+        rules.get(rules.binary_search_by_key(&id, |it| &it.id).ok()?)
     }
 }
 

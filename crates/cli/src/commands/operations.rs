@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use mcprules_model::text::counted;
-use mcprules_model::{MAX_BYTES, Source, Spec, Syntax, Value};
+use mcprules_model::{MAX_BYTES, Source, Spec, Syntax};
 use mcprules_validate::Validator;
 use mcprules_views::{Error, Failure, Output};
 
@@ -90,7 +90,9 @@ pub(crate) fn view(args: ViewArgs, context: &Context) -> Result<Exit> {
     let version = &args.target.protocol_version;
     let job = Job::new(&[args.target.file], args.options, context)?;
     let view = mcprules_views::view(&job.validator, &job.sources[0], version);
-    job.finish(view, write_description)
+    job.finish(view, |it, out, syntax| {
+        mcprules_views::write(out, syntax, it)
+    })
 }
 
 pub(crate) fn merge(args: MergeArgs, context: &Context) -> Result<Exit> {
@@ -100,7 +102,9 @@ pub(crate) fn merge(args: MergeArgs, context: &Context) -> Result<Exit> {
     }
     let job = Job::new(&args.files, args.options, context)?;
     let merged = mcprules_views::merge(&job.validator, &job.sources);
-    job.finish(merged, write_description)
+    job.finish(merged, |it, out, syntax| {
+        mcprules_views::write(out, syntax, it)
+    })
 }
 
 pub(crate) fn project(args: ProjectArgs, context: &Context) -> Result<Exit> {
@@ -109,10 +113,6 @@ pub(crate) fn project(args: ProjectArgs, context: &Context) -> Result<Exit> {
     let (source, id) = (&job.sources[0], args.id.as_deref());
     let values = mcprules_views::project(&job.validator, source, version, &args.kind, id);
     job.finish(values, |values, out, syntax| values.write(out, syntax))
-}
-
-fn write_description(description: &Value, out: &mut Stream, syntax: Syntax) -> io::Result<()> {
-    mcprules_views::write(out, syntax, description)
 }
 
 struct Job {

@@ -33,7 +33,7 @@ pub(crate) struct Args {
     out: PathBuf,
     /// Build pages in one format only
     #[arg(long, value_name = "FORMAT")]
-    only: Option<Only>,
+    only: Option<Format>,
     /// Run the examples with this command, which prints what `validate --format json` prints
     #[arg(long, value_name = "CMD")]
     validator: Option<String>,
@@ -45,20 +45,9 @@ pub(crate) struct Args {
     watch: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Only {
-    /// A site of its own
-    Html,
-    /// Pages for an existing Starlight site
-    Markdown,
-}
-
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let options = Options {
-        only: args.only.map(|only| match only {
-            Only::Html => Format::Html,
-            Only::Markdown => Format::Markdown,
-        }),
+        only: args.only,
         validator: args.validator.as_deref().map(External::new).transpose()?,
     };
     let open = || args.specs.iter().map(|it| context.open(it)).collect();
@@ -82,11 +71,8 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Exit> {
         }
         site => site?,
     };
-    let (rules, examples) = (
-        counted(site.rules, "rule"),
-        counted(site.executed, "example"),
-    );
-    let mut contents = format!("{rules}, {examples} executed");
+    let examples = counted(site.executed, "example");
+    let mut contents = format!("{}, {examples} executed", counted(site.rules, "rule"));
     if site.not_executed > 0 {
         contents += &format!(", {YELLOW}{} not executed{YELLOW:#}", site.not_executed);
     }

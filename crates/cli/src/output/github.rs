@@ -1,21 +1,10 @@
 //! Annotations of GitHub Actions.
 
 use mcprules_model::text::{counted, listed, printable};
-use mcprules_model::{Position, Severity};
+use mcprules_model::{Diagnostic, Severity};
 
 /// A runner keeps this many annotations of each severity in a step, and drops the others.
 const MOST: usize = 10;
-
-/// Something to show at a place in a repository.
-pub(crate) struct Annotation<'a> {
-    pub severity: Severity,
-    /// From the repository's root. Standard input has none.
-    pub file: Option<&'a str>,
-    pub position: Option<Position>,
-    pub title: &'a str,
-    /// Its line feeds are kept.
-    pub message: &'a str,
-}
 
 /// The text of an annotation: a message, and any advice on a second line.
 pub(crate) fn with_help(message: &str, help: &Option<String>) -> String {
@@ -40,17 +29,18 @@ struct Kept {
 
 impl Annotations {
     /// Keeps an annotation for [`Self::finish`]. Without room for it, gives a line for the log.
-    pub fn add(&mut self, annotation: &Annotation) -> Option<String> {
+    /// Its file is named from the repository's root, and its code is its title.
+    pub fn add(&mut self, annotation: &Diagnostic) -> Option<String> {
         let kept = match annotation.severity {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
         };
         if kept.commands.len() < MOST {
-            kept.commands.push(annotation.command());
+            kept.commands.push(command(annotation));
             return None;
         }
         kept.left_out += 1;
-        Some(annotation.log_line())
+        Some(log_line(annotation))
     }
 
     /// The errors, the warnings, and a notice of what had no room.
@@ -58,10 +48,7 @@ impl Annotations {
         let mut text = self.errors.commands.concat() + &self.warnings.commands.concat();
         let left_out = [(self.errors, "more error"), (self.warnings, "more warning")];
         let left_out = left_out.iter().filter(|(kept, _)| kept.left_out > 0);
-        let left_out = listed(
-            left_out.map(|(kept, noun)| counted(kept.left_out, noun)),
-            "and",
-        );
+        let left_out = listed(left_out.map(|(it, noun)| counted(it.left_out, noun)), "and");
         if !left_out.is_empty() {
             text += &format!(
                 "::notice title=mcprules::GitHub shows {MOST} annotations of each severity. \
@@ -72,36 +59,28 @@ impl Annotations {
     }
 }
 
-impl Annotation<'_> {
-    fn command(&self) -> String {
-        let data = |text: &str| printable(text).replace('%', "%25");
-        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let file = self.file.map(|file| format!("file={},", property(file)));
-        let place = (self.position).map(|at| format!("line={},col={},", at.line, at.column));
-        let message: Vec<String> = self.message.split('\n').map(data).collect();
-        format!(
-            "::{} {}{}title={}::{}\n",
-            self.severity,
-            file.unwrap_or_default(),
-            place.unwrap_or_default(),
-            property(self.title),
-            message.join("%0A")
-        )
-    }
+/// The lines of an annotation: its message, its advice and its note.
+fn lines(it: &Diagnostic, escape: impl Fn(&str) -> String) -> Vec<String> {
+    let text = with_help(&it.message, &it.help);
+    let note = it.note.iter().flat_map(|note| note.lines());
+    text.split('\n').chain(note).map(escape).collect()
+}
 
-    fn log_line(&self) -> String {
-        let place = self
-            .position
-            .map(|at| format!(":{}:{}", at.line, at.column));
-        let line = format!(
-            "{}[{}] {}{}: {}",
-            self.severity,
-            self.title,
-            self.file.unwrap_or("-"),
-            place.unwrap_or_default(),
-            self.message.replace('\n', " ")
-        );
-        // A runner takes this for the start of a command anywhere in a line.
-        printable(&line).replace("##[", r"##\[") + "\n"
-    }
+fn command(it: &Diagnostic) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let file = (!it.file.is_empty()).then(|| format!("file={},", property(&it.file)));
+    let position = (it.position).map(|at| format!("line={},col={},", at.line, at.column));
+    let place = String::from_iter(file.into_iter().chain(position));
+    let (title, message) = (property(&it.code), lines(it, data).join("%0A"));
+    format!("::{} {place}title={title}::{message}\n", it.severity)
+}
+
+fn log_line(it: &Diagnostic) -> String {
+    let file = if it.file.is_empty() { "-" } else { &it.file };
+    let position = String::from_iter(it.position.map(|at| format!(":{}:{}", at.line, at.column)));
+    let message = lines(it, str::to_owned).join(" ");
+    let line = format!("{}[{}] {file}{position}: {message}", it.severity, it.code);
+    // A runner takes this for the start of a command anywhere in a line.
+    printable(&line).replace("##[", r"##\[") + "\n"
 }

@@ -15,6 +15,7 @@ use super::command::External;
 use super::group::ProcessGroup;
 use crate::document::{Answer, NoReport, Status};
 use crate::formats::read_result;
+use crate::text::{one_line, shortened};
 
 /// How many characters of a validator's own words a message quotes.
 const QUOTED: usize = 300;
@@ -93,13 +94,13 @@ pub(super) fn run(validator: &External, format: &Format, paths: &[PathBuf]) -> i
         };
         match take() {
             Ok(()) => last_answer = Instant::now(),
-            Err(cause) => drop(stray.get_or_insert(format!("{cause}: {}", shortened(&line)))),
+            Err(cause) => drop(stray.get_or_insert_with(|| format!("{cause}: {}", quote(&line)))),
         }
     }
 
     let status = wait(child, || time_left(last_answer).is_some())?;
     drop(group);
-    let stderr = quote(&complaint);
+    let stderr = clause(&complaint);
     // Node.js and Python also end with 1 on an uncaught exception.
     let gave_up = !stderr.is_empty() && answers.iter().any(Option::is_none);
     let lacks_verdict = answers.iter().all(Option::is_some)
@@ -157,19 +158,16 @@ fn wait(child: &mut Child, has_time: impl Fn() -> bool) -> io::Result<Option<Exi
     }
 }
 
-fn quote(stderr: &Receiver<u8>) -> String {
+fn clause(stderr: &Receiver<u8>) -> String {
     let deadline = Instant::now() + GRACE;
     let next = || stderr.recv_timeout(deadline.saturating_duration_since(Instant::now()));
     let bytes: Vec<u8> = std::iter::from_fn(|| next().ok()).collect();
-    match shortened(&String::from_utf8_lossy(&bytes)) {
+    match quote(&String::from_utf8_lossy(&bytes)) {
         text if text.is_empty() => text,
         text => format!("; its standard error says: {text}"),
     }
 }
 
-fn shortened(text: &str) -> String {
-    let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
-    let mut characters = words.flat_map(str::chars);
-    let start: String = characters.by_ref().take(QUOTED).collect();
-    start + characters.next().map_or("", |_| "…")
+fn quote(text: &str) -> String {
+    shortened(&one_line(&shortened(text, 16 * QUOTED)), QUOTED)
 }

@@ -23,7 +23,7 @@ pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), Diagn
         _ => read_file(path).map_err(fail)?,
     };
     let old = Expectations::parse(Source::new(&name, &bytes))?;
-    let text = extended(&old, entries).map_err(|error| fail(error.into()))?;
+    let text = extended(&old, entries);
     let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
     let mut new = bytes[..mark].to_vec();
     match encoding {
@@ -32,11 +32,7 @@ pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), Diagn
         _ => new.extend(text.bytes()),
     }
     let mut wanted = old.entries;
-    wanted.extend(
-        entries
-            .iter()
-            .map(|&(name, entry)| (name.into(), entry.clone())),
-    );
+    wanted.extend(entries.iter().map(|&(name, it)| (name.into(), it.clone())));
     if Expectations::parse(Source::new(&name, &new)).map(|file| file.entries) != Ok(wanted) {
         let cause = "can't add entries to a map that is written like this; start each fixture on a line of its own";
         return Err(Diagnostic::new(&name, cause));
@@ -45,26 +41,19 @@ pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), Diagn
 }
 
 /// The file's text with more entries: at the end of a block map, or at the start of one in braces.
-fn extended(old: &Expectations, entries: &[(&str, &Expectation)]) -> serde_json::Result<String> {
+fn extended(old: &Expectations, entries: &[(&str, &Expectation)]) -> String {
     let mut text = old.source.text.clone();
     let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let start = root_start(&text);
     let (before, root) = text.split_at(start);
     if root.starts_with('{') && (!old.entries.is_empty() || old.source.syntax == Syntax::Json) {
         let member = |(name, entry): &(&str, &Expectation)| {
-            let (name, entry) = (serde_json::to_string(name)?, serde_json::to_string(entry)?);
-            Ok(format!("{line_break}  {name}: {entry}"))
+            let entry = serde_json::to_string(entry).unwrap_or_default();
+            format!("{line_break}  {}: {entry}", serde_json::json!(name))
         };
-        let members: Vec<_> = entries
-            .iter()
-            .map(member)
-            .collect::<serde_json::Result<_>>()?;
+        let members = Vec::from_iter(entries.iter().map(member)).join(",");
         let comma = if old.entries.is_empty() { "" } else { "," };
-        return Ok(format!(
-            "{before}{{{}{comma}{}",
-            members.join(","),
-            &root[1..]
-        ));
+        return format!("{before}{{{members}{comma}{}", &root[1..]);
     }
     let mut indent = " ".repeat(before.len() - before.trim_end_matches(' ').len());
     if old.entries.is_empty() {
@@ -86,7 +75,7 @@ fn extended(old: &Expectations, entries: &[(&str, &Expectation)]) -> serde_json:
             text.extend([&indent, line, line_break]);
         }
     }
-    Ok(text + &closing)
+    text + &closing
 }
 
 /// Where the content starts, after any comments, directives and `---`.
@@ -94,10 +83,7 @@ fn root_start(text: &str) -> usize {
     let mut rest = text.trim_start();
     while rest.starts_with(['#', '%']) || rest.starts_with("---") {
         let next_line = || rest.split_once('\n').unwrap_or_default().1;
-        rest = rest
-            .strip_prefix("---")
-            .unwrap_or_else(next_line)
-            .trim_start();
+        rest = (rest.strip_prefix("---").unwrap_or_else(next_line)).trim_start();
     }
     text.len() - rest.len()
 }
@@ -105,10 +91,7 @@ fn root_start(text: &str) -> usize {
 /// Writes through a temporary file, so that a full disk leaves neither a short file nor an empty one.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let linked = |_| Ok::<_, io::Error>(path.with_file_name("").join(path.read_link()?));
-    let path = path
-        .canonicalize()
-        .or_else(linked)
-        .unwrap_or_else(|_| path.into());
+    let path = (path.canonicalize().or_else(linked)).unwrap_or_else(|_| path.into());
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
     // Unlike tempfile's own, this file has the permissions of any new one.

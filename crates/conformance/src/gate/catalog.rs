@@ -6,8 +6,6 @@ use mcprules_model::text::{listed, nearest};
 use mcprules_model::{APPLIES, Diagnostic, Owner, Path, Spec, Value};
 
 use super::fault::FaultKind;
-
-use super::verdict::Verdict;
 use crate::records::Record;
 
 /// The cells whose meaning the rule format defines.
@@ -15,23 +13,16 @@ const STANDARD_CELLS: [&str; 3] = [APPLIES, "not-applicable", "opaque"];
 const MOST_PARAGRAPHS: usize = 3;
 
 /// Every check that needs only the records and the schema.
-pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
-    let mut faults = duplicates(spec, records);
+pub(super) fn check(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
+    duplicates(spec, records, faults);
     for &record in records {
-        faults.extend(beyond_schema(record));
-        if record.rule.is_active() {
-            faults.extend(table(spec, record));
-        }
+        beyond_schema(record, faults);
+        table(spec, record, faults);
     }
-    faults.extend(ownership(spec, records));
-    Ok(Verdict {
-        faults,
-        ..Verdict::default()
-    })
+    ownership(spec, records, faults);
 }
 
-fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
+fn duplicates(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
     let mut firsts: HashMap<(&str, String), Record> = HashMap::new();
     for &record in records {
         let rule = record.rule;
@@ -55,13 +46,11 @@ fn duplicates(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
             faults.push(FaultKind::Duplicate.at_field(record, field, message));
         }
     }
-    faults
 }
 
 /// What the format asks of a record, and its schema doesn't state.
-fn beyond_schema(record: Record) -> Vec<Diagnostic> {
+fn beyond_schema(record: Record, faults: &mut Vec<Diagnostic>) {
     let rule = record.rule;
-    let mut faults = Vec::new();
     let mut fail = |field, message: &str| {
         faults.push(FaultKind::Record.at_field(record, field, message));
     };
@@ -76,24 +65,20 @@ fn beyond_schema(record: Record) -> Vec<Diagnostic> {
     }
     let paragraphs = rule.description.split("\n\n");
     if paragraphs.filter(|it| !it.trim().is_empty()).count() > MOST_PARAGRAPHS {
-        fail(
-            "description",
-            &format!("`description` has more than {MOST_PARAGRAPHS} paragraphs"),
-        );
+        let message = format!("`description` has more than {MOST_PARAGRAPHS} paragraphs");
+        fail("description", &message);
     }
     let decides = rule.sources.iter().any(|it| (1..=3).contains(&it.tier));
     if rule.is_active() && owner == Owner::Mcp && !decides {
         fail("sources", "an MCP rule needs a source of tier 1 to 3");
     }
-    faults
 }
 
-fn table(spec: &Spec, record: Record) -> Vec<Diagnostic> {
+fn table(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
     const FIELD: &str = "applicability/protocolVersions";
-    let Some(table) = record.rule.table() else {
-        return Vec::new();
+    let Some(table) = record.rule.table().filter(|_| record.rule.is_active()) else {
+        return;
     };
-    let mut faults = Vec::new();
     let versions = spec.protocol_versions.iter();
     let missing: Vec<_> = versions.filter(|name| !table.contains_key(*name)).collect();
     if !missing.is_empty() {
@@ -117,11 +102,9 @@ fn table(spec: &Spec, record: Record) -> Vec<Diagnostic> {
             faults.push((fault(message).help(help)).suggest(nearest(cell, STANDARD_CELLS)));
         }
     }
-    faults
 }
 
-fn ownership(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
+fn ownership(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
     let mut owners: HashMap<Path, &str> = HashMap::new();
     for &record in records.iter().filter(|record| record.rule.is_active()) {
         for (index, pointer) in record.rule.document_schema.iter().enumerate() {
@@ -148,5 +131,4 @@ fn ownership(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
             faults.push(fault.at(path).help(help));
         }
     }
-    faults
 }

@@ -6,56 +6,42 @@ use mcprules_model::{Diagnostic, PinnedSchema, Spec};
 use super::fault::FaultKind;
 use super::verdict::Verdict;
 use crate::pins::FOLDER;
-use crate::records::Record;
 
-pub(super) fn check(spec: &Spec, _: &[Record]) -> Result<Verdict, Diagnostic> {
-    let mut found = Verdict::default();
+pub(super) fn check(spec: &Spec, verdict: &mut Verdict) -> Result<(), Diagnostic> {
+    let (layout, faults) = (&spec.layout, &mut verdict.faults);
     let in_file = |kind: FaultKind, file: &str, error: Diagnostic| {
-        kind.in_file(file, error.message)
-            .at(error.path.unwrap_or_default())
+        (kind.in_file(file, error.message)).at(error.path.unwrap_or_default())
     };
     for place in &spec.unshaped {
-        let fault = in_file(FaultKind::Shape, &spec.layout.schema, place.error());
-        found
-            .faults
-            .push(fault.help(format!("give it an entry in {}", spec.layout.shape)));
+        let fault = in_file(FaultKind::Shape, &layout.schema, place.error());
+        faults.push(fault.help(format!("give it an entry in {}", layout.shape)));
     }
-    let (types, mut unpinned) = (&spec.layout.types, Vec::new());
-    for version in spec
-        .protocol_versions
-        .iter()
-        .filter(|it| spec.types.knows(it))
-    {
+    let (types, mut unpinned) = (&layout.types, Vec::new());
+    for version in (spec.protocol_versions.iter()).filter(|it| spec.types.knows(it)) {
         let file = format!("{FOLDER}{version}/schema.json");
         let schema = match spec.files.exists(&file) {
             true => spec.files.source(&file)?.parse_tree(),
             false => Ok(Default::default()),
         };
+        // Types that the spec inherits have no file to point at.
+        let fault = |error: Diagnostic| match spec.files.exists(types) {
+            true => in_file(FaultKind::Types, types, error),
+            false => (FaultKind::Types.in_file(&spec.files.display(&file), error.message)).help(
+                format!("give the type an entry of the spec's own in {types}"),
+            ),
+        };
         match schema.as_ref().map(PinnedSchema::new) {
-            Err(error) => found.faults.push(FaultKind::Types.of(error.clone())),
+            Err(error) => faults.push(FaultKind::Types.of(error.clone())),
             Ok(None) => unpinned.push(version),
-            Ok(Some(pinned)) => {
-                let errors = spec.types.disagreements(version, pinned).into_iter();
-                found
-                    .faults
-                    .extend(errors.map(|error| {
-                        match spec.files.exists(types) {
-                            true => in_file(FaultKind::Types, types, error),
-                            false => (FaultKind::Types
-                                .in_file(&spec.files.display(&file), error.message))
-                            .help(format!(
-                                "give the type an entry of the spec's own in {types}"
-                            )),
-                        }
-                    }));
+            Ok(Some(it)) => {
+                faults.extend(spec.types.disagreements(version, it).into_iter().map(fault))
             }
         }
     }
     if !unpinned.is_empty() {
         let versions = listed(unpinned, "and");
-        (found.not_checked).push(format!(
-            "the types of MCP {versions}: no pinned schema.json defines them"
-        ));
+        let gap = format!("the types of MCP {versions}: no pinned schema.json defines them");
+        verdict.not_checked.push(gap);
     }
-    Ok(found)
+    Ok(())
 }

@@ -16,8 +16,9 @@ pub(super) fn citations(
     run: &Run,
     records: &[Record],
     selected: impl Fn(&str) -> bool,
-) -> (Vec<Cited>, Vec<(String, Diagnostic)>) {
-    let (mut cited, mut faults) = (Vec::new(), Vec::new());
+    cited: &mut Vec<Cited>,
+) -> Vec<(String, Diagnostic)> {
+    let mut faults = Vec::new();
     for &record in records.iter().filter(|record| record.rule.is_active()) {
         let all = record.rule.fixtures.iter().enumerate();
         for (index, citation) in all.filter(|(_, citation)| selected(&citation.path)) {
@@ -39,7 +40,7 @@ pub(super) fn citations(
             });
         }
     }
-    (cited, faults)
+    faults
 }
 
 /// Each severity that a rule reports in the fixtures must be cited, and must suit the rule's level.

@@ -9,42 +9,38 @@ use rayon::prelude::*;
 
 use super::fault::FaultKind;
 use super::verdict::Verdict;
+use crate::Result;
 use crate::formats::RULE;
 use crate::records::Record;
 
-pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
-    let mut found = Verdict::default();
+pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<()> {
     let format = match RULE.of(spec) {
         Ok(format) => format,
         Err(error) => {
-            found.faults.push(FaultKind::Record.of(error));
-            return Ok(found);
+            verdict.faults.push(FaultKind::Record.of(error));
+            return Ok(());
         }
     };
     let files = (spec.rule_files.par_iter()).map(|(file, _)| check_file(spec, &format, file));
-    found.faults = files.collect::<Result<Vec<_>, _>>()?.concat();
+    (verdict.faults).extend(files.collect::<Result<Vec<_>>>()?.concat());
     if spec.files.exists(&spec.layout.unchecked) {
         let has_list = format.schema.pointer("/properties/uncheckedRequirements");
         let format = has_list.map_or(&*RULE.ours, |_| &format);
         let mut faults = check_file(spec, format, &spec.layout.unchecked)?;
         // The schema is that of a whole catalog, and this file has no `rules`.
         faults.retain(|fault| fault.path != Some(Path::default()));
-        found.faults.extend(faults);
+        verdict.faults.extend(faults);
     }
-    let words = records
-        .iter()
-        .flat_map(|record| record.rule.unknown_words());
-    let words: BTreeSet<_> = words.collect();
-    if found.faults.is_empty() && !words.is_empty() {
+    let words = BTreeSet::from_iter(records.iter().flat_map(|it| it.rule.unknown_words()));
+    if verdict.faults.is_empty() && !words.is_empty() {
         let words = listed(words.iter().map(|word| format!("`{word}`")), "and");
-        (found.not_checked).push(format!(
-            "the meaning of words that mcprules doesn't know: {words}"
-        ));
+        let gap = format!("the meaning of words that mcprules doesn't know: {words}");
+        verdict.not_checked.push(gap);
     }
-    Ok(found)
+    Ok(())
 }
 
-fn check_file(spec: &Spec, format: &Format, file: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+fn check_file(spec: &Spec, format: &Format, file: &str) -> Result<Vec<Diagnostic>> {
     let content: Value = spec.files.source(file)?.parse_yaml()?;
     // Ours has words where a spec's own schema has only a pattern.
     let ours = std::cell::LazyCell::new(|| RULE.ours.check(&content));

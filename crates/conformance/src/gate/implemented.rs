@@ -24,10 +24,8 @@ pub(super) fn check<'a>(
     let mut versions_seen = HashSet::new();
     let reports = (run.documents.iter().filter(|_| is_external)).flat_map(|it| &it.answer);
     for result in reports.flat_map(|report| &report.results) {
-        let (versions, version) = (
-            admitted.entry(&result.rule).or_default(),
-            &result.protocol_version,
-        );
+        let versions = admitted.entry(&result.rule).or_default();
+        let version = &result.protocol_version;
         if result.reason == Some(SkipReason::NotImplemented) {
             versions.get_or_insert_default().extend(version.as_deref());
         }
@@ -57,10 +55,8 @@ pub(super) fn check<'a>(
     for version in (spec.protocol_versions.iter()).filter(|version| !spec.types.knows(version)) {
         if !is_external {
             let message = format!("the MCP types don't describe protocol version {version}");
-            let help = format!(
-                "list it under `versions` in {}, with what it changes",
-                spec.layout.types
-            );
+            let types = &spec.layout.types;
+            let help = format!("list it under `versions` in {types}, with what it changes");
             faults.push(at_version(spec, version, message).help(help));
         } else if !versions_seen.is_empty() && !versions_seen.contains(version) {
             let message = format!(

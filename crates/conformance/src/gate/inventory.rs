@@ -9,13 +9,13 @@ use crate::run::Run;
 
 /// The faults, each with the name of the fixture or file concerned.
 pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<(String, Diagnostic)> {
-    let (spec, listing) = (run.spec, &run.listing);
+    let (spec, inventory) = (run.spec, &run.inventory);
     let (mut names, mut faults) = (Vec::new(), Vec::new());
-    let mut unclaimed: Vec<&str> = listing.fixtures.iter().map(String::as_str).collect();
+    let mut unclaimed: Vec<&str> = inventory.fixtures.iter().map(String::as_str).collect();
     unclaimed.retain(|name| !expectations.entries.contains_key(*name));
     for (name, expectation) in &expectations.entries {
         let entry = Path::from_iter([name.as_str()]);
-        if listing.fixtures.binary_search(name).is_err() {
+        if inventory.fixtures.binary_search(name).is_err() {
             let message = format!("`{name}` has an expectation, but there is no such fixture");
             let fault = FaultKind::Expectation.fault(message).at(entry.clone());
             faults.push(fault.suggest(nearest(name, unclaimed.iter().copied())));
@@ -43,13 +43,9 @@ pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<(String, Diag
     let is_in_use = |path: &str| {
         in_use.is_some() && spec.files.on_disk(path).and_then(|at| real(&at)) == in_use
     };
-    let strays = listing.strays.iter().filter(|path| !is_in_use(path));
+    let strays = inventory.strays.iter().filter(|path| !is_in_use(path));
     let strays = strays.map(|path| {
-        let what = if path.ends_with('/') {
-            "folder"
-        } else {
-            "file"
-        };
+        let what = path.strip_suffix('/').map_or("file", |_| "folder");
         let file = spec.files.display(path);
         let message = format!("stray {what}: {file} lies among the fixtures, but is never run");
         let help = "a fixture is a .json, .yaml or .yml file directly inside \

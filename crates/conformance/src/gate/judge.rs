@@ -10,7 +10,7 @@ use super::verdict::CaseResult;
 use crate::citations::{pointer, rejection};
 use crate::expectations::{Expectation, Expectations, Mismatch};
 use crate::fixtures::Folder;
-use crate::run::{Performed, Run, Status, Suite, Validated};
+use crate::run::{NoReport, Performed, Run, Status, Suite, Validated};
 
 pub(super) struct Judge<'a> {
     pub run: &'a Run<'a>,
@@ -30,38 +30,44 @@ fn unusable(kind: FaultKind, status: Status, error: &Diagnostic) -> Diagnostic {
 impl Judge<'_> {
     pub fn operation(&self, performed: &Performed) -> CaseResult {
         let (spec, name, status) = (self.run.spec, &performed.name, performed.status);
-        let file = spec.files.display(&spec.fixture_path(name));
         let faults = (performed.fault.iter()).map(|it| unusable(FaultKind::Case, status, it));
-        CaseResult::new(name, Suite::Operations, &file, status, faults.collect())
+        CaseResult {
+            name: name.clone(),
+            suite: Suite::Operations,
+            file: spec.files.display(&spec.fixture_path(name)),
+            status,
+            faults: faults.collect(),
+            ..CaseResult::default()
+        }
     }
 
     /// Judges a document, given the `faults` of its result as such.
     pub fn document(&self, validated: &Validated, faults: Vec<Diagnostic>) -> CaseResult {
         let source = &validated.document.source;
-        let result = |status, faults| {
-            CaseResult::new(
-                &validated.name,
-                validated.suite,
-                &source.name,
-                status,
-                faults,
-            )
+        let mut case = CaseResult {
+            name: validated.name.clone(),
+            suite: validated.suite,
+            file: source.name.clone(),
+            faults,
+            ..CaseResult::default()
         };
         let report = match &validated.answer {
             Ok(report) => report,
-            Err(it) => {
-                let fault = unusable(FaultKind::Result, it.status, &it.error);
-                return result(it.status, vec![fault]);
+            Err(NoReport { status, error }) => {
+                case.faults
+                    .push(unusable(FaultKind::Result, *status, error));
+                case.status = *status;
+                return case;
             }
         };
         if let Some(cause) = report.no_verdict()
-            && faults.is_empty()
+            && case.faults.is_empty()
             && self.needs_missing_check(validated, report)
         {
-            let fault = FaultKind::NoResult.in_file(&source.name, cause);
-            return result(Status::NotChecked, vec![fault]);
+            (case.faults).push(FaultKind::NoResult.in_file(&source.name, cause));
+            case.status = Status::NotChecked;
+            return case;
         }
-        let mut case = result(Status::Passed, faults);
         match validated.suite {
             Suite::Fixtures => self.fixture(validated, report, &mut case),
             Suite::Serialization => case.faults.extend(self.decoding(validated, report)),
@@ -130,14 +136,7 @@ impl Judge<'_> {
     /// Points at where a finding should have been: its pinned location or else its cited fragment.
     fn missing(&self, fixture: &Validated, expected: &Expectation, it: &Mismatch) -> Diagnostic {
         let (rule, severity) = (&it.rule, it.severity);
-        let pinned = || {
-            expected
-                .of_severity(severity)
-                .0
-                .get(rule)?
-                .as_ref()?
-                .first()
-        };
+        let pinned = || expected.rules(severity).0.get(rule)?.as_ref()?.first();
         let cited = || {
             let mut citations = self.run.spec.rule(rule)?.fixtures.iter();
             Some(&citations.find(|it| it.path == fixture.name)?.pointer)
@@ -174,7 +173,10 @@ impl Judge<'_> {
 
     /// Files in `equivalent/` that share a name must hold the same data, and get the same findings.
     fn twin_differs(&self, case: &Validated) -> Option<String> {
-        let (syntax, names) = (case.document.source.syntax, &self.run.listing.serialization);
+        let (syntax, names) = (
+            case.document.source.syntax,
+            &self.run.inventory.serialization,
+        );
         let prefix = format!("{}.", case.name.rsplit_once('.')?.0);
         let later = &names[names.partition_point(|name| *name < prefix)..];
         let namesakes = later.iter().take_while(|name| name.starts_with(&prefix));
@@ -188,13 +190,9 @@ impl Judge<'_> {
                 "the file is in equivalent, but has no {other} twin of the same name"
             ));
         };
-        let (name, data) = (
-            &twin.document.source.name,
-            twin.document.decoded.as_ref().ok()?,
-        );
-        if let Some(difference) =
-            mcprules_views::exact_difference(case.document.value(), &data.value)
-        {
+        let (name, data) = (&twin.document.source.name, &twin.document.decoded);
+        let (ours, theirs) = (case.document.value(), &data.as_ref().ok()?.value);
+        if let Some(difference) = mcprules_views::exact_difference(ours, theirs) {
             let place = pointer(&difference.path());
             return Some(format!("its data differs from {name} at {place}"));
         }

@@ -54,31 +54,26 @@ pub fn run(
     let is_needed = |name: &str| filter.as_ref().is_none_or(|filter| filter.needs(name));
     // A decoding case may need its twin, so all of them run.
     let select = |suite, name: &str| suite == Suite::Serialization || is_needed(name);
-    let (run, verdict) = rayon::join(
-        || {
-            Run::new(
-                spec,
-                Engine::new(spec, options.validator)?.tracing(),
-                select,
-            )
-        },
-        || check_catalog(spec, records),
-    );
-    let run = &run?;
-    run.require_fixtures()?;
     let mut verdict = Verdict {
         spec: spec.label(),
         validator: options.validator.map(|external| external.command.clone()),
         filter: options.filter.map(Into::into),
-        not_run: Vec::from_iter(run.listing.not_run.iter().map(|it| spec.files.display(it))),
-        ..verdict?
+        ..Verdict::default()
     };
+    let engine = || Engine::new(spec, options.validator).map(Engine::tracing);
+    let (run, checked) = rayon::join(
+        || Run::new(spec, engine()?, select),
+        || check_catalog(spec, records, &mut verdict),
+    );
+    let run = &run?;
+    run.require_fixtures().and(checked)?;
+    let not_run = run.inventory.not_run.iter();
+    verdict.not_run = not_run.map(|it| spec.files.display(it)).collect();
     let unimplemented = implemented::check(run, records, &mut verdict.faults);
     verdict.faults.extend(evidence::severities(run, records));
-    verdict.not_checked.extend(gaps(run, options));
+    add_gaps(run, options, &mut verdict.not_checked);
 
-    let (citations, mut named_faults) = evidence::citations(run, records, is_needed);
-    verdict.citations = citations;
+    let mut named_faults = evidence::citations(run, records, is_needed, &mut verdict.citations);
     let contradicted = named_faults.iter().map(|(name, _)| &**name);
     let judge = Judge {
         run,
@@ -123,28 +118,17 @@ pub fn run(
     Ok(verdict)
 }
 
-/// The checks that need no validator. Each gives its faults, and what it had no means to check.
-fn check_catalog(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
-    let checks = [
-        format::check,
-        catalog::check,
-        requirements::check,
-        pinned::check,
-        data::check,
-    ];
-    let parts: Vec<_> = checks.par_iter().map(|it| it(spec, records)).collect();
-    let mut all = Verdict::default();
-    for part in parts {
-        let part = part?;
-        all.faults.extend(part.faults);
-        all.not_checked.extend(part.not_checked);
-    }
-    Ok(all)
+/// The checks that need no validator. Each adds its faults, and what it had no means to check.
+fn check_catalog(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<(), Diagnostic> {
+    format::check(spec, records, verdict)?;
+    catalog::check(spec, records, &mut verdict.faults);
+    requirements::check(spec, records, verdict)?;
+    pinned::check(spec, records, verdict)?;
+    data::check(spec, verdict)
 }
 
-/// What this run, by its options, doesn't vouch for.
-fn gaps(run: &Run, options: Options) -> Vec<String> {
-    let mut gaps = Vec::new();
+/// Adds what this run, by its options, doesn't vouch for.
+fn add_gaps(run: &Run, options: Options, gaps: &mut Vec<String>) {
     if let Some(filter) = options.filter {
         gaps.push(format!("everything that `{filter}` doesn't select"));
     } else if run.suite(Suite::Examples).next().is_none() {
@@ -155,7 +139,6 @@ fn gaps(run: &Run, options: Options) -> Vec<String> {
                    mcprules ran those cases, with the checks that it has";
         gaps.push(gap.into());
     }
-    gaps
 }
 
 fn nothing_matches(spec: &Spec, filter: &str) -> Diagnostic {

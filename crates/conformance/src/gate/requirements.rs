@@ -8,12 +8,12 @@ use mcprules_model::{Diagnostic, Path, Position, Spec};
 
 use super::fault::FaultKind;
 use super::verdict::Verdict;
+use crate::Result;
 use crate::records::Record;
 use crate::sections::{Heading, Page, Sections, Sentence};
 
-pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnostic> {
+pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<()> {
     let sections = Sections::load(spec)?;
-    let mut found = Verdict::default();
     let mut citers: HashMap<&str, Record> = HashMap::new();
     for &record in records {
         for (_, location) in record.requirements() {
@@ -32,22 +32,23 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnost
             let message = format!("`{location}` is both listed as unchecked and cited by `{id}`");
             FaultKind::Requirement.fault(message).of_rule(id)
         } else if !sections.pages.is_empty() && sections.find(location).is_none() {
-            let (message, meant) = no_anchor(&sections, location);
-            FaultKind::Location.fault(message).suggest(meant)
+            no_anchor(&sections, location, |it| FaultKind::Location.fault(it))
         } else {
             continue;
         };
         fault.file.clone_from(&spec.layout.unchecked);
         let entry = Path::from_iter(["uncheckedRequirements"]).join(index);
-        found.faults.push(fault.at(entry.join("location")));
+        verdict.faults.push(fault.at(entry.join("location")));
     }
     if sections.pages.is_empty() {
         let note = "requirement anchors and cited files: the spec has no sections";
-        found.not_checked.push(note.into());
-        return Ok(found);
+        verdict.not_checked.push(note.into());
+        return Ok(());
     }
 
-    found.faults.extend(cited_places(spec, &sections, records));
+    verdict
+        .faults
+        .extend(cited_places(spec, &sections, records));
     let on_line = |page: &Page, line, message: String| Diagnostic {
         position: Some(Position { line, column: 1 }),
         ..FaultKind::Requirement.in_file(&spec.files.display(&page.path), message)
@@ -55,15 +56,12 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnost
     let mut retired = Vec::new();
     let mut firsts: HashMap<&str, (&Page, usize)> = HashMap::new();
     for (page, requirement) in sections.requirements() {
-        let (id, line, location) = (
-            &*requirement.id,
-            requirement.line,
-            page.location(requirement),
-        );
+        let (id, line) = (&*requirement.id, requirement.line);
+        let location = page.location(requirement);
         if let Some((first, first_line)) = firsts.get(id) {
             let file = spec.files.display(&first.path);
             let message = format!("duplicate anchor `{id}`; it is also at {file}:{first_line}");
-            found.faults.push(on_line(page, line, message));
+            verdict.faults.push(on_line(page, line, message));
             continue;
         }
         firsts.insert(id, (page, line));
@@ -76,38 +74,38 @@ pub(super) fn check(spec: &Spec, records: &[Record]) -> Result<Verdict, Diagnost
                 let list = spec.files.display(&spec.layout.unchecked);
                 let help =
                     format!("cite `{location}` in a rule's `specification`, or list it in {list}");
-                found.faults.push(on_line(page, line, message).help(help));
+                verdict.faults.push(on_line(page, line, message).help(help));
             }
         }
     }
     if !retired.is_empty() {
         let note = format!("{}: cited by retired rules only", listed(retired, "and"));
-        found.not_checked.push(note);
+        verdict.not_checked.push(note);
     }
     for page in &sections.pages {
         for Sentence { line, text } in &page.uncovered {
             let message = format!("no requirement anchor covers this obligation: {text}");
             let help = "put `<a id=\"req-TOPIC\"></a>` before the sentence, \
                         then cite it or list it as unchecked";
-            found.faults.push(on_line(page, *line, message).help(help));
+            verdict
+                .faults
+                .push(on_line(page, *line, message).help(help));
         }
     }
-    Ok(found)
+    Ok(())
 }
 
 /// Checks the `specification` locations. Those of a retired rule may be gone.
 fn cited_places(spec: &Spec, sections: &Sections, records: &[Record]) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
-    let mut pages: HashMap<&str, Result<Page, Diagnostic>> = HashMap::new();
+    let mut pages: HashMap<&str, Result<Page>> = HashMap::new();
     for &record in records.iter().filter(|record| record.rule.is_active()) {
         for (field, location) in record.requirements() {
             let (file, heading) = location.split_once('#').unwrap_or((location, ""));
             let fault = |message| FaultKind::Location.at_field(record, &field, message);
             if file.starts_with("sections/") {
-                if sections.find(location).is_none() {
-                    let (message, meant) = no_anchor(sections, location);
-                    faults.push(fault(message).suggest(meant));
-                }
+                let is_missing = sections.find(location).is_none();
+                faults.extend(is_missing.then(|| no_anchor(sections, location, fault)));
                 continue;
             }
             let is_cited = |it: &Heading| it.slug == heading;
@@ -123,8 +121,12 @@ fn cited_places(spec: &Spec, sections: &Sections, records: &[Record]) -> Vec<Dia
     faults
 }
 
-/// Says what a location lacks, and gives the location or anchor that may be meant.
-fn no_anchor(sections: &Sections, location: &str) -> (String, Option<String>) {
+/// Says what a location lacks, and which location or anchor may be meant.
+fn no_anchor(
+    sections: &Sections,
+    location: &str,
+    fault: impl Fn(String) -> Diagnostic,
+) -> Diagnostic {
     let (file, id) = location.split_once('#').unwrap_or((location, ""));
     let page = sections.pages.iter().find(|page| page.cited() == file);
     let lacking = if page.is_some() { "anchor" } else { "section" };
@@ -133,5 +135,5 @@ fn no_anchor(sections: &Sections, location: &str) -> (String, Option<String>) {
     let siblings = page.into_iter().flat_map(|page| &page.requirements);
     let meant = (moved.map(|(page, found)| page.location(found)))
         .or_else(|| nearest(id, siblings.map(|found| &*found.id)).map(str::to_owned));
-    (message, meant)
+    fault(message).suggest(meant)
 }

@@ -22,21 +22,17 @@ pub(super) fn check(
 ) -> Vec<Vec<Diagnostic>> {
     let check = |fitting: &mut HashSet<RuleResult>, validated: &Validated| {
         let (source, decoded) = (&validated.document.source, &validated.document.decoded);
-        let problems = match (&validated.answer, decoded) {
+        let fault = |message| FaultKind::Result.in_file(&source.name, message);
+        match (&validated.answer, decoded) {
             (Ok(report), _) if !run.engine.is_external() => {
                 let result = JsonResult::new(run.spec, source, report);
                 let cause = built_in_violation(format, &result, fitting);
-                Vec::from_iter(cause.map(|it| (None, format!("mcprules' result is wrong: {it}"))))
+                Vec::from_iter(cause.map(|it| fault(format!("mcprules' result is wrong: {it}"))))
             }
             // The engine has read it by the format. If it can't be decoded, it needs no rule results.
-            (Ok(report), Ok(decoded)) => problems(run.spec, &decoded.value, report, unimplemented),
+            (Ok(report), Ok(it)) => problems(run.spec, &it.value, report, unimplemented, fault),
             _ => Vec::new(),
-        };
-        let fault = |(rule, message): (Option<&str>, _)| Diagnostic {
-            rule: rule.map(Into::into),
-            ..FaultKind::Result.in_file(&source.name, message)
-        };
-        problems.into_iter().map(fault).collect()
+        }
     };
     let documents = run.documents.par_iter().with_min_len(128);
     documents.map_init(HashSet::new, check).collect()
@@ -61,17 +57,18 @@ fn built_in_violation(
     None
 }
 
-/// What is wrong with the rule results of one document, each with the rule concerned.
-fn problems<'a>(
-    spec: &'a Spec,
+/// What is wrong with the rule results of one document.
+fn problems(
+    spec: &Spec,
     document: &Value,
-    report: &'a Report,
+    report: &Report,
     unimplemented: &HashSet<&str>,
-) -> Vec<(Option<&'a str>, String)> {
+    fault: impl Fn(String) -> Diagnostic,
+) -> Vec<Diagnostic> {
     if report.results.is_empty() {
         let cause =
             "there are no rule `results`, which a validator must report to claim conformance";
-        return vec![(None, cause.into())];
+        return vec![fault(cause.into())];
     }
     let mut by_rule: HashMap<&str, Vec<&RuleResult>> = HashMap::new();
     let mut problems = Vec::new();
@@ -79,23 +76,19 @@ fn problems<'a>(
         let id = &*result.rule;
         let results = by_rule.entry(id).or_default();
         if results.is_empty() && spec.rule(id).is_none() {
-            problems.push((Some(id), format!("`{id}` has a result, but no record")));
+            problems.push(fault(format!("`{id}` has a result, but no record")).of_rule(id));
         }
         results.push(result);
     }
-    let declared = document
-        .get("protocolVersions")
-        .map_or(&[][..], Value::items);
+    let declared = (document.get("protocolVersions")).map_or(&[][..], Value::items);
     let is_declared = |version: &&String| declared.contains(&version.as_str().into());
     let versions: Vec<_> = spec.protocol_versions.iter().filter(is_declared).collect();
-    for rule in &spec.rules {
-        if rule.is_active() && !unimplemented.contains(&*rule.id) {
-            let results = by_rule.remove(&*rule.id).unwrap_or_default();
-            let problem =
-                incomplete(rule, &results, &versions).or_else(|| untrue(rule, &results, report));
-            problems.extend(
-                problem.map(|problem| (Some(&*rule.id), format!("`{}` {problem}", rule.id))),
-            );
+    for rule in spec.rules.iter().filter(|rule| rule.is_active()) {
+        let (id, results) = (&*rule.id, by_rule.remove(&*rule.id).unwrap_or_default());
+        let problem =
+            incomplete(rule, &results, &versions).or_else(|| untrue(rule, &results, report));
+        if let Some(problem) = problem.filter(|_| !unimplemented.contains(id)) {
+            problems.push(fault(format!("`{id}` {problem}")).of_rule(id));
         }
     }
     problems

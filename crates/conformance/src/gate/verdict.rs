@@ -32,7 +32,7 @@ pub struct Verdict {
 }
 
 /// One fixture, case or example, and how it went.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct CaseResult {
     /// Its name, as a citation would give it.
     pub name: String,
@@ -89,28 +89,6 @@ impl FromIterator<bool> for Tally {
         Self {
             passed: outcomes.iter().filter(|passed| **passed).count(),
             total: outcomes.len(),
-        }
-    }
-}
-
-impl CaseResult {
-    pub(super) fn new(
-        name: &str,
-        suite: Suite,
-        file: &str,
-        status: Status,
-        faults: Vec<Diagnostic>,
-    ) -> Self {
-        Self {
-            name: name.into(),
-            suite,
-            file: file.into(),
-            status,
-            missing: Vec::new(),
-            unexpected: Vec::new(),
-            faults,
-            entry: None,
-            recorded: None,
         }
     }
 }

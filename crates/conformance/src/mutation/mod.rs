@@ -7,7 +7,7 @@ mod schema;
 
 use std::collections::BTreeMap;
 
-use mcprules_model::{APPLIES, Diagnostic, Finding, Kind, Path, Spec, Stage, Table};
+use mcprules_model::{APPLIES, Diagnostic, Finding, Kind, Path, Spec, Stage};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -15,6 +15,7 @@ pub use report::{Mutant, MutationReport, Score};
 
 use crate::coverage::Hits;
 use crate::expectations::{Expectation, Expectations};
+use crate::fixtures::Folder;
 use crate::records::Record;
 use crate::run::{Run, Suite, Validated};
 use schema::{Constraint, Graph};
@@ -147,9 +148,10 @@ impl<'a> Mutator<'a> {
             // it, and by the cases that end in its failure or show what it preserves.
             Mutation::Rule(Record { rule, .. }) => {
                 let mut fixtures = self.having(|it| it.rule == rule.id).map(|it| &*it.0.name);
-                let mut cases = (self.hits.of(rule, None)).filter(|it| it.suite != Suite::Fixtures);
-                let case = cases.find(|it| it.fires || rule.kind == Kind::Preservation);
-                return Ok(fixtures.next().or(case.map(|it| it.name)));
+                let hits = self.hits.of(rule, None);
+                let mut cases = hits.filter(|(name, _)| Folder::of(name).is_none());
+                let case = cases.find(|(_, it)| it.fires || rule.kind == Kind::Preservation);
+                return Ok(fixtures.next().or(case.map(|&(name, _)| name)));
             }
             Mutation::Cell(it, version) => self.in_cell(&it.rule.id, version).collect(),
             Mutation::Schema(constraint) => self.schema_candidates(constraint),
@@ -205,10 +207,7 @@ impl<'a> Mutation<'a> {
             Self::Rule(record) => spec.rules.retain(|it| it.id != record.rule.id),
             Self::Cell(record, version) => {
                 let rule = spec.rules.iter_mut().find(|it| it.id == record.rule.id)?;
-                if let Table::ByVersion(cells) = &mut rule.applicability.as_mut()?.protocol_versions
-                {
-                    cells.insert((*version).into(), "not-applicable".into());
-                }
+                (rule.table_mut()?).insert((*version).into(), "not-applicable".into());
             }
             Self::Schema(constraint) => constraint.drop_from(&mut spec.schema)?,
         }

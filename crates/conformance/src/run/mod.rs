@@ -6,9 +6,7 @@ mod performed;
 
 use std::collections::HashSet;
 
-use mcprules_model::{
-    Diagnostic, Finding, Report, ResultStatus, Rule, SkipReason, Spec, Status as RuleStatus,
-};
+use mcprules_model::{Diagnostic, Finding, Report, ResultStatus, Rule, SkipReason, Spec};
 use mcprules_validate::{Validator, implements};
 use rayon::prelude::*;
 
@@ -17,7 +15,7 @@ pub use crate::fixtures::Suite;
 pub use engine::Engine;
 pub use performed::Performed;
 
-use crate::fixtures::{self, Listing};
+use crate::fixtures::{self, Inventory};
 
 /// What a spec's fixtures, cases and examples gave.
 pub struct Run<'a> {
@@ -26,7 +24,7 @@ pub struct Run<'a> {
     /// What validated the documents.
     pub engine: Engine,
     /// All that the fixture and case folders hold, whether it was selected or not.
-    pub listing: Listing,
+    pub inventory: Inventory,
     /// The fixtures, the decoding cases and then the examples, each sorted by name.
     pub documents: Vec<Validated>,
     /// The view, merge and projection cases, sorted by name.
@@ -66,7 +64,7 @@ impl<'a> Run<'a> {
         engine: Engine,
         select: impl Fn(Suite, &str) -> bool + Sync,
     ) -> Result<Self, Diagnostic> {
-        let listing = fixtures::list(spec)?;
+        let inventory = fixtures::list(spec)?;
         let mut unreadable = Vec::new();
         let examples = fixtures::examples(spec).unwrap_or_else(|error| {
             let folder = &spec.layout.examples;
@@ -74,49 +72,45 @@ impl<'a> Run<'a> {
             Vec::new()
         });
         let suites = [
-            (Suite::Fixtures, &listing.fixtures),
-            (Suite::Serialization, &listing.serialization),
+            (Suite::Fixtures, &inventory.fixtures),
+            (Suite::Serialization, &inventory.serialization),
             (Suite::Examples, &examples),
         ];
-        let (mut names, mut documents) = (Vec::new(), Vec::new());
-        for (suite, all) in suites {
+        let mut readable = Vec::new();
+        for (suite, names) in suites {
             let read = |name: &String| match suite {
                 Suite::Examples => Document::read(&spec.files, name),
                 _ => Document::read(&spec.files, &spec.fixture_path(name)),
             };
-            let selected = all.par_iter().filter(|name| select(suite, name));
+            let selected = names.par_iter().filter(|name| select(suite, name));
             for (name, document) in selected.map(|it| (it, read(it))).collect::<Vec<_>>() {
                 match document {
-                    Ok(document) => {
-                        names.push((suite, name.clone()));
-                        documents.push(document);
-                    }
+                    Ok(document) => readable.push((name.clone(), suite, document)),
                     Err(error) => unreadable.push((name.clone(), error)),
                 }
             }
         }
         let partial = (engine.is_external()).then(|| Validator::new(&implemented_part(spec)));
         let partial = partial.transpose()?;
-        let answers = engine.validate(&Vec::from_iter(&documents))?;
+        let answers = engine.validate(&Vec::from_iter(readable.iter().map(|(.., it)| it)))?;
         let checked = checked_rules(answers.iter().flatten().filter(|_| engine.is_external()));
-        let validated = |(((suite, name), document), answer)| Validated {
+        let validated = |((name, suite, document), answer)| Validated {
             name,
             suite,
             document,
             answer,
         };
-        let documents = names.into_iter().zip(documents).zip(answers);
         let mut run = Self {
             spec,
             engine,
-            listing,
-            documents: documents.map(validated).collect(),
+            inventory,
+            documents: readable.into_iter().zip(answers).map(validated).collect(),
             operations: Vec::new(),
             unreadable,
             partial,
             checked,
         };
-        run.operations = (run.listing.operations.par_iter())
+        run.operations = (run.inventory.operations.par_iter())
             .filter(|name| select(Suite::Operations, name))
             .map(|name| Performed::new(spec, name, run.validator()))
             .collect();
@@ -127,16 +121,14 @@ impl<'a> Run<'a> {
     pub fn validator(&self) -> &Validator {
         match (&self.engine, &self.partial) {
             (Engine::BuiltIn(validator), _) => validator,
-            (_, partial) => partial
-                .as_ref()
-                .expect("an external engine has one beside it"),
+            (_, partial) => partial.as_ref().expect("an external engine has one"),
         }
     }
 
     /// Fails if the spec has no fixtures, since an empty run proves nothing, or if a selected
     /// document couldn't be read.
     pub fn require_fixtures(&self) -> Result<(), Diagnostic> {
-        if self.listing.fixtures.is_empty() {
+        if self.inventory.fixtures.is_empty() {
             let cause = "nothing to check: there are no fixtures";
             return Err(self.spec.files.error(&self.spec.layout.fixtures, cause));
         }
@@ -160,9 +152,7 @@ impl<'a> Run<'a> {
 
     /// The fixture or decoding case with a name.
     pub fn fixture(&self, name: &str) -> Option<&Validated> {
-        let citable = self
-            .documents
-            .partition_point(|it| it.suite != Suite::Examples);
+        let citable = (self.documents).partition_point(|it| it.suite != Suite::Examples);
         let at = self.documents[..citable].binary_search_by_key(&name, |it| &it.name);
         self.documents.get(at.ok()?)
     }
@@ -189,7 +179,7 @@ fn implemented_part(spec: &Spec) -> Spec {
     let opaque = unknown.map(|version| (version.clone(), "opaque".to_owned()));
     for rule in &mut part.rules {
         if !implements(rule) {
-            rule.status = RuleStatus::Retired;
+            rule.status = mcprules_model::Status::Retired;
         }
         if let Some(cells) = rule.table_mut() {
             cells.extend(opaque.clone());

@@ -254,11 +254,9 @@ fn obligations(sentence: &str) -> impl Iterator<Item = usize> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let states_one = move |&(at, word): &(usize, &str)| {
         let (before, after) = (&sentence[..at], &sentence[at + word.len()..]);
+        let rest = (after.trim_start_matches(" NOT")).trim_start_matches([',', '.']);
         let is_quoted = (before.trim_end_matches("NOT ")).ends_with(OPENING_QUOTES)
-            && (after
-                .trim_start_matches(" NOT")
-                .trim_start_matches([',', '.']))
-            .starts_with(CLOSING_QUOTES);
+            && rest.starts_with(CLOSING_QUOTES);
         !(before.ends_with(is_word) || after.starts_with(is_word) || is_quoted)
     };
     let words = OBLIGATIONS

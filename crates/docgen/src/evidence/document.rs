@@ -12,7 +12,7 @@ use crate::listing::{Excerpt, Mark};
 use crate::prose::Prose;
 
 /// Without a report, the example isn't executed.
-pub(super) fn example<'a>(
+pub(super) fn show<'a>(
     rule: &Rule,
     citation: &'a Citation,
     fixture: &Validated,
@@ -20,10 +20,8 @@ pub(super) fn example<'a>(
 ) -> Result<Example<'a>, Objection> {
     let (document, is_decoding) = (&fixture.document, fixture.suite == Suite::Serialization);
     let path = citations::fragment(citation, document.value())?;
-    let source = &*match is_decoding {
-        true => Cow::Borrowed(&document.source),
-        false => shown(document),
-    };
+    let shown = (!is_decoding).then(|| shown(document));
+    let source = shown.as_deref().unwrap_or(&document.source);
     let lines = source.lines();
     let span = match source.locate([&path]).pop() {
         Some(place) if !is_decoding => place.value,
@@ -70,7 +68,6 @@ pub(super) fn example<'a>(
     Ok(Example {
         citation,
         is_executed: report.is_some(),
-        file: document.source.clone(),
         caption: Prose::plain(&caption.join(" ")),
         protocol_versions: declared.map(str::to_owned).collect(),
         operation: None,

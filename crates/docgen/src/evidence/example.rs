@@ -1,6 +1,6 @@
 //! One citation as a page shows it.
 
-use mcprules_model::{Citation, Finding, Outcome, Source};
+use mcprules_model::{Citation, Finding, Outcome};
 
 use crate::listing::Listing;
 use crate::prose::Prose;
@@ -9,14 +9,12 @@ use crate::prose::Prose;
 pub struct Example<'a> {
     pub citation: &'a Citation,
     pub is_executed: bool,
-    /// The whole cited file.
-    pub file: Source,
     /// What the fixture says about itself.
     pub caption: Prose,
     /// The MCP versions that the document declares, or that the operation is for.
     pub protocol_versions: Vec<String>,
     /// What leads to the fragment, in a view, merge or projection case.
-    pub operation: Option<Operation>,
+    pub operation: Option<Steps>,
     pub fragment: Listing,
     /// The fragment in its place, where it is a single value.
     pub surroundings: Option<Listing>,
@@ -25,7 +23,7 @@ pub struct Example<'a> {
 }
 
 /// What leads to a case's output or failure.
-pub struct Operation {
+pub struct Steps {
     /// Each input's file name and text.
     pub inputs: Vec<(String, Listing)>,
     /// The command line that performs it.

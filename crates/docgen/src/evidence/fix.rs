@@ -70,10 +70,8 @@ fn mends(run: &Run, rule: &Rule, failing: &Candidate, passing: &Candidate) -> Op
     let mut document = failing.document.clone();
     let path = fragment(failing.example.citation, &document).ok()?;
     let before = run.validator().validate_value(&document).ok()?;
-    let replacement = passing
-        .document
-        .pointer(&passing.example.citation.pointer)?;
-    *document.at_mut(&path)? = replacement.clone();
+    let pointer = &passing.example.citation.pointer;
+    *document.at_mut(&path)? = passing.document.pointer(pointer)?.clone();
     let after = run.validator().validate_value(&document).ok()?;
 
     let [was, is] = [&before, &after].map(|report| findings_in(report, &rule.id, &path).count());

@@ -1,15 +1,15 @@
 //! A view, merge or projection case, as its input, its operation, and its output or failure.
 
-use mcprules_conformance::cases::{self, Case, Expected};
+use mcprules_conformance::cases::{Case, Expected, Operation};
 use mcprules_conformance::citations::{self, Objection};
 use mcprules_model::{Citation, Finding, Path, Severity, Source, Value};
 use mcprules_views::{Failure, readable_json};
 
-use super::example::{Example, Operation, Remark};
+use super::example::{Example, Remark, Steps};
 use crate::listing::{Excerpt, Listing, Mark};
 use crate::prose::Prose;
 
-pub(super) fn example<'a>(
+pub(super) fn show<'a>(
     citation: &'a Citation,
     case: &Case,
     failure: Option<&Failure>,
@@ -22,21 +22,19 @@ pub(super) fn example<'a>(
         (Expected::Failure(id), _) => Value::from(id.as_str()),
     };
     let input = |source| (short_name(source).into(), marked(source, failure));
-    let (words, version) = command(case);
     Ok(Example {
         citation,
         is_executed,
         caption: Prose::plain(&case.description),
-        protocol_versions: version.into_iter().cloned().collect(),
-        operation: Some(Operation {
+        protocol_versions: Vec::from_iter(case.operation.version().map(Into::into)),
+        operation: Some(Steps {
             inputs: case.inputs.iter().map(input).collect(),
-            command: Listing::new("sh", &words),
+            command: Listing::new("sh", &command(case)),
         }),
         fragment: Listing::new("json", &readable_json(&ending)),
         surroundings: None,
         remarks: failure.map(remarks).unwrap_or_default(),
         fix: None,
-        file: case.source.clone(),
     })
 }
 
@@ -52,13 +50,9 @@ fn short_name(input: &Source) -> &str {
 fn marked(source: &Source, failure: Option<&Failure>) -> Listing {
     let lines = source.lines();
     let mut whole = Excerpt::new(source, &lines, 0..source.text.len());
-    if let Some(Failure {
-        diagnostic,
-        invalid,
-    }) = failure
-    {
-        let labels = diagnostic.labels.iter().filter(|it| it.file == source.name);
-        let invalid = invalid.iter().filter(|(it, _)| it.name == source.name);
+    if let Some(failure) = failure {
+        let labels = (failure.diagnostic.labels.iter()).filter(|it| it.file == source.name);
+        let invalid = (failure.invalid.iter()).filter(|(it, _)| it.name == source.name);
         let errors = source.mark(invalid.flat_map(|(_, report)| report.errors()));
         for span in (labels.map(|it| &it.span)).chain(errors.iter().map(|it| &it.focus)) {
             whole.mark(&lines, span, Mark::Error);
@@ -68,12 +62,8 @@ fn marked(source: &Source, failure: Option<&Failure>) -> Listing {
 }
 
 /// The failure, then the errors of the inputs that caused it.
-fn remarks(
-    Failure {
-        diagnostic,
-        invalid,
-    }: &Failure,
-) -> Vec<Remark> {
+fn remarks(failure: &Failure) -> Vec<Remark> {
+    let (diagnostic, invalid) = (&failure.diagnostic, &failure.invalid);
     let mut own = Finding::new("", Severity::Error, Path::default(), &diagnostic.message);
     own.help.clone_from(&diagnostic.help);
     for (input, _) in invalid {
@@ -81,20 +71,19 @@ fn remarks(
     }
     let errors = invalid.iter().flat_map(|(_, report)| report.errors());
     let findings = std::iter::once(own).chain(errors.cloned());
-    findings
-        .map(|finding| Remark {
-            finding,
-            line: None,
-        })
-        .collect()
+    let remark = |finding| Remark {
+        finding,
+        line: None,
+    };
+    findings.map(remark).collect()
 }
 
-/// The command line of a case, and the protocol version that it is for.
-fn command(case: &Case) -> (String, Option<&String>) {
-    let (verb, version) = match &case.operation {
-        cases::Operation::Merge => ("merge", None),
-        cases::Operation::View { version } => ("view", Some(version)),
-        cases::Operation::Project { version, .. } => ("project", Some(version)),
+/// The command line of a case.
+fn command(case: &Case) -> String {
+    let verb = match case.operation {
+        Operation::Merge => "merge",
+        Operation::View { .. } => "view",
+        Operation::Project { .. } => "project",
     };
     let quoter = shlex::Quoter::new().allow_nul(true);
     let quoted = |word: &str| quoter.quote(word).unwrap_or_default().into_owned();
@@ -102,15 +91,12 @@ fn command(case: &Case) -> (String, Option<&String>) {
     for input in &case.inputs {
         line += &format!(" {}", quoted(short_name(input)));
     }
-    if let Some(version) = version {
+    if let Some(version) = case.operation.version() {
         line += &format!(" \\\n  --protocol-version {}", quoted(version));
     }
-    if let cases::Operation::Project {
-        kind, identifier, ..
-    } = &case.operation
-    {
+    if let Operation::Project { kind, id, .. } = &case.operation {
         line += &format!(" --kind {kind}");
-        line.extend(identifier.iter().map(|it| format!(" --id {}", quoted(it))));
+        line.extend(id.iter().map(|it| format!(" --id {}", quoted(it))));
     }
-    (line, version)
+    line
 }

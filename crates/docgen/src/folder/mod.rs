@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use tempfile::TempPath;
 
 use crate::site::Site;
-use record::{RECORD, Record, digest};
+use record::{Digests, RECORD, digest};
 
 /// An existing Starlight site may have its own, which then stands in for ours.
 const LANDING_PAGE: &str = "index.md";
@@ -62,14 +62,12 @@ impl Update {
     /// Compares a folder, which needn't exist, with a site.
     pub fn new(site: Site, folder: &Path) -> Result<Self, Diagnostic> {
         let recorded = read(folder, RECORD)?;
-        let mut earlier = Record::parse(recorded.as_deref().unwrap_or_default()).0;
+        let mut earlier = Digests::from_iter(recorded.iter().flat_map(|it| record::entries(it)));
         let mut vacant = Vec::new();
-        for (written, path) in record::entries(&read(folder, JOURNAL)?.unwrap_or_default()) {
-            match read(folder, path) {
-                Ok(Some(found)) if digest(&found) == written => {
-                    earlier.insert(path.into(), written.into());
-                }
-                Ok(None) => vacant.push(path.into()),
+        for (path, written) in record::entries(&read(folder, JOURNAL)?.unwrap_or_default()) {
+            match read(folder, &path) {
+                Ok(Some(found)) if digest(&found) == written => drop(earlier.insert(path, written)),
+                Ok(None) => vacant.push(path),
                 _ => {}
             }
         }
@@ -80,7 +78,7 @@ impl Update {
         let compared: Vec<Result<_, Diagnostic>> =
             site.files.into_par_iter().map(compare).collect();
 
-        let mut record = Record::default();
+        let mut digests = Digests::new();
         let (mut differences, mut kept, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
         for file in compared {
             let (digest, file) = file?;
@@ -89,17 +87,15 @@ impl Update {
             if is_foreign && file.path == LANDING_PAGE {
                 continue;
             }
-            record.0.insert(file.path.clone(), digest);
+            digests.insert(file.path.clone(), digest);
             if file.found != file.wanted {
-                if is_foreign {
-                    foreign.push(file.path.clone());
-                }
+                foreign.extend(is_foreign.then(|| file.path.clone()));
                 differences.push(file);
             }
         }
         for (path, written) in earlier {
             if site.only.is_some_and(|format| !format.has(&path)) {
-                record.0.insert(path, written);
+                digests.insert(path, written);
             } else if let Ok(Some(found)) = read(folder, &path) {
                 if digest(&found) == written {
                     differences.push(Difference::new(path, Some(found), None));
@@ -108,7 +104,7 @@ impl Update {
                 }
             }
         }
-        let own = Difference::new(RECORD.into(), recorded, Some(record.text()));
+        let own = Difference::new(RECORD.into(), recorded, Some(record::text(&digests)));
         differences.extend((own.found != own.wanted).then_some(own));
         Ok(Self {
             unfinished: folder.join(STAGING).exists().then_some(STAGING),
@@ -169,21 +165,19 @@ impl Update {
             let text = file.wanted.as_ref().or(file.found.as_ref())?;
             Some((file.path.clone(), digest(text)))
         };
-        let changes = Record(self.pages().filter_map(entry).collect());
+        let changes = record::text(&self.pages().filter_map(entry).collect());
         fs::create_dir_all(self.folder.join(STAGING))?;
         let path = self.folder.join(JOURNAL);
         let mut journal = File::options().create(true).append(true).open(path)?;
         // The line break ends a line that a kill has cut short.
-        journal.write_all(format!("\n{}", changes.text()).as_bytes())
+        journal.write_all(format!("\n{changes}").as_bytes())
     }
 
     fn replace_files(&self, staging: &Path) -> Result<(), Diagnostic> {
         let path_of = |file: &Difference| self.folder.join(&file.path);
-        let staged = self
-            .differences
-            .par_iter()
-            .map(|file| stage(staging, &file.wanted).map_err(|cause| error(&path_of(file), cause)));
-        let staged: Vec<_> = staged.collect::<Result<_, _>>()?;
+        let write =
+            |it: &Difference| stage(staging, &it.wanted).map_err(|e| error(&path_of(it), e));
+        let staged: Vec<_> = (self.differences.par_iter().map(write)).collect::<Result<_, _>>()?;
         for (done, (file, staged)) in self.differences.iter().zip(staged).enumerate() {
             if let Err(cause) = put(&path_of(file), staged) {
                 for file in &self.differences[..done] {

@@ -14,32 +14,24 @@ const HEADER: &str = "# The files that `mcprules site` wrote here. It leaves all
 const DIGEST_LENGTH: usize = 16;
 
 /// Each file's path, with the digest of what was written.
-#[derive(Default)]
-pub struct Record(pub BTreeMap<String, String>);
+pub type Digests = BTreeMap<String, String>;
 
-impl Record {
-    pub fn parse(text: &str) -> Self {
-        let entries = entries(text).map(|(digest, path)| (path.into(), digest.into()));
-        Self(entries.collect())
-    }
-
-    pub fn text(&self) -> String {
-        let line = |(path, digest)| format!("{digest} {path}\n");
-        HEADER.to_owned() + &self.0.iter().map(line).collect::<String>()
-    }
+/// The text of a record.
+pub fn text(digests: &Digests) -> String {
+    let line = |(path, digest)| format!("{digest} {path}\n");
+    HEADER.to_owned() + &digests.iter().map(line).collect::<String>()
 }
 
-/// The digest and the path on each line of a record. Anyone may have edited it, so a line counts
+/// The path and the digest on each line of a record. Anyone may have edited it, so a line counts
 /// only if a build could have written it.
-pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let entries = text.lines().filter_map(|line| line.split_once(' '));
-    entries.filter(|(digest, path)| digest.len() == DIGEST_LENGTH && is_ours(path))
+pub fn entries(text: &str) -> impl Iterator<Item = (String, String)> {
+    let lines = text.lines().filter_map(|line| line.split_once(' '));
+    let lines = lines.filter(|(digest, path)| digest.len() == DIGEST_LENGTH && is_ours(path));
+    lines.map(|(digest, path)| (path.into(), digest.into()))
 }
 
 pub fn digest(text: &str) -> String {
-    let mut digest = sha256(text.as_bytes());
-    digest.truncate(DIGEST_LENGTH);
-    digest
+    sha256(text.as_bytes())[..DIGEST_LENGTH].into()
 }
 
 /// Whether a path stays in the folder, avoids hidden files and names a sort of file that sites have.

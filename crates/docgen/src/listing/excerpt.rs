@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use mcprules_conformance::text::shortened;
 use mcprules_model::{Lines, Path, Source, Span};
 
 use super::highlight::indent;
@@ -40,10 +41,7 @@ impl Excerpt {
     /// The nearest container of a value that has enough lines to show what the value is for.
     pub fn around(source: &Source, lines: &Lines, path: &Path) -> Self {
         let ancestors: Vec<Path> = std::iter::successors(path.parent(), Path::parent).collect();
-        let spans = source
-            .locate(&ancestors)
-            .into_iter()
-            .map(|place| place.whole());
+        let spans = source.locate(&ancestors).into_iter().map(|it| it.whole());
         let mut enough = spans.filter(|span| line_range(lines, span).count() > CONTEXT);
         // From the margin, so that a YAML item keeps its dash.
         let span = enough.next().unwrap_or(0..source.text.len());
@@ -75,31 +73,21 @@ impl Excerpt {
     /// The line at an index, short enough to quote in each of many messages.
     pub fn quote(&self, index: usize) -> String {
         const LONGEST: usize = 120;
-        let line = self
-            .listing
-            .lines
-            .get(index)
-            .map_or("", |line| line.text.trim());
-        match line.split_at(line.floor_char_boundary(LONGEST)) {
-            (whole, "") => whole.into(),
-            (start, _) => format!("{start}…"),
-        }
+        let line = self.listing.lines.get(index);
+        shortened(line.map_or("", |line| line.text.trim()), LONGEST)
     }
 
     /// The listing without the lines that are far from its marks.
     pub fn abridged(self) -> Listing {
-        let Listing { language, lines } = self.listing;
-        let mut kept: Vec<Line> = Vec::new();
-        let mut is_skipping = false;
-        for (line, is_wanted) in lines.iter().zip(wanted(&lines)) {
-            if is_wanted {
-                kept.push(line.clone());
-            } else if !is_skipping {
-                kept.push(Line::gap_before(&line.text));
+        let (language, all) = (self.listing.language, self.listing.lines);
+        let (wanted, mut lines) = (wanted(&all), Vec::new());
+        for (at, line) in all.into_iter().enumerate() {
+            if wanted[at] {
+                lines.push(line);
+            } else if wanted[at - 1] {
+                lines.push(Line::gap_before(&line.text));
             }
-            is_skipping = !is_wanted;
         }
-        let lines = kept;
         Listing { language, lines }
     }
 }

@@ -13,21 +13,16 @@ pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
 
-pub struct Highlighter<'a> {
-    language: &'a str,
+#[derive(Default)]
+pub struct Highlighter {
     /// The indentation of the YAML line that opened a block scalar.
     block: Option<usize>,
 }
 
-impl<'a> Highlighter<'a> {
-    pub fn new(language: &'a str) -> Self {
-        let block = None;
-        Self { language, block }
-    }
-
+impl Highlighter {
     /// Appends a line to `html`.
-    pub fn line(&mut self, line: &str, html: &mut String) {
-        match self.language {
+    pub fn line(&mut self, language: &str, line: &str, html: &mut String) {
+        match language {
             "json" => flow(line, html),
             "yaml" | "yml" => self.yaml(line, html),
             _ => token("", line, html),
@@ -35,10 +30,8 @@ impl<'a> Highlighter<'a> {
     }
 
     fn yaml(&mut self, line: &str, html: &mut String) {
-        if self
-            .block
-            .is_some_and(|opened| indent(line) > opened || line.trim().is_empty())
-        {
+        let is_inside = |opened| indent(line) > opened || line.trim().is_empty();
+        if self.block.is_some_and(is_inside) {
             return token(STRING, line, html);
         }
         let mut rest = line.trim_start_matches(' ');

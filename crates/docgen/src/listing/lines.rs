@@ -6,7 +6,7 @@ use mcprules_model::{Source, Syntax};
 
 use super::highlight::{Highlighter, indent};
 
-/// Why a line stands out.
+/// Why a line stands out. The stylesheet has a class of each name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     /// It stands for lines that are left out.
@@ -64,35 +64,30 @@ impl Listing {
 
     /// As highlighted HTML.
     pub fn html(&self) -> Safe<String> {
-        self.write_html("", None)
+        self.write_html("", &[])
     }
 
     /// As highlighted HTML with line numbers. Each of the sorted `anchors` is a line with its ID.
     pub fn numbered_html(&self, anchors: &[(usize, &str)]) -> Safe<String> {
-        self.write_html(" class=\"numbered\"", Some(anchors))
+        self.write_html(" class=\"numbered\"", anchors)
     }
 
-    fn write_html(&self, attributes: &str, anchors: Option<&[(usize, &str)]>) -> Safe<String> {
+    fn write_html(&self, attributes: &str, anchors: &[(usize, &str)]) -> Safe<String> {
         let mut html = format!("<div class=\"code\"><pre{attributes} tabindex=\"0\"><code>");
-        let mut highlighter = Highlighter::new(&self.language);
-        let mut anchors = anchors.unwrap_or_default().iter().peekable();
+        let mut highlighter = Highlighter::default();
+        let mut anchors = anchors.iter().peekable();
         for (number, line) in (1..).zip(&self.lines) {
-            html += match line.mark {
-                None => "<span",
-                Some(Mark::Gap) => "<span class=\"gap\"",
-                Some(Mark::Selected) => "<span class=\"tone selected\"",
-                Some(Mark::Warning) => "<span class=\"tone warning\"",
-                Some(Mark::Error) => "<span class=\"tone error\"",
-                Some(Mark::Added) => "<span class=\"tone added\"",
-                Some(Mark::Removed) => "<span class=\"tone removed\"",
+            html += &match line.mark {
+                None => "<span>".into(),
+                Some(Mark::Gap) => "<span class=\"gap\">".into(),
+                Some(mark) => format!("<span class=\"tone {mark:?}\">").to_lowercase(),
             };
-            html.push('>');
             while let Some((_, id)) = anchors.next_if(|(at, _)| *at <= number) {
                 html += &format!("<span id=\"{id}\"></span>");
             }
             match line.mark {
                 Some(Mark::Gap) => html += &line.text,
-                _ => highlighter.line(&line.text, &mut html),
+                _ => highlighter.line(&self.language, &line.text, &mut html),
             }
             html += "\n</span>";
         }

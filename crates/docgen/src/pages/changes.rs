@@ -30,33 +30,27 @@ struct Release<'a> {
 
 /// The two pages that lie above all versions.
 pub fn files(latest: &Edition) -> askama::Result<Files> {
-    let versions = latest.versions;
-    let release = |(index, version): (usize, _)| {
-        let before = index.checked_sub(1);
-        let since = before.map(|it| (&versions.list[it], &versions.steps[it].comparison));
-        Release { version, since }
-    };
-    let releases = &Vec::from_iter(versions.list.iter().enumerate().rev().map(release));
+    let versions = &latest.versions.list;
+    let earlier = [None].into_iter().chain(versions.iter().map(Some));
+    let mut all = Vec::from_iter(versions.iter().zip(earlier).map(|(version, old)| Release {
+        version,
+        since: old.zip(version.changes.as_ref()),
+    }));
+    all.reverse();
 
     let description = "The validation rules of each version, newest first.";
     let frame = &Frame::new(latest, "index.html", "Versions", description).above_versions();
-    let mut files = render!(
-        frame,
-        releases,
-        [Release<'a>],
-        "versions.html",
-        "versions.md"
-    )?;
+    let mut files = render!(frame, &all, [Release<'a>], "versions.html", "versions.md")?;
 
     let description = "How the rules changed from each version to the next.";
-    let changed = releases.iter().filter(|release| release.since.is_some());
+    let changed = all.iter().filter(|release| release.since.is_some());
     let frame = &Frame {
         contents: changed
             .map(|release| (release.anchor().into(), release.version.name.clone()))
             .collect(),
         ..Frame::new(latest, "changes.html", "Changes", description).above_versions()
     };
-    let changes = render!(frame, releases, [Release<'a>], "changes.html", "changes.md");
+    let changes = render!(frame, &all, [Release<'a>], "changes.html", "changes.md");
     files.extend(changes?);
     Ok(files)
 }
@@ -66,11 +60,10 @@ pub fn history<'a>(edition: &'a Edition, rule: &Rule) -> Vec<Event<'a>> {
     let versions = edition.versions;
     let event = |(index, version): (usize, &'a Version)| {
         let id = versions.id_in(&rule.id, edition.index, index);
-        let step = index.checked_sub(1).map(|before| &versions.steps[before]);
-        let (verdict, details) = match step.map(|step| step.change(id)) {
-            Some(Some(change)) => (verdict(change), change.item(MOST_FINDINGS).children),
+        let (verdict, details) = match version.change(id) {
+            Some(change) => (verdict(change), change.item(MOST_FINDINGS).children),
             _ if version.spec.rule(id).is_none() => return None,
-            Some(None) => ("unchanged".into(), Vec::new()),
+            None if version.changes.is_some() => ("unchanged".into(), Vec::new()),
             None => ("oldest version here".into(), Vec::new()),
         };
         Some(Event {
@@ -80,15 +73,14 @@ pub fn history<'a>(edition: &'a Edition, rule: &Rule) -> Vec<Event<'a>> {
         })
     };
     let all = versions.list.iter().enumerate().rev();
-    all.filter(|_| !versions.steps.is_empty())
-        .filter_map(event)
-        .collect()
+    let all = all.filter(|_| versions.list.len() > 1);
+    all.filter_map(event).collect()
 }
 
 fn verdict(rule: &RuleChange) -> String {
-    match rule.record.change {
+    match rule.change {
         Change::Kept if rule.behavior != Behavior::Same => rule.behavior.to_string(),
-        Change::Kept if rule.record.renamed_from.is_some() => "renamed".into(),
+        Change::Kept if rule.renamed_from.is_some() => "renamed".into(),
         Change::Kept => "changed".into(),
         other => format!("{other:?}").to_lowercase(),
     }

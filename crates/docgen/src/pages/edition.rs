@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use mcprules_conformance::sections::{self, Sections};
-use mcprules_model::{Diagnostic, Rule, Spec};
+use mcprules_model::{Diagnostic, Owner, Rule, Spec};
 
 use crate::evidence::Evidence;
 use crate::links::{self, Links};
@@ -27,8 +27,8 @@ pub struct Edition<'a> {
     sections: Sections,
     sections_by_anchor: HashMap<String, String>,
     pub overview: Prose,
-    /// The rules of each owner that has any.
-    pub owners: Vec<&'a [Rule]>,
+    /// Each owner that has rules, with those.
+    pub owners: Vec<(Owner, &'a [Rule])>,
 }
 
 /// A place that a record cites.
@@ -54,15 +54,13 @@ impl<'a> Edition<'a> {
             || Sections::load(spec),
         );
         let (sections, links) = (sections?, Links::new(spec)?);
+        let by_owner = spec.rules.chunk_by(|a, b| a.owner == b.owner);
         Ok(Self {
             evidence: evidence?,
             sections_by_anchor: sections_by_anchor(&sections),
             sections,
             overview: read_overview(spec, &links)?,
-            owners: spec
-                .rules
-                .chunk_by(|a, b| a.id_prefix() == b.id_prefix())
-                .collect(),
+            owners: by_owner.map(|rules| (rules[0].owner, rules)).collect(),
             spec,
             versions,
             index,
@@ -156,12 +154,11 @@ fn read_overview(spec: &Spec, links: &Links) -> Result<Prose, Diagnostic> {
         None if file.starts_with("# ") => file.split_once('\n').unwrap_or_default().1,
         None => &file,
     };
-    let anchors: Vec<String> = (sections::Page::parse(path, text).headings.into_iter())
-        .map(|it| it.slug)
-        .collect();
+    let headings = sections::Page::parse(path, text).headings;
     let target = |target: &str| match target.strip_prefix('#') {
-        Some(anchor) if anchors.iter().any(|known| known == anchor) => Some(target.into()),
+        Some(anchor) if headings.iter().any(|it| it.slug == anchor) => Some(target.into()),
         _ => links.written_in(path, target),
     };
-    Ok(Prose::parse(text, Origin::Overview, target).with_anchors(anchors.into_iter()))
+    let anchors = headings.iter().map(|it| it.slug.clone());
+    Ok(Prose::parse(text, Origin::Overview, target).with_anchors(anchors))
 }

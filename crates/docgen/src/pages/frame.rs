@@ -3,12 +3,13 @@
 use askama::Template;
 use askama::filters::Safe;
 use mcprules_conformance::markdown;
+use mcprules_conformance::text::one_line;
 use mcprules_model::text::printable;
 use mcprules_model::{Rule, is_rule_id};
 
 use super::edition::Edition;
-use crate::names::{self, owner_name, rule_path};
-use crate::prose::{Prose, one_line};
+use crate::names::{self, rule_path};
+use crate::prose::Prose;
 use crate::site::Format;
 use crate::versions::Version;
 
@@ -146,14 +147,6 @@ impl<'a> Frame<'a> {
             add("Changes", top, "changes.html");
         }
         guides
-    }
-
-    /// Each owner's word and name, and how many rules it has.
-    pub fn owners(&self) -> impl Iterator<Item = (String, &'static str, usize)> {
-        self.edition.owners.iter().filter_map(|rules| {
-            let owner = rules.first()?.owner;
-            Some((owner.to_string(), owner_name(owner), rules.len()))
-        })
     }
 
     /// The versions, newest first. Each leads to the same rule there, or else to its index.

@@ -9,8 +9,8 @@ use super::edition::{Edition, Place};
 use super::frame::{Files, Frame, render};
 use crate::evidence::{Example, Proof};
 use crate::links;
-use crate::names::{owner_name, record_href, rule_path};
-use crate::prose::{Origin, Prose};
+use crate::names::{folder_and_name, record_href, rule_path};
+use crate::prose::Prose;
 
 struct Page<'a> {
     rule: &'a Rule,
@@ -42,14 +42,10 @@ struct Group<'a> {
 
 pub fn files(edition: &Edition, index: usize) -> askama::Result<Files> {
     let page = &Page::new(edition, index);
-    let path = format!("{}/index.html", rule_path(page.rule));
-    let mut frame = Frame::new(
-        edition,
-        &path,
-        &page.rule.title,
-        &page.description.opening(),
-    );
-    (frame.rule, frame.contents) = (Some(page.rule), page.contents());
+    let (rule, opening) = (page.rule, page.description.opening());
+    let path = format!("{}/index.html", rule_path(rule));
+    let mut frame = Frame::new(edition, &path, &rule.title, &opening);
+    (frame.rule, frame.contents) = (Some(rule), page.contents());
     render!(&frame, page, Page<'a>, "rule.html", "rule.md")
 }
 
@@ -65,13 +61,11 @@ impl<'a> Page<'a> {
         let cell = |(version, behavior): (&'a String, &'a String)| Cell {
             version,
             behavior,
-            proof: edition.evidence.proofs.of(rule, version),
+            proof: (edition.evidence.proofs).get(&(rule.id.clone(), version.clone())),
         };
         Self {
             rule,
-            description: Prose::parse(&rule.description, Origin::Record, |to| {
-                edition.links.cited(to)
-            }),
+            description: Prose::description(rule, &edition.links),
             cells: rule.table().into_iter().flatten().map(cell).collect(),
             required_by: (rule.specification.iter())
                 .map(|it| group(None, &it.reference, &it.locations))
@@ -110,10 +104,6 @@ impl<'a> Page<'a> {
             .collect()
     }
 
-    fn owner_name(&self) -> &'static str {
-        owner_name(self.rule.owner)
-    }
-
     fn dialects(&self) -> &[String] {
         let applicability = self.rule.applicability.as_ref();
         applicability.map_or(&[], |it| &it.schema_dialects)
@@ -122,9 +112,7 @@ impl<'a> Page<'a> {
     /// The paragraphs of the notes.
     fn notes(&self) -> Vec<&str> {
         let paragraphs = self.rule.notes.iter().flat_map(|notes| notes.split("\n\n"));
-        paragraphs
-            .filter(|paragraph| !paragraph.trim().is_empty())
-            .collect()
+        paragraphs.filter(|it| !it.trim().is_empty()).collect()
     }
 
     fn arbitration_facts(&self, it: &'a Arbitration) -> [(&'static str, &'a str); 5] {
@@ -157,7 +145,7 @@ impl<'a> Page<'a> {
     }
 
     fn file_name(&self) -> &str {
-        self.file.rsplit('/').next().unwrap_or_default()
+        folder_and_name(self.file).1
     }
 
     fn file_href(&self, frame: &Frame) -> String {

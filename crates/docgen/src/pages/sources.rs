@@ -1,6 +1,6 @@
 //! The rule files and cited fixtures of a spec that has no address on the web, a page per folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
 use askama::filters::Safe;
@@ -31,14 +31,14 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
         return Ok(Files::new());
     }
     let examples = edition.evidence.examples.iter().flatten();
-    let proofs = edition.evidence.proofs.all();
-    let mut fixtures = BTreeMap::from_iter(examples.map(|it| (&it.citation.path, &it.file)));
-    fixtures.extend(proofs.map(|it| (&it.fixture, &it.file)));
+    let mut fixtures = BTreeSet::from_iter(examples.map(|it| &it.citation.path));
+    fixtures.extend(edition.evidence.proofs.values().map(|it| &it.fixture));
 
-    let mut folders: BTreeMap<&str, Vec<File>> = BTreeMap::new();
-    for (cited, source) in fixtures {
+    let (spec, mut folders) = (edition.spec, BTreeMap::<&str, Vec<File>>::new());
+    for cited in fixtures {
+        let source = spec.files.source(&spec.fixture_path(cited))?;
         let (folder, name) = folder_and_name(cited);
-        let (anchor, html) = (file_name(name), Listing::of(source).numbered_html(&[]));
+        let (anchor, html) = (file_name(name), Listing::of(&source).numbered_html(&[]));
         let files = folders.entry(folder).or_default();
         files.push(File { name, anchor, html });
     }

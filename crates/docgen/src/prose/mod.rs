@@ -5,12 +5,17 @@ mod markdown;
 mod outline;
 
 use askama::filters::Safe;
+use mcprules_conformance::text::{code_spans, one_line};
+use mcprules_diff::Item;
+use mcprules_model::Rule;
 use mcprules_model::text::printable;
 use pulldown_cmark::{
     Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html,
 };
 
+use crate::links::Links;
 use crate::listing::Listing;
+use outline::inside;
 
 /// Markdown events with no raw HTML, no image and no unchecked link.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +50,7 @@ impl Prose {
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                     let url = target(&dest_url).filter(|_| links.is_empty());
                     links.push(url.is_some());
-                    events.extend(url.map(link));
+                    events.extend(url.map(link).map(Event::Start));
                 }
                 Event::End(TagEnd::Link | TagEnd::Image) => {
                     events.extend((links.pop() == Some(true)).then_some(Event::End(TagEnd::Link)));
@@ -54,10 +59,8 @@ impl Prose {
                 Event::Start(Tag::HtmlBlock) => html_block.clear(),
                 Event::Html(html) => html_block.push_str(&html),
                 Event::End(TagEnd::HtmlBlock) => {
-                    if let Some(text) = shown(html_block.trim()) {
-                        let (start, end) = (Tag::Paragraph, TagEnd::Paragraph);
-                        events.extend([Event::Start(start), text, Event::End(end)]);
-                    }
+                    let text = shown(html_block.trim());
+                    events.extend(text.into_iter().flat_map(|it| inside(Tag::Paragraph, [it])));
                 }
                 // A heading here would pose as one of the page's own sections.
                 Event::Start(Tag::Heading { .. }) if origin != Origin::Overview => {
@@ -73,25 +76,30 @@ impl Prose {
         Self(TextMergeStream::new(events.into_iter()).collect())
     }
 
+    /// A rule's description.
+    pub fn description(rule: &Rule, links: &Links) -> Self {
+        Self::parse(&rule.description, Origin::Record, |to| links.cited(to))
+    }
+
     /// Plain text in which only backticks mean something.
     pub fn plain(text: &str) -> Self {
         let text = one_line(text);
-        if text.is_empty() {
-            return Self::default();
-        }
-        if text.matches('`').count() % 2 == 1 || text.contains("``") {
-            return Self::verbatim(&text);
-        }
-        let part = |(index, part): (usize, &str)| match index % 2 {
-            0 => Event::Text(part.to_owned().into()),
-            _ => Event::Code(part.to_owned().into()),
+        let event = |(part, is_code): (&str, _)| match is_code {
+            true => Event::Code(part.to_owned().into()),
+            false => Event::Text(part.to_owned().into()),
         };
-        Self(text.split('`').enumerate().map(part).collect())
+        let parts = code_spans(&text).filter(|(part, _)| !part.is_empty());
+        Self(parts.map(event).collect())
     }
 
     /// Plain text in which nothing means anything.
     pub fn verbatim(text: &str) -> Self {
         Self(vec![Event::Text(one_line(text).into())])
+    }
+
+    /// A comparison's nested list. Its few HTML events are our own, and Markdown leaves them out.
+    pub fn outline(items: &[Item]) -> Self {
+        Self(outline::list(items))
     }
 
     /// Gives the headings, in order, their anchors. None stays at the level of the page's title.
@@ -116,19 +124,13 @@ impl Prose {
 
     /// Whether it would push the rest of a page out of sight, as a table does.
     pub fn is_bulky(&self) -> bool {
-        let rows = self
-            .0
-            .iter()
-            .filter(|it| matches!(it, Event::Start(Tag::TableRow | Tag::Item)));
-        rows.count() > 4
+        let is_row = |it: &&Event| matches!(it, Event::Start(Tag::TableRow | Tag::Item));
+        self.0.iter().filter(is_row).count() > 4
     }
 
     /// The first paragraph, without its markup.
     pub fn opening(&self) -> String {
-        let first = self
-            .0
-            .iter()
-            .position(|event| *event == Event::Start(Tag::Paragraph));
+        let first = (self.0.iter()).position(|it| *it == Event::Start(Tag::Paragraph));
         words_of_block(&self.0[first.unwrap_or(0)..])
     }
 
@@ -181,7 +183,7 @@ impl Prose {
                     events.extend([event.clone(), Event::Html("</div>".into())]);
                 }
                 Event::Code(code) if !in_link => match page_of(code) {
-                    Some(page) => events.extend(linked_code(code, page)),
+                    Some(page) => events.extend(inside(link(page), [event.clone()])),
                     None => events.push(Event::Code(printable(code).into())),
                 },
                 Event::Text(text) if !in_link => link_words(text, &page_of, &mut events),
@@ -197,11 +199,6 @@ impl Prose {
         written.truncate(written.trim_end().len());
         written
     }
-}
-
-/// The words of a text, with single spaces between them.
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The text of the block that some events open with.
@@ -226,21 +223,13 @@ fn ends_block(event: &Event) -> bool {
     )
 }
 
-fn link(url: String) -> Event<'static> {
-    Event::Start(Tag::Link {
+fn link(url: String) -> Tag<'static> {
+    Tag::Link {
         link_type: LinkType::Inline,
         dest_url: url.into(),
         title: "".into(),
         id: "".into(),
-    })
-}
-
-fn linked_code(code: &str, url: String) -> [Event<'_>; 3] {
-    [
-        link(url),
-        Event::Code(code.into()),
-        Event::End(TagEnd::Link),
-    ]
+    }
 }
 
 fn link_words<'a>(
@@ -254,7 +243,7 @@ fn link_words<'a>(
         let word = piece.trim_end_matches(ends_word).trim_end_matches('.');
         if let Some(page) = page_of(word) {
             events.push(Event::Text(printable(&text[written..at]).into()));
-            events.extend(linked_code(word, page));
+            events.extend(inside(link(page), [Event::Code(word.into())]));
             written = at + word.len();
         }
         at += piece.len();

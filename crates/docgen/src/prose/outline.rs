@@ -3,24 +3,16 @@
 use mcprules_diff::{Behavior, Item, Mark, Segment};
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-use super::Prose;
-
 type Events = Vec<Event<'static>>;
 
-impl Prose {
-    /// A nested list. Its few HTML events are our own, and the Markdown form leaves them out.
-    pub fn outline(items: &[Item]) -> Self {
-        Self(list(items))
-    }
-}
-
-fn inside(tag: Tag<'static>, events: impl IntoIterator<Item = Event<'static>>) -> Events {
+/// Some events as the content of an element.
+pub fn inside<'a>(tag: Tag<'a>, events: impl IntoIterator<Item = Event<'a>>) -> Vec<Event<'a>> {
     let (end, mut all) = (Event::End(tag.to_end()), vec![Event::Start(tag)]);
     all.extend(events.into_iter().chain([end]));
     all
 }
 
-fn list(items: &[Item]) -> Events {
+pub fn list(items: &[Item]) -> Events {
     if items.is_empty() {
         return Events::new();
     }

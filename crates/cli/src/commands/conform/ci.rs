@@ -7,13 +7,17 @@ use std::time::Duration;
 use anyhow::Result;
 use mcprules_conformance::gate::{CaseResult, Tally, Verdict};
 use mcprules_conformance::run::{Status, Suite};
+use mcprules_model::Diagnostic;
 use mcprules_model::text::printable;
-use mcprules_model::{Diagnostic, Severity};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use crate::output::github::{Annotation, Annotations, with_help};
+use super::text::IF_MEANT;
+use crate::output::github::Annotations;
 use crate::output::{self, repository};
+
+/// Viewers show NaN where there is no time. The gate takes none, so that a report is repeatable.
+const NO_TIME: Duration = Duration::ZERO;
 
 pub(super) fn json(verdict: &Verdict) -> Result<String> {
     #[derive(Serialize)]
@@ -37,16 +41,11 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
 pub(super) fn annotations(verdict: &Verdict) -> String {
     let mut annotations = Annotations::default();
     let annotate = |(fault, entry): (&Diagnostic, Option<&String>)| {
-        let mut message = with_help(&fault.message, &fault.help);
-        if let Some(entry) = entry {
-            message += &format!("\nIf that is meant, the fixture's expectation is:\n{entry}");
-        }
-        annotations.add(&Annotation {
-            severity: Severity::Error,
-            file: Some(&path(verdict, &fault.file)),
-            position: fault.position,
-            title: &format!("mcprules conform: {}", fault.code),
-            message: message.trim_end(),
+        annotations.add(&Diagnostic {
+            file: path(verdict, &fault.file),
+            code: format!("mcprules conform: {}", fault.code),
+            note: entry.map(|entry| format!("{IF_MEANT}\n{entry}")),
+            ..fault.clone()
         })
     };
     let of_cases = verdict.cases.iter().flat_map(|case| {
@@ -90,13 +89,9 @@ pub(super) fn junit(verdict: &Verdict) -> Result<String> {
         catalog.add_test_case(named(name, "catalog", status));
     }
     report.add_test_suite(catalog);
-    // Viewers show NaN where there is no time. The gate takes none, so that a report is repeatable.
-    report.set_time(Duration::ZERO);
+    report.set_time(NO_TIME);
     for suite in &mut report.test_suites {
-        suite.set_time(Duration::ZERO);
-        for test in &mut suite.test_cases {
-            test.set_time(Duration::ZERO);
-        }
+        suite.set_time(NO_TIME);
     }
     Ok(report.to_string()?)
 }
@@ -117,7 +112,7 @@ fn test(verdict: &Verdict, case: &CaseResult) -> TestCase {
 
 fn named(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
     let mut test = TestCase::new(printable(name), status);
-    test.set_classname(class);
+    test.set_classname(class).set_time(NO_TIME);
     test
 }
 

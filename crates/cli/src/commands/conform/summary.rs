@@ -17,10 +17,8 @@ pub(super) fn write(markup: Markup, verdict: &Verdict, recorded_in: Option<&str>
     let color = |is_fine| if is_fine { GREEN } else { RED };
     let mut totals = String::new();
     let mut add = |label: &str, Tally { passed, total }, rest: &str| {
-        let result = markup.styled(
-            color(passed == total),
-            &format!("{passed} of {total} {rest}"),
-        );
+        let result = format!("{passed} of {total} {rest}");
+        let result = markup.styled(color(passed == total), &result);
         match markup {
             _ if total == 0 => {}
             Markup::Terminal => totals += &format!("  {label:<20} {result}\n"),
@@ -28,11 +26,8 @@ pub(super) fn write(markup: Markup, verdict: &Verdict, recorded_in: Option<&str>
         }
     };
     for suite in Suite::ALL {
-        add(
-            suite.label(),
-            verdict.tally(suite),
-            &outcomes(verdict, suite),
-        );
+        let outcomes = outcomes(verdict, suite);
+        add(suite.label(), verdict.tally(suite), &outcomes);
     }
     add("citations", verdict.citation_tally(), "hold");
 

@@ -9,6 +9,7 @@ use mcprules_model::text::counted;
 use crate::output::{self, BOLD};
 use crate::render;
 
+pub(super) const IF_MEANT: &str = "If that is meant, the fixture's expectation is:";
 /// How many files are named for a fault that many have.
 const NAMED: usize = 3;
 
@@ -25,9 +26,7 @@ pub(super) fn faults(verdict: &Verdict) -> String {
             }
         }
         if let Some(entry) = &case.entry {
-            text += &format!(
-                "{BOLD}If that is meant, the fixture's expectation is:{BOLD:#}\n\n{entry}\n"
-            );
+            text += &format!("{BOLD}{IF_MEANT}{BOLD:#}\n\n{entry}\n");
         }
     }
     for (message, count) in repeats.into_iter().filter(|(_, count)| *count > NAMED) {

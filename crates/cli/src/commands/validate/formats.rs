@@ -9,7 +9,7 @@ use mcprules_model::{
 };
 use rayon::prelude::*;
 
-use crate::output::{self, BOLD, Sink, github};
+use crate::output::{self, BOLD, Sink};
 use crate::render;
 
 /// How many findings are turned into text at a time.
@@ -38,16 +38,11 @@ pub(super) struct Document {
 }
 
 /// The message and the versions that it concerns.
-fn headline(finding: &Finding) -> String {
+pub(super) fn headline(finding: &Finding) -> String {
     match finding.versions_note() {
         Some(versions) => format!("{} ({versions})", printable(&finding.message)),
         None => printable(&finding.message).into(),
     }
-}
-
-/// The headline, and the fix on a second line.
-pub(super) fn with_help(finding: &Finding) -> String {
-    github::with_help(&headline(finding), &finding.help)
 }
 
 impl Document {

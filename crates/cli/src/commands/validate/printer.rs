@@ -6,10 +6,10 @@ use anyhow::Result;
 use mcprules_model::text::{counted, printable};
 use mcprules_model::{Diagnostic, Severity, Spec};
 
-use super::formats::{Document, Format, PIECE, with_help};
+use super::formats::{Document, Format, PIECE, headline};
 use super::sarif;
 use crate::context::Exit;
-use crate::output::github::{Annotation, Annotations};
+use crate::output::github::Annotations;
 use crate::output::{self, GREEN, RED, Sink, YELLOW, repository};
 
 /// About what a finding or a rule's result takes in memory.
@@ -147,12 +147,9 @@ impl<'a> Printer<'a> {
         match self.format {
             Format::Sarif => self.sarif.fail(file, cause),
             Format::Github => {
-                let line = self.annotations.add(&Annotation {
-                    severity: Severity::Error,
-                    file: file.and_then(annotated_path).as_deref(),
-                    position: None,
-                    title: "no verdict",
-                    message: &printable(cause),
+                let line = self.annotations.add(&Diagnostic {
+                    code: "no verdict".into(),
+                    ..Diagnostic::new(annotated_path(file.unwrap_or("-")), cause)
                 });
                 output::print_data(&line.unwrap_or_default())?;
             }
@@ -165,12 +162,12 @@ impl<'a> Printer<'a> {
         let (file, mut located) = (annotated_path(&document.source.name), document.located());
         for _ in 0..document.report.findings.len().div_ceil(PIECE) {
             let lines = located.by_ref().take(PIECE).filter_map(|it| {
-                self.annotations.add(&Annotation {
+                self.annotations.add(&Diagnostic {
                     severity: it.finding.severity,
-                    file: file.as_deref(),
+                    code: it.finding.rule.clone(),
                     position: Some(it.start),
-                    title: &it.finding.rule,
-                    message: &with_help(it.finding),
+                    help: it.finding.help.clone(),
+                    ..Diagnostic::new(&file, headline(it.finding))
                 })
             });
             output::print_data(&lines.collect::<String>())?;
@@ -220,6 +217,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn annotated_path(file: &str) -> Option<String> {
-    (file != "-").then(|| repository::path(file))
+/// Standard input has none.
+fn annotated_path(file: &str) -> String {
+    String::from_iter((file != "-").then(|| repository::path(file)))
 }

@@ -9,7 +9,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
-use super::formats::{Document, with_help};
+use super::formats::{Document, headline};
+use crate::output::github::with_help;
 use crate::output::{self, repository};
 
 /// GitHub's code scanning rejects a run that has more.
@@ -34,11 +35,7 @@ pub(super) struct Results {
 
 impl Results {
     pub fn size(&self) -> usize {
-        self.errors
-            .iter()
-            .chain(&self.warnings)
-            .map(String::len)
-            .sum()
+        (self.errors.iter().chain(&self.warnings).map(String::len)).sum()
     }
 }
 
@@ -84,7 +81,7 @@ fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
     let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": message(&with_help(finding)),
+        "message": message(&with_help(&headline(finding), &finding.help)),
         "locations": [location(json!({
             "startLine": start.line, "startColumn": start.column,
             "endLine": end.line, "endColumn": end.column,
@@ -105,9 +102,9 @@ fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
 
 fn descriptors(spec: &Spec) -> Result<Value> {
     let rules = spec.rules.iter().zip(mcprules_docgen::descriptions(spec)?);
-    let descriptors = rules.map(|(rule, description)| {
-        let mut help = message(&description.text);
-        help["markdown"] = without_placeholders(&description.markdown).into();
+    let descriptors = rules.map(|(rule, (text, markdown))| {
+        let mut help = message(&text);
+        help["markdown"] = without_placeholders(&markdown).into();
         json!({
             "id": rule.id,
             "shortDescription": message(&rule.title),
@@ -177,7 +174,7 @@ impl Log {
             output::eprint(&output::remark(Severity::Warning, &text));
             (self.notifications).push(notification(Severity::Warning, &text));
         }
-        let run = output::json_members(&json!({
+        let run = output::json(&json!({
             "tool": {"driver": {
                 "name": "mcprules",
                 "version": env!("CARGO_PKG_VERSION"),
@@ -194,7 +191,9 @@ impl Log {
             },
         }))?;
         let log = r#""$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0""#;
-        output::print_data(&format!(r#"{{{log},"runs":[{{{run},"results":["#))?;
+        // The run stays open, so that its results can follow in pieces.
+        let run = run.strip_suffix('}').unwrap_or_default();
+        output::print_data(&format!(r#"{{{log},"runs":[{run},"results":["#))?;
         let results = self.results.errors.iter().chain(&self.results.warnings);
         for (index, result) in results.enumerate() {
             output::print_data(&format!("{}{result}", if index > 0 { "," } else { "" }))?;
