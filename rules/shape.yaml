@@ -84,6 +84,7 @@ Tool:
     inputSchema: InputSchema
     outputSchema: OutputSchema
     annotations: ToolAnnotations
+    execution: ToolExecution
     examples: {"*": ToolExample}
     interactionExamples: {"*": ToolInteraction}
 InputSchema: {namespace: schemas, type: InputSchema, compare: exact}
@@ -91,6 +92,7 @@ OutputSchema: {namespace: schemas, type: OutputSchema, compare: exact}
 ToolAnnotations:
   type: ToolAnnotations
   order: [title, readOnlyHint, destructiveHint, idempotentHint, openWorldHint]
+ToolExecution: {type: ToolExecution, compare: exact}
 
 Resource:
   is: [Primitive]

@@ -1,6 +1,6 @@
 //! Checks against a copy of the published specification in `../shared/upstream`.
 
-use mcprules::model::{Settings, Typing, Value};
+use mcprules::model::{Settings, Value};
 use mcprules::{Spec, Validator};
 use mcprules_conformance::cases::Case;
 use mcprules_conformance::fixtures;
@@ -121,12 +121,10 @@ fn the_postcondition_agrees_with_the_pinned_schemas() {
             let options = jsonschema::options().should_validate_formats(false);
             let official = options.build(schema).unwrap();
             for value in &values {
-                let ours = Typing {
-                    types,
-                    version,
-                    strict: false,
-                }
-                .object(&types.types[name], &Value::from(value));
+                let ours = types
+                    .typing(version)
+                    .lenient()
+                    .object(&types.types[name], &Value::from(value));
                 assert_eq!(
                     ours.is_ok(),
                     official.is_valid(value),

@@ -6,7 +6,7 @@ use crate::{COMPONENTS, Child, NodeId, Path, REFERENCE, Shape, SubjectShape, Val
 
 /// Where a value points, if it is a reference. It is one only where the shape has a namespace.
 pub fn reference_in(value: &Value) -> Option<&str> {
-    value.get(REFERENCE)?.as_str()
+    value.text(REFERENCE)
 }
 
 /// The namespace and the name in a pointer to a component.
@@ -29,6 +29,7 @@ pub struct UseSite<'a> {
 
 impl Shape {
     /// All references in a document's declarations.
+    #[doc(hidden)]
     pub fn use_sites<'a>(&'a self, document: &'a Value) -> Vec<UseSite<'a>> {
         let mut search = Search {
             shape: self,
@@ -108,7 +109,7 @@ impl BrokenReference {
 /// A document's components, with every chain of references followed once.
 #[derive(Debug)]
 pub struct Components<'a> {
-    all: Option<&'a Value>,
+    all: &'a Value,
     /// The components that are themselves references, each with its namespace.
     aliases: Vec<(&'a str, &'a Value)>,
     /// Where each of those ends up, and each remembered use site.
@@ -119,16 +120,13 @@ impl<'a> Components<'a> {
     /// Follows the references among a document's components.
     pub fn new(shape: &'a Shape, document: &'a Value) -> Self {
         let mut components = Self {
-            all: document.get(COMPONENTS),
+            all: document.get(COMPONENTS).unwrap_or(&Value::Null),
             aliases: Vec::new(),
             ends: FxHashMap::default(),
         };
         for namespace in shape.namespaces() {
-            let values = components
-                .namespace(namespace)
-                .into_iter()
-                .flat_map(Value::children);
-            for alias in values.filter(|value| value.get(REFERENCE).is_some()) {
+            let named = components.namespace(namespace).members();
+            for (_, alias) in named.filter(|(_, value)| value.get(REFERENCE).is_some()) {
                 components.aliases.push((namespace, alias));
                 components.follow(namespace, alias);
             }
@@ -137,8 +135,8 @@ impl<'a> Components<'a> {
     }
 
     /// The components of a namespace, by name.
-    pub fn namespace(&self, namespace: &str) -> Option<&'a Value> {
-        self.all?.get(namespace)
+    pub fn namespace(&self, namespace: &str) -> &'a Value {
+        (self.all.get(namespace)).unwrap_or(&Value::Null)
     }
 
     /// The components that are themselves references, each with its namespace.
@@ -152,7 +150,7 @@ impl<'a> Components<'a> {
         if named != namespace {
             return Err(BrokenReference::OtherNamespace);
         }
-        let target = self.namespace(namespace).and_then(|map| map.get(name));
+        let target = self.namespace(namespace).get(name);
         target.ok_or(BrokenReference::Missing)
     }
 
@@ -183,6 +181,12 @@ impl<'a> Components<'a> {
         let end = self.resolve(site.namespace, site.reference);
         self.ends.insert(NodeId::of(site.reference), end);
         end.ok()
+    }
+
+    /// What a [remembered](Self::remember) reference leads to. Any other value stands for itself.
+    pub fn remembered(&self, value: &'a Value) -> Result<&'a Value, BrokenReference> {
+        let end = (value.get(REFERENCE)).and_then(|_| self.ends.get(&NodeId::of(value)));
+        end.copied().unwrap_or(Ok(value))
     }
 
     /// The value that stands at a use site: the site's own, or the one that its references end at.

@@ -8,7 +8,7 @@ use crate::{DecodeError, Lines, MarkedLine, Path, Position, Severity, Source, Sp
 
 /// What is wrong, where, and what to do about it. `Display` puts it on one line. Its texts can
 /// quote a user's files, so escape them for wherever they are shown.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, thiserror::Error)]
 pub struct Diagnostic {
     /// How grave it is.
     #[serde(skip)]
@@ -44,9 +44,10 @@ pub struct Diagnostic {
 }
 
 /// What sort of trouble a diagnostic tells of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Category {
     /// The file is missing, or something in it is wrong.
+    #[default]
     Faulty,
     /// It couldn't be read, or is past a limit.
     Unreadable,
@@ -73,17 +74,9 @@ impl Diagnostic {
     /// An error about a file as a whole.
     pub fn new(file: impl Into<String>, message: impl ToString) -> Self {
         Self {
-            severity: Severity::Error,
-            code: String::new(),
-            rule: None,
             file: file.into(),
-            position: None,
-            path: None,
             message: message.to_string(),
-            help: None,
-            note: None,
-            labels: Vec::new(),
-            category: Category::Faulty,
+            ..Self::default()
         }
     }
 

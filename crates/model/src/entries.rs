@@ -26,8 +26,6 @@ pub(crate) fn require_among<T, const N: usize>(
     }
     let meant = nearest(name, all.keys().map(String::as_str));
     let hint = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
-    Err(entry_error(
-        steps,
-        format!("there is no {noun} `{name}`{hint}"),
-    ))
+    let cause = format!("there is no {noun} `{name}`{hint}");
+    Err(entry_error(steps, cause))
 }

@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Step, Value};
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashSet;
+
+use crate::{NodeId, Step, Value};
 use Dialect::*;
 use Role::*;
 use Target::*;
@@ -130,4 +133,56 @@ impl Dialect {
         let items = items.map(|(index, it)| (Some(index.into()), it));
         single.into_iter().chain(members).chain(items)
     }
+}
+
+/// The subschemas of `root` that a schema applies to its own value, through references and through
+/// the keywords that are `followed`.
+pub(crate) fn applied_by<'a>(
+    root: &'a Value,
+    schema: &'a Value,
+    followed: &[&str],
+) -> Vec<&'a Value> {
+    let parts = schema.members().flat_map(|(keyword, value)| {
+        let is_reference = Draft202012.role(keyword) == Some(Reference);
+        let held = followed
+            .contains(&keyword)
+            .then(|| Draft202012.subschemas(keyword, value));
+        let held = held.into_iter().flatten().map(|(_, inner)| inner);
+        held.chain(is_reference.then(|| target(root, value)).flatten())
+    });
+    parts.collect()
+}
+
+/// Some schemas, and all that they lead to through [`applied_by`].
+pub(crate) fn with_applied<'a>(
+    root: &'a Value,
+    schemas: &[&'a Value],
+    followed: &[&str],
+) -> Vec<&'a Value> {
+    let (mut all, mut waiting, mut seen) = (Vec::new(), schemas.to_vec(), FxHashSet::default());
+    while let Some(schema) = waiting.pop() {
+        if seen.insert(NodeId::of(schema)) {
+            all.push(schema);
+            waiting.extend(applied_by(root, schema, followed));
+        }
+    }
+    all
+}
+
+fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
+    let reference = percent_decode_str(reference.as_str()?).decode_utf8_lossy();
+    let (base, fragment) = reference.split_once('#').unwrap_or((&reference, ""));
+    let is_resource = |it: &Value| it.text("$id").is_some_and(|id| id.ends_with(base));
+    let resource = match base {
+        "" => root,
+        _ => search(root, &is_resource).unwrap_or(root),
+    };
+    let is_anchor =
+        |it: &Value| [it.text("$anchor"), it.text("$dynamicAnchor")].contains(&Some(fragment));
+    (resource.pointer(fragment)).or_else(|| search(resource, &is_anchor))
+}
+
+fn search<'v>(value: &'v Value, is_wanted: &dyn Fn(&Value) -> bool) -> Option<&'v Value> {
+    let below = || value.children().find_map(|child| search(child, is_wanted));
+    Some(value).filter(|value| is_wanted(value)).or_else(below)
 }

@@ -17,6 +17,7 @@ mod components;
 mod decode;
 mod diagnostic;
 mod entries;
+#[doc(hidden)]
 pub mod keywords;
 mod limits;
 mod lines;
@@ -35,12 +36,16 @@ mod rule;
 mod shape;
 mod source;
 mod spec;
+#[doc(hidden)]
 pub mod text;
 mod value;
 mod words;
 
+#[doc(hidden)]
 pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};
-pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax, resolves_to_string};
+#[doc(hidden)]
+pub use decode::resolves_to_string;
+pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax};
 pub use diagnostic::{Category, Diagnostic, Label};
 pub use entries::Named;
 pub use limits::{
@@ -52,9 +57,11 @@ pub use mcp_types::{
     Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
     When,
 };
+#[doc(hidden)]
 pub use node::{NodeId, Places};
 pub use number::{LongNumber, Number};
 pub use object::Members;
+#[doc(hidden)]
 pub use owners::Owners;
 pub use path::{Path, Step};
 pub use report::*;
@@ -64,7 +71,9 @@ pub use shape::{
     COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped,
 };
 pub use source::{Source, read_file};
-pub use spec::{Embedded, Files, Layout, Links, Settings, Spec, is_litter, is_readme};
+pub use spec::{Embedded, Files, Layout, Links, Settings, Spec};
+#[doc(hidden)]
+pub use spec::{is_litter, is_readme};
 pub use text::Text;
 pub use value::{Object, Value};
 pub use words::*;

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Path, Step, Value};
+use crate::path::BorrowedStep;
+use crate::{Path, Value};
 
 /// What tells one value of a tree from all others, even equal ones. No two places in a tree share a
 /// container, so it is the value's address, and it holds for as long as the tree is borrowed.
@@ -30,13 +31,6 @@ pub struct Places {
     missing: usize,
 }
 
-/// A step that borrows its name, since few of those that are walked end up in a path.
-#[derive(Clone, Copy)]
-enum BorrowedStep<'a> {
-    Index(usize),
-    Name(&'a str),
-}
-
 impl Places {
     /// Finds some values, in one walk. All must be in the tree: a copy of one isn't.
     pub fn find(root: &Value, wanted: impl IntoIterator<Item = NodeId>) -> Self {
@@ -59,11 +53,7 @@ impl Places {
         }
         let rank = self.found.len() - self.missing;
         if let Some(place) = self.found.get_mut(&NodeId::of(value)) {
-            let path = steps.iter().map(|step| match *step {
-                BorrowedStep::Index(index) => Step::Index(index),
-                BorrowedStep::Name(name) => name.into(),
-            });
-            *place = (rank, path.collect());
+            *place = (rank, steps.iter().copied().collect());
             self.missing -= 1;
         }
         let mut descend = |step, child| {

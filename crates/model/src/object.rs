@@ -107,6 +107,11 @@ impl<V> Members<V> {
         (self.members_mut().iter_mut()).map(|(name, value)| (name.as_str(), value))
     }
 
+    /// The same names, each with what a function gives for its value.
+    pub fn map_values(&self, change: impl Fn(&V) -> V) -> Self {
+        (self.iter().map(|(name, value)| (name, change(value)))).collect()
+    }
+
     /// The number of members.
     pub fn len(&self) -> usize {
         self.members().len()

@@ -39,6 +39,22 @@ impl From<usize> for Step {
     }
 }
 
+/// A step that borrows its name, since few of those that are walked end up in a path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BorrowedStep<'a> {
+    Index(usize),
+    Name(&'a str),
+}
+
+impl From<BorrowedStep<'_>> for Step {
+    fn from(step: BorrowedStep) -> Self {
+        match step {
+            BorrowedStep::Index(index) => index.into(),
+            BorrowedStep::Name(name) => name.into(),
+        }
+    }
+}
+
 /// The steps from a document's root to a value. `Display` writes its JSON Pointer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Path(pub Vec<Step>);

@@ -16,7 +16,7 @@ pub struct Report {
     pub results: Vec<RuleResult>,
     /// The stage whose errors kept the later ones from running.
     pub stopped_at: Option<Stage>,
-    /// What each rule looked at. Only a tracing validator fills this.
+    /// What each rule examined. Only a tracing validator fills this.
     pub examinations: Vec<Examination>,
 }
 
@@ -104,7 +104,7 @@ pub enum Stage {
 }
 
 /// One thing that a rule reports.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     /// The rule's ID.
@@ -143,13 +143,8 @@ impl Finding {
             rule: rule.into(),
             severity,
             path,
-            protocol_versions: Vec::new(),
             message: message.into(),
-            help: None,
-            detail: None,
-            related_locations: Vec::new(),
-            focus: None,
-            see_also: None,
+            ..Self::default()
         }
     }
 
@@ -247,7 +242,7 @@ pub struct RuleResult {
     pub reason: Option<SkipReason>,
 }
 
-/// One value that a rule looked at.
+/// One value that a rule examined.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Examination {
     /// The rule's ID.

@@ -21,70 +21,185 @@ fn is_absent<T: Default + PartialEq>(field: &T) -> bool {
     *field == T::default()
 }
 
-/// One rule of a catalog.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Rule {
-    /// The permanent ID: an owner, then dotted words.
-    #[serde(deserialize_with = "rule_id")]
-    pub id: String,
-    /// Whose requirement it is.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub owner: Owner,
-    /// A short name, in plain text.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub title: String,
-    /// The requirement, stated exactly.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub summary: String,
-    /// An explanation for authors, in Markdown.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub description: String,
-    /// The type that the rule concerns.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub surface: String,
-    /// The field that the rule concerns.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    /// The places in the document schema whose failures the rule reports, as `#/...`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub document_schema: Vec<String>,
-    /// The sort of check.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub kind: Kind,
-    /// How strongly the source words it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub requirement: Option<Level>,
-    /// Where it is checked. A retired rule may have none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub applicability: Option<Applicability>,
-    /// The MCP Description requirements and decisions behind it.
-    #[serde(default)]
-    pub specification: Vec<Reference>,
-    /// Outside evidence.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub sources: Vec<Evidence>,
-    /// What performs the check.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub enforcement: Enforcement,
-    /// Where it stands in its life.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub status: Status,
-    /// The fixtures that show it.
-    #[serde(default)]
-    pub fixtures: Vec<Citation>,
-    /// Known differences between the rule and what is checked.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub gaps: Vec<Gap>,
-    /// Decisions between sources that disagree.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub arbitrations: Vec<Arbitration>,
-    /// Remarks for maintainers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub notes: Option<String>,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
+/// The objects of the format. Each keeps the fields that it doesn't know.
+macro_rules! open_objects {
+    ($($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub struct $name {
+            $($fields)*
+            /// The fields that mcprules doesn't know.
+            #[serde(flatten)]
+            pub unknown: Fields,
+        }
+    )*};
+}
+
+open_objects! {
+    /// One rule of a catalog.
+    pub struct Rule {
+        /// The permanent ID: an owner, then dotted words.
+        #[serde(deserialize_with = "rule_id")]
+        pub id: String,
+        /// Whose requirement it is.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub owner: Owner,
+        /// A short name, in plain text.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub title: String,
+        /// The requirement, stated exactly.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub summary: String,
+        /// An explanation for authors, in Markdown.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub description: String,
+        /// The type that the rule concerns.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub surface: String,
+        /// The field that the rule concerns.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub path: Option<String>,
+        /// The places in the document schema whose failures the rule reports, as `#/...`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub document_schema: Vec<String>,
+        /// The sort of check.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub kind: Kind,
+        /// How strongly the source words it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub requirement: Option<Level>,
+        /// Where it is checked. A retired rule may have none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub applicability: Option<Applicability>,
+        /// The MCP Description requirements and decisions behind it.
+        #[serde(default)]
+        pub specification: Vec<Reference>,
+        /// Outside evidence.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub sources: Vec<Evidence>,
+        /// What performs the check.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub enforcement: Enforcement,
+        /// Where it stands in its life.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub status: Status,
+        /// The fixtures that show it.
+        #[serde(default)]
+        pub fixtures: Vec<Citation>,
+        /// Known differences between the rule and what is checked.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub gaps: Vec<Gap>,
+        /// Decisions between sources that disagree.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub arbitrations: Vec<Arbitration>,
+        /// Remarks for maintainers.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub notes: Option<String>,
+    }
+
+    /// The versions and dialects that a rule concerns.
+    pub struct Applicability {
+        /// The behavior per protocol version.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub protocol_versions: Table,
+        /// The JSON Schema dialects concerned, for information.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub schema_dialects: Vec<String>,
+    }
+
+    /// A labelled group of places in the specification.
+    pub struct Reference {
+        /// The label.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub reference: String,
+        /// Paths from the spec folder, most with an anchor.
+        #[serde(default)]
+        pub locations: Vec<String>,
+    }
+
+    /// A labelled group of outside sources.
+    pub struct Evidence {
+        /// Its authority, from 1, the highest, to 7.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub tier: u8,
+        /// The label.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub reference: String,
+        /// URLs, or line ranges in the pinned MCP schemas.
+        #[serde(default)]
+        pub locations: Vec<String>,
+    }
+
+    /// A fragment of a fixture, and what a rule does there.
+    pub struct Citation {
+        /// The fixture. [`Spec::fixture_path`](crate::Spec::fixture_path) finds its file.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub path: String,
+        /// A JSON Pointer to the fragment.
+        #[serde(default)]
+        pub pointer: String,
+        /// What the rule does there.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub outcome: Outcome,
+    }
+
+    /// A known difference between a rule and what is checked.
+    pub struct Gap {
+        /// The versions concerned. Formats before 1.3.0 call them `revisions`.
+        #[serde(default, alias = "revisions", skip_serializing_if = "Vec::is_empty")]
+        pub protocol_versions: Vec<String>,
+        /// What happens instead.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub behavior: String,
+        /// Whether it will be closed.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub resolution: Resolution,
+        /// Where that was decided.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub reference: Option<String>,
+    }
+
+    /// A decision between sources that disagree.
+    pub struct Arbitration {
+        /// The versions concerned. Formats before 1.3.0 call them `revisions`.
+        #[serde(default, alias = "revisions")]
+        pub protocol_versions: Vec<String>,
+        /// What disagrees.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub conflict: String,
+        /// The source that wins.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub authority: String,
+        /// What is done as a result.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub behavior: String,
+        /// Why.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub rationale: String,
+        /// What would reopen the decision.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub review_trigger: String,
+        /// Whether it is in force.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub status: ArbitrationStatus,
+        /// Where the conflict is reported.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub upstream: Option<String>,
+    }
+
+    /// A requirement that no rule checks.
+    pub struct Unchecked {
+        /// Its anchor, as a path from the spec folder.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub location: String,
+        /// The sort of reason.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub reason: UncheckedReason,
+        /// The reason in words.
+        #[serde(default, skip_serializing_if = "is_absent")]
+        pub note: String,
+    }
 }
 
 impl Rule {
@@ -190,21 +305,6 @@ fn rule_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Erro
 /// The cell of a [`Table`] under which a rule is checked.
 pub const APPLIES: &str = "applies";
 
-/// The versions and dialects that a rule concerns.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Applicability {
-    /// The behavior per protocol version.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub protocol_versions: Table,
-    /// The JSON Schema dialects concerned, for information.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub schema_dialects: Vec<String>,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
-}
-
 /// How a rule depends on the protocol version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -223,125 +323,6 @@ impl Default for Table {
     fn default() -> Self {
         Self::Other(serde_json::Value::Null)
     }
-}
-
-/// A labelled group of places in the specification.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reference {
-    /// The label.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub reference: String,
-    /// Paths from the spec folder, most with an anchor.
-    #[serde(default)]
-    pub locations: Vec<String>,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
-}
-
-/// A labelled group of outside sources.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Evidence {
-    /// Its authority, from 1, the highest, to 7.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub tier: u8,
-    /// The label.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub reference: String,
-    /// URLs, or line ranges in the pinned MCP schemas.
-    #[serde(default)]
-    pub locations: Vec<String>,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
-}
-
-/// A fragment of a fixture, and what a rule does there.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Citation {
-    /// The fixture. [`Spec::fixture_path`](crate::Spec::fixture_path) finds its file.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub path: String,
-    /// A JSON Pointer to the fragment.
-    #[serde(default)]
-    pub pointer: String,
-    /// What the rule does there.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub outcome: Outcome,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
-}
-
-/// A known difference between a rule and what is checked.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Gap {
-    /// The versions concerned. Formats before 1.3.0 call them `revisions`.
-    #[serde(default, alias = "revisions", skip_serializing_if = "Vec::is_empty")]
-    pub protocol_versions: Vec<String>,
-    /// What happens instead.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub behavior: String,
-    /// Whether it will be closed.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub resolution: Resolution,
-    /// Where that was decided.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reference: Option<String>,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
-}
-
-/// A decision between sources that disagree.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Arbitration {
-    /// The versions concerned. Formats before 1.3.0 call them `revisions`.
-    #[serde(default, alias = "revisions")]
-    pub protocol_versions: Vec<String>,
-    /// What disagrees.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub conflict: String,
-    /// The source that wins.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub authority: String,
-    /// What is done as a result.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub behavior: String,
-    /// Why.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub rationale: String,
-    /// What would reopen the decision.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub review_trigger: String,
-    /// Whether it is in force.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub status: ArbitrationStatus,
-    /// Where the conflict is reported.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub upstream: Option<String>,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
-}
-
-/// A requirement that no rule checks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Unchecked {
-    /// Its anchor, as a path from the spec folder.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub location: String,
-    /// The sort of reason.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub reason: UncheckedReason,
-    /// The reason in words.
-    #[serde(default, skip_serializing_if = "is_absent")]
-    pub note: String,
-    /// The fields that mcprules doesn't know.
-    #[serde(flatten)]
-    pub unknown: Fields,
 }
 
 /// A file of rule records, or a whole published `rules.json`.

@@ -112,6 +112,30 @@ impl Value {
         members.iter().map(|(name, value)| (name.as_str(), value))
     }
 
+    /// The text of a member that is a string.
+    #[inline]
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.as_str()
+    }
+
+    /// The [items](Value::items) of a member.
+    pub fn items_of(&self, name: &str) -> &[Value] {
+        self.get(name).map_or(&[], Self::items)
+    }
+
+    /// The [members](Value::members) of a member.
+    pub fn members_of<'a>(
+        &'a self,
+        name: &str,
+    ) -> impl Iterator<Item = (&'a str, &'a Value)> + Clone + use<'a> {
+        self.get(name).unwrap_or(&Self::Null).members()
+    }
+
+    /// The items of a member that are strings.
+    pub fn strings_of<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.items_of(name).iter().filter_map(Self::as_str)
+    }
+
     /// The items of an array, or the values of an object's members.
     pub fn children(&self) -> impl Iterator<Item = &Value> {
         self.members().map(|(_, member)| member).chain(self.items())

@@ -175,8 +175,10 @@ open_sets! {
 
 closed_sets! {
     /// How grave a finding is.
+    #[derive(Default)]
     pub enum Severity {
         /// The document is invalid.
+        #[default]
         Error,
         /// The document stays valid.
         Warning,

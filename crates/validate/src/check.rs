@@ -1,11 +1,12 @@
 //! A check is the code of one rule: what it runs on, what it reads, and what it reports to.
 
-use mcprules_model::{McpType, McpTypes, Severity, Stage, SubjectShape};
+use mcprules_model::{Field, McpType, McpTypes, Severity, Stage, SubjectShape};
 
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::declaration::{Declaration, ToolSchemas};
-use crate::log::{Examined, Log, RawFinding};
+use crate::failure::Defect;
+use crate::log::{Log, RawFinding};
 use crate::versions::Versions;
 
 /// One value to check.
@@ -22,7 +23,7 @@ pub(crate) struct Subject<'a, 's> {
 }
 
 /// The result of a check means nothing: the `Option` lets it leave with `?` as soon as its subject
-/// has nothing more to check. Where something is left that it can't check, it must say so.
+/// has nothing more to check. What it asks of the spec, it asks through [`Checker::need`].
 type Alone = for<'a> fn(&mut Checker<'a, '_>, Subject<'a, '_>) -> Option<()>;
 type WithOwner = for<'a> fn(&mut Checker<'a, '_>, Subject<'a, '_>, &Declaration<'a>) -> Option<()>;
 
@@ -110,25 +111,35 @@ impl<'a> Checker<'a, '_> {
         self.versions.filter(condition).any()
     }
 
-    /// Those of the versions that lack a feature, unless there are none.
-    pub fn lacking(&self, feature: &str) -> Option<Versions<'a>> {
-        let when = self.types().feature(feature);
-        self.among(|version| !when.contains(version))
+    /// Keeps to the versions that meet a condition. `None` if there are none.
+    pub fn narrow(&mut self, condition: impl Fn(&str) -> bool) -> Option<()> {
+        self.versions = self.among(condition)?;
+        Some(())
     }
 
-    /// The first version that has a feature.
-    pub fn since(&self, feature: &str) -> &'a str {
-        self.types().feature(feature).first()
+    /// Keeps to the versions that lack a feature, and gives the first that has it.
+    pub fn narrow_to_before(&mut self, feature: &str) -> Option<&'a str> {
+        let when = self.types().feature(feature);
+        self.narrow(|version| !when.contains(version))?;
+        Some(when.first())
+    }
+
+    /// A fact of the types that the check depends on. Without it, the rule has no result.
+    pub fn need<T>(&mut self, fact: Option<T>) -> Option<T> {
+        if fact.is_none() {
+            self.log.not_checked.push(self.rule);
+        }
+        fact
+    }
+
+    /// The field of a subject's MCP type, which the check [needs](Self::need).
+    pub fn need_field(&mut self, subject: Subject<'a, '_>, name: &str) -> Option<&'a Field> {
+        self.need(subject.mcp_type.and_then(|of| of.fields.get(name)))
     }
 
     /// Notes that the rule had something to check. Without this, it never counts as passed.
     pub fn examine(&mut self, at: Cursor<'a>) {
-        self.examine_for(self.versions, at);
-    }
-
-    pub fn examine_for(&mut self, versions: Versions, at: Cursor<'a>) {
-        let (rule, versions) = (self.rule, versions.bits);
-        self.log.examine(Examined { rule, at, versions });
+        self.log.examine(self.rule, at, self.versions.bits);
     }
 
     /// Leaves the rule without a result if the document has this member where the shape has none.
@@ -139,24 +150,42 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub fn error(&mut self, at: Cursor<'a>, message: impl Into<String>) -> &mut RawFinding<'a> {
-        self.report(Severity::Error, at, message)
+    /// The same for a field of the type with a name.
+    pub fn need_field_of(&mut self, of: &str, name: &str) -> Option<&'a Field> {
+        self.need(self.types().get(of).and_then(|of| of.fields.get(name)))
     }
 
-    pub fn warning(&mut self, at: Cursor<'a>, message: impl Into<String>) -> &mut RawFinding<'a> {
-        self.report(Severity::Warning, at, message)
-    }
-
-    pub fn report(
+    pub fn error(
         &mut self,
-        severity: Severity,
         at: Cursor<'a>,
         message: impl Into<String>,
+        help: impl Into<String>,
     ) -> &mut RawFinding<'a> {
+        self.report(Severity::Error, at, message.into()).help(help)
+    }
+
+    pub fn warning(
+        &mut self,
+        at: Cursor<'a>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> &mut RawFinding<'a> {
+        self.report(Severity::Warning, at, message.into())
+            .help(help)
+    }
+
+    /// Reports a defect of an embedded schema or of an example, after words that say of which.
+    pub fn defect(&mut self, severity: Severity, at: Cursor<'a>, lead: &str, defect: &Defect<'a>) {
+        let finding = self.report(severity, at, format!("{lead} {}", defect.message));
+        finding.focus(defect.at).help.clone_from(&defect.help);
+        finding.on_name = defect.on_name;
+    }
+
+    fn report(&mut self, level: Severity, at: Cursor<'a>, message: String) -> &mut RawFinding<'a> {
         if self.log.is_full() {
             self.log.findings.pop();
         }
-        let finding = RawFinding::new(self.rule, severity, at, message.into());
+        let finding = RawFinding::new(self.rule, level, at, message);
         self.log.findings.push_mut(finding).only(self.versions)
     }
 }

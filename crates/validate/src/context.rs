@@ -87,21 +87,30 @@ impl<'a> Context<'a> {
     /// The value of a subject, be it written at a place or in a component. `None` if the place has
     /// a broken reference, which an earlier stage reports.
     pub fn resolve(&self, subject: &SubjectShape, at: Cursor<'a>) -> Option<Cursor<'a>> {
-        let Some(namespace) = &subject.namespace else {
-            return Some(at);
-        };
-        let value = self.components.resolve(namespace, at.value).ok()?;
-        let via = (NodeId::of(value) != at.id()).then_some(at.value);
-        Some(Cursor { value, via })
+        match subject.namespace {
+            Some(_) => self.follow(at),
+            None => Some(at),
+        }
     }
 
-    /// The same for a member of a subject.
-    pub fn member(&self, of: &SubjectShape, holder: Cursor<'a>, name: &str) -> Option<Cursor<'a>> {
-        let member = holder.get(name)?;
-        let subject = of
-            .holds(name)
-            .and_then(|holds| self.shape.subject_of(holds, member.value));
-        subject.map_or(Some(member), |subject| self.resolve(subject, member))
+    /// The same for any place. Checks read other subjects through this, since a draft's shape can
+    /// let a component stand in for any of them.
+    pub fn follow(&self, at: Cursor<'a>) -> Option<Cursor<'a>> {
+        let value = self.components.remembered(at.value).ok()?;
+        Some(match NodeId::of(value) == at.id() {
+            true => at,
+            false => Cursor::through(at.value, value),
+        })
+    }
+
+    /// The same for a member.
+    pub fn member(&self, holder: Cursor<'a>, name: &str) -> Option<Cursor<'a>> {
+        self.follow(holder.get(name)?)
+    }
+
+    /// The same for the items of a member.
+    pub fn items(&self, holder: Cursor<'a>, name: &str) -> impl Iterator<Item = Cursor<'a>> {
+        holder.items_of(name).filter_map(|item| self.follow(item))
     }
 
     /// The versions of a value, if it is a declaration that narrows those around it.
@@ -123,12 +132,8 @@ impl<'a> Context<'a> {
         scopes: &mut FxHashMap<NodeId, Versions<'a>>,
     ) {
         if of.scoped && value.get(SCOPE).is_some() {
-            let own = self
-                .declared
-                .scope_of(value)
-                .within(self.declared.bits)
-                .any();
-            scopes.extend(own.map(|own| (NodeId::of(value), own)));
+            let own = self.declared.scope_of(value).within(self.declared.bits);
+            scopes.extend(own.any().map(|own| (NodeId::of(value), own)));
         }
         self.shape.each_child(of, value, |child| {
             if child.subject.leads_to_scope() {

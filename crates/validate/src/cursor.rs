@@ -18,6 +18,12 @@ impl<'a> Cursor<'a> {
         Self { value, via: None }
     }
 
+    /// A cursor on a value in the component that a reference leads to.
+    pub fn through(reference: &'a Value, value: &'a Value) -> Self {
+        let via = Some(reference);
+        Self { value, via }
+    }
+
     /// A cursor on a value below this one.
     pub fn to(self, value: &'a Value) -> Self {
         Self { value, ..self }
@@ -47,7 +53,7 @@ impl<'a> Cursor<'a> {
 
     /// The text of a member that is a string.
     pub fn text(self, name: &str) -> Option<&'a str> {
-        self.value.get(name)?.as_str()
+        self.value.text(name)
     }
 
     pub fn is_object(self) -> bool {
@@ -72,9 +78,9 @@ impl<'a> Cursor<'a> {
         self.get(name).into_iter().flat_map(Self::members)
     }
 
-    /// The string items of a member, each with its text.
-    pub fn strings_of(self, name: &str) -> impl Iterator<Item = (Self, &'a str)> + Clone + use<'a> {
-        (self.items_of(name)).filter_map(|item| Some((item, item.str()?)))
+    /// The items that are strings, each with its text.
+    pub fn strings(self) -> impl Iterator<Item = (Self, &'a str)> {
+        self.items().filter_map(|item| Some((item, item.str()?)))
     }
 
     /// The value that a finding here is located at: the reference, if there is one.

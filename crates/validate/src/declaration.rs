@@ -98,14 +98,14 @@ impl<'a> Declaration<'a> {
         self.template.get_or_init(parse).as_ref()
     }
 
-    pub fn arguments(&self) -> &ByName<'a> {
-        (self.arguments).get_or_init(|| ByName::new(self.node.items_of("arguments")))
+    pub fn arguments(&self, context: &Context<'a>) -> &ByName<'a> {
+        (self.arguments).get_or_init(|| ByName::new(context.items(self.node, "arguments")))
     }
 
     /// The name of each required argument, with its `required` member.
-    pub fn required_arguments(&self) -> &[(&'a str, Cursor<'a>)] {
+    pub fn required_arguments(&self, context: &Context<'a>) -> &[(&'a str, Cursor<'a>)] {
         self.required_arguments.get_or_init(|| {
-            let (all, mut seen) = (self.arguments().in_order.iter(), HashSet::new());
+            let (all, mut seen) = (self.arguments(context).in_order.iter(), HashSet::new());
             all.filter_map(|&(name, argument)| Some((name, argument.get("required")?)))
                 .filter(|(name, required)| {
                     *required.value == Value::Bool(true) && seen.insert(*name)

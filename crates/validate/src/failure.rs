@@ -1,28 +1,81 @@
 //! Words for a failed JSON Schema keyword, be it in the document schema or in an embedded one.
 
+use jsonschema::ValidationError;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Failed};
 use mcprules_model::text::{counted, listed};
 use mcprules_model::{Path, Step, Value};
 
 use crate::wording::{a, names, quote, show, some_of, suggest};
 
-/// What is wrong with a value, and what to do about it.
-pub(crate) struct Explanation {
+/// One way in which a value fails a schema, or in which a schema is invalid or doubtful.
+pub(crate) struct Defect<'a> {
+    pub at: &'a Value,
     pub message: String,
     pub help: Option<String>,
+    /// Whether the fault is in the member's name and not in its value.
+    pub on_name: bool,
+    /// Whether it is a schema's choice of dialect that is wrong.
+    pub is_dialect: bool,
 }
 
-impl Explanation {
-    pub fn new(message: String, help: impl Into<String>) -> Self {
+impl<'a> Defect<'a> {
+    pub fn new(at: &'a Value, message: String) -> Self {
         Self {
+            at,
             message,
-            help: Some(help.into()),
+            help: None,
+            on_name: false,
+            is_dialect: false,
+        }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+/// The parts of an error of the library: the keyword that failed, and the value that it failed on.
+pub(crate) struct KeywordError<'v, 'e> {
+    pub kind: &'e Failed,
+    /// The pointer of the subschema that holds the keyword.
+    pub holder: &'e str,
+    pub keyword: &'e str,
+    pub path: Path,
+    pub value: &'v Value,
+}
+
+impl<'v, 'e> KeywordError<'v, 'e> {
+    pub fn new(error: &'e ValidationError, root: &'v Value) -> Self {
+        let (holder, keyword) = (error.schema_path().as_str().rsplit_once('/')).unwrap_or_default();
+        let path = Path::resolve(error.instance_path().as_str(), root).unwrap_or_default();
+        Self {
+            kind: error.kind(),
+            holder,
+            keyword,
+            value: root.at(&path).unwrap_or(root),
+            path,
+        }
+    }
+
+    /// The members that a closed object can't have, if that is what failed.
+    pub fn unexpected(&self) -> Option<Vec<&str>> {
+        match self.kind {
+            Failed::AdditionalProperties { unexpected }
+            | Failed::UnevaluatedProperties { unexpected } => {
+                Some(unexpected.iter().map(String::as_str).collect())
+            }
+            // The library reports a closed object that allows no member as one false schema.
+            Failed::FalseSchema if self.keyword == "additionalProperties" => {
+                Some(self.value.members().map(|(name, _)| name).collect())
+            }
+            _ => None,
         }
     }
 }
 
 /// How a message names the value at a path below `whole`.
-pub(crate) fn subject(path: &Path, whole: &str) -> String {
+pub(crate) fn naming(path: &Path, whole: &str) -> String {
     match &path[..] {
         [.., Step::Name(name)] => quote(name),
         [.., Step::Name(name), Step::Index(index)] => quote(&format!("{name}[{index}]")),
@@ -51,9 +104,19 @@ pub(crate) fn plain_advice(kind: &Failed) -> &'static str {
 }
 
 /// Says how `value`, which messages call `subject`, fails a keyword.
-pub(crate) fn describe(kind: &Failed, subject: &str, value: &Value) -> Explanation {
+pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> Defect<'v> {
     let size = |limit: &u64, noun| counted(*limit as usize, noun);
     let mut help = None;
+    let mut not_among = |options: &[serde_json::Value]| {
+        let words = options.iter().filter_map(serde_json::Value::as_str);
+        help =
+            (value.as_str().map(|written| suggest(written, words, ""))).filter(|it| !it.is_empty());
+        let shown = some_of(options.iter().map(|option| show(&option.into())), "or");
+        match options {
+            [] => "can have no value: its `enum` is empty".into(),
+            _ => format!("must be {shown}, but it is {}", show(value)),
+        }
+    };
     let fault = match kind {
         Failed::Type { kind } => {
             let expected = type_names(kind);
@@ -61,23 +124,16 @@ pub(crate) fn describe(kind: &Failed, subject: &str, value: &Value) -> Explanati
             let expected = listed(expected.iter().map(|name| a(name)), "or");
             format!("must be {expected}, but it is {}", found(value))
         }
-        Failed::Enum { options } => {
-            let options = options.as_array().map_or(&[][..], Vec::as_slice);
-            return not_among(options, subject, value);
-        }
-        Failed::Constant { expected_value } => {
-            return not_among(std::slice::from_ref(expected_value), subject, value);
-        }
+        Failed::Enum { options } => not_among(options.as_array().map_or(&[], Vec::as_slice)),
+        Failed::Constant { expected_value } => not_among(std::slice::from_ref(expected_value)),
         Failed::Required { property } => {
             help = Some(format!("add {}", show(&property.into())));
             format!("lacks the required member {}", show(&property.into()))
         }
         Failed::AdditionalProperties { unexpected }
         | Failed::UnevaluatedProperties { unexpected } => {
-            format!(
-                "can't have {}",
-                names(unexpected.iter().map(String::as_str), "or")
-            )
+            let unexpected = names(unexpected.iter().map(String::as_str), "or");
+            format!("can't have {unexpected}")
         }
         Failed::MinItems { limit: 1 }
         | Failed::MinProperties { limit: 1 }
@@ -108,10 +164,8 @@ pub(crate) fn describe(kind: &Failed, subject: &str, value: &Value) -> Explanati
         Failed::Format { format } => {
             let (noun, advice) = format_words(format).unzip();
             help = advice.map(Into::into);
-            format!(
-                "is not a valid {}",
-                noun.map_or_else(|| quote(format), Into::into)
-            )
+            let noun = noun.map_or_else(|| quote(format), Into::into);
+            format!("is not a valid {noun}")
         }
         Failed::PropertyNames { .. } => "has a member whose name isn't allowed".into(),
         Failed::AnyOf { .. } | Failed::OneOfNotValid { .. } => {
@@ -122,8 +176,10 @@ pub(crate) fn describe(kind: &Failed, subject: &str, value: &Value) -> Explanati
         Failed::FalseSchema => "isn't allowed".into(),
         other => format!("fails {}", quote(other.keyword())),
     };
-    let message = format!("{subject} {fault}");
-    Explanation { message, help }
+    Defect {
+        help,
+        ..Defect::new(value, format!("{subject} {fault}"))
+    }
 }
 
 fn found(value: &Value) -> String {
@@ -132,18 +188,6 @@ fn found(value: &Value) -> String {
         Value::String(text) if text.is_empty() => "an empty string".into(),
         _ => format!("the {} {}", value.type_name(), show(value)),
     }
-}
-
-fn not_among(options: &[serde_json::Value], subject: &str, value: &Value) -> Explanation {
-    let shown = some_of(options.iter().map(|option| show(&option.into())), "or");
-    let message = match options {
-        [] => format!("{subject} can have no value: its `enum` is empty"),
-        _ => format!("{subject} must be {shown}, but it is {}", show(value)),
-    };
-    let words = options.iter().filter_map(serde_json::Value::as_str);
-    let help = value.as_str().map(|written| suggest(written, words, ""));
-    let help = help.filter(|help| !help.is_empty());
-    Explanation { message, help }
 }
 
 /// Explains the mistakes that quoting, and YAML's other dialects, lead to.

@@ -27,11 +27,8 @@ pub(crate) fn answerable(schema: &Value) -> Value {
             choices(schema).into_iter().flatten().cloned().collect(),
         ),
         "items" => (keyword, answerable(value)),
-        "properties" => {
-            let fields = value
-                .members()
-                .map(|(name, field)| (name, answerable(field)));
-            (keyword, Value::Object(fields.collect()))
+        "properties" if let Value::Object(fields) = value => {
+            (keyword, fields.map_values(answerable).into())
         }
         _ => (keyword, value.clone()),
     });
@@ -60,9 +57,9 @@ impl<'a> Constraints<'a> {
             *steps += 20 + values.len() * 8 + bytes / 8;
             HashSet::from_iter(values)
         };
-        let required = schema.get("required").into_iter().flat_map(Value::items);
+
         let mut constraints = Self {
-            required: set(required.collect()),
+            required: set(schema.items_of("required").iter().collect()),
             choices: choices(schema).map(set),
             ..Self::default()
         };

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use jsonschema::ValidationError;
-use jsonschema::error::ValidationErrorKind as Keyword;
+use jsonschema::error::ValidationErrorKind as Failed;
 use mcprules_model::text::nearest;
 use mcprules_model::{Diagnostic, Path, Value};
 
-use crate::failure::describe;
+use crate::failure::{KeywordError, describe};
 use crate::tree::Tree;
 use crate::wording::{names, show};
 
@@ -41,29 +41,22 @@ impl Format {
     }
 
     fn explain(&self, root: &Value, error: &ValidationError) -> Vec<Diagnostic> {
-        let (holder, keyword) = (error.schema_path().as_str().rsplit_once('/')).unwrap_or_default();
-        let schema = self.schema.pointer(holder).unwrap_or(&Value::Null);
-        let path = Path::resolve(error.instance_path().as_str(), root).unwrap_or_default();
-        let value = root.at(&path).unwrap_or(root);
+        let failure = KeywordError::new(error, root);
+        let (path, value) = (&failure.path, failure.value);
+        let schema = self.schema.pointer(failure.holder).unwrap_or(&Value::Null);
         let fault = |message: &str| Diagnostic::new("", message).at(path.clone());
-        let fields = schema.get("properties").unwrap_or(&Value::Null);
-        let fields = fields.members().map(|(name, _)| name);
+        let fields = schema.members_of("properties").map(|(name, _)| name);
         let meant = |name: &str| nearest(name, fields.clone().filter(|it| value.get(it).is_none()));
-        let words = (schema.get("errorMessage")).and_then(|it| it.get(keyword)?.as_str());
+        let words = (schema.get("errorMessage")).and_then(|it| it.text(failure.keyword));
         vec![match (error.kind(), words) {
             (_, Some(words)) => fault(&words.replace("{value}", &show(value))),
-            (
-                Keyword::AdditionalProperties { unexpected }
-                | Keyword::UnevaluatedProperties { unexpected },
-                _,
-            ) => {
+            _ if let Some(unexpected) = failure.unexpected() => {
                 let help = format!("the fields here are {}", names(fields.clone(), "and"));
                 let unknown = fault("is not a field of the format").help(help);
-                let at =
-                    |name: &String| unknown.clone().at(path.join(&**name)).suggest(meant(name));
-                return unexpected.iter().map(at).collect();
+                let at = |name: &str| unknown.clone().at(path.join(name)).suggest(meant(name));
+                return unexpected.into_iter().map(at).collect();
             }
-            (Keyword::Required { property }, _) => {
+            (Failed::Required { property }, _) => {
                 // Where the field is only misspelled, that is the one fault.
                 let is_closed = schema.get("additionalProperties") == Some(&Value::Bool(false));
                 let mut strays = value
@@ -77,30 +70,30 @@ impl Format {
                     show(&property.into())
                 ))
             }
-            (Keyword::PropertyNames { error }, _) => {
+            (Failed::PropertyNames { error }, _) => {
                 let name = error.instance().as_str().unwrap_or_default();
                 let faults = self.explain(&name.into(), error).into_iter();
                 return faults.map(|fault| fault.at(path.join(name))).collect();
             }
-            (Keyword::UniqueItems, _) => {
+            (Failed::UniqueItems, _) => {
                 let mut seen = HashSet::new();
                 let repeat = value.items().iter().position(|item| !seen.insert(item));
                 fault("repeats an earlier entry").at(path.join(repeat.unwrap_or_default()))
             }
-            (Keyword::MaxLength { limit }, _) => {
+            (Failed::MaxLength { limit }, _) => {
                 let length = value.as_str().unwrap_or_default().chars().count();
                 fault(&format!(
                     "has {length} characters, and the limit is {limit}"
                 ))
             }
-            (Keyword::Pattern { pattern }, _) => Diagnostic {
-                help: (schema.get("description").and_then(Value::as_str)).map(Into::into),
+            (Failed::Pattern { pattern }, _) => Diagnostic {
+                help: schema.text("description").map(Into::into),
                 ..fault(&format!(
                     "must match `{pattern}`, but it is {}",
                     show(value)
                 ))
             },
-            (Keyword::AnyOf { context } | Keyword::OneOfNotValid { context }, _)
+            (Failed::AnyOf { context } | Failed::OneOfNotValid { context }, _)
                 if let Some(errors) = only_candidate(context, error) =>
             {
                 return errors
@@ -109,10 +102,10 @@ impl Format {
                     .collect();
             }
             (kind, _) => {
-                let failure = describe(kind, "", value);
+                let defect = describe(kind, "", value);
                 Diagnostic {
-                    help: failure.help,
-                    ..fault(failure.message.trim_start())
+                    help: defect.help,
+                    ..fault(defect.message.trim_start())
                 }
             }
         }]
@@ -125,10 +118,7 @@ fn only_candidate<'a, 'e>(
     whole: &ValidationError,
 ) -> Option<&'a [ValidationError<'e>]> {
     let rules_out = |error: &ValidationError| {
-        let is_of_sort = matches!(
-            error.kind(),
-            Keyword::Type { .. } | Keyword::Constant { .. }
-        );
+        let is_of_sort = matches!(error.kind(), Failed::Type { .. } | Failed::Constant { .. });
         is_of_sort && error.instance_path().as_str() == whole.instance_path().as_str()
     };
     let mut candidates = alternatives.iter().filter(|it| !it.iter().any(rules_out));

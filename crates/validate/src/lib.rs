@@ -136,32 +136,27 @@ impl Validator {
         decoded: &Result<Document, DecodeError>,
     ) -> Result<Report, Diagnostic> {
         match decoded {
-            Ok(Document {
-                value,
-                repeated_names,
-            }) => {
+            Ok(document) => {
+                let value = &document.value;
                 let mut report = self.validate_value(value).map_err(|error| Diagnostic {
                     file: source.name.clone(),
                     ..error
                 })?;
-                let repeats = repeated_names.iter().map(|name| repeated(name, value));
+                let repeats = document
+                    .repeated_names
+                    .iter()
+                    .map(|name| repeated(name, value));
                 report.findings.splice(..0, repeats);
                 Ok(report)
             }
             Err(error) if error.past_limit => Err(source.decode_error(error.clone())),
             Err(error) => {
-                let mut report = self
-                    .reporter(&Value::Null, Some(Stage::Decoding))
-                    .report(self.log());
+                let reporter = self.reporter(&Value::Null, Some(Stage::Decoding));
+                let (mut report, root) = (reporter.report(self.log()), Path::default());
                 report.findings.push(Finding {
                     help: error.help.clone(),
                     focus: Some(Spot::Text(error.span.clone())),
-                    ..Finding::new(
-                        SERIALIZATION,
-                        Severity::Error,
-                        Path::default(),
-                        &error.message,
-                    )
+                    ..Finding::new(SERIALIZATION, Severity::Error, root, &error.message)
                 });
                 Ok(report)
             }
@@ -198,7 +193,7 @@ impl Validator {
             let stopped_at = log.has_errors().then_some(Stage::ResolvedSchema);
             Some((log, stopped_at))
         };
-        // The checks take any shape, so they can start before the schema has had its say.
+        // The checks accept any value, so they can start before the schema stage has ended.
         let (earlier, mut semantics) = rayon::join(earlier_stages, || traversal.semantics());
         if let Some(message) = context.work.refusal() {
             return Err(past_limit(message));

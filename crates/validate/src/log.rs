@@ -38,6 +38,11 @@ impl<'a> RawFinding<'a> {
         }
     }
 
+    /// What is underlined.
+    pub fn marked(&self) -> &'a Value {
+        self.focus.unwrap_or(self.at.value)
+    }
+
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self
@@ -101,13 +106,15 @@ impl<'a> Log<'a> {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.findings.iter().any(|d| d.severity == Severity::Error)
+        self.findings
+            .iter()
+            .any(|it| it.severity == Severity::Error)
     }
 
-    pub fn examine(&mut self, examined: Examined<'a>) {
-        *self.examined[examined.rule].get_or_insert(0) |= examined.versions;
+    pub fn examine(&mut self, rule: usize, at: Cursor<'a>, versions: u64) {
+        *self.examined[rule].get_or_insert(0) |= versions;
         if let Some(trace) = &mut self.trace {
-            trace.push(examined);
+            trace.push(Examined { rule, at, versions });
         }
     }
 
@@ -140,17 +147,14 @@ impl<'a> Log<'a> {
     /// Keeps this log of a component for replay. Its whole trace is given to `first_use` alone.
     pub fn record(self, component: Cursor<'a>, first_use: &mut Self) -> Recording<'a> {
         let mut places = vec![component; self.examined.len()];
-        for examined in self.trace.into_iter().flatten() {
-            places[examined.rule] = examined.at;
-            first_use.examine(examined);
+        for Examined { rule, at, versions } in self.trace.into_iter().flatten() {
+            places[rule] = at;
+            first_use.examine(rule, at, versions);
         }
+        first_use.not_checked.extend(self.not_checked);
         let examined = self.examined.into_iter().zip(places).enumerate();
         let examinations = examined.filter_map(|(rule, (versions, at))| {
-            Some(Examined {
-                rule,
-                at,
-                versions: versions?,
-            })
+            versions.map(|versions| Examined { rule, at, versions })
         });
         Recording {
             findings: self.findings,
@@ -160,22 +164,15 @@ impl<'a> Log<'a> {
 
     /// Adds what was found in a component, as found through a reference to it.
     pub fn replay(&mut self, recording: &Recording<'a>, via: &'a Value) {
-        let moved = |at| Cursor {
-            via: Some(via),
-            ..at
-        };
         if !self.is_full() {
             let findings = recording.findings.iter().cloned();
             self.findings.extend(findings.map(|finding| RawFinding {
-                at: moved(finding.at),
+                at: Cursor::through(via, finding.at.value),
                 ..finding
             }));
         }
-        for examined in &recording.examinations {
-            self.examine(Examined {
-                at: moved(examined.at),
-                ..*examined
-            });
+        for &Examined { rule, at, versions } in &recording.examinations {
+            self.examine(rule, Cursor::through(via, at.value), versions);
         }
     }
 }

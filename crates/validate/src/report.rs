@@ -34,22 +34,18 @@ impl Reporter<'_> {
         let (mut findings, trace) = (log.findings, log.trace.unwrap_or_default());
         let cursors = findings
             .iter()
-            .map(|d| d.at)
+            .map(|it| it.at)
             .chain(trace.iter().map(|examined| examined.at));
         let extras = findings
             .iter()
-            .flat_map(|d| [d.focus, d.see_also.map(|(value, _)| value)]);
+            .flat_map(|it| [it.focus, it.see_also.map(|(value, _)| value)]);
         let values = cursors
             .flat_map(|at| [Some(at.value), at.via])
             .chain(extras);
         let places = Places::find(self.document, values.flatten().map(NodeId::of));
 
         findings.sort_by_cached_key(|finding| {
-            let ranks = [
-                finding.at.written(),
-                finding.at.value,
-                finding.focus.unwrap_or(finding.at.value),
-            ];
+            let ranks = [finding.at.written(), finding.at.value, finding.marked()];
             (ranks.map(|value| places.rank(value)), finding.rule)
         });
         let findings = once_each(findings)
@@ -80,9 +76,9 @@ impl Reporter<'_> {
 
     fn finding(&self, finding: RawFinding, places: &Places) -> Finding {
         let path = |value| places.path(value);
-        let focus = match (finding.focus, finding.on_name) {
-            (focus, true) => Some(Spot::Name(path(focus.unwrap_or(finding.at.value)))),
-            (focus, false) => focus.map(|value| Spot::Value(path(value))),
+        let focus = match finding.on_name {
+            true => Some(Spot::Name(path(finding.marked()))),
+            false => finding.focus.map(|value| Spot::Value(path(value))),
         };
         let relation = Relation::ComponentDefinition;
         let related = definition(finding.at, places).map(|path| RelatedLocation { path, relation });
@@ -181,14 +177,11 @@ impl Reporter<'_> {
 }
 
 /// Joins the findings that say the same of the same text, be it for different versions.
-fn once_each(findings: Vec<RawFinding>) -> Vec<RawFinding> {
+fn once_each(mut findings: Vec<RawFinding>) -> Vec<RawFinding> {
     let mut seen = FxHashMap::default();
     let firsts: Vec<usize> = (findings.iter().enumerate())
         .map(|(index, finding)| {
-            let marked = (
-                finding.at.via.map(NodeId::of),
-                NodeId::of(finding.focus.unwrap_or(finding.at.value)),
-            );
+            let marked = [finding.at.via, Some(finding.marked())].map(|it| it.map(NodeId::of));
             let kind = finding
                 .detail
                 .as_ref()
@@ -198,15 +191,11 @@ fn once_each(findings: Vec<RawFinding>) -> Vec<RawFinding> {
                 .or_insert(index)
         })
         .collect();
-    let mut findings: Vec<Option<RawFinding>> = findings.into_iter().map(Some).collect();
-    for (index, first) in firsts.into_iter().enumerate() {
-        if let Some(repeat) = findings[index].take_if(|_| index != first)
-            && let Some(first) = &mut findings[first]
-        {
-            first.versions |= repeat.versions;
-        }
+    for (index, &first) in firsts.iter().enumerate() {
+        findings[first].versions |= findings[index].versions;
     }
-    findings.into_iter().flatten().collect()
+    let all = findings.into_iter().zip(firsts).enumerate();
+    (all.filter_map(|(index, (finding, first))| (index == first).then_some(finding))).collect()
 }
 
 fn definition(at: Cursor, places: &Places) -> Option<Path> {

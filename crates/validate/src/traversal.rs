@@ -173,7 +173,7 @@ impl<'a, 's> Traversal<'a, 's> {
         reads: &[&str],
         log: &mut Log<'a>,
     ) {
-        let read = |name: &&str| Some(self.context.member(owner.shape, owner.node, name)?.id());
+        let read = |name: &&str| Some(self.context.member(owner.node, name)?.id());
         let key = ComponentUse {
             component: subject.node.id(),
             subject: subject.shape.index(),

@@ -9,9 +9,7 @@ use std::slice::Iter;
 use jsonschema::JsonType;
 use jsonschema::json::{self, Json, Node, NodeIdentity};
 use jsonschema_value::LazyInstance;
-use mcprules_model::{Object, Text, Value};
-
-use mcprules_model::NodeId;
+use mcprules_model::{NodeId, Object, Text, Value};
 
 /// Names the document tree as a representation of JSON.
 pub(crate) struct Tree;

@@ -1,6 +1,6 @@
 //! Sets of a spec's protocol versions.
 
-use mcprules_model::Value;
+use mcprules_model::{SCOPE, Value};
 
 /// The most protocol versions that a spec can have.
 pub(crate) const MAX_VERSIONS: usize = 64;
@@ -32,7 +32,7 @@ impl<'a> Versions<'a> {
 
     /// The versions that a declaration lists, or else these, which it inherits.
     pub fn scope_of(self, declaration: &Value) -> Self {
-        let Some(listed) = declaration.get("protocolVersions") else {
+        let Some(listed) = declaration.get(SCOPE) else {
             return self;
         };
         // A longer list has repeats, which the schema reports.

@@ -1,18 +1,28 @@
 //! The pieces that messages are made of.
 
+use std::fmt;
+
 use mcprules_model::Value;
 use mcprules_model::text::{listed, nearest};
 
 const LONGEST_QUOTE: usize = 80;
 const LONGEST_LIST: usize = 12;
 
-/// Text from a document, in backticks and cut to a readable length.
-pub(crate) fn quote(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_QUOTE) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None if text.is_empty() => "`\"\"`".into(),
-        None => format!("`{text}`"),
+/// Text from a document, which displays in backticks and cut to a readable length.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.char_indices().nth(LONGEST_QUOTE) {
+            Some((cut, _)) => write!(f, "`{}…`", &self.0[..cut]),
+            None if self.0.is_empty() => f.write_str("`\"\"`"),
+            None => write!(f, "`{}`", self.0),
+        }
     }
+}
+
+pub(crate) fn quote(text: &str) -> String {
+    Quoted(text).to_string()
 }
 
 /// A scalar in backticks, or the type of a container.

@@ -7,7 +7,6 @@ use mcprules_model::{
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use crate::members::strings;
 use crate::order::order;
 use crate::{Error, Failure, readable_json};
 
@@ -43,11 +42,9 @@ pub(crate) fn read(
         warnings.push(report.findings.len());
         if sources.len() > 1 {
             values += document.as_ref().map_or(0, |it| count_values(&it.value));
-            findings += if report.has_errors() {
-                report.findings.len()
-            } else {
-                0
-            };
+            if report.has_errors() {
+                findings += report.findings.len();
+            }
         }
         for (count, limit, noun) in [
             (values, MAX_VALUES, "values"),
@@ -56,9 +53,8 @@ pub(crate) fn read(
             if count > limit {
                 let cause =
                     format!("the inputs together have more than the limit of {limit} {noun}");
-                return Err(Diagnostic::new(&source.name, cause)
-                    .in_category(Category::Unreadable)
-                    .into());
+                let error = Diagnostic::new(&source.name, cause);
+                return Err(error.in_category(Category::Unreadable).into());
             }
         }
         checked = checked.and(require_verdict(&report, &source.name));
@@ -95,12 +91,12 @@ pub(crate) fn read_for_version(
 ) -> Result<Output, Error> {
     let mut inputs = read(validator, std::slice::from_ref(source), invalid)?;
     let (result, warnings) = (inputs.result.pop().unwrap_or_default(), inputs.warnings);
-    if strings(&result, SCOPE).any(|declared| declared == version) {
+    if result.strings_of(SCOPE).any(|declared| declared == version) {
         return Ok(Output { result, warnings });
     }
     let place = source.label_at(&Path::from_iter([SCOPE]), "not listed here");
     let message = format!("the description doesn't declare protocol version `{version}`");
-    let help = format!("ask for {}", listed(strings(&result, SCOPE), "or"));
+    let help = format!("ask for {}", listed(result.strings_of(SCOPE), "or"));
     Err(Failure::new(not_declared, message)
         .at(place)
         .help(help)

@@ -6,18 +6,18 @@ use mcprules_model::{Compare, Holds, NodeId, SCOPE, Shape, SubjectShape, Value, 
 
 use crate::components::Targets;
 use crate::difference::{Difference, Side, exact_difference};
-use crate::members::{applies, is_extension, strings};
+use crate::members::{applies, is_extension};
 
 /// Finds the first place where two valid descriptions don't mean the same, for any of their
 /// protocol versions. References and components are compared as they are written.
 pub fn difference(shape: &Shape, left: &Value, right: &Value) -> Option<Difference> {
-    let versions = |document| strings(document, SCOPE).collect::<BTreeSet<_>>();
+    let versions = |document| BTreeSet::from_iter(Value::strings_of(document, SCOPE));
     if versions(left) != versions(right) {
         return Some(Difference::default().inside(SCOPE, SCOPE));
     }
     let differ_in =
         |version| Comparison::new(shape, version, version).subjects(shape.document(), left, right);
-    strings(left, SCOPE).find_map(differ_in)
+    left.strings_of(SCOPE).find_map(differ_in)
 }
 
 /// A Security Requirement Array without its three orders. `[]` and `[{}]` stay apart.
@@ -52,8 +52,7 @@ pub(crate) struct Comparison<'a> {
     /// The protocol version that each side is seen for.
     pub left_version: &'a str,
     pub right_version: &'a str,
-    /// With these, a reference equals whatever has its target's value.
-    pub targets: Option<&'a Targets<'a>>,
+    targets: Option<&'a Targets<'a>>,
     /// Whether specification extensions count.
     pub with_extensions: bool,
 }
@@ -72,6 +71,12 @@ impl<'a> Comparison<'a> {
     /// For values that no protocol version scopes.
     pub fn unscoped(shape: &'a Shape) -> Self {
         Self::new(shape, "", "")
+    }
+
+    /// With these, a reference equals whatever has its target's value.
+    pub fn resolving(mut self, targets: &'a Targets<'a>) -> Self {
+        self.targets = Some(targets);
+        self
     }
 
     fn counts(self, member: &str) -> bool {
@@ -117,7 +122,13 @@ impl<'a> Comparison<'a> {
     }
 
     fn inline(self, of: &SubjectShape, left: &Value, right: &Value) -> Option<Difference> {
-        match (of.compare, left, right) {
+        // A declaration's own scope must be left out, which only this way of comparing does.
+        let way = if of.scoped {
+            Compare::Members
+        } else {
+            of.compare
+        };
+        match (way, left, right) {
             (Compare::Set, ..) => Difference::unless(names(left) == names(right)),
             (Compare::Requirements, ..) => {
                 Difference::unless(requirements(left) == requirements(right))

@@ -1,5 +1,7 @@
 //! The first place where two values differ.
 
+use std::cmp::Ordering;
+
 use mcprules_model::{NodeId, Path, Step, Value};
 
 /// One of two values that are compared.
@@ -93,13 +95,10 @@ impl Difference {
     ) -> Option<Self> {
         let mut pairs = left.iter().zip(right).enumerate();
         let unequal = pairs.find_map(|(at, (a, b))| Some(compare(a, b)?.inside(at, at)));
-        unequal.or_else(|| {
-            let longer = if left.len() < right.len() {
-                Side::Right
-            } else {
-                Side::Left
-            };
-            (left.len() != right.len()).then(|| Self::only_in(longer, left.len().min(right.len())))
+        unequal.or_else(|| match left.len().cmp(&right.len()) {
+            Ordering::Less => Some(Self::only_in(Side::Right, left.len())),
+            Ordering::Greater => Some(Self::only_in(Side::Left, right.len())),
+            Ordering::Equal => None,
         })
     }
 

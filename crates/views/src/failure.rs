@@ -7,7 +7,7 @@ use mcprules_model::{Diagnostic, Label, Position, Report, Source};
 /// An operation without a result.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The inputs were judged, and the specification has the operation fail.
+    /// The inputs have a verdict, and the specification has the operation fail.
     #[error(transparent)]
     Failed(#[from] Failure),
     /// The job couldn't be done, which says nothing about the inputs.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use mcprules_model::{Syntax, Value};
 use serde::Serializer;
 
-use crate::yaml;
+use crate::yaml::{self, Slot};
 
 /// Writes a value as indented JSON or as the normalized YAML of section 15.9, with a final line
 /// feed. Members stay in their order.
@@ -15,7 +15,7 @@ pub fn write(out: &mut impl Write, syntax: Syntax, value: &Value) -> io::Result<
             serde_json::to_writer_pretty(&mut *out, value)?;
             writeln!(out)
         }
-        Syntax::Yaml => yaml::write(out, value),
+        Syntax::Yaml => yaml::node(out, value, Slot::default()),
     }
 }
 
@@ -30,7 +30,7 @@ pub(crate) fn write_list(
             serde_json::Serializer::pretty(&mut *out).collect_seq(items)?;
             writeln!(out)
         }
-        Syntax::Yaml => yaml::write_list(out, items),
+        Syntax::Yaml => yaml::sequence(out, items, Slot::default()),
     }
 }
 

@@ -37,7 +37,9 @@ pub use compare::difference;
 pub use components::prune;
 pub use difference::{Difference, Side, exact_difference};
 pub use failure::{Error, Failure};
-pub use format::{readable_json, write};
+#[doc(hidden)]
+pub use format::readable_json;
+pub use format::write;
 pub use merge::merge;
 pub use native::{PROJECTION_FAILURES, Projection, check_kind, project};
 pub use view::view;

@@ -7,19 +7,9 @@ pub(crate) fn is_extension(name: &str) -> bool {
     name.starts_with("x-")
 }
 
-/// The strings in an array member.
-pub(crate) fn strings<'a>(object: &'a Value, name: &str) -> impl Iterator<Item = &'a str> {
-    items(object, name).iter().filter_map(Value::as_str)
-}
-
-/// The items of an array member; none if it is omitted.
-pub(crate) fn items<'a>(object: &'a Value, name: &str) -> &'a [Value] {
-    object.get(name).map_or(&[], Value::items)
-}
-
 /// Whether a declaration applies to a version that its parent applies to.
 pub(crate) fn applies(declaration: &Value, version: &str) -> bool {
-    declaration.get(SCOPE).is_none() || strings(declaration, SCOPE).any(|own| own == version)
+    declaration.get(SCOPE).is_none() || declaration.strings_of(SCOPE).any(|own| own == version)
 }
 
 /// Sets a member of an object, or with `None` omits it.

@@ -6,24 +6,24 @@ use std::io::{self, Write};
 use mcprules_model::text::{listed, nearest};
 use mcprules_model::{
     COMPONENTS, Diagnostic, MAX_BYTES, McpType, McpTypes, NodeId, Path, SCOPE, Shape, Source, Step,
-    SubjectShape, Syntax, Typing, Value, Violation, reference_in,
+    SubjectShape, Syntax, Value, Violation, reference_in,
 };
 use mcprules_validate::Validator;
 
 use crate::checked::read_for_version;
 use crate::components::{Targets, targets};
-use crate::members::{applies, items};
+use crate::members::applies;
 use crate::{Error, Failure, Output, format};
 
 const SOURCE_INVALID: &str = "projection-source-invalid";
-const VERSION_NOT_DECLARED: &str = "projection-protocol-version-not-declared";
+const NOT_DECLARED: &str = "projection-protocol-version-not-declared";
 const NOT_APPLICABLE: &str = "projection-declaration-not-applicable";
 const POSTCONDITION_FAILED: &str = "projection-postcondition-failed";
 
 /// The identifiers of the ways in which native projection fails.
 pub const PROJECTION_FAILURES: [&str; 4] = [
     SOURCE_INVALID,
-    VERSION_NOT_DECLARED,
+    NOT_DECLARED,
     NOT_APPLICABLE,
     POSTCONDITION_FAILED,
 ];
@@ -40,10 +40,8 @@ struct Listed<'a> {
 impl<'a> Listed<'a> {
     fn all(shape: &'a Shape, types: &'a McpTypes) -> impl Iterator<Item = Self> {
         shape.declarations().filter_map(|(list, subject)| {
-            let (id, mcp_type) = (
-                subject.id.as_deref()?,
-                types.get(subject.mcp_type.as_ref()?)?,
-            );
+            let id = subject.id.as_deref()?;
+            let mcp_type = types.get(subject.mcp_type.as_ref()?)?;
             Some(Self {
                 subject,
                 list,
@@ -61,7 +59,7 @@ impl<'a> Listed<'a> {
     }
 
     fn identifier_of(self, declaration: &Value) -> Option<&str> {
-        declaration.get(self.id)?.as_str()
+        declaration.text(self.id)
     }
 }
 
@@ -71,14 +69,9 @@ pub fn check_kind(shape: &Shape, types: &McpTypes, kind: &str) -> Result<(), Str
 }
 
 fn find_kind<'a>(shape: &'a Shape, types: &'a McpTypes, kind: &str) -> Result<Listed<'a>, String> {
-    Listed::all(shape, types)
-        .find(|it| it.name() == kind)
-        .ok_or_else(|| {
-            format!(
-                "the kind must be {}",
-                listed(Listed::all(shape, types).map(Listed::name), "or")
-            )
-        })
+    let names = Listed::all(shape, types).map(Listed::name);
+    let found = Listed::all(shape, types).find(|it| it.name() == kind);
+    found.ok_or_else(|| format!("the kind must be {}", listed(names, "or")))
 }
 
 /// One MCP value or a list of them, all known to meet the postcondition.
@@ -108,16 +101,8 @@ pub fn project<'a>(
 ) -> Result<Output<Projection<'a>>, Error> {
     let (shape, types) = (validator.shape()?, validator.types());
     let kind = find_kind(shape, types, kind).map_err(|cause| Diagnostic::new(kind, cause))?;
-    let Output {
-        result: document,
-        warnings,
-    } = read_for_version(
-        validator,
-        source,
-        version,
-        SOURCE_INVALID,
-        VERSION_NOT_DECLARED,
-    )?;
+    let input = read_for_version(validator, source, version, SOURCE_INVALID, NOT_DECLARED)?;
+    let (document, warnings) = (input.result, input.warnings);
     if !types.knows(version) {
         let cause =
             format!("can't project to MCP {version}, which the spec's types don't describe");
@@ -127,7 +112,7 @@ pub fn project<'a>(
         applies(declaration, version)
             && (identifier.is_none() || kind.identifier_of(declaration) == identifier)
     };
-    let declarations = items(&document, kind.list);
+    let declarations = document.items_of(kind.list);
     let chosen: Vec<_> = (0..declarations.len())
         .filter(|at| is_chosen(&declarations[*at]))
         .collect();
@@ -157,20 +142,16 @@ fn not_applicable(
 ) -> Failure {
     let (name, id) = (kind.name(), kind.id);
     let message = format!("no {name} with the {id} `{identifier}` applies to MCP {version}");
-    let failure = Failure::new(NOT_APPLICABLE, message);
+    let mut failure = Failure::new(NOT_APPLICABLE, message);
     let is_named = |declaration| kind.identifier_of(declaration) == Some(identifier);
     if let Some(at) = declarations.iter().position(is_named) {
         let scope = Path::from_iter([kind.list]).join(at).join(SCOPE);
         return failure.at(source.label_at(&scope, "it is declared for other versions"));
     }
     let applicable = declarations.iter().filter(|one| applies(one, version));
-    match nearest(
-        identifier,
-        applicable.filter_map(|one| kind.identifier_of(one)),
-    ) {
-        Some(meant) => failure.help(format!("did you mean `{meant}`?")),
-        None => failure,
-    }
+    let identifiers = applicable.filter_map(|one| kind.identifier_of(one));
+    failure.diagnostic = failure.diagnostic.suggest(nearest(identifier, identifiers));
+    failure
 }
 
 impl Projection<'_> {
@@ -194,28 +175,29 @@ impl Projection<'_> {
     }
 
     fn values(&self) -> impl ExactSizeIterator<Item = Value> {
-        let (all, targets) = (
-            items(&self.document, self.kind.list),
-            targets(self.document.get(COMPONENTS)),
-        );
+        let all = self.document.items_of(self.kind.list);
+        let targets = targets(self.document.get(COMPONENTS));
         self.chosen.iter().map(move |&at| {
-            let mut value = self.fields(self.kind.mcp_type, &all[at]);
+            let mut value = self.fields(self.kind.mcp_type, &all[at], &targets);
             self.spell_out(self.kind.subject, &mut value, &targets);
             value
         })
     }
 
     /// The members of an object that its MCP type defines. The entries of a list are cut likewise.
-    fn fields(&self, of: &McpType, object: &Value) -> Value {
+    fn fields(&self, of: &McpType, object: &Value, targets: &Targets) -> Value {
+        let component = reference_in(object).and_then(|pointer| targets.get(pointer));
+        let object = component.copied().unwrap_or(object);
         let fields = object.members().filter_map(|(name, value)| {
             let field = of
                 .fields
                 .get(name)
                 .filter(|it| it.defined.contains(&self.version))?;
             let copy = match (self.types.type_of(field), value) {
-                (Some(of), Value::Array(entries)) if of.kinds.is_empty() => {
-                    entries.iter().map(|entry| self.fields(of, entry)).collect()
-                }
+                (Some(of), Value::Array(entries)) if of.kinds.is_empty() => entries
+                    .iter()
+                    .map(|entry| self.fields(of, entry, targets))
+                    .collect(),
                 _ => value.clone(),
             };
             Some((name, copy))
@@ -244,11 +226,7 @@ impl Projection<'_> {
             return Err(Diagnostic::new(&source.name, cause).into());
         }
         // Validation has asserted the formats.
-        let typing = Typing {
-            types: self.types,
-            version: &self.version,
-            strict: false,
-        };
+        let typing = self.types.typing(&self.version).lenient();
         for (&at, value) in self.chosen.iter().zip(self.values()) {
             (typing.object(self.kind.mcp_type, &value))
                 .map_err(|violation| self.rejection(source, at, &value, &violation))?;

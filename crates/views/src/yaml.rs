@@ -28,9 +28,9 @@ const YAML_1_1_SCALARS: &str = r"(?x) ^(?:
 static YAML_1_1: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(YAML_1_1_SCALARS).expect("the pattern is a valid constant"));
 
-/// Where a value is written.
+/// Where a value is written. By default it is the whole document.
 #[derive(Clone, Copy, Default)]
-struct Slot {
+pub(crate) struct Slot {
     /// The column of its own entries, or of its lines if it is a block scalar.
     indent: usize,
     /// Whether anything follows it in the document.
@@ -39,21 +39,8 @@ struct Slot {
     in_scope: bool,
 }
 
-/// Writes a whole document.
-pub(crate) fn write(out: &mut impl Write, value: &Value) -> io::Result<()> {
-    node(out, value, Slot::default())
-}
-
-/// Writes a document that is a list, holding only one item at a time.
-pub(crate) fn write_list(
-    out: &mut impl Write,
-    items: impl ExactSizeIterator<Item = Value>,
-) -> io::Result<()> {
-    sequence(out, items, Slot::default())
-}
-
 /// Writes a value from the current column to the end of its last line.
-fn node(out: &mut impl Write, value: &Value, slot: Slot) -> io::Result<()> {
+pub(crate) fn node(out: &mut impl Write, value: &Value, slot: Slot) -> io::Result<()> {
     match value {
         Value::Array(items) => return sequence(out, items.iter(), slot),
         Value::Object(object) if !object.is_empty() => return mapping(out, value, slot),
@@ -66,7 +53,7 @@ fn node(out: &mut impl Write, value: &Value, slot: Slot) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-fn sequence(
+pub(crate) fn sequence(
     out: &mut impl Write,
     items: impl ExactSizeIterator<Item = impl std::borrow::Borrow<Value>>,
     slot: Slot,

@@ -6,12 +6,12 @@ use super::error::{DecodeError, SAVE_AS_UTF8, character_at};
 use super::events::{Container, Counter, Sink, check_name};
 use crate::{MAX_DEPTH, Number, Text, Value};
 
-enum Fault {
+enum Stop {
     Syntax(JiterError),
     Content(DecodeError),
 }
 
-impl From<JiterError> for Fault {
+impl From<JiterError> for Stop {
     fn from(error: JiterError) -> Self {
         Self::Syntax(error)
     }
@@ -26,8 +26,8 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
         sink,
     };
     reader.document().map_err(|fault| match fault {
-        Fault::Syntax(error) => explain(text, &error),
-        Fault::Content(error) => error,
+        Stop::Syntax(error) => explain(text, &error),
+        Stop::Content(error) => error,
     })
 }
 
@@ -39,18 +39,18 @@ struct Reader<'a, S> {
 }
 
 impl<S: Sink> Reader<'_, S> {
-    fn document(&mut self) -> Result<(), Fault> {
+    fn document(&mut self) -> Result<(), Stop> {
         let first = self.parser.peek()?;
         self.value(first, 0)?;
         Ok(self.parser.finish()?)
     }
 
-    fn value(&mut self, first: Peek, depth: usize) -> Result<(), Fault> {
+    fn value(&mut self, first: Peek, depth: usize) -> Result<(), Stop> {
         let start = self.parser.current_index();
-        self.counter.count(start).map_err(Fault::Content)?;
+        self.counter.count(start).map_err(Stop::Content)?;
         let scalar = match first {
             Peek::Array | Peek::Object if depth == MAX_DEPTH => {
-                return Err(Fault::Content(DecodeError::too_deep(start..start + 1)));
+                return Err(Stop::Content(DecodeError::too_deep(start..start + 1)));
             }
             Peek::Array => return self.array(start, depth + 1),
             Peek::Object => return self.object(start, depth + 1),
@@ -61,14 +61,14 @@ impl<S: Sink> Reader<'_, S> {
                 self.parser.known_number_bytes(first)?;
                 let span = start..self.parser.current_index();
                 let number = self.text.get(span.clone()).and_then(Number::parse);
-                Value::Number(number.ok_or_else(|| Fault::Content(DecodeError::not_finite(span)))?)
+                Value::Number(number.ok_or_else(|| Stop::Content(DecodeError::not_finite(span)))?)
             }
         };
         self.sink.scalar(scalar, start..self.parser.current_index());
         Ok(())
     }
 
-    fn array(&mut self, start: usize, depth: usize) -> Result<(), Fault> {
+    fn array(&mut self, start: usize, depth: usize) -> Result<(), Stop> {
         self.sink.open(Container::Array, start);
         let mut next = self.parser.known_array()?;
         while let Some(first) = next {
@@ -79,7 +79,7 @@ impl<S: Sink> Reader<'_, S> {
         Ok(())
     }
 
-    fn object(&mut self, start: usize, depth: usize) -> Result<(), Fault> {
+    fn object(&mut self, start: usize, depth: usize) -> Result<(), Stop> {
         self.sink.open(Container::Object, start);
         let mut before = start;
         let mut next = self.parser.known_object()?.map(Text::new);
@@ -89,7 +89,7 @@ impl<S: Sink> Reader<'_, S> {
             let open = memchr::memchr(b'"', passed).unwrap_or(0);
             let close = passed.iter().rposition(|&byte| byte == b'"').unwrap_or(0);
             let span = before + open..before + close + 1;
-            check_name(&name, &span).map_err(Fault::Content)?;
+            check_name(&name, &span).map_err(Stop::Content)?;
             self.sink.name(name, span);
             let first = self.parser.peek()?;
             if self.sink.skips_value() {

@@ -61,10 +61,8 @@ impl Locator {
             let fresh = nodes.len();
             let child = *children.entry((parent, step.clone())).or_insert(fresh);
             if child == fresh {
-                nodes.push(Node {
-                    parent,
-                    place: None,
-                });
+                let place = None;
+                nodes.push(Node { parent, place });
             }
             child
         };

@@ -52,20 +52,16 @@ fn read(
 }
 
 pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
-    match (syntax == Syntax::Yaml)
-        .then(|| {
-            pieces::build(text, |piece, max_values| {
-                Some(build_whole(piece, syntax, max_values).ok()?.value)
-            })
-        })
-        .flatten()
+    let decode_piece = |piece: &str, most| Some(build_whole(piece, syntax, most).ok()?.value);
+    if syntax == Syntax::Yaml
+        && let Some(value) = pieces::build(text, decode_piece)
     {
-        Some(value) => Ok(Document {
+        return Ok(Document {
             value,
             repeated_names: Vec::new(),
-        }),
-        None => build_whole(text, syntax, MAX_VALUES),
+        });
     }
+    build_whole(text, syntax, MAX_VALUES)
 }
 
 fn build_whole(text: &str, syntax: Syntax, max_values: usize) -> Result<Document, DecodeError> {

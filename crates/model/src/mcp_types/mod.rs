@@ -139,6 +139,11 @@ impl Field {
 }
 
 impl McpType {
+    /// The names of its fields.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields.keys().map(String::as_str)
+    }
+
     /// Whether a version defines a field.
     pub fn defines(&self, field: &str, version: &str) -> bool {
         (self.fields.get(field)).is_some_and(|field| field.defined.contains(version))
@@ -187,14 +192,14 @@ impl McpTypes {
             })?;
         }
         for (name, when) in &self.features {
-            check_ranges([when]).map_err(|cause| entry_error(["features", name], cause))?;
+            check_ranges(when, ["features", name])?;
         }
         for (key, field) in &self.meta {
             self.check_field(field, ["meta", key])?;
         }
         for (name, of) in &self.types {
-            check_ranges([&of.defined, &of.open])
-                .map_err(|cause| entry_error(["types", name], cause))?;
+            check_ranges(&of.defined, ["types", name])?;
+            check_ranges(&of.open, ["types", name])?;
             for (part, fields) in [("fields", &of.fields), ("kinds", &of.kinds)] {
                 for (member, field) in fields {
                     self.check_field(field, ["types", name, part, member])?;
@@ -204,34 +209,26 @@ impl McpTypes {
         Ok(())
     }
 
-    fn check_field<const N: usize>(
-        &self,
-        field: &Field,
-        steps: [&str; N],
-    ) -> Result<(), Diagnostic> {
-        check_ranges([
-            &field.defined,
-            &field.required,
-            &field.deprecated,
-            &field.untyped,
-        ])
-        .map_err(|cause| entry_error(steps, cause))?;
-        let name = field.type_name();
-        name.map_or(Ok(()), |name| {
+    fn check_field<const N: usize>(&self, of: &Field, steps: [&str; N]) -> Result<(), Diagnostic> {
+        for when in [&of.defined, &of.required, &of.deprecated, &of.untyped] {
+            check_ranges(when, steps)?;
+        }
+        (of.type_name()).map_or(Ok(()), |name| {
             require_among(name, "type", &self.types, steps)
         })
     }
 }
 
-fn check_ranges<const N: usize>(all: [&When; N]) -> Result<(), String> {
-    for range in all.into_iter().flat_map(When::ranges) {
-        (range.from.iter().chain(&range.until)).try_for_each(|version| check_date(version))?;
-        if let (Some(first), Some(last)) = (&range.from, &range.until)
+fn check_ranges<const N: usize>(when: &When, steps: [&str; N]) -> Result<(), Diagnostic> {
+    for VersionRange { from, until } in when.ranges() {
+        for version in from.iter().chain(until) {
+            check_date(version).map_err(|cause| entry_error(steps, cause))?;
+        }
+        if let (Some(first), Some(last)) = (from, until)
             && last < first
         {
-            return Err(format!(
-                "the range from {first} until {last} has no version"
-            ));
+            let cause = format!("the range from {first} until {last} has no version");
+            return Err(entry_error(steps, cause));
         }
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! Holds the types to MCP's own `schema.json`, which states fields, `required` and kinds.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{McpType, McpTypes};
 use crate::entries::entry_error;
+use crate::keywords::{applied_by, with_applied};
 use crate::{Diagnostic, MAX_DEPTH, NodeId, Value};
 
 /// The `schema.json` of one MCP version.
@@ -22,10 +23,8 @@ impl<'a> PinnedSchema<'a> {
 
     /// The schemas at a type's places; none if this version doesn't have it.
     fn schemas_of(self, of: &McpType) -> Vec<&'a Value> {
-        let places = of
-            .pinned
-            .as_deref()
-            .unwrap_or(std::slice::from_ref(&of.name));
+        let own_name = std::slice::from_ref(&of.name);
+        let places = of.pinned.as_deref().unwrap_or(own_name);
         let at = |place: &String| {
             let mut steps = place.split('/');
             let definition = steps.next().and_then(|name| self.definitions.get(name));
@@ -39,40 +38,10 @@ impl<'a> PinnedSchema<'a> {
         places.iter().flat_map(at).collect()
     }
 
-    /// What a schema always applies, and its alternatives. A list stands for its items.
-    fn parts(self, schema: &'a Value) -> (Vec<&'a Value>, Vec<&'a Value>) {
-        let listed = |keyword| schema.get(keyword).map_or(&[][..], Value::items);
-        let target = || {
-            self.root
-                .pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
-        };
-        let always = target()
-            .into_iter()
-            .chain(schema.get("items"))
-            .chain(listed("allOf"));
-        (
-            always.collect(),
-            listed("anyOf").iter().chain(listed("oneOf")).collect(),
-        )
-    }
-
-    /// The fields of some schemas and of all their parts.
+    /// The fields of some schemas and of all their parts. A list stands for its items.
     fn fields(self, schemas: &[&'a Value]) -> Vec<(&'a str, &'a Value)> {
-        let (mut waiting, mut seen, mut fields) =
-            (schemas.to_vec(), FxHashSet::default(), Vec::new());
-        while let Some(schema) = waiting.pop() {
-            if seen.insert(NodeId::of(schema)) {
-                fields.extend(
-                    schema
-                        .get("properties")
-                        .into_iter()
-                        .flat_map(Value::members),
-                );
-                let (always, alternatives) = self.parts(schema);
-                waiting.extend(always.into_iter().chain(alternatives));
-            }
-        }
-        fields
+        let parts = with_applied(self.root, schemas, &["items", "allOf", "anyOf", "oneOf"]);
+        (parts.into_iter().flat_map(|it| it.members_of("properties"))).collect()
     }
 
     fn requires(
@@ -86,11 +55,15 @@ impl<'a> PinnedSchema<'a> {
             return answer;
         }
         known.insert(NodeId::of(schema), false);
-        let (always, alternatives) = self.parts(schema);
+        let always = applied_by(self.root, schema, &["items", "allOf"]);
+        let alternatives = Vec::from_iter(
+            schema
+                .items_of("anyOf")
+                .iter()
+                .chain(schema.items_of("oneOf")),
+        );
         let mut in_part = |part| depth < MAX_DEPTH && self.requires(part, field, depth + 1, known);
-        let answer = schema
-            .get("required")
-            .is_some_and(|all| all.items().contains(&field.into()))
+        let answer = schema.strings_of("required").any(|name| name == field)
             || always.into_iter().any(&mut in_part)
             || (!alternatives.is_empty() && alternatives.into_iter().all(in_part));
         known.insert(NodeId::of(schema), answer);
@@ -146,17 +119,12 @@ fn compare<'a>(
     found: &mut Vec<Diagnostic>,
 ) {
     let fields = pinned.fields(schemas).into_iter();
-    let (part, noun, ours, mut theirs): (_, _, _, Vec<&str>) = if of.kinds.is_empty() {
-        (
-            "fields",
-            "field",
-            &of.fields,
-            fields.map(|(name, _)| name).collect(),
-        )
+    let (noun, ours, mut theirs): (_, _, Vec<&str>) = if of.kinds.is_empty() {
+        ("field", &of.fields, fields.map(|(name, _)| name).collect())
     } else {
         let selectors = fields.filter(|(name, _)| *name == "type");
-        let words = selectors.filter_map(|(_, schema)| schema.get("const")?.as_str());
-        ("kinds", "kind", &of.kinds, words.collect())
+        let words = selectors.filter_map(|(_, schema)| schema.text("const"));
+        ("kind", &of.kinds, words.collect())
     };
     theirs.sort_unstable();
     theirs.dedup();
@@ -175,19 +143,18 @@ fn compare<'a>(
         let fact = match (field, theirs.binary_search(&name).is_ok()) {
             (None, true) => "defines",
             (Some(_), false) => "doesn't define",
-            (Some(field), true) if field.required.contains(version) != is_required() => {
-                if is_required() {
-                    "requires"
-                } else {
-                    "doesn't require"
-                }
-            }
-            _ => continue,
+            (Some(field), true) if field.required.contains(version) == is_required() => continue,
+            (Some(_), true) if is_required() => "requires",
+            (Some(_), true) => "doesn't require",
+            (None, false) => continue,
         };
         let cause = format!(
             "MCP {version} {fact} the {noun} `{name}` of `{}`, and the types say otherwise",
             of.name
         );
-        found.push(entry_error(["types", &of.name, part, name], cause));
+        found.push(entry_error(
+            ["types", &of.name, &format!("{noun}s"), name],
+            cause,
+        ));
     }
 }

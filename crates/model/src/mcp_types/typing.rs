@@ -42,15 +42,29 @@ fn at(step: impl Into<Step>, result: Result<(), Violation>) -> Result<(), Violat
 /// Holds values to the types of one version.
 #[derive(Clone, Copy, Debug)]
 pub struct Typing<'a> {
-    /// The types.
-    pub types: &'a McpTypes,
-    /// The version.
-    pub version: &'a str,
-    /// Whether closed types and URIs are enforced. MCP's `schema.json` enforces neither.
-    pub strict: bool,
+    types: &'a McpTypes,
+    version: &'a str,
+    is_strict: bool,
+}
+
+impl McpTypes {
+    /// Holds values to the types of a version. Closed types and URIs are enforced.
+    pub fn typing<'a>(&'a self, version: &'a str) -> Typing<'a> {
+        Typing {
+            types: self,
+            version,
+            is_strict: true,
+        }
+    }
 }
 
 impl Typing<'_> {
+    /// Without closed types and URIs, neither of which MCP's `schema.json` enforces.
+    pub fn lenient(mut self) -> Self {
+        self.is_strict = false;
+        self
+    }
+
     /// Checks an object of a type.
     pub fn object(self, of: &McpType, object: &Value) -> Result<(), Violation> {
         require(object.as_object().is_some(), "an object")?;
@@ -61,7 +75,7 @@ impl Typing<'_> {
             };
             at(name.as_str(), result)?;
         }
-        if self.strict && of.kinds.is_empty() && !of.open.contains(self.version) {
+        if self.is_strict && of.kinds.is_empty() && !of.open.contains(self.version) {
             for (name, _) in object.members() {
                 at(name, require(of.defines(name, self.version), "no member"))?;
             }
@@ -88,16 +102,14 @@ impl Typing<'_> {
     fn one(self, field: &Field, value: &Value) -> Result<(), Violation> {
         let (text, number) = (value.as_str(), value.as_number());
         if !field.words.is_empty() && !field.words.iter().any(|word| text == Some(word)) {
-            return require(
-                false,
-                listed(field.words.iter().map(|word| format!("\"{word}\"")), "or"),
-            );
+            let words = field.words.iter().map(|word| format!("\"{word}\""));
+            return require(false, listed(words, "or"));
         }
         let Some(value_type) = &field.value_type else {
             return Ok(());
         };
         match value_type {
-            ValueType::Uri if self.strict => require(
+            ValueType::Uri if self.is_strict => require(
                 text.is_some_and(|text| fluent_uri::Uri::parse(text).is_ok()),
                 "a URI",
             ),

@@ -3,10 +3,13 @@
 mod resolve;
 mod unshaped;
 
+use std::iter;
+
 use serde::Deserialize;
 
 pub use unshaped::Unshaped;
 
+use crate::path::BorrowedStep;
 use crate::{Named, Step, Value};
 
 /// The member that scopes a declaration, and that lists the root's versions.
@@ -129,25 +132,14 @@ pub struct Child<'s, 'v> {
     pub value: &'v Value,
     /// The member that holds it.
     pub member: &'s str,
-    entry: Entry<'v>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Entry<'v> {
-    Whole,
-    Index(usize),
-    Name(&'v str),
+    /// The step from the member's value to it, unless it is that value.
+    entry: Option<BorrowedStep<'v>>,
 }
 
 impl Child<'_, '_> {
     /// The steps to it from the subject that holds it.
     pub fn steps(&self) -> impl Iterator<Item = Step> + use<> {
-        let entry = match self.entry {
-            Entry::Whole => None,
-            Entry::Index(index) => Some(index.into()),
-            Entry::Name(name) => Some(name.into()),
-        };
-        [self.member.into()].into_iter().chain(entry)
+        iter::once(self.member.into()).chain(self.entry.map(Step::from))
     }
 }
 
@@ -184,7 +176,7 @@ impl SubjectShape {
 
     fn admits(&self, value: &Value) -> bool {
         let mut tests = self.when.iter();
-        tests.all(|(member, word)| value.get(member).and_then(Value::as_str) == Some(word))
+        tests.all(|(member, word)| value.text(member) == Some(word))
     }
 }
 
@@ -263,12 +255,14 @@ impl Shape {
             };
             match (holds, held) {
                 (Holds::List(_), Value::Array(items)) => {
-                    (items.iter().enumerate()).for_each(|(at, item)| child(Entry::Index(at), item));
+                    (items.iter().enumerate())
+                        .for_each(|(at, item)| child(Some(BorrowedStep::Index(at)), item));
                 }
                 (Holds::Map { .. }, _) => {
-                    (held.members()).for_each(|(name, entry)| child(Entry::Name(name), entry));
+                    (held.members())
+                        .for_each(|(name, entry)| child(Some(BorrowedStep::Name(name)), entry));
                 }
-                _ => child(Entry::Whole, held),
+                _ => child(None, held),
             }
         }
     }

@@ -1,14 +1,25 @@
 //! Finds where a document schema allows a scope or a reference that the shape knows nothing of.
 
-use percent_encoding::percent_decode_str;
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Holds, REFERENCE, SCOPE, Shape, SubjectShape};
-use crate::keywords::{Dialect, Role, Target};
-use crate::{Diagnostic, MAX_DEPTH, Named, NodeId, Path, Places, Step, Value};
+use crate::keywords::{Dialect, Role, Target, with_applied};
+use crate::{Diagnostic, MAX_DEPTH, NodeId, Path, Places, Value};
 
 const DIALECT: Dialect = Dialect::Draft202012;
+
+/// The keywords that allow something in the value that they stand at. `if` and `not` only test it.
+const ALLOWING: [&str; 6] = [
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "then",
+    "else",
+    "dependentSchemas",
+];
+const FOR_ITEMS: [&str; 4] = ["items", "prefixItems", "contains", "unevaluatedItems"];
 
 /// Far more places than a schema has, unless its definitions multiply.
 const MOST_PLACES: usize = 50_000;
@@ -30,12 +41,14 @@ impl Unshaped {
         fn leads_there(value: &Value, steps: &[String], member: &str) -> bool {
             match steps.split_first() {
                 None => value.get(member).is_some(),
-                Some((step, rest)) if step == "*" => value
-                    .children()
-                    .any(|child| leads_there(child, rest, member)),
-                Some((step, rest)) => value
-                    .get(step)
-                    .is_some_and(|it| leads_there(it, rest, member)),
+                Some((step, rest)) => {
+                    let below = |child| leads_there(child, rest, member);
+                    if step == "*" {
+                        value.children().any(below)
+                    } else {
+                        value.get(step).is_some_and(below)
+                    }
+                }
             }
         }
         leads_there(document, &self.place, &self.member)
@@ -66,13 +79,9 @@ impl Shape {
             visits: 0,
             found: Vec::new(),
         };
-        search.visit(
-            &[schema],
-            &Held {
-                here: vec![self.document()],
-                ..Held::default()
-            },
-        );
+        let mut root = Held::default();
+        root.here.push(self.document());
+        search.visit(&[schema], &root);
         if search.visits > MOST_PLACES {
             return Err(format!(
                 "it describes more than the limit of {MOST_PLACES} places"
@@ -91,7 +100,16 @@ impl Shape {
 #[derive(Default)]
 struct Held<'s> {
     here: Vec<&'s SubjectShape>,
-    entries: Vec<&'s SubjectShape>,
+    items: Vec<&'s SubjectShape>,
+    members: Vec<&'s SubjectShape>,
+}
+
+/// The children of a value that a subschema applies to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Children<'s> {
+    Items,
+    Members,
+    Member(&'s str),
 }
 
 struct Search<'s> {
@@ -99,7 +117,7 @@ struct Search<'s> {
     root: &'s Value,
     place: Vec<String>,
     /// The subschemas and subjects under way, and those that were found to hide nothing.
-    settled: FxHashSet<(Vec<NodeId>, [Vec<usize>; 2])>,
+    settled: FxHashSet<(Vec<NodeId>, [Vec<usize>; 3])>,
     visits: usize,
     /// Each with the subschema that allows it.
     found: Vec<(Unshaped, &'s Value)>,
@@ -107,8 +125,8 @@ struct Search<'s> {
 
 impl<'s> Search<'s> {
     fn visit(&mut self, schemas: &[&'s Value], held: &Held<'s>) {
-        let subjects =
-            [&held.here, &held.entries].map(|all| all.iter().map(|it| it.index()).collect());
+        let subjects = [&held.here, &held.items, &held.members]
+            .map(|all| all.iter().map(|it| it.index()).collect());
         let key = (schemas.iter().map(|it| NodeId::of(it)).collect(), subjects);
         self.visits += 1;
         if self.visits > MOST_PLACES
@@ -117,39 +135,29 @@ impl<'s> Search<'s> {
         {
             return;
         }
-        let (before, mut below) = (self.found.len(), Named::<Vec<&Value>>::default());
-        for (keyword, value) in self
-            .applied(schemas, true)
-            .into_iter()
-            .flat_map(Value::members)
-        {
-            let (Role::Schemas(target) | Role::SchemaMap(target)) =
-                DIALECT.role(keyword).unwrap_or(Role::Annotation)
-            else {
-                continue;
-            };
-            for (step, inner) in DIALECT.subschemas(keyword, value) {
-                let name = match (target, &step) {
-                    _ if *inner == Value::Bool(false) => continue,
-                    (Target::OwnChild, Some(Step::Name(name))) => name,
-                    (Target::OwnChild | Target::AnyChild, _) => "*",
-                    _ => continue,
-                };
-                below.entry(name.into()).or_default().push(inner);
-            }
-        }
-        for (name, inner) in below {
-            let is_held = held.here.iter().any(|it| it.holds(&name).is_some());
-            match &*name {
-                SCOPE if self.place.is_empty() || held.here.iter().any(|it| it.scoped) => {}
-                SCOPE if !is_held => self.add(name, inner[0]),
-                REFERENCE if held.here.iter().any(|it| it.namespace.is_some()) => {}
-                REFERENCE if schemas.iter().all(|it| self.requires_another_member(it)) => {}
-                REFERENCE => self.add(name, schemas[0]),
+        let before = self.found.len();
+        // A subject's `when` would pass over a reference, and let some items go without a scope.
+        let is_any = |test: fn(&SubjectShape) -> bool| {
+            held.here.iter().any(|it| test(it) && it.when.is_empty())
+        };
+        for (children, inner) in self.subschemas_below(schemas) {
+            let is_held = |name| held.here.iter().any(|it| it.holds(name).is_some());
+            match children {
+                Children::Member(SCOPE) if self.place.is_empty() || is_any(|it| it.scoped) => {}
+                Children::Member(SCOPE) if !is_held(SCOPE) => self.add(SCOPE, inner[0]),
+                Children::Member(REFERENCE) => {
+                    if !is_any(|it| it.namespace.is_some())
+                        && !schemas.iter().all(|it| self.requires_another_member(it))
+                    {
+                        self.add(REFERENCE, schemas[0]);
+                    }
+                }
                 _ => {
-                    let held = self.below(held, &name);
-                    self.place.push(name);
-                    self.visit(&inner, &held);
+                    self.place.push(match children {
+                        Children::Member(name) => name.into(),
+                        _ => "*".into(),
+                    });
+                    self.visit(&inner, &self.held_below(held, children));
                     self.place.pop();
                 }
             }
@@ -159,94 +167,66 @@ impl<'s> Search<'s> {
         }
     }
 
-    fn add(&mut self, member: String, allowed_by: &'s Value) {
-        let (place, in_schema) = (self.place.clone(), Path::default());
-        self.found.push((
-            Unshaped {
-                place,
-                member,
-                in_schema,
-            },
-            allowed_by,
-        ));
+    fn add(&mut self, member: &str, allowed_by: &'s Value) {
+        let unshaped = Unshaped {
+            place: self.place.clone(),
+            member: member.into(),
+            in_schema: Path::default(),
+        };
+        self.found.push((unshaped, allowed_by));
     }
 
-    fn below(&self, held: &Held<'s>, name: &str) -> Held<'s> {
-        let mut below = Held::default();
-        // The members of a map are entries whatever their names. Those of a list's lone item aren't.
-        if name == "*" || held.here.is_empty() {
-            below.here.extend(&held.entries);
+    fn subschemas_below(&self, schemas: &[&'s Value]) -> IndexMap<Children<'s>, Vec<&'s Value>> {
+        let mut below = IndexMap::<_, Vec<_>>::new();
+        let mut add = |children, inner: &'s Value| {
+            if *inner != Value::Bool(false) {
+                below.entry(children).or_default().push(inner);
+            }
+        };
+        let applied = with_applied(self.root, schemas, &ALLOWING);
+        for (keyword, value) in applied.into_iter().flat_map(Value::members) {
+            let inner = DIALECT.subschemas(keyword, value).map(|(_, inner)| inner);
+            match DIALECT.role(keyword) {
+                _ if FOR_ITEMS.contains(&keyword) => inner.for_each(|it| add(Children::Items, it)),
+                Some(Role::SchemaMap(Target::OwnChild)) => {
+                    (value.members()).for_each(|(name, it)| add(Children::Member(name), it));
+                }
+                Some(Role::Schemas(Target::AnyChild) | Role::SchemaMap(Target::AnyChild)) => {
+                    inner.for_each(|it| add(Children::Members, it));
+                }
+                _ => {}
+            }
         }
+        below
+    }
+
+    fn held_below(&self, held: &Held<'s>, children: Children) -> Held<'s> {
+        let mut below = Held::default();
+        below.here.extend(match children {
+            Children::Items => &held.items,
+            _ => &held.members,
+        });
+        let Children::Member(name) = children else {
+            return below;
+        };
         for holds in held.here.iter().filter_map(|subject| subject.holds(name)) {
-            let subjects = || holds.names().iter().filter_map(|name| self.shape.get(name));
-            below
-                .here
-                .extend(subjects().filter(|_| !matches!(holds, Holds::Map { .. })));
-            below
-                .entries
-                .extend(subjects().filter(|_| !matches!(holds, Holds::One(_))));
+            let subjects = holds.names().iter().filter_map(|name| self.shape.get(name));
+            match holds {
+                Holds::One(_) => below.here.extend(subjects),
+                Holds::Map { .. } => below.members.extend(subjects),
+                Holds::List(_) => {
+                    // One item can stand without its list, but only a list is narrowed and merged.
+                    below.here.extend(subjects.clone().filter(|it| !it.scoped));
+                    below.items.extend(subjects);
+                }
+            }
         }
         below
     }
 
     /// A reference has no other member, so none can stand where another is required.
     fn requires_another_member(&self, schema: &'s Value) -> bool {
-        let always = self.applied(&[schema], false).into_iter();
-        let mut required = always
-            .filter_map(|it| it.get("required"))
-            .flat_map(Value::items);
-        required.any(|name| name.as_str() != Some(REFERENCE))
+        let always = with_applied(self.root, &[schema], &["allOf"]).into_iter();
+        (always.flat_map(|it| it.strings_of("required"))).any(|name| name != REFERENCE)
     }
-
-    /// Some schemas, and those that they apply to the same value: always, or also under a condition.
-    fn applied(&self, schemas: &[&'s Value], with_conditional: bool) -> Vec<&'s Value> {
-        let (mut all, mut waiting, mut seen) = (Vec::new(), schemas.to_vec(), FxHashSet::default());
-        while let Some(schema) = waiting.pop() {
-            if !seen.insert(NodeId::of(schema)) {
-                continue;
-            }
-            all.push(schema);
-            for (keyword, value) in schema.members() {
-                match (keyword, DIALECT.role(keyword)) {
-                    (_, Some(Role::Reference)) => waiting.extend(self.target(value)),
-                    // These only test a value, and allow nothing.
-                    ("if" | "not", _) => {}
-                    (_, Some(Role::Schemas(Target::Here) | Role::SchemaMap(Target::Here)))
-                        if with_conditional || keyword == "allOf" =>
-                    {
-                        waiting.extend(DIALECT.subschemas(keyword, value).map(|(_, inner)| inner));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        all
-    }
-
-    fn target(&self, reference: &Value) -> Option<&'s Value> {
-        let reference = percent_decode_str(reference.as_str()?).decode_utf8_lossy();
-        let (base, fragment) = reference.split_once('#').unwrap_or((&reference, ""));
-        let is_resource = |it: &Value| {
-            it.get("$id")
-                .and_then(Value::as_str)
-                .is_some_and(|id| id.ends_with(base))
-        };
-        let resource = (!base.is_empty())
-            .then(|| search(self.root, &is_resource))
-            .flatten()
-            .unwrap_or(self.root);
-        let is_anchor = |it: &Value| {
-            ["$anchor", "$dynamicAnchor"]
-                .iter()
-                .any(|key| it.get(key) == Some(&fragment.into()))
-        };
-        resource
-            .pointer(fragment)
-            .or_else(|| search(resource, &is_anchor))
-    }
-}
-
-fn search<'v>(value: &'v Value, is_wanted: &dyn Fn(&Value) -> bool) -> Option<&'v Value> {
-    let below = || value.children().find_map(|child| search(child, is_wanted));
-    Some(value).filter(|value| is_wanted(value)).or_else(below)
 }

@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::git;
 use super::inherited::{read_shape, read_types};
-use super::settings::PathSettings;
-use super::{Files, Layout, Links, Settings, Spec, is_litter, is_readme};
-use crate::{Catalog, Diagnostic, Rule, Syntax, Unchecked, Value};
+
+use super::{Files, Links, Settings, Spec, is_litter, is_readme};
+use crate::keywords::with_applied;
+use crate::{Catalog, Diagnostic, Rule, SCOPE, Syntax, Unchecked, Value};
 
 const STATUS: &str = "specification-status.json";
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
@@ -82,9 +83,9 @@ impl Spec {
             settings = settings.or(Settings::read(folder)?);
         }
         settings.check_paths(&files)?;
-        let published_layout = settings.paths.rules.is_none();
-        let mut layout = layout(&settings.paths);
-        let (rules, rule_files) = read_rules(origin, &files, &layout)?;
+        let published_layout = !settings.paths.contains_key("rules");
+        let mut layout = settings.layout();
+        let (rules, rule_files) = read_rules(origin, &files, &settings)?;
 
         let front = front_matter(&files, &layout.sections)?;
         let version = settings.version.or(front.version).ok_or_else(|| {
@@ -136,38 +137,11 @@ impl Spec {
 
 /// The root of the published repository stands for its draft, or else for its stable release.
 fn current_edition(files: &Files) -> Result<Files, Diagnostic> {
-    match files.source(STATUS)?.parse_json()? {
-        RepositoryStatus { draft: Some(_), .. } => files.enter("spec/draft"),
-        RepositoryStatus {
-            stable: Some(stable),
-            ..
-        } => files.enter(&format!("spec/{}", stable.version)),
+    let status: RepositoryStatus = files.source(STATUS)?.parse_json()?;
+    match (status.draft, status.stable) {
+        (Some(_), _) => files.enter("spec/draft"),
+        (_, Some(stable)) => files.enter(&format!("spec/{}", stable.version)),
         _ => Err(files.error(STATUS, "names neither a `draft` nor a `stable` version")),
-    }
-}
-
-/// The schema's default needs the version, so it is left empty here.
-fn layout(paths: &PathSettings) -> Layout {
-    let or = |path: &Option<String>, default: &str| {
-        let path = path.as_deref().unwrap_or(default).trim_end_matches('/');
-        path.strip_prefix("./").unwrap_or(path).to_owned()
-    };
-    let fixtures = or(&paths.fixtures, "fixtures");
-    Layout {
-        rules: or(&paths.rules, "validation/rules"),
-        schema: or(&paths.schema, ""),
-        shape: or(&paths.shape, "validation/shape.yaml"),
-        types: or(&paths.types, "validation/mcp-types.yaml"),
-        unchecked: or(&paths.unchecked, "validation/unchecked-requirements.yaml"),
-        expectations: or(
-            &paths.expectations,
-            &format!("{fixtures}/expectations.yaml"),
-        ),
-        fixtures,
-        cases: or(&paths.cases, "."),
-        sections: or(&paths.sections, "sections"),
-        examples: or(&paths.examples, "examples"),
-        overview: or(&paths.overview, "validation/README.md"),
     }
 }
 
@@ -176,25 +150,14 @@ type RuleFiles = BTreeMap<String, Vec<String>>;
 fn read_rules(
     origin: &str,
     files: &Files,
-    layout: &Layout,
+    settings: &Settings,
 ) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
-    let others = [
-        &layout.schema,
-        &layout.shape,
-        &layout.types,
-        &layout.unchecked,
-        &layout.expectations,
-        &layout.overview,
-        &layout.fixtures,
-        &layout.cases,
-        &layout.sections,
-        &layout.examples,
-    ];
+    let (layout, others) = (settings.layout(), settings.paths_beside_rules());
     for path in files.walk(&layout.rules)? {
         let name = &path[layout.rules.len() + 1..];
         let holds_it =
-            |part: &&String| files.is_within(&path, part) && !files.is_within(&layout.rules, part);
+            |part: &String| files.is_within(&path, part) && !files.is_within(&layout.rules, part);
         if name.split('/').any(is_litter) || is_readme(name) || others.iter().any(holds_it) {
             continue;
         }
@@ -258,32 +221,24 @@ fn link_to_published(links: &mut Links, tag: &str, folder: &str) {
 }
 
 fn with_final_slashes(mut links: Links) -> Links {
-    let Links {
-        source,
-        specification,
-        sections,
-        mcp_schemas,
-    } = &mut links;
-    for url in [source, specification, sections, mcp_schemas]
+    for url in links
+        .each()
         .into_iter()
         .flatten()
+        .filter(|url| !url.ends_with('/'))
     {
-        if !url.ends_with('/') {
-            url.push('/');
-        }
+        url.push('/');
     }
     links
 }
 
 /// The versions that the schema lets a document declare or, if it sets no list, those of the tables.
 fn protocol_versions(schema: &Value, rules: &[Rule]) -> Vec<String> {
-    // A keyword may sit behind references; the bound ends a cycle of them.
     let keyword = |start, name| {
-        let target = |at: &&Value| schema.pointer(at.get("$ref")?.as_str()?.strip_prefix('#')?);
-        let chain = std::iter::successors(Some(start), target);
-        chain.take(16).find_map(|at| at.get(name))
+        let applied = with_applied(schema, &[start], &[]);
+        applied.into_iter().find_map(|it| it.get(name))
     };
-    let scope = schema.pointer("/properties/protocolVersions");
+    let scope = schema.get("properties").and_then(|all| all.get(SCOPE));
     let listed = scope.and_then(|scope| keyword(keyword(scope, "items")?, "enum"));
     let versions: BTreeSet<&str> = match listed {
         Some(listed) => listed.items().iter().filter_map(Value::as_str).collect(),

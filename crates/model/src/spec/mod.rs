@@ -13,13 +13,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use files::{Embedded, Files};
-pub use settings::{Links, Settings};
+pub use settings::{Layout, Links, Settings};
 
 use crate::{Diagnostic, McpTypes, Rule, Shape, Source, Unchecked, Unshaped, Value};
 
 /// Everything that drives validation, with access to the spec's other files.
 ///
-/// It serializes, without its schema, shape, types and files, for [`Spec::prepare`].
+/// It serializes, without its schema, shape, types and files, so that a build can prepare it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spec {
     /// How the user named it: a folder, a revision, or `built-in`.
@@ -68,33 +68,6 @@ pub struct Spec {
     pub files: Files,
 }
 
-/// The paths of a spec's parts, from its folder. Only the rules and the schema must exist.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Layout {
-    /// The folder of rule files.
-    pub rules: String,
-    /// The document schema.
-    pub schema: String,
-    /// The entries that it adds to the built-in shape.
-    pub shape: String,
-    /// The entries that it adds to the built-in types.
-    pub types: String,
-    /// The list of unchecked requirements.
-    pub unchecked: String,
-    /// The folder that holds `expected-valid`, `expected-warning` and `expected-invalid`.
-    pub fixtures: String,
-    /// The fixtures' expectations.
-    pub expectations: String,
-    /// The folder that holds `view-fixtures` and the other `*-fixtures`.
-    pub cases: String,
-    /// The folder of the specification's text.
-    pub sections: String,
-    /// The folder of complete example documents.
-    pub examples: String,
-    /// The Markdown file with the catalog's overview.
-    pub overview: String,
-}
-
 impl Spec {
     /// The record with an ID.
     pub fn rule(&self, id: &str) -> Option<&Rule> {
@@ -111,13 +84,12 @@ impl Spec {
     /// The file that a citation or an expectation names.
     pub fn fixture_path(&self, cited: &str) -> String {
         let (folder, _) = cited.split_once('/').unwrap_or_default();
-        let layout = &self.layout;
-        match if folder.ends_with("-fixtures") {
-            &layout.cases
-        } else {
-            &layout.fixtures
-        } {
-            base if base == "." => cited.into(),
+        let is_case = folder.ends_with("-fixtures");
+        let Layout {
+            cases, fixtures, ..
+        } = &self.layout;
+        match (if is_case { cases } else { fixtures }).as_str() {
+            "." => cited.into(),
             base => format!("{base}/{cited}"),
         }
     }
@@ -137,6 +109,7 @@ impl Spec {
     }
 
     /// The built-in spec without its files, as text that [`Spec::from_prepared`] reads quickly.
+    #[doc(hidden)]
     pub fn prepare(&self) -> Result<String, Diagnostic> {
         let rest =
             serde_json::to_string(self).map_err(|error| Diagnostic::new(&self.origin, error))?;
@@ -144,14 +117,12 @@ impl Spec {
     }
 
     /// A spec that was compiled into the program.
+    #[doc(hidden)]
     pub fn from_prepared(prepared: &str, files: Embedded) -> Result<Self, Diagnostic> {
         let (schema, rest) = prepared.split_once('\n').unwrap_or_default();
         let schema = Source::new("the prepared spec", schema);
         Ok(Self {
-            schema: schema
-                .decode()
-                .map_err(|error| schema.decode_error(error))?
-                .value,
+            schema: schema.parse_tree()?,
             files: Files::embedded(files),
             ..serde_json::from_str(rest).map_err(|error| Diagnostic::new(&schema.name, error))?
         })

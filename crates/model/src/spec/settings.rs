@@ -1,8 +1,11 @@
 //! `mcprules.yaml`: where a spec keeps its parts, and where its pages link to.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Files;
+use crate::text::{listed, nearest};
 use crate::{Diagnostic, Path, Source};
 
 /// The version of the settings format that this release reads.
@@ -20,45 +23,62 @@ pub struct Settings {
     pub(super) notice: Option<String>,
     #[serde(rename = "slug-prefix")]
     pub(super) slug_prefix: Option<String>,
-    pub(super) paths: PathSettings,
+    #[serde(deserialize_with = "without_nulls")]
+    pub(super) paths: BTreeMap<String, String>,
     pub(super) links: Links,
-    /// The files that these were read from, each with its paths. The first goes before the others.
+    /// The file that sets each of the paths.
     #[serde(skip)]
-    origins: Vec<(Source, PathSettings)>,
+    origins: BTreeMap<String, Source>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct PathSettings {
-    pub rules: Option<String>,
-    pub schema: Option<String>,
-    pub shape: Option<String>,
-    pub types: Option<String>,
-    pub unchecked: Option<String>,
-    pub fixtures: Option<String>,
-    pub expectations: Option<String>,
-    pub cases: Option<String>,
-    pub sections: Option<String>,
-    pub examples: Option<String>,
-    pub overview: Option<String>,
+fn without_nulls<'de, D: Deserializer<'de>>(
+    paths: D,
+) -> Result<BTreeMap<String, String>, D::Error> {
+    let paths = BTreeMap::<String, Option<String>>::deserialize(paths)?.into_iter();
+    Ok((paths.filter_map(|(part, path)| Some((part, path?)))).collect())
 }
 
-impl PathSettings {
-    /// The paths that must exist, by field. The expectations needn't: `--record` creates them.
-    fn required(&self) -> [(&'static str, &Option<String>); 10] {
-        [
-            ("rules", &self.rules),
-            ("schema", &self.schema),
-            ("shape", &self.shape),
-            ("types", &self.types),
-            ("unchecked", &self.unchecked),
-            ("fixtures", &self.fixtures),
-            ("cases", &self.cases),
-            ("sections", &self.sections),
-            ("examples", &self.examples),
-            ("overview", &self.overview),
-        ]
-    }
+/// The fields of `paths`, each with its path in the published layout. Those of the schema and the
+/// expectations depend on the version and on the fixtures.
+const PARTS: [(&str, &str); 11] = [
+    ("rules", "validation/rules"),
+    ("schema", ""),
+    ("shape", "validation/shape.yaml"),
+    ("types", "validation/mcp-types.yaml"),
+    ("unchecked", "validation/unchecked-requirements.yaml"),
+    ("fixtures", "fixtures"),
+    ("expectations", ""),
+    ("cases", "."),
+    ("sections", "sections"),
+    ("examples", "examples"),
+    ("overview", "validation/README.md"),
+];
+
+/// The paths of a spec's parts, from its folder. Only the rules and the schema must exist.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Layout {
+    /// The folder of rule files.
+    pub rules: String,
+    /// The document schema.
+    pub schema: String,
+    /// The entries that it adds to the built-in shape.
+    pub shape: String,
+    /// The entries that it adds to the built-in types.
+    pub types: String,
+    /// The list of unchecked requirements.
+    pub unchecked: String,
+    /// The folder that holds `expected-valid`, `expected-warning` and `expected-invalid`.
+    pub fixtures: String,
+    /// The fixtures' expectations.
+    pub expectations: String,
+    /// The folder that holds `view-fixtures` and the other `*-fixtures`.
+    pub cases: String,
+    /// The folder of the specification's text.
+    pub sections: String,
+    /// The folder of complete example documents.
+    pub examples: String,
+    /// The Markdown file with the catalog's overview.
+    pub overview: String,
 }
 
 /// The URLs that a spec's paths are appended to. Each ends in `/`.
@@ -75,13 +95,33 @@ pub struct Links {
     pub mcp_schemas: Option<String>,
 }
 
+impl Links {
+    pub(super) fn each(&mut self) -> [&mut Option<String>; 4] {
+        [
+            &mut self.source,
+            &mut self.specification,
+            &mut self.sections,
+            &mut self.mcp_schemas,
+        ]
+    }
+}
+
 impl Settings {
     /// Reads a settings file.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let mut settings: Self = source.parse_yaml::<Option<_>>()?.unwrap_or_default();
-        settings
-            .origins
-            .push((source.clone(), settings.paths.clone()));
+        let known = PARTS.map(|(part, _)| part);
+        for part in settings.paths.keys() {
+            if !known.contains(&&**part) {
+                let cause = format!(
+                    "paths: unknown field `{part}`, expected {}",
+                    listed(known, "or")
+                );
+                let error = source.error_at(&Path::from_iter(["paths", part]), cause);
+                return Err(error.suggest(nearest(part, known)));
+            }
+            settings.origins.insert(part.clone(), source.clone());
+        }
         match settings.format {
             None | Some(FORMAT) => Ok(settings),
             Some(other) => Err(Diagnostic::new(
@@ -104,56 +144,71 @@ impl Settings {
 
     /// Fails at a path in force that isn't what its field needs, as its checks would be off.
     pub(super) fn check_paths(&self, files: &Files) -> Result<(), Diagnostic> {
-        let mut settled = Vec::new();
-        for (source, paths) in &self.origins {
-            for (field, path) in paths.required() {
-                let Some(path) = path.as_ref().filter(|_| !settled.contains(&field)) else {
-                    continue;
-                };
-                settled.push(field);
-                let found = match field {
-                    "schema" | "shape" | "types" | "unchecked" | "overview" => files.bytes(path).map(drop),
-                    _ => files.enter(path).map(drop),
-                };
-                found.map_err(|error| {
-                    let path = Path::from_iter(["paths", field]);
-                    source.error_at(&path, format!("`paths.{field}` names {error}"))
-                })?;
-            }
+        for (part, path) in &self.paths {
+            let found = match part.as_str() {
+                // `--record` creates them.
+                "expectations" => Ok(()),
+                "schema" | "shape" | "types" | "unchecked" | "overview" => {
+                    files.bytes(path).map(drop)
+                }
+                _ => files.enter(path).map(drop),
+            };
+            found.map_err(|error| {
+                let at = Path::from_iter(["paths", part]);
+                self.origins[part].error_at(&at, format!("`paths.{part}` names {error}"))
+            })?;
         }
         Ok(())
     }
 
+    fn path(&self, part: &str) -> String {
+        let path = match (
+            self.paths.get(part),
+            PARTS.iter().find(|(name, _)| *name == part),
+        ) {
+            (Some(own), _) => own.trim_end_matches('/'),
+            _ if part == "expectations" => &format!("{}/expectations.yaml", self.path("fixtures")),
+            (_, published) => published.map_or("", |(_, path)| path),
+        };
+        path.strip_prefix("./").unwrap_or(path).into()
+    }
+
+    pub(super) fn paths_beside_rules(&self) -> Vec<String> {
+        let others = PARTS.iter().filter(|(part, _)| *part != "rules");
+        others.map(|(part, _)| self.path(part)).collect()
+    }
+
+    /// The schema's default needs the version, so it is left empty here.
+    pub(super) fn layout(&self) -> Layout {
+        Layout {
+            rules: self.path("rules"),
+            schema: self.path("schema"),
+            shape: self.path("shape"),
+            types: self.path("types"),
+            unchecked: self.path("unchecked"),
+            fixtures: self.path("fixtures"),
+            expectations: self.path("expectations"),
+            cases: self.path("cases"),
+            sections: self.path("sections"),
+            examples: self.path("examples"),
+            overview: self.path("overview"),
+        }
+    }
+
     /// These settings, with their gaps filled from others.
-    pub(super) fn or(self, other: Self) -> Self {
-        let (paths, links) = (self.paths, self.links);
+    pub(super) fn or(mut self, mut other: Self) -> Self {
+        for (own, other) in self.links.each().into_iter().zip(other.links.each()) {
+            *own = own.take().or(other.take());
+        }
         Self {
-            origins: [self.origins, other.origins].concat(),
-            format: self.format,
             name: self.name.or(other.name),
             version: self.version.or(other.version),
             tag: self.tag.or(other.tag),
             notice: self.notice.or(other.notice),
             slug_prefix: self.slug_prefix.or(other.slug_prefix),
-            paths: PathSettings {
-                rules: paths.rules.or(other.paths.rules),
-                schema: paths.schema.or(other.paths.schema),
-                shape: paths.shape.or(other.paths.shape),
-                types: paths.types.or(other.paths.types),
-                unchecked: paths.unchecked.or(other.paths.unchecked),
-                fixtures: paths.fixtures.or(other.paths.fixtures),
-                expectations: paths.expectations.or(other.paths.expectations),
-                cases: paths.cases.or(other.paths.cases),
-                sections: paths.sections.or(other.paths.sections),
-                examples: paths.examples.or(other.paths.examples),
-                overview: paths.overview.or(other.paths.overview),
-            },
-            links: Links {
-                source: links.source.or(other.links.source),
-                specification: links.specification.or(other.links.specification),
-                sections: links.sections.or(other.links.sections),
-                mcp_schemas: links.mcp_schemas.or(other.links.mcp_schemas),
-            },
+            paths: other.paths.into_iter().chain(self.paths).collect(),
+            origins: other.origins.into_iter().chain(self.origins).collect(),
+            ..self
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A field is used only in the MCP versions that define it. Some fields have a rule of their own.
 
+use std::fmt::Arguments;
+
 use mcprules_model::text::listed;
 use mcprules_model::{Field, McpType, VersionRange, When};
 
@@ -14,6 +16,10 @@ pub(super) const CHECKS: &[Check] = &[
             "Capabilities",
             "Primitive",
             "PromptArgument",
+            "ToolAnnotations",
+            "ToolExecution",
+            "Annotations",
+            "Icon",
             "InputSchema",
             "OutputSchema",
         ],
@@ -22,29 +28,31 @@ pub(super) const CHECKS: &[Check] = &[
     check(
         "mcp.annotations.last-modified.protocol-version",
         &["Annotations"],
-        |j, s| field(j, s, "lastModified"),
+        |checker, it| field(checker, it, "lastModified"),
     ),
     check(
         "mcp.capabilities.tasks.protocol-version",
         &["Capabilities"],
-        |j, s| field(j, s, "tasks"),
+        |checker, it| field(checker, it, "tasks"),
     ),
     check(
         "mcp.completion.context.protocol-version",
         &["CompletionExample"],
-        |j, s| field(j, s, "context"),
+        |checker, it| field(checker, it, "context"),
     ),
     check(
         "mcp.resource-contents.meta.protocol-version",
         &["ResourceContents"],
-        |j, s| {
-            j.examine(s.node);
-            field(j, s, "_meta")
+        |checker, it| {
+            checker.examine(it.node);
+            field(checker, it, "_meta")
         },
     ),
-    check("mcp.root.meta.protocol-version", &["Root"], |j, s| {
-        field(j, s, "_meta")
-    }),
+    check(
+        "mcp.root.meta.protocol-version",
+        &["Root"],
+        |checker, it| field(checker, it, "_meta"),
+    ),
     check(
         "mcp.sampling.tools.protocol-version",
         &["SamplingRequest"],
@@ -53,12 +61,13 @@ pub(super) const CHECKS: &[Check] = &[
     check(
         "mcp.tool.output-schema.protocol-version",
         &["Tool"],
-        |j, s| field(j, s, "outputSchema"),
+        |checker, it| field(checker, it, "outputSchema"),
     ),
 ];
 
 /// The types and fields that the rule for all declarations leaves to another.
-const WITH_OWN_RULE: [(&str, &str); 3] = [
+const WITH_OWN_RULE: [(&str, &str); 4] = [
+    ("Annotations", "lastModified"),
     ("Tool", "outputSchema"),
     ("ServerCapabilities", "tasks"),
     ("ServerCapabilities", "extensions"),
@@ -77,33 +86,27 @@ pub(super) fn lifetime(field: &Field) -> String {
     };
     match field.defined.ranges() {
         [] => "is in no version of MCP".into(),
-        [
-            VersionRange {
-                from: Some(first),
-                until: None,
-            },
-        ] => format!("is new in MCP {first}"),
-        [
-            VersionRange {
-                from: None,
-                until: Some(last),
-            },
-        ] => format!("was removed after MCP {last}"),
+        [range] if let (Some(first), None) = (&range.from, &range.until) => {
+            format!("is new in MCP {first}")
+        }
+        [range] if let (None, Some(last)) = (&range.from, &range.until) => {
+            format!("was removed after MCP {last}")
+        }
         ranges => format!("exists only {}", listed(ranges.iter().map(words), "and")),
     }
 }
 
 /// Reports `at`, which messages call `what`, for the versions that lack `field`.
-pub(super) fn require<'a, 'j>(
-    checker: &'j mut Checker<'a, '_>,
+pub(super) fn require<'a, 'c>(
+    checker: &'c mut Checker<'a, '_>,
     at: Cursor<'a>,
     field: &Field,
-    what: impl FnOnce() -> String,
-) -> Option<&'j mut RawFinding<'a>> {
+    what: Arguments,
+) -> Option<&'c mut RawFinding<'a>> {
     checker.examine(at);
     let lacking = checker.among(|version| !field.defined.contains(version))?;
-    let message = format!("{} {}", what(), lifetime(field));
-    Some(checker.error(at, message).only(lacking).help(RESCOPE))
+    let message = format!("{what} {}", lifetime(field));
+    Some(checker.error(at, message, RESCOPE).only(lacking))
 }
 
 /// Reports `at`, which names one of a type's kinds, for the versions that lack that kind.
@@ -111,54 +114,46 @@ pub(super) fn require_kind<'a>(
     checker: &mut Checker<'a, '_>,
     (at, kind): (Cursor<'a>, &str),
     kinds: &McpType,
-    what: impl FnOnce() -> String,
+    what: Arguments,
 ) {
     match kinds.kinds.get(kind) {
         Some(field) => drop(require(checker, at, field, what)),
         None => {
-            let message = format!("{} doesn't exist in {}", what(), checker.versions.prose());
-            checker.error(at, message).help(RESCOPE);
+            let message = format!("{what} doesn't exist in {}", checker.versions.prose());
+            checker.error(at, message, RESCOPE);
         }
     }
 }
 
-/// Checks one member of an object of an MCP type.
-pub(super) fn member<'a>(
-    checker: &mut Checker<'a, '_>,
-    object: Cursor<'a>,
-    of: &McpType,
-    name: &str,
-) -> Option<()> {
-    let what = || format!("`{name}` on `{}`", of.name);
-    require(checker, object.get(name)?, of.fields.get(name)?, what)?.on_name();
-    None
-}
-
 fn field<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>, name: &str) -> Option<()> {
-    member(checker, subject.node, subject.mcp_type?, name)
+    let (at, field) = (subject.node.get(name)?, checker.need_field(subject, name)?);
+    let what = format_args!("`{name}` on `{}`", subject.mcp_type?.name);
+    require(checker, at, field, what)?.on_name();
+    None
 }
 
 /// Checks each member of an object whose field only some versions define.
 pub(super) fn members<'a>(checker: &mut Checker<'a, '_>, object: Cursor<'a>, of: &McpType) {
     for (name, field) in &of.fields {
-        if field.defined != When::ALWAYS && !WITH_OWN_RULE.contains(&(&of.name, name)) {
-            member(checker, object, of, name);
+        if field.defined != When::ALWAYS
+            && let Some(at) = object.get(name)
+            && !WITH_OWN_RULE.contains(&(&of.name, name))
+        {
+            let what = format_args!("`{name}` on `{}`", of.name);
+            require(checker, at, field, what).map(RawFinding::on_name);
         }
     }
 }
 
 fn declaration_fields<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
+    // A draft's own kind of primitive needn't be one of MCP's.
     let of = subject.mcp_type?;
     if of.open == When::ALWAYS {
         // A tool schema can have any keyword, but names its dialect only where MCP lets it.
-        let what = || "`$schema` in a tool schema".into();
-        require(
-            checker,
-            subject.node.get("$schema")?,
-            of.fields.get("$schema")?,
-            what,
-        )?
-        .on_name();
+        let at = subject.node.get("$schema")?;
+        let field = checker.need_field(subject, "$schema")?;
+        let what = format_args!("`$schema` in a tool schema");
+        require(checker, at, field, what)?.on_name();
     } else {
         members(checker, subject.node, of);
     }

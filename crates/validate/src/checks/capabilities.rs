@@ -25,48 +25,36 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 fn early_extensions<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
-    let (extensions, field) = (
-        subject.node.get("extensions")?,
-        subject.mcp_type?.fields.get("extensions")?,
-    );
+    let extensions = subject.node.get("extensions")?;
+    let field = checker.need_field(subject, "extensions")?;
     checker.examine(extensions);
-    let early = checker.among(|version| !field.defined.contains(version))?;
+    checker.narrow(|version| !field.defined.contains(version))?;
     let message = format!(
         "`extensions` {}; before that it is only a convention",
         lifetime(field)
     );
     let help =
         "keep it if the server really advertises it there, or else narrow `protocolVersions`";
-    checker
-        .warning(extensions, message)
-        .only(early)
-        .on_name()
-        .help(help);
+    checker.warning(extensions, message, help).on_name();
     None
 }
 
 fn logging<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     let logging = subject.node.get("logging")?;
-    let when = &subject.mcp_type?.fields.get("logging")?.deprecated;
+    let when = &checker.need_field(subject, "logging")?.deprecated;
     checker.examine(logging);
-    let (deprecated, since) = (
-        checker.among(|version| when.contains(version))?,
-        when.first(),
-    );
+    checker.narrow(|version| when.contains(version))?;
+    let since = when.first();
     let message = format!("the `logging` capability is deprecated from MCP {since}");
     let help = "remove it, or move it to a capabilities entry for the earlier versions";
-    checker
-        .warning(logging, message)
-        .only(deprecated)
-        .on_name()
-        .help(help);
+    checker.warning(logging, message, help).on_name();
     None
 }
 
 fn maturity<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     if subject.shape.counts_as("ClientRequirements") {
         // In earlier versions the whole map is an error of another rule.
-        let of = subject.mcp_type?;
+        let of = checker.need(subject.mcp_type)?;
         checker.among(|version| of.defines("extensions", version))?;
     }
     let official = checker.types().extensions.as_deref().unwrap_or_default();
@@ -81,10 +69,8 @@ fn maturity<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Opti
                 "use a prefix of your own, such as `com.example/`, unless it is newly official";
             let name = id.rsplit('/').next().unwrap_or(id);
             let official = official.iter().filter_map(|id| id.rsplit('/').next());
-            checker
-                .warning(extension, message)
-                .on_name()
-                .help(suggest(name, official, advice));
+            let help = suggest(name, official, advice);
+            checker.warning(extension, message, help).on_name();
         }
     }
     None

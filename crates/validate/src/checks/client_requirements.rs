@@ -6,6 +6,7 @@ use mcprules_model::{Field, McpType, ValueType, When};
 use super::availability::require;
 use crate::check::{Check, Checker, check};
 use crate::cursor::Cursor;
+use crate::log::RawFinding;
 use crate::wording::{names, quote, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
@@ -14,50 +15,44 @@ pub(super) const CHECKS: &[Check] = &[
         &["ClientRequirements"],
         |checker, subject| {
             checker.examine(subject.node);
-            shape(checker, subject.node, subject.mcp_type?, None)
+            let of = checker.need(subject.mcp_type)?;
+            members(checker, subject.node, of, None)
         },
     ),
     check(
         "mcp.client-capabilities.deprecated",
         &["ClientRequirements"],
-        |checker, subject| deprecated(checker, subject.node, subject.mcp_type?),
+        |checker, subject| {
+            let of = checker.need(subject.mcp_type)?;
+            deprecated(checker, subject.node, of)
+        },
     ),
 ];
 
 /// Checks the settings of a capability or, without one, the capabilities themselves.
-fn shape<'a>(
+fn members<'a>(
     checker: &mut Checker<'a, '_>,
     object: Cursor<'a>,
     of: &McpType,
     capability: Option<&str>,
 ) -> Option<()> {
-    let all = checker.among(|version| !of.open.contains(version))?;
-    checker.versions = all;
+    checker.narrow(|version| !of.open.contains(version))?;
+    let all = checker.versions;
     for (name, member) in object.members() {
         let Some(field) = of.fields.get(name) else {
             // The document schema answers for the top level, where extensions may stand.
             if let Some(capability) = capability {
-                let known = || of.fields.keys().map(String::as_str);
-                let message = format!(
-                    "the client capability `{capability}` has no member {}",
-                    quote(name)
-                );
-                let advice = format!(
-                    "use {}; custom requirements go in `experimental`",
-                    names(known(), "or")
-                );
-                checker
-                    .error(member, message)
-                    .on_name()
-                    .help(suggest(name, known(), advice));
+                let (member_name, known) = (quote(name), names(of.field_names(), "or"));
+                let message =
+                    format!("the client capability `{capability}` has no member {member_name}");
+                let advice = format!("use {known}; custom requirements go in `experimental`");
+                let help = suggest(name, of.field_names(), advice);
+                checker.error(member, message, help).on_name();
             }
             continue;
         };
-        if let Some(finding) = require(checker, member, field, || {
-            format!("the client capability `{name}`")
-        }) {
-            finding.on_name();
-        }
+        let what = format_args!("the client capability `{name}`");
+        require(checker, member, field, what).map(RawFinding::on_name);
         // What is inside counts only for the versions that have the member.
         if let Some(defining) = checker.among(|version| field.defined.contains(version)) {
             checker.versions = defining;
@@ -71,19 +66,16 @@ fn shape<'a>(
 fn value<'a>(checker: &mut Checker<'a, '_>, name: &str, member: Cursor<'a>, field: &Field) {
     match &field.value_type {
         Some(ValueType::Boolean) if member.value.as_bool().is_none() => {
-            checker
-                .error(member, format!("`{name}` must be a boolean"))
-                .help("write `true` or `false`");
+            let message = format!("`{name}` must be a boolean");
+            checker.error(member, message, "write `true` or `false`");
         }
         Some(ValueType::Object | ValueType::Named(_)) if !member.is_object() => {
             let message = format!("the client capability `{name}` must be an object");
-            checker
-                .error(member, message)
-                .help("write `{}` to require it");
+            checker.error(member, message, "write `{}` to require it");
         }
         _ => {
             let settings = checker.types().type_of(field);
-            settings.and_then(|settings| shape(checker, member, settings, Some(name)));
+            settings.and_then(|settings| members(checker, member, settings, Some(name)));
         }
     }
 }
@@ -102,10 +94,9 @@ fn deprecated<'a>(checker: &mut Checker<'a, '_>, object: Cursor<'a>, of: &McpTyp
             let help =
                 "clients may stop offering it: drop the requirement if the server can do without";
             checker
-                .warning(member, message)
+                .warning(member, message, help)
                 .only(versions)
-                .on_name()
-                .help(help);
+                .on_name();
         }
         if let Some(settings) = checker.types().type_of(field) {
             deprecated(checker, member, settings);

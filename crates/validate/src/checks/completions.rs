@@ -23,15 +23,9 @@ pub(super) const CHECKS: &[Check] = &[
 
 fn version<'a>(checker: &mut Checker<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
     checker.examine(example.node);
-    let (early, since) = (
-        checker.lacking("completion-examples")?,
-        checker.since("completion-examples"),
-    );
+    let since = checker.narrow_to_before("completion-examples")?;
     let message = format!("completion examples can be given only from MCP {since}");
-    checker
-        .error(example.node, message)
-        .only(early)
-        .help(RESCOPE);
+    checker.error(example.node, message, RESCOPE);
     None
 }
 
@@ -40,23 +34,27 @@ fn target<'a>(
     example: Subject<'a, '_>,
     owner: &Declaration<'a>,
 ) -> Option<()> {
-    let (argument, completed) = example.node.get("argument")?.string("name")?;
+    let context = checker.context;
+    let (argument, completed) = context.member(example.node, "argument")?.string("name")?;
     // A template that doesn't parse has no variables to compare with, and is an error of its own.
     if !matches!(owner.template(), Some(Err(_))) {
         checker.examine(example.node);
     }
     undeclared(checker, owner, argument, completed);
-    for (name, given) in example.node.get("context")?.members_of("arguments") {
+    for (name, given) in context
+        .member(example.node, "context")?
+        .members_of("arguments")
+    {
         if name == completed {
             let message = format!(
                 "{} is being completed, so it can't be in the context too",
                 quote(name)
             );
-            let finding = checker
-                .error(given, message)
+            let help = "remove it from `context.arguments`";
+            checker
+                .error(given, message, help)
                 .on_name()
                 .see_also(argument, "completed here");
-            finding.help("remove it from `context.arguments`");
         } else if let Some(finding) = undeclared(checker, owner, given, name) {
             finding.on_name();
         }
@@ -64,32 +62,29 @@ fn target<'a>(
     None
 }
 
-fn undeclared<'a, 'j>(
-    checker: &'j mut Checker<'a, '_>,
+fn undeclared<'a, 'c>(
+    checker: &'c mut Checker<'a, '_>,
     owner: &Declaration<'a>,
     at: Cursor<'a>,
     name: &str,
-) -> Option<&'j mut RawFinding<'a>> {
+) -> Option<&'c mut RawFinding<'a>> {
+    let arguments = owner.arguments(checker.context);
     let (fault, help) = match owner.template() {
         Some(Ok(template)) if !template.has_variable(name) => {
             let advice = "name a variable of `uriTemplate`, without its operator or modifier";
             (
-                "the template has no variable",
+                "template has no variable",
                 suggest(name, template.variables(), advice),
             )
         }
-        None if owner.arguments().get(name).is_none() => {
+        None if arguments.get(name).is_none() => {
             let advice = "declare it in the prompt's `arguments`";
             (
-                "the prompt has no argument",
-                suggest(name, owner.arguments().names(), advice),
+                "prompt has no argument",
+                suggest(name, arguments.names(), advice),
             )
         }
         _ => return None,
     };
-    Some(
-        checker
-            .error(at, format!("{fault} {}", quote(name)))
-            .help(help),
-    )
+    Some(checker.error(at, format!("the {fault} {}", quote(name)), help))
 }

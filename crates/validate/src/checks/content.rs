@@ -2,7 +2,7 @@
 
 use super::availability::{members, require_kind};
 use crate::check::{Check, Checker, Subject, check};
-use crate::wording::quote;
+use crate::wording::Quoted;
 
 pub(super) const CHECKS: &[Check] = &[
     check(
@@ -22,15 +22,14 @@ fn version<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
         return sampling_lists(checker, subject);
     }
     let (at, kind) = subject.node.string("type")?;
-    let blocks = subject.mcp_type?;
-    require_kind(checker, (at, kind), blocks, || {
-        format!("{} content", quote(kind))
-    });
-    if let Some(of) = blocks
-        .kinds
-        .get(kind)
-        .and_then(|it| checker.types().type_of(it))
-    {
+    let (blocks, types) = (checker.need(subject.mcp_type)?, checker.types());
+    require_kind(
+        checker,
+        (at, kind),
+        blocks,
+        format_args!("{} content", Quoted(kind)),
+    );
+    if let Some(of) = blocks.kinds.get(kind).and_then(|it| types.type_of(it)) {
         members(checker, subject.node, of);
     }
     checker.examine(subject.node);
@@ -38,22 +37,17 @@ fn version<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
 }
 
 fn sampling_lists<'a>(checker: &mut Checker<'a, '_>, step: Subject<'a, '_>) -> Option<()> {
-    let (early, since) = (
-        checker.lacking("sampling-content-lists")?,
-        checker.since("sampling-content-lists"),
+    let (since, context) = (
+        checker.narrow_to_before("sampling-content-lists")?,
+        checker.context,
     );
-    let messages = step
-        .node
-        .get("request")?
-        .items_of("messages")
-        .chain(step.node.get("response"));
+    let asked = context.items(context.member(step.node, "request")?, "messages");
+    let messages = asked.chain(context.member(step.node, "response"));
     for content in messages.filter_map(|message| message.get("content")) {
         if content.value.as_array().is_some() {
             let message = format!("a list of blocks in a sampling message is new in MCP {since}");
-            checker
-                .error(content, message)
-                .only(early)
-                .help("give each message one block, not in a list");
+            let help = "give each message one block, not in a list";
+            checker.error(content, message, help);
         }
     }
     None
@@ -66,9 +60,7 @@ fn blob<'a>(checker: &mut Checker<'a, '_>, contents: Subject<'a, '_>) -> Option<
     let padded_inside = text.trim_end_matches('=').contains('=');
     if padded_inside || data_encoding::BASE64.decode(text.as_bytes()).is_err() {
         let help = "use the standard alphabet with `=` padding, and no spaces or line breaks";
-        checker
-            .error(blob, "`blob` is not canonical base64")
-            .help(help);
+        checker.error(blob, "`blob` is not canonical base64", help);
     }
     None
 }

@@ -3,7 +3,7 @@
 use super::availability::{require, require_kind};
 use crate::check::{Check, Checker, Subject, check};
 use crate::declaration::ByName;
-use crate::wording::quote;
+use crate::wording::{Quoted, quote};
 
 pub(super) const CHECKS: &[Check] = &[
     check(
@@ -19,23 +19,21 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 fn version<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
-    let modes = checker.types().get("ElicitRequest")?;
-    let first_mode = modes.kinds.get("form")?;
+    let modes = checker.need(checker.types().get("ElicitRequest"))?;
+    let first_mode = checker.need(modes.kinds.get("form"))?;
     let request = if subject.shape.counts_as("ElicitationStep") {
-        require(checker, subject.node.get("type")?, first_mode, || {
-            "elicitation".into()
-        });
-        subject.node.get("request")?
+        let what = format_args!("elicitation");
+        require(checker, subject.node.get("type")?, first_mode, what);
+        checker.context.member(subject.node, "request")?
     } else {
         // A declaration only documents, and section 12.5 leaves it unchecked in earlier versions.
         subject.node
     };
-    checker.versions = checker.among(|version| first_mode.defined.contains(version))?;
+    checker.narrow(|version| first_mode.defined.contains(version))?;
     let (at, mode) = request.string("mode")?;
     checker.examine(subject.node);
-    require_kind(checker, (at, mode), modes, || {
-        format!("elicitation in {} mode", quote(mode))
-    });
+    let what = format_args!("elicitation in {} mode", Quoted(mode));
+    require_kind(checker, (at, mode), modes, what);
     None
 }
 
@@ -44,10 +42,10 @@ fn unique_names<'a>(checker: &mut Checker<'a, '_>, primitive: Subject<'a, '_>) -
     checker.examine(elicitations);
     for (name, repeat, first) in ByName::new(elicitations.items()).repeats() {
         let message = format!("two elicitations are named {}", quote(name));
-        let finding = checker
-            .error(repeat.get("name")?, message)
-            .help("rename one of them");
-        finding.see_also(first.get("name")?, "the first is here");
+        let help = "rename one of them";
+        checker
+            .error(repeat.get("name")?, message, help)
+            .see_also(first.get("name")?, "the first is here");
     }
     None
 }

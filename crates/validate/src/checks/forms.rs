@@ -32,11 +32,10 @@ const RANGES: [(&str, &str); 3] = [
 
 fn vocabulary<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
     checker.examine(form.node);
-    checker.versions = checker.lacking("rich-forms")?;
-    let since = checker.since("rich-forms");
+    let since = checker.narrow_to_before("rich-forms")?;
     let mut too_new = |at, what: &str| {
         let message = format!("{what} in a form is new in MCP {since}");
-        checker.error(at, message).on_name().help(RESCOPE);
+        checker.error(at, message, RESCOPE).on_name();
     };
     if let Some(dialect) = form.node.get("$schema") {
         too_new(dialect, "`$schema`");
@@ -58,21 +57,15 @@ fn vocabulary<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Optio
 fn consistency<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
     let properties = form.node.get("properties")?;
     checker.examine(form.node);
-    for (at, name) in form
-        .node
-        .strings_of("required")
-        .filter(|(_, name)| !properties.has(name))
-    {
+    let required = (form.node.get("required").into_iter()).flat_map(Cursor::strings);
+    for (at, name) in required.filter(|(_, name)| !properties.has(name)) {
         let message = format!(
             "the form requires {}, which is not one of its properties",
             quote(name)
         );
         let declared = properties.members().map(|(name, _)| name);
-        checker.error(at, message).help(suggest(
-            name,
-            declared,
-            "add the property, or remove the name",
-        ));
+        let help = suggest(name, declared, "add the property, or remove the name");
+        checker.error(at, message, help);
     }
     for (_, property) in properties.members() {
         enum_names(checker, property);
@@ -96,10 +89,10 @@ fn enum_names<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option
             counted(given, "name"),
             counted(needed, "value")
         );
-        let finding = checker
-            .error(labels, message)
+        let help = "give one name for each value, in the same order";
+        checker
+            .error(labels, message, help)
             .see_also(values, "the values are here");
-        finding.help("give one name for each value, in the same order");
     }
     None
 }
@@ -122,7 +115,7 @@ fn default<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()
             words,
             "pick one of them, or add this one",
         );
-        checker.error(default, message).focus(stray).help(help);
+        checker.error(default, message, help).focus(stray);
     }
     None
 }
@@ -136,10 +129,10 @@ fn range<'a>(
     let (minimum, maximum) = (property.get(low)?, property.get(high)?);
     if minimum.value.as_number()?.as_f64() > maximum.value.as_number()?.as_f64() {
         let message = format!("`{low}` is greater than `{high}`, so no answer can be valid");
-        let finding = checker
-            .error(minimum, message)
+        let help = "swap the two, or correct one";
+        checker
+            .error(minimum, message, help)
             .see_also(maximum, "the upper bound");
-        finding.help("swap the two, or correct one");
     }
     None
 }

@@ -1,8 +1,7 @@
 //! An interaction's steps agree with the tool's declarations, and its roots are file URIs.
 
-use mcprules_model::{Severity, Value};
+use mcprules_model::{SCOPE, Severity, Value};
 
-use super::tool_examples::report_mismatches;
 use crate::check::{Check, Checker, Subject, check, check_with_owner};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
@@ -36,9 +35,7 @@ fn file_scheme<'a>(checker: &mut Checker<'a, '_>, root: Subject<'a, '_>) -> Opti
     checker.examine(at);
     if !uri.starts_with("file://") {
         let help = "name a place in the file system, such as `file:///srv/project`";
-        checker
-            .error(at, "a root's `uri` must start with `file://`")
-            .help(help);
+        checker.error(at, "a root's `uri` must start with `file://`", help);
     }
     None
 }
@@ -48,24 +45,26 @@ fn requirements<'a>(
     step: Subject<'a, '_>,
     owner: &Declaration<'a>,
 ) -> Option<()> {
-    let required = owner.node.get("clientRequirements")?;
+    let (context, types) = (checker.context, checker.types());
+    let required = context.member(owner.node, "clientRequirements")?;
     // Extensions are no capabilities, so with nothing else the tool declares no requirement.
-    let capabilities = &checker.types().get("ClientCapabilities")?.fields;
+    let capabilities = &checker.need(types.get("ClientCapabilities"))?.fields;
     capabilities.keys().find(|name| required.has(name))?;
-    let ((kind_at, kind), request) = (step.node.string("type")?, step.node.get("request")?);
+    let (kind_at, kind) = step.node.string("type")?;
+    let request = context.member(step.node, "request")?;
     checker.examine(step.node);
     let Some(capability) = required.get(kind) else {
         unlisted(checker, kind_at, required, kind);
         return None;
     };
-    let settings = checker.types().type_of(capabilities.get(kind)?)?;
+    let settings = types.type_of(checker.need(capabilities.get(kind))?)?;
     // A bare `elicitation` capability stands for form mode.
     let mode = (request.string("mode")).filter(|(_, mode)| *mode == "url" || capability.has("url"));
-    let context = (request.string("includeContext")).filter(|(_, context)| *context != "none");
+    let included = (request.string("includeContext")).filter(|(_, which)| *which != "none");
     let tools = request.get("tools").or(request.get("toolChoice"));
     let used = [
         mode,
-        context.map(|(at, _)| (at, "context")),
+        included.map(|(at, _)| (at, "context")),
         tools.map(|at| (at, "tools")),
     ];
     for (at, setting) in used.into_iter().flatten() {
@@ -79,18 +78,18 @@ fn requirements<'a>(
     None
 }
 
-fn unlisted<'a, 'j>(
-    checker: &'j mut Checker<'a, '_>,
+fn unlisted<'a, 'c>(
+    checker: &'c mut Checker<'a, '_>,
     at: Cursor<'a>,
     requirements: Cursor<'a>,
     capability: &str,
-) -> &'j mut RawFinding<'a> {
+) -> &'c mut RawFinding<'a> {
     let message =
         format!("this step uses `{capability}`, which the tool's `clientRequirements` leaves out");
+    let help = "add it there if every call needs it";
     checker
-        .warning(at, message)
+        .warning(at, message, help)
         .see_also(requirements, "the requirements are here")
-        .help("add it there if every call needs it")
 }
 
 fn declaration<'a>(
@@ -105,12 +104,8 @@ fn declaration<'a>(
             all.names(),
             "declare it in the tool's `elicitations`, or remove `declaration`",
         );
-        checker
-            .error(
-                at,
-                format!("the tool declares no elicitation {}", quote(name)),
-            )
-            .help(help);
+        let message = format!("the tool declares no elicitation {}", quote(name));
+        checker.error(at, message, help);
         return None;
     };
     let scope = step.versions.scope_of(declared.value);
@@ -122,17 +117,18 @@ fn declaration<'a>(
             quote(name),
             lacking.prose()
         );
+        let help = "widen its scope, or split the tool and keep the example where it applies";
         checker
-            .error(at, message)
+            .error(at, message, help)
             .only(lacking)
-            .see_also(declared.get("protocolVersions")?, "its scope")
-            .help("widen its scope, or split the tool and keep the example where it applies");
+            .see_also(declared.get(SCOPE)?, "its scope");
     }
-    let (request, context) = (step.node.get("request")?, checker.context);
-    let elicitation = context.shape.get("Elicitation")?;
+    let context = checker.context;
+    let request = context.member(step.node, "request")?;
     for member in ["mode", "requestedSchema", "url"] {
-        let expected = context.member(elicitation, declared, member);
-        let (Some(asked), Some(expected)) = (request.get(member), expected) else {
+        let [Some(asked), Some(expected)] =
+            [request, declared].map(|it| context.member(it, member))
+        else {
             continue;
         };
         let (fault, help) = match member {
@@ -153,62 +149,49 @@ fn declaration<'a>(
             _ => ("differs from", "make the two the same"),
         };
         let message = format!("`{member}` {fault} that of the elicitation {}", quote(name));
+        let help = format!("{help}, or name another declaration");
         checker
-            .error(asked, message)
-            .see_also(expected, "declared here")
-            .help(format!("{help}, or name another declaration"));
+            .error(asked, message, help)
+            .see_also(expected, "declared here");
     }
     None
 }
 
 fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
-    let (request, response) = (step.get("request")?, step.get("response")?);
-    let (is_form, accepted) = (
-        request.text("mode")? == "form",
-        response.text("action")? == "accept",
-    );
+    let context = checker.context;
+    let request = context.member(step, "request")?;
+    let response = context.member(step, "response")?;
+    let is_answered = request.text("mode")? == "form" && response.text("action")? == "accept";
     match response.get("content") {
-        None if is_form && accepted => {
+        None if is_answered => {
             let message = "an accepted form must have the user's answers in `content`";
-            checker.error(response, message).help("add `content`");
+            checker.error(response, message, "add `content`");
         }
-        Some(content) if is_form && accepted => {
-            let form = request.get("requestedSchema")?;
-            let mismatches = match fit_form(
-                &answerable(form.value),
-                content.value,
-                &checker.context.work,
-            ) {
-                Fit::Fits => Vec::new(),
-                Fit::Fails(mismatches) => mismatches,
+        Some(content) if is_answered => {
+            let form = context.member(request, "requestedSchema")?;
+            match fit_form(&answerable(form.value), content.value, &context.work) {
+                Fit::Fits => {}
+                Fit::Fails(defects) => {
+                    let lead = "the answers don't fit the form:";
+                    (defects.iter())
+                        .for_each(|it| checker.defect(Severity::Error, content, lead, it));
+                }
                 Fit::Unknown(reason) => {
                     let message = format!("the check of `content` is incomplete: {reason}");
-                    checker.warning(content, message).help("simplify the form");
-                    Vec::new()
+                    checker.warning(content, message, "simplify the form");
                 }
-            };
-            report_mismatches(
-                checker,
-                Severity::Error,
-                content,
-                "the answers don't fit the form",
-                mismatches,
-            );
+            }
+            let fields = form.get("properties");
             for (name, answer) in content.members() {
-                if !form
-                    .get("properties")
-                    .is_some_and(|fields| fields.has(name))
-                {
+                if !fields.is_some_and(|fields| fields.has(name)) {
                     unasked(checker, name, answer);
                 }
             }
         }
         Some(content) => {
             let message = "only an accepted form has `content`";
-            checker
-                .error(content, message)
-                .on_name()
-                .help("remove `content`");
+            let help = "remove `content`";
+            checker.error(content, message, help).on_name();
         }
         None => {}
     }
@@ -220,21 +203,18 @@ fn unasked<'a>(checker: &mut Checker<'a, '_>, name: &str, answer: Cursor<'a>) ->
     let (versions, expected) = match answer.value {
         Value::String(_) | Value::Bool(_) => return None,
         Value::Number(number) if number.is_integer() => return None,
-        Value::Array(items) if items.iter().all(|item| item.as_str().is_some()) => (
-            checker.lacking("answer-lists")?,
-            format!(
-                "can be a list only from MCP {}",
-                checker.since("answer-lists")
-            ),
-        ),
+        Value::Array(items) if items.iter().all(|item| item.as_str().is_some()) => {
+            let lists = checker.types().feature("answer-lists");
+            let expected = format!("can be a list only from MCP {}", lists.first());
+            (checker.among(|version| !lists.contains(version))?, expected)
+        }
         _ => (
             checker.versions,
             "must be a string, an integer, a boolean or a list of strings".into(),
         ),
     };
-    checker
-        .error(answer, format!("the answer {} {expected}", quote(name)))
-        .only(versions)
-        .help("remove it: the form has no such field");
+    let message = format!("the answer {} {expected}", quote(name));
+    let help = "remove it: the form has no such field";
+    checker.error(answer, message, help).only(versions);
     None
 }

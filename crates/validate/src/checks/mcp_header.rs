@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use jsonschema::Draft;
-use mcprules_model::Value;
+use mcprules_model::{NodeId, Value};
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
 use crate::embedded::{DEFAULT_DIALECT, dialect_of, subschemas};
 use crate::wording::show;
-use mcprules_model::NodeId;
 
 pub(super) const CHECKS: &[Check] = &[check(
     "mcp.tool.input-schema.x-mcp-header",
@@ -77,31 +76,28 @@ fn headers<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
                 "`{KEYWORD}` must be on a property that is reached through `properties` alone"
             );
             let help = "move the property out of `items`, `$defs`, `allOf` and the like";
-            checker.error(header, message).on_name().help(help);
+            checker.error(header, message, help).on_name();
         } else if !matches!(
             property.text("type"),
             Some("string" | "integer" | "boolean")
         ) {
             let message =
                 format!("`{KEYWORD}` needs a property of type `string`, `integer` or `boolean`");
-            checker
-                .error(header, message)
-                .on_name()
-                .help("give it one of those types, or remove the header");
+            let help = "give it one of those types, or remove the header";
+            checker.error(header, message, help).on_name();
         }
         let shown = show(header.value);
         let Some(name) = header.str().filter(|name| is_token(name)) else {
             let help = "use ASCII letters, digits and `-`, such as `Region`";
-            checker
-                .error(header, format!("{shown} is not an HTTP header name"))
-                .help(help);
+            checker.error(header, format!("{shown} is not an HTTP header name"), help);
             continue;
         };
         if let Some(first) = seen.insert(name.to_ascii_lowercase(), header) {
-            let finding = checker.error(header, format!("two properties use the header {shown}"));
-            finding
-                .see_also(first, "also used here")
-                .help("rename one: letter case doesn't tell headers apart");
+            let message = format!("two properties use the header {shown}");
+            let help = "rename one: letter case doesn't tell headers apart";
+            checker
+                .error(header, message, help)
+                .see_also(first, "also used here");
         }
     }
     None

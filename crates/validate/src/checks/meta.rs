@@ -8,7 +8,7 @@ use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
     check("mcp.meta.key-format", HOLDERS, key_format),
-    check("mcp.meta.reserved-key-context", HOLDERS, context),
+    check("mcp.meta.reserved-key-context", HOLDERS, reserved_keys),
     check("mcp.meta.reserved-prefix", HOLDERS, prefix),
 ];
 
@@ -75,10 +75,8 @@ fn entries<'a>(
 
 fn key_format<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
     for (key, at) in entries(checker, holder)?.filter(|(key, _)| !is_well_formed(key)) {
-        checker
-            .error(at, format!("{} isn't a valid `_meta` key", quote(key)))
-            .on_name()
-            .help(META_KEY_HELP);
+        let message = format!("{} isn't a valid `_meta` key", quote(key));
+        checker.error(at, message, META_KEY_HELP).on_name();
     }
     None
 }
@@ -105,27 +103,23 @@ fn misuse(
     Some((format!("belongs only in {place}"), "remove it"))
 }
 
-fn context<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
+fn reserved_keys<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<()> {
     let types = checker.types();
     for (key, at) in entries(checker, holder)? {
         let fault = |version: &str| {
             // Of the types that have `_meta`, only results are open.
             let in_result = holder.mcp_type.is_some_and(|of| of.open.contains(version));
-            let typing = Typing {
-                types,
-                version,
-                strict: true,
-            };
-            misuse(typing, reserved(types, key, version)?, at.value, in_result)
+            misuse(
+                types.typing(version),
+                reserved(types, key, version)?,
+                at.value,
+                in_result,
+            )
         };
         if let Some(versions) = checker.among(|version| fault(version).is_some()) {
             let (fault, help) = versions.dates().find_map(fault)?;
             let message = format!("the reserved key {} {fault}", quote(key));
-            checker
-                .error(at, message)
-                .only(versions)
-                .on_name()
-                .help(help);
+            checker.error(at, message, help).only(versions).on_name();
         }
     }
     None
@@ -138,7 +132,7 @@ fn prefix<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<
         else {
             continue;
         };
-        checker.examine_for(undefined, at);
+        checker.log.examine(checker.rule, at, undefined.bits);
         if let Some(versions) = undefined
             .filter(|version| has_reserved_prefix(types, key, version))
             .any()
@@ -148,11 +142,7 @@ fn prefix<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> Option<
                 quote(key)
             );
             let help = "use a prefix of your own, such as `com.example/`";
-            checker
-                .warning(at, message)
-                .only(versions)
-                .on_name()
-                .help(help);
+            checker.warning(at, message, help).only(versions).on_name();
         }
     }
     None

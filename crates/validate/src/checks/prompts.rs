@@ -16,7 +16,10 @@ fn arguments<'a>(
     example: Subject<'a, '_>,
     owner: &Declaration<'a>,
 ) -> Option<()> {
-    let (declared, given) = (owner.arguments(), example.node.get("arguments"));
+    let (declared, given) = (
+        owner.arguments(checker.context),
+        example.node.get("arguments"),
+    );
     checker.examine(example.node);
     for (name, at) in example.node.members_of("arguments") {
         if declared.get(name).is_none() {
@@ -25,19 +28,17 @@ fn arguments<'a>(
                 declared.names(),
                 "remove it, or declare it in the prompt's `arguments`",
             );
-            checker
-                .error(at, format!("the prompt has no argument {}", quote(name)))
-                .on_name()
-                .help(help);
+            let message = format!("the prompt has no argument {}", quote(name));
+            checker.error(at, message, help).on_name();
         }
     }
-    for &(name, required) in owner.required_arguments() {
+    for &(name, required) in owner.required_arguments(checker.context) {
         if !given.is_some_and(|given| given.has(name)) {
             let message = format!("the example lacks the required argument {}", quote(name));
-            let finding = checker.error(given.unwrap_or(example.node), message);
-            finding
-                .see_also(required, "required here")
-                .help("add it to the example's `arguments`");
+            let help = "add it to the example's `arguments`";
+            checker
+                .error(given.unwrap_or(example.node), message, help)
+                .see_also(required, "required here");
         }
     }
     None

@@ -1,6 +1,6 @@
 //! Every `$componentRef` ends at a component of the right namespace.
 
-use mcprules_model::{BrokenReference, REFERENCE, Stage, Value, reference_in, target_of};
+use mcprules_model::{BrokenReference, REFERENCE, Stage, reference_in, target_of};
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
@@ -28,47 +28,31 @@ fn references<'a>(checker: &mut Checker<'a, '_>, _: Subject<'a, '_>) -> Option<(
             .and_then(target_of)
             .unwrap_or_default();
         let form = || format!("write `#/components/{namespace}/<name>`");
+        let (other, quoted) = (quote(named), quote(name));
         let (message, help) = match fault {
             BrokenReference::Malformed => ("this is not a pointer to a component".into(), form()),
             BrokenReference::OtherNamespace => (
-                format!(
-                    "a reference here must point into `{namespace}`, not {}",
-                    quote(named)
-                ),
+                format!("a reference here must point into `{namespace}`, not {other}"),
                 form(),
             ),
             BrokenReference::Missing => {
-                let defined = context
-                    .components
-                    .namespace(namespace)
-                    .into_iter()
-                    .flat_map(Value::members);
-                let help = suggest(
-                    name,
-                    defined.map(|(name, _)| name),
-                    "define it there, or write the value in place",
-                );
-                (
-                    format!("`components.{namespace}` has no {}", quote(name)),
-                    help,
-                )
+                let defined = context.components.namespace(namespace).members();
+                let advice = "define it there, or write the value in place";
+                let help = suggest(name, defined.map(|(name, _)| name), advice);
+                (format!("`components.{namespace}` has no {quoted}"), help)
             }
             BrokenReference::Cycle => (
-                format!("the references from {} go round in a circle", quote(name)),
+                format!("the references from {quoted} go round in a circle"),
                 "replace one of them with a value".into(),
             ),
             BrokenReference::Further => (
-                format!(
-                    "the component {} is a reference that leads nowhere",
-                    quote(name)
-                ),
+                format!("the component {quoted} is a reference that leads nowhere"),
                 "mend the last reference of the chain".into(),
             ),
         };
         checker
-            .error(Cursor::new(reference), message)
-            .focus(reference.get(REFERENCE)?)
-            .help(help);
+            .error(Cursor::new(reference), message, help)
+            .focus(reference.get(REFERENCE)?);
     }
     None
 }

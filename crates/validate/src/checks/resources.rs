@@ -34,9 +34,8 @@ fn syntax<'a>(
     let (at, _) = template.node.string("uriTemplate")?;
     checker.examine(at);
     let error = owner.template()?.as_ref().err()?;
-    checker
-        .error(at, format!("this is not a URI template: {}", error.cause))
-        .help(error.help);
+    let message = format!("this is not a URI template: {}", error.cause);
+    checker.error(at, message, error.help);
     None
 }
 
@@ -45,29 +44,29 @@ fn expansion<'a>(
     example: Subject<'a, '_>,
     owner: &Declaration<'a>,
 ) -> Option<()> {
-    let (template, (at, uri)) = (
-        owner.template()?.as_ref().ok()?,
-        example.node.string("uri")?,
-    );
+    // A template that doesn't parse is an error of its own.
+    let template = owner.template()?.as_ref().ok()?;
+    let (at, uri) = example.node.string("uri")?;
     checker.examine(at);
     let (expands, steps) = template.expands_to(uri);
     checker.context.work.add(steps * 20)?;
     let finding = match expands {
         Some(true) => return None,
-        Some(false) => checker
-            .error(
+        Some(false) => {
+            let message = format!("no values expand the template to {}", quote(uri));
+            let help =
+                "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them";
+            checker.error(at, message, help)
+        }
+        None => {
+            let message =
+                "the check is incomplete: the URI can be matched to the template in too many ways";
+            checker.warning(
                 at,
-                format!("no values expand the template to {}", quote(uri)),
+                message,
+                "put literal text between the template's variables",
             )
-            .help(
-                "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them",
-            ),
-        None => checker
-            .warning(
-                at,
-                "the check is incomplete: the URI can be matched to the template in too many ways",
-            )
-            .help("put literal text between the template's variables"),
+        }
     };
     finding.see_also(owner.node.get("uriTemplate")?, "the template");
     None
@@ -84,10 +83,8 @@ fn consistency<'a>(
     } else {
         example.node
     };
-    let ((asked_at, uri), contents) = (
-        asker.string("uri")?,
-        example.node.get("result")?.get("contents")?,
-    );
+    let (asked_at, uri) = asker.string("uri")?;
+    let contents = example.node.get("result")?.get("contents")?;
     checker.examine(example.node);
     // A component's entries are gone through again at each of its uses.
     let longest = declaration.text("mimeType").map_or(0, str::len) + uri.len();
@@ -104,9 +101,8 @@ fn consistency<'a>(
         );
         let help = "return it, unless the resource is a collection or stands for another";
         checker
-            .warning(contents, message)
-            .see_also(asked_at, "requested here")
-            .help(help);
+            .warning(contents, message, help)
+            .see_also(asked_at, "requested here");
     }
     for entry in returned {
         mime_type(checker, declaration, entry);
@@ -128,10 +124,10 @@ fn mime_type<'a>(
             quote(given),
             quote(declared)
         );
-        let finding = checker
-            .warning(at, message)
+        let help = "use one type, unless this content really is more specific";
+        checker
+            .warning(at, message, help)
             .see_also(declared_at, "declared here");
-        finding.help("use one type, unless this content really is more specific");
     }
     None
 }
@@ -152,10 +148,10 @@ fn size<'a>(
     let bytes = entry.text("text").map(str::len).or_else(decoded)?;
     if declared.as_f64() != bytes as f64 {
         let message = format!("the content's size in bytes is {bytes}, but {declared} is declared");
-        let finding = checker
-            .warning(entry, message)
+        let help = "correct `size`, unless the example shows the resource at another time";
+        checker
+            .warning(entry, message, help)
             .see_also(declared_at, "declared here");
-        finding.help("correct `size`, unless the example shows the resource at another time");
     }
     None
 }

@@ -1,11 +1,11 @@
 //! Carried results and responses, held field by field to each version's type (section 3.6).
 
-use mcprules_model::{McpType, Number, ValueType, When};
+use mcprules_model::{Field, McpType, Number, ValueType, When};
 
 use super::availability::lifetime;
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::wording::{quote, show, suggest};
+use crate::wording::{names, quote, show, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
     check(
@@ -48,14 +48,14 @@ fn completed<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Opti
             _ => continue,
         };
         let message = format!("`{name}` belongs to {belongs}, not to a completed result");
-        checker.error(at, message).on_name().help(help);
+        checker.error(at, message, help).on_name();
     }
     None
 }
 
 fn fidelity<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
     checker.examine(result.node);
-    for (name, field) in &result.mcp_type?.fields {
+    for (name, field) in &checker.need(result.mcp_type)?.fields {
         let member = result.node.get(name);
         if member.is_none()
             && let Some(versions) = checker.among(|version| field.is_required_in(version))
@@ -69,10 +69,8 @@ fn fidelity<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Optio
                 "the result lacks `{name}`, which is required from MCP {}",
                 when.first()
             );
-            checker
-                .error(result.node, message)
-                .only(versions)
-                .help(how_to_add(name));
+            let help = how_to_add(name, field);
+            checker.error(result.node, message, help).only(versions);
         }
         // The document schema checks the types that are the same in every version.
         let is_typed =
@@ -87,15 +85,14 @@ fn fidelity<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Optio
                 field.untyped.first()
             );
             let help = "wrap the value in an object, or narrow the tool's `protocolVersions`";
-            checker.error(at, message).only(versions).help(help);
+            checker.error(at, message, help).only(versions);
         }
     }
-    cache_hints(checker, result.node);
-    None
+    cache_hints(checker, result.node)
 }
 
 /// Section 3.6 asks this of every result, and the document schema checks it only on some.
-fn cache_hints<'a>(checker: &mut Checker<'a, '_>, result: Cursor<'a>) {
+fn cache_hints<'a>(checker: &mut Checker<'a, '_>, result: Cursor<'a>) -> Option<()> {
     let is_lifetime = |number: &Number| number.is_integer() && number.as_f64() >= 0.0;
     if let Some(at) = result.get("ttlMs")
         && !at.value.as_number().is_some_and(is_lifetime)
@@ -104,30 +101,29 @@ fn cache_hints<'a>(checker: &mut Checker<'a, '_>, result: Cursor<'a>) {
             "`ttlMs` must be an integer of at least 0, but it is {}",
             show(at.value)
         );
-        checker
-            .error(at, message)
-            .help("give it in whole milliseconds, or remove it");
+        checker.error(at, message, "give it in whole milliseconds, or remove it");
     }
-    if let Some(at) = result.get("cacheScope")
-        && !matches!(at.str(), Some("public" | "private"))
-    {
-        let message = format!(
-            "`cacheScope` must be `public` or `private`, but it is {}",
-            show(at.value)
-        );
-        checker
-            .error(at, message)
-            .help("use one of the two, or remove it");
+    let at = result.get("cacheScope")?;
+    let field = checker.need_field_of("ReadResourceResult", "cacheScope")?;
+    if !field.words.iter().any(|scope| at.str() == Some(scope)) {
+        let (scopes, given) = (choices(field), show(at.value));
+        let message = format!("`cacheScope` must be {scopes}, but it is {given}");
+        checker.error(at, message, "use one of the two, or remove it");
     }
+    None
 }
 
-fn how_to_add(name: &str) -> String {
+fn how_to_add(name: &str, field: &Field) -> String {
     match name {
         "resultType" => "add `resultType` as `complete`".into(),
         "ttlMs" => "add `ttlMs`: for how many milliseconds the result may be cached".into(),
-        "cacheScope" => "add `cacheScope` as `public` or `private`".into(),
-        _ => format!("add `{name}`"),
+        _ if field.words.is_empty() => format!("add `{name}`"),
+        _ => format!("add `{name}` as {}", choices(field)),
     }
+}
+
+fn choices(field: &Field) -> String {
+    names(field.words.iter().map(String::as_str), "or")
 }
 
 fn undefined(of: &McpType, name: &str) -> String {
@@ -138,38 +134,28 @@ fn undefined(of: &McpType, name: &str) -> String {
 }
 
 fn undefined_but_open<'a>(checker: &mut Checker<'a, '_>, value: Subject<'a, '_>) -> Option<()> {
-    let of = value.mcp_type?;
-    checker.versions = checker.among(|version| of.open.contains(version))?;
+    let of = checker.need(value.mcp_type)?;
+    checker.narrow(|version| of.open.contains(version))?;
     checker.examine(value.node);
     let has_own_rule = |name| {
         value.shape.counts_as("Result") && (ENVELOPE.contains(&name) || UNFINISHED.contains(&name))
     };
     for (name, at) in value.node.members() {
-        let field = of.fields.get(name);
-        if let Some(versions) =
-            checker.among(|version| !field.is_some_and(|f| f.defined.contains(version)))
+        if let Some(versions) = checker.among(|version| !of.defines(name, version))
             && !has_own_rule(name)
         {
-            let (meaning, help) = match field {
+            let (meaning, help) = match of.fields.get(name) {
                 Some(_) => (
                     "earlier versions keep it without meaning",
                     "accept this, or split the declaration by `protocolVersions`".into(),
                 ),
                 None => (
                     "it is kept without meaning",
-                    suggest(
-                        name,
-                        of.fields.keys().map(String::as_str),
-                        "put data of your own in `_meta`",
-                    ),
+                    suggest(name, of.field_names(), "put data of your own in `_meta`"),
                 ),
             };
             let message = format!("{}; {meaning}", undefined(of, name));
-            checker
-                .warning(at, message)
-                .only(versions)
-                .on_name()
-                .help(help);
+            checker.warning(at, message, help).only(versions).on_name();
         }
     }
     None
@@ -179,8 +165,8 @@ fn undefined_and_closed<'a>(
     checker: &mut Checker<'a, '_>,
     response: Subject<'a, '_>,
 ) -> Option<()> {
-    let of = response.mcp_type?;
-    checker.versions = checker.among(|version| !of.open.contains(version))?;
+    let of = checker.need(response.mcp_type)?;
+    checker.narrow(|version| !of.open.contains(version))?;
     checker.examine(response.node);
     for (name, at) in response.node.members() {
         if let Some(versions) = checker.among(|version| !of.defines(name, version)) {
@@ -188,12 +174,8 @@ fn undefined_and_closed<'a>(
                 "{}, and the response is closed to others",
                 undefined(of, name)
             );
-            let others = of.fields.keys().map(String::as_str);
-            checker
-                .error(at, message)
-                .only(versions)
-                .on_name()
-                .help(suggest(name, others, "remove it"));
+            let help = suggest(name, of.field_names(), "remove it");
+            checker.error(at, message, help).only(versions).on_name();
         }
     }
     None

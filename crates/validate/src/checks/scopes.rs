@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use mcprules_model::{Child, SCOPE, SubjectShape};
+use mcprules_model::{Child, SCOPE, SubjectShape, Value};
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
 use crate::versions::Versions;
-use crate::wording::quote;
+use crate::wording::show;
 
 pub(super) const CHECKS: &[Check] = &[
     check(
@@ -27,12 +27,8 @@ type Claim<'a> = (Cursor<'a>, Versions<'a>);
 
 fn consistency<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
     checker.require_shape_for(SCOPE);
-    within(
-        checker,
-        document.shape,
-        document.node,
-        (document.node, document.versions),
-    );
+    let outer = (document.node, document.versions);
+    within(checker, document.shape, document.node, outer);
     None
 }
 
@@ -44,7 +40,7 @@ fn within<'a>(
     outer: Claim<'a>,
 ) {
     let (parent, outer_scope) = outer;
-    let mut claims: HashMap<(&str, &str), Vec<Claim>> = HashMap::new();
+    let mut claims: HashMap<(&str, &Value), Vec<Claim>> = HashMap::new();
     checker.context.shape.each_child(of, holder.value, |child| {
         let (subject, node) = (child.subject, holder.to(child.value));
         if !subject.scoped {
@@ -58,17 +54,13 @@ fn within<'a>(
         let identity = match &subject.id {
             // Their names must differ whatever their scopes, which another rule checks.
             _ if subject.counts_as("Elicitation") => None,
-            Some(id) => node.text(id),
-            None => subject.single.then_some(""),
+            Some(id) => node.value.get(id),
+            None => subject.single.then_some(&Value::Null),
         };
         if let Some(identity) = identity {
             let earlier = claims.entry((child.member, identity)).or_default();
-            let fresh = disjoint(
-                checker,
-                child,
-                (node, scope.within(outer_scope.bits)),
-                earlier,
-            );
+            let claim = (node, scope.within(outer_scope.bits));
+            let fresh = disjoint(checker, child, claim, earlier);
             earlier.extend(fresh.any().map(|fresh| (node, fresh)));
         }
     });
@@ -86,11 +78,8 @@ fn disjoint<'a>(
         let Some(shared) = fresh.within(its_versions.bits).any() else {
             continue;
         };
-        let which = match id {
-            Some(id) => format!(
-                "with the `{id}` {}",
-                quote(declaration.text(id).unwrap_or_default())
-            ),
+        let which = match id.and_then(|id| Some((id, declaration.value.get(id)?))) {
+            Some((id, value)) => format!("with the `{id}` {}", show(value)),
             None => "entries".into(),
         };
         let message = format!(
@@ -106,11 +95,11 @@ fn disjoint<'a>(
         } else {
             (other, declaration)
         };
+        let help = "merge them, or give them `protocolVersions` that don't overlap";
         checker
-            .error(scope_or(blamed), message)
+            .error(scope_or(blamed), message, help)
             .focus(mark(blamed).value)
-            .see_also(mark(other), "the other is here")
-            .help("merge them, or give them `protocolVersions` that don't overlap");
+            .see_also(mark(other), "the other is here");
         fresh = fresh.without(shared);
     }
     fresh
@@ -134,14 +123,11 @@ fn nested<'a>(
     checker.examine(child);
     let scope = outer.scope_of(child.value);
     if let (Some(beyond), Some(at)) = (scope.without(outer).any(), child.get(SCOPE)) {
-        let finding = checker.error(
-            at,
-            format!(
-                "the scope around this one doesn't include {}",
-                beyond.prose()
-            ),
+        let message = format!(
+            "the scope around this one doesn't include {}",
+            beyond.prose()
         );
-        finding.help("remove the version here, or add it there");
+        let finding = checker.error(at, message, "remove the version here, or add it there");
         if let Some(listed) = parent.get(SCOPE) {
             finding.see_also(listed, "the enclosing scope");
         }
@@ -152,16 +138,11 @@ fn nested<'a>(
 fn legacy<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
     let at = document.node.get(SCOPE)?;
     checker.examine(at);
-    let (legacy, since) = (
-        checker.lacking("complete-validation")?,
-        checker.since("complete-validation"),
-    );
+    let since = checker.narrow_to_before("complete-validation")?;
     let message = format!(
         "validation is incomplete: MCP before {since} gets the structural checks and only some of the others"
     );
-    checker
-        .warning(at, message)
-        .only(legacy)
-        .help("nothing needs to change while the server speaks these versions");
+    let help = "nothing needs to change while the server speaks these versions";
+    checker.warning(at, message, help);
     None
 }

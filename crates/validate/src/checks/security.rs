@@ -12,27 +12,22 @@ pub(super) const CHECKS: &[Check] =
 fn requirements<'a>(checker: &mut Checker<'a, '_>, security: Subject<'a, '_>) -> Option<()> {
     let security = security.node;
     checker.examine(security);
-    let root = checker.context.root;
+    let (context, root) = (checker.context, checker.context.root);
     for (name, scopes) in security.items().flat_map(Cursor::members) {
-        let Some(scheme) = root.get("securitySchemes").and_then(|all| all.get(name)) else {
+        let Some(scheme) = (root.get("securitySchemes")).and_then(|all| context.member(all, name))
+        else {
             let declared = root.members_of("securitySchemes").map(|(name, _)| name);
             let help = suggest(name, declared, "declare it in `securitySchemes`");
-            checker
-                .error(
-                    scopes,
-                    format!("there is no security scheme {}", quote(name)),
-                )
-                .on_name()
-                .help(help);
+            let message = format!("there is no security scheme {}", quote(name));
+            checker.error(scopes, message, help).on_name();
             continue;
         };
         match scheme.string("type") {
             Some((_, "oauth2" | "openIdConnect")) => {
-                let flows = scheme
-                    .get("flows")
-                    .map_or(0, |flows| flows.value.members().len());
+                let flows = context.member(scheme, "flows");
+                let flows = flows.map_or(0, |flows| flows.value.members().len());
                 let steps = flows.saturating_mul(scopes.value.items().len() * 3);
-                checker.context.work.add(steps)?;
+                context.work.add(steps)?;
                 listed_scopes(checker, name, scheme, scopes);
             }
             Some((at, kind)) if !scopes.value.items().is_empty() => {
@@ -41,10 +36,10 @@ fn requirements<'a>(checker: &mut Checker<'a, '_>, security: Subject<'a, '_>) ->
                     quote(name),
                     quote(kind)
                 );
+                let help = "write `[]`";
                 checker
-                    .error(scopes, message)
-                    .see_also(at, "the scheme's type")
-                    .help("write `[]`");
+                    .error(scopes, message, help)
+                    .see_also(at, "the scheme's type");
             }
             _ => {}
         }
@@ -58,18 +53,16 @@ fn listed_scopes<'a>(
     scheme: Cursor<'a>,
     scopes: Cursor<'a>,
 ) {
-    let flows = scheme
-        .members_of("flows")
-        .filter(|(flow, _)| !flow.starts_with("x-"));
-    let catalogs = flows.filter_map(|(_, flow)| flow.get("scopes"));
+    let context = checker.context;
+    let flows = context.member(scheme, "flows").into_iter();
+    let flows = (flows.flat_map(Cursor::members)).filter(|(flow, _)| !flow.starts_with("x-"));
+    let catalogs = flows.filter_map(|(_, flow)| context.follow(flow)?.get("scopes"));
     let mut seen = HashSet::new();
-    for (at, scope) in scopes.items().filter_map(|at| Some((at, at.str()?))) {
+    for (at, scope) in scopes.strings() {
         if !seen.insert(scope) {
             let message = format!("the scope {} is listed twice", quote(scope));
-            checker
-                .error(scopes, message)
-                .focus(at.value)
-                .help("keep it once");
+            let help = "keep it once";
+            checker.error(scopes, message, help).focus(at.value);
         } else if !catalogs.clone().any(|catalog| catalog.has(scope)) {
             let message = format!(
                 "the scheme {} doesn't list the scope {}",
@@ -85,9 +78,7 @@ fn listed_scopes<'a>(
                 .clone()
                 .flat_map(Cursor::members)
                 .map(|(scope, _)| scope);
-            checker
-                .warning(at, message)
-                .help(suggest(scope, known, advice));
+            checker.warning(at, message, suggest(scope, known, advice));
         }
     }
 }

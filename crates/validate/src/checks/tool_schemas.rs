@@ -1,6 +1,6 @@
 //! A tool's schemas are valid in their dialect, and have the shape that each MCP version wants.
 
-use mcprules_model::Value;
+use mcprules_model::{Severity, Value};
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
@@ -34,29 +34,19 @@ fn valid<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<
         } else {
             root
         };
-        let finding = checker.error(
-            at,
-            format!("`{name}` is invalid: {}", fault.explanation.message),
-        );
-        finding
-            .focus(fault.at)
-            .help
-            .clone_from(&fault.explanation.help);
+        checker.defect(Severity::Error, at, &format!("`{name}` is invalid:"), fault);
     }
     let valid = schema.declared().filter(|_| schema.faults().is_empty())?;
     for doubt in &valid.doubts {
-        let message = format!("in `{name}`, the pattern {}", doubt.explanation.message);
-        let finding = checker.warning(root, message).focus(doubt.at);
-        finding.help.clone_from(&doubt.explanation.help);
+        let lead = format!("in `{name}`, the pattern");
+        checker.defect(Severity::Warning, root, &lead, doubt);
     }
     for &reference in &valid.external {
         let message = format!(
             "the check of `{name}` is incomplete: it refers to another document, and nothing is fetched"
         );
-        checker
-            .warning(root, message)
-            .focus(reference)
-            .help("copy that schema under `$defs`");
+        let help = "copy that schema under `$defs`";
+        checker.warning(root, message, help).focus(reference);
     }
     None
 }
@@ -75,11 +65,9 @@ fn object_root<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> O
         return None;
     }
     let excludes_objects = declared.filter(|declared| !admits_objects(declared.value));
-    let (of, dialects) = (
-        subject.mcp_type?,
-        checker.types().feature("schema-dialects"),
-    );
-    let versions = checker.among(|version| {
+    let of = checker.need(subject.mcp_type)?;
+    let dialects = checker.types().feature("schema-dialects");
+    checker.narrow(|version| {
         of.defines("type", version) && (excludes_objects.is_some() || !dialects.contains(version))
     })?;
     let (message, help) = match excludes_objects {
@@ -98,29 +86,21 @@ fn object_root<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> O
             "set `type` to `object`",
         ),
     };
-    checker
-        .error(declared.unwrap_or(root), message)
-        .only(versions)
-        .help(help);
+    checker.error(declared.unwrap_or(root), message, help);
     None
 }
 
 fn legacy_shape<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     let root = subject.node;
     checker.examine(root);
-    let since = checker.since("schema-dialects");
-    let mut report = |at, demand: String, help| {
-        checker
-            .error(at, format!("before MCP {since}, {demand}"))
-            .help(help);
+    let since = checker.types().feature("schema-dialects").first();
+    let mut report = |at, demand: &str, help| {
+        checker.error(at, format!("before MCP {since}, {demand}"), help);
     };
-    if let Some(properties) = root
-        .get("properties")
-        .filter(|properties| !properties.is_object())
-    {
+    if let Some(at) = root.get("properties").filter(|it| !it.is_object()) {
         report(
-            properties,
-            "`properties` must be an object".into(),
+            at,
+            "`properties` must be an object",
             "map each name to its schema",
         );
     }
@@ -128,19 +108,13 @@ fn legacy_shape<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> 
         .members_of("properties")
         .filter(|(_, at)| !at.is_object())
     {
-        report(
-            at,
-            format!("the schema of {} must be an object", quote(name)),
-            FOR_BOOLEANS,
-        );
+        let demand = format!("the schema of {} must be an object", quote(name));
+        report(at, &demand, FOR_BOOLEANS);
     }
     let required = root.get("required")?;
     if required.value.as_array().is_none() || required.items().any(|name| name.str().is_none()) {
-        report(
-            required,
-            "`required` must be an array of strings".into(),
-            "list the required properties' names",
-        );
+        let help = "list the required properties' names";
+        report(required, "`required` must be an array of strings", help);
     }
     None
 }
@@ -148,7 +122,8 @@ fn legacy_shape<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> 
 const FOR_BOOLEANS: &str = "write `{}` for any value, or `{\"not\": {}}` for none";
 
 fn native_shape<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
-    let (root, name, of) = (subject.node, subject.member, subject.mcp_type?);
+    let (root, name) = (subject.node, subject.member);
+    let of = checker.need(subject.mcp_type)?;
     checker.examine(root);
     let declared = root.get("type");
     // A root that excludes objects is an error of another rule.
@@ -159,12 +134,11 @@ fn native_shape<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> 
             format!("MCP's `Tool` type needs the `type` `object` at the root of `{name}`");
         let help = "set `type` to `object`, or the tool can't be listed natively";
         checker
-            .warning(root, message)
+            .warning(root, message, help)
             .focus(declared.unwrap_or(root).value)
-            .only(versions)
-            .help(help);
+            .only(versions);
     }
-    let versions = checker.among(|version| of.defines("properties", version))?;
+    checker.narrow(|version| of.defines("properties", version))?;
     for (name, at) in root
         .members_of("properties")
         .filter(|(_, at)| at.value.as_bool().is_some())
@@ -173,10 +147,7 @@ fn native_shape<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> 
             "MCP's `Tool` type needs an object as the schema of {}",
             quote(name)
         );
-        checker
-            .warning(at, message)
-            .only(versions)
-            .help(FOR_BOOLEANS);
+        checker.warning(at, message, FOR_BOOLEANS);
     }
     None
 }

@@ -3,17 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use jsonschema::Draft;
-use mcprules_model::Value;
+use mcprules_model::{NodeId, Value};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::defect::Defect;
 use super::keywords::{self, dialect_of, is_reference, subschemas};
 use super::pattern::{Pattern, Unreadable};
 use super::steps::{self, BYTES_PER_VALUE, LARGEST_SCHEMA};
 use super::uris;
+use crate::failure::Defect;
 use crate::wording::quote;
-use mcprules_model::NodeId;
 
 /// So many bytes of a pattern cost as much as one value.
 const PATTERN_BYTES_PER_VALUE: usize = 8;
@@ -55,12 +54,12 @@ pub(super) struct Contents<'a> {
     pub references: Vec<(&'a Value, usize)>,
     /// The subschemas that only a reference makes such, as under an unknown keyword.
     pub outliers: Vec<(&'a Value, Draft)>,
-    /// The URIs that the library needs in another spelling, by their addresses.
+    /// The URIs that the library needs in another spelling, by the values that hold them.
     pub respelled: FxHashMap<NodeId, String>,
     /// How many subschemas name a dialect.
     pub inner_dialects: usize,
     resources: Vec<Resource<'a>>,
-    /// The addresses of the subschemas so far. Only the search for outliers needs them as a set.
+    /// The subschemas so far. Only the search for outliers needs them as a set.
     fresh: Vec<NodeId>,
     scanned: FxHashSet<NodeId>,
 }
@@ -160,11 +159,8 @@ impl<'a> Contents<'a> {
         let is_root = NodeId::of(schema) == NodeId::of(self.resources[0].schema);
         self.fresh.push(NodeId::of(schema));
         let resource = self.enter(schema, draft, outer);
-        let longest = self.resources[resource]
-            .uri
-            .len()
-            .max(self.resources[outer].uri.len());
-        self.grow(longest / BYTES_PER_VALUE)?;
+        let length = |resource: usize| self.resources[resource].uri.len();
+        self.grow(length(resource).max(length(outer)) / BYTES_PER_VALUE)?;
         for (keyword, value) in schema.members() {
             match (keyword, value.as_str()) {
                 ("$schema", Some(_)) if !is_root => {
@@ -223,7 +219,7 @@ impl<'a> Contents<'a> {
                 "use the syntax of JavaScript with the `u` flag",
             ),
         };
-        list.push(Defect::new(at, format!("{} {fault}", quote(pattern)), help));
+        list.push(Defect::new(at, format!("{} {fault}", quote(pattern))).help(help));
         Some(())
     }
 }
@@ -239,6 +235,6 @@ pub(super) fn unknown_dialect(schema: &Value) -> Option<Defect<'_>> {
     let help = "remove `$schema` to use 2020-12, and adapt the keywords that differ";
     Some(Defect {
         is_dialect: true,
-        ..Defect::new(at, message, help)
+        ..Defect::new(at, message).help(help)
     })
 }

@@ -51,7 +51,7 @@ impl Cost {
     }
 
     /// For telling whether a value with these levels fits.
-    pub fn of_judging(&self, levels: &[usize]) -> usize {
+    pub fn of_deciding(&self, levels: &[usize]) -> usize {
         self.sum(levels, self.widest)
     }
 

@@ -1,10 +1,10 @@
-//! Judges values by a valid schema, within limits.
+//! Evaluates values by a valid schema, within limits.
 
 use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Failed;
 use jsonschema::{Draft, ValidationError, Validator};
-use mcprules_model::{Path, Value};
+use mcprules_model::Value;
 use serde_json::Value as Json;
 
 use super::contents::{Contents, Features};
@@ -13,7 +13,7 @@ use super::library::{self, Formats};
 use super::name_patterns;
 use super::references::Graph;
 use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, size, spend, spend_if_left};
-use crate::failure::{Explanation, describe, subject};
+use crate::failure::{Defect, KeywordError, describe, naming};
 use crate::tree::Tree;
 use crate::wording::{quote, suggest};
 
@@ -21,30 +21,24 @@ use crate::wording::{quote, suggest};
 const DEEPEST_EVALUATION: usize = 1_500;
 /// The steps for compiling one value of a schema.
 const COMPILE: usize = 150;
-/// The steps for applying one keyword to one value: to judge it, and to say why it doesn't fit.
-const JUDGE: usize = 2;
+/// The steps for applying one keyword to one value: to decide whether it fits, and to say why not.
+const DECIDE: usize = 2;
 const EXPLAIN: usize = 40;
 /// The steps for wording a mismatch.
 const WORDING: usize = 1_000;
 /// Up to this product of a schema's size and a value's, a closer estimate isn't worth making.
 const SMALL: usize = 2_000;
 
+const CORRECT: &str = "correct the example, or the schema if that is wrong";
 pub(super) const TOO_COSTLY: &str = "evaluating the schema takes too many steps";
 pub(super) const ELSEWHERE: &str = "the schema refers to another document, and nothing is fetched";
 
 /// How a value stands to a schema.
 pub(crate) enum Fit<'a> {
     Fits,
-    Fails(Vec<Mismatch<'a>>),
+    Fails(Vec<Defect<'a>>),
     /// It can't be told, for a reason.
     Unknown(&'static str),
-}
-
-/// One way in which a value doesn't fit.
-pub(crate) struct Mismatch<'a> {
-    pub at: &'a Value,
-    pub on_name: bool,
-    pub explanation: Explanation,
 }
 
 /// Tells whether values fit a schema, and why not. It borrows nothing from the schema.
@@ -60,8 +54,8 @@ pub(crate) struct Evaluator {
     /// A plain schema gets one only for a large value.
     graph: OnceLock<Option<Graph>>,
     cost: OnceLock<Cost>,
-    /// Without formats, and with them.
-    compiled: [OnceLock<Option<Validator<Tree>>>; 2],
+    without_formats: OnceLock<Option<Validator<Tree>>>,
+    with_formats: OnceLock<Option<Validator<Tree>>>,
 }
 
 impl Evaluator {
@@ -89,11 +83,12 @@ impl Evaluator {
             upkeep,
             graph: graph.map_or_else(OnceLock::new, |graph| Some(graph).into()),
             cost: OnceLock::new(),
-            compiled: Default::default(),
+            without_formats: OnceLock::new(),
+            with_formats: OnceLock::new(),
         }
     }
 
-    /// Judges a value, which messages call `name`.
+    /// Evaluates a value, which messages call `name`.
     pub fn fit<'v>(&self, value: &'v Value, name: &str, formats: Formats, work: &Work) -> Fit<'v> {
         let graph = self.graph.get().and_then(Option::as_ref);
         if graph.is_some_and(|graph| graph.leads_elsewhere) {
@@ -119,9 +114,11 @@ impl Evaluator {
             work.add(compile_steps(size)? + self.upkeep * size)?;
             library::compile(&self.json, self.draft, self.has, formats)
         };
-        self.compiled[formats as usize]
-            .get_or_init(compile)
-            .as_ref()
+        let compiled = match formats {
+            Formats::Ignored => &self.without_formats,
+            Formats::Asserted => &self.with_formats,
+        };
+        compiled.get_or_init(compile).as_ref()
     }
 
     /// `None` if it takes too many steps.
@@ -133,9 +130,9 @@ impl Evaluator {
         work: &Work,
     ) -> Option<Fit<'v>> {
         let size = size(value);
-        spend(JUDGE * size)?;
+        spend(DECIDE * size)?;
         let (mut compiling, product) = (self.compiled_size, size.saturating_mul(self.size));
-        let (judging, explaining) = if product <= SMALL
+        let (deciding, explaining) = if product <= SMALL
             && !self.has.references
             && !self.has.unevaluated
         {
@@ -155,18 +152,15 @@ impl Evaluator {
             }
             let cost = self.cost.get_or_init(|| Cost::of(graph, work));
             compiling = compiling.saturating_add(cost.copies);
-            (cost.of_judging(&levels), cost.of_explaining(&levels))
+            (cost.of_deciding(&levels), cost.of_explaining(&levels))
         };
-        spend(judging.saturating_mul(JUDGE))?;
-        let for_this_value;
+        spend(deciding.saturating_mul(DECIDE))?;
+        let (spelled_out, for_this_value);
         let (json, compiled) = if self.has.name_patterns {
             spend(compile_steps(compiling)?)?;
-            let json = name_patterns::spelled_out(&self.json, value)?;
-            for_this_value = (
-                library::compile(&json, self.draft, self.has, formats)?,
-                json,
-            );
-            (&for_this_value.1, &for_this_value.0)
+            spelled_out = name_patterns::spelled_out(&self.json, value)?;
+            for_this_value = library::compile(&spelled_out, self.draft, self.has, formats)?;
+            (&spelled_out, &for_this_value)
         } else {
             (&self.json, self.compiled(formats, compiling, work)?)
         };
@@ -182,15 +176,7 @@ impl Evaluator {
         }
         if mismatches.is_empty() {
             let message = format!("{name} is invalid; the schema is too intricate to say where");
-            let explanation = Explanation {
-                message,
-                help: None,
-            };
-            mismatches.push(Mismatch {
-                at: value,
-                on_name: false,
-                explanation,
-            });
+            mismatches.push(Defect::new(value, message).help(CORRECT));
         }
         Some(Fit::Fails(mismatches))
     }
@@ -211,50 +197,24 @@ fn compile_steps(size: usize) -> Option<usize> {
     (size <= LARGEST_COMPILATION).then(|| COMPILE * size)
 }
 
-fn mismatch<'v>(
-    schema: &Json,
-    error: &ValidationError,
-    whole: &'v Value,
-    name: &str,
-) -> Mismatch<'v> {
-    let path = Path::resolve(error.instance_path().as_str(), whole).unwrap_or_default();
-    let at = whole.at(&path).unwrap_or(whole);
-    let mut explanation = describe(error.kind(), &subject(&path, name), at);
-    let (holder, keyword) = error
-        .schema_path()
-        .as_str()
-        .rsplit_once('/')
-        .unwrap_or_default();
-    let stray = match error.kind() {
-        Failed::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
-        Failed::FalseSchema if keyword == "additionalProperties" => {
-            at.members().next().map(|(name, _)| name)
+fn mismatch<'v>(schema: &Json, error: &ValidationError, root: &'v Value, name: &str) -> Defect<'v> {
+    let failure = KeywordError::new(error, root);
+    let (kind, value, subject) = (failure.kind, failure.value, naming(&failure.path, name));
+    let mut defect = describe(kind, &subject, value);
+    defect.help.get_or_insert_with(|| CORRECT.into());
+    // Which members are declared is known only beside `additionalProperties`.
+    if failure.keyword == "additionalProperties"
+        && let Some(&stray) = failure.unexpected().unwrap_or_default().first()
+        && let Some(member) = value.get(stray)
+    {
+        if matches!(kind, Failed::FalseSchema) {
+            defect.message = format!("{subject} can't have {}", quote(stray));
         }
-        _ => None,
-    };
-    let Some((stray, member)) = stray.and_then(|stray| Some((stray, at.get(stray)?))) else {
-        return Mismatch {
-            at,
-            on_name: false,
-            explanation,
-        };
-    };
-    if matches!(error.kind(), Failed::FalseSchema) {
-        explanation.message = format!("{} can't have {}", subject(&path, name), quote(stray));
+        let declared = schema.pointer(&format!("{}/properties", failure.holder));
+        let declared = declared.and_then(Json::as_object).into_iter().flatten();
+        let advice = "remove it, or declare it under `properties`";
+        defect.help = Some(suggest(stray, declared.map(|(name, _)| &**name), advice));
+        (defect.at, defect.on_name) = (member, true);
     }
-    let declared = schema
-        .pointer(holder)
-        .and_then(|holder| holder.get("properties"));
-    let declared = declared.and_then(Json::as_object).into_iter().flatten();
-    let declared = declared.map(|(name, _)| name.as_str());
-    explanation.help = Some(suggest(
-        stray,
-        declared,
-        "remove it, or declare it under `properties`",
-    ));
-    Mismatch {
-        at: member,
-        on_name: true,
-        explanation,
-    }
+    defect
 }

@@ -50,6 +50,5 @@ pub(super) fn dialect(uri: &str) -> Option<Draft> {
 
 /// The dialect of a schema inside one of dialect `outer`.
 pub(crate) fn dialect_of(schema: &Value, outer: Draft) -> Draft {
-    let declared = schema.get("$schema").and_then(Value::as_str);
-    declared.and_then(dialect).unwrap_or(outer)
+    schema.text("$schema").and_then(dialect).unwrap_or(outer)
 }

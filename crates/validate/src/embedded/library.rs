@@ -4,7 +4,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jsonschema::{Draft, Keyword, PatternOptions, PatternSyntax, ValidationError, Validator};
-use mcprules_model::Value;
+use mcprules_model::{NodeId, Value};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
@@ -14,10 +14,10 @@ use super::references::Elsewhere;
 use super::steps::spend;
 use crate::tree::Tree;
 use crate::wording::quote;
-use mcprules_model::NodeId;
 
 /// The steps for checking a format, and for each byte of the text.
-const FORMAT_STEPS: (usize, usize) = (100, 20);
+const FORMAT_STEPS: usize = 100;
+const FORMAT_STEPS_PER_BYTE: usize = 20;
 
 /// Whether a value has to meet `format`.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,25 +56,18 @@ fn without_prose(schema: &Value) -> Json {
     let Value::Object(schema) = schema else {
         return schema.to_serde();
     };
-    let mut kept = serde_json::Map::new();
-    for (keyword, value) in schema.iter() {
+    let kept = schema.iter().filter_map(|(keyword, value)| {
         let value = match (keyword, value) {
-            ("title" | "description", Value::String(_)) | ("default", _) => continue,
-            ("properties", Value::Object(properties)) => {
-                let mut trimmed = serde_json::Map::new();
-                trimmed.extend(
-                    properties
-                        .iter()
-                        .map(|(name, inner)| (name.into(), without_prose(inner))),
-                );
-                trimmed.into()
+            ("title" | "description", Value::String(_)) | ("default", _) => return None,
+            ("properties", Value::Object(map)) => {
+                (map.iter().map(|(name, inner)| (name, without_prose(inner)))).collect()
             }
             ("items", _) => without_prose(value),
             _ => value.to_serde(),
         };
-        kept.insert(keyword.into(), value);
-    }
-    kept.into()
+        Some((keyword, value))
+    });
+    kept.collect()
 }
 
 /// `None` if the schema is invalid.
@@ -185,7 +178,7 @@ impl<'i> Keyword<'i, Tree> for FormatKeyword {
     }
 
     fn is_valid(&self, value: &'i Value) -> bool {
-        let steps = |text: &str| FORMAT_STEPS.0 + FORMAT_STEPS.1.saturating_mul(text.len());
+        let steps = |text: &str| FORMAT_STEPS + FORMAT_STEPS_PER_BYTE.saturating_mul(text.len());
         value.as_str().and_then(|text| spend(steps(text))).is_none() || self.0.is_valid(value)
     }
 }

@@ -1,14 +1,13 @@
 //! Finds the places of a schema's broken and external references.
 
 use jsonschema::Draft;
-use mcprules_model::Value;
+use mcprules_model::{NodeId, Value};
 
 use super::contents::Contents;
-use super::defect::Defect;
 use super::references::Graph;
 use super::steps::{Work, of_suggestion};
+use crate::failure::Defect;
 use crate::wording::{quote, suggest};
-use mcprules_model::NodeId;
 
 /// The references of the schema at `root` that lead to nothing in it.
 pub(super) struct Links<'a, 'w> {
@@ -30,7 +29,7 @@ impl<'a> Links<'a, '_> {
             Ok(graph) => graph,
             Err(message) => {
                 let help = "give each a valid URI of its own";
-                self.faults.push(Defect::new(self.root, message, help));
+                self.faults.push(Defect::new(self.root, message).help(help));
                 return None;
             }
         };
@@ -64,18 +63,15 @@ impl<'a> Links<'a, '_> {
             .strip_prefix('#')
             .and_then(|pointer| self.root.pointer(pointer));
         let steps = |map: &Value| of_suggestion(name, map.members().len());
-        let siblings = siblings
-            .filter(|map| self.work.add(steps(map)).is_some())
-            .into_iter()
-            .flat_map(Value::members)
-            .map(|(name, _)| name);
+        let siblings = siblings.filter(|map| self.work.add(steps(map)).is_some());
+        let siblings = (siblings.unwrap_or(&Value::Null).members()).map(|(name, _)| name);
         let advice = if reference.starts_with("#/components/") {
             "`$ref` can't reach components: copy the target under `$defs`, or replace the whole schema with a `$componentRef`"
         } else {
             "define the target under `$defs`: `#` is the root of this schema, not of the document"
         };
         let message = format!("the reference {} leads to no schema", quote(reference));
-        self.faults
-            .push(Defect::new(at, message, suggest(name, siblings, advice)));
+        let help = suggest(name, siblings, advice);
+        self.faults.push(Defect::new(at, message).help(help));
     }
 }

@@ -5,16 +5,15 @@ use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Failed;
 use jsonschema::{Draft, ValidationError, Validator};
-use mcprules_model::{Path, Step, Value};
+use mcprules_model::{NodeId, Path, Step, Value};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
-use super::defect::Defect;
 use super::keywords::{dialect_of, role};
-use crate::failure::{describe, plain_advice, subject};
-use mcprules_model::NodeId;
 
-/// Uses a meta-schema that asserts no formats: patterns and references get a closer look.
+use crate::failure::{Defect, KeywordError, describe, naming, plain_advice};
+
+/// Uses a meta-schema that asserts no formats: patterns and references get a check of their own.
 fn with_meta_schema<T>(draft: Draft, work: impl FnOnce(&Validator) -> T) -> T {
     static OLDER: [OnceLock<Validator>; 3] = [const { OnceLock::new() }; 3];
     let (built, number) = match draft {
@@ -63,11 +62,10 @@ impl<'a> Search<'a> {
         };
         let mut seen = HashSet::new();
         with_meta_schema(draft, |meta| {
-            for error in (!meta.is_valid(&json))
-                .then(|| meta.iter_errors(&json))
-                .into_iter()
-                .flatten()
-            {
+            if meta.is_valid(&json) {
+                return;
+            }
+            for error in meta.iter_errors(&json) {
                 each_cause(&error, &mut |cause| {
                     if seen.insert(cause.instance_path().as_str().to_owned()) {
                         self.faults.push(fault(schema, last_steps, cause));
@@ -102,50 +100,35 @@ impl<'a> Search<'a> {
 }
 
 fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) -> Defect<'a> {
-    let path = Path::resolve(error.instance_path().as_str(), schema).unwrap_or_default();
-    let at = schema.at(&path).unwrap_or(schema);
+    let KeywordError { path, value, .. } = KeywordError::new(error, schema);
     let path: Path = last_steps.iter().cloned().chain(path.0).collect();
     let cause = match error.kind() {
         Failed::AnyOf { context } => context.iter().flatten().next().unwrap_or(error),
         _ => error,
     };
-    let explanation = describe(cause.kind(), &subject(&path, "the schema"), at);
-    let help = match (path.name(), at) {
+    let defect = describe(cause.kind(), &naming(&path, "the schema"), value);
+    let help = match (path.name(), value) {
         (Some("required"), Value::Bool(_)) => {
-            Some("list the name in the `required` array of the object around it")
+            "list the name in the `required` array of the object around it"
         }
-        (Some("items"), Value::Array(_)) => {
-            Some("in 2020-12, a tuple's schemas go in `prefixItems`")
-        }
+        (Some("items"), Value::Array(_)) => "in 2020-12, a tuple's schemas go in `prefixItems`",
         (Some("exclusiveMinimum" | "exclusiveMaximum"), Value::Bool(_)) => {
-            Some("give the bound itself here, as a number")
+            "give the bound itself here, as a number"
         }
-        _ => None,
+        _ if defect.help.is_some() => return defect,
+        _ => plain_advice(cause.kind()),
     };
-
-    let help = help.or(explanation.help.as_deref());
-    Defect::new(
-        at,
-        explanation.message,
-        help.unwrap_or(plain_advice(cause.kind())),
-    )
+    defect.help(help)
 }
 
 /// Calls `visit` with an error or, where alternatives failed further down, with those failures.
 fn each_cause(error: &ValidationError, visit: &mut impl FnMut(&ValidationError)) {
     let depth = |error: &ValidationError| error.instance_path().as_str().len();
-    let deeper: Vec<_> = match error.kind() {
-        Failed::AnyOf { context } => context
-            .iter()
-            .flatten()
-            .filter(|e| depth(e) > depth(error))
-            .collect(),
-        _ => Vec::new(),
-    };
-    if deeper.is_empty() {
-        visit(error);
+    let is_deeper = |cause: &&ValidationError| depth(cause) > depth(error);
+    match error.kind() {
+        Failed::AnyOf { context } if context.iter().flatten().any(|it| is_deeper(&it)) => {
+            (context.iter().flatten().filter(is_deeper)).for_each(|cause| each_cause(cause, visit));
+        }
+        _ => visit(error),
     }
-    deeper
-        .into_iter()
-        .for_each(|cause| each_cause(cause, visit));
 }

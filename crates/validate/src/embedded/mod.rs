@@ -1,11 +1,10 @@
 //! The JSON Schemas inside a document: whether each is valid, and whether a value fits it.
 //!
-//! A [`Schema`] is any schema in one dialect, and its [`Evaluator`] judges values. Both count their
+//! A [`Schema`] is any schema in one dialect, and its [`Evaluator`] evaluates values. Both count their
 //! steps towards a [`Work`].
 
 mod contents;
 mod cost;
-mod defect;
 mod evaluate;
 mod keywords;
 mod library;
@@ -23,14 +22,14 @@ mod weight;
 use jsonschema::Draft;
 use mcprules_model::Value;
 
-pub(crate) use evaluate::{Evaluator, Fit, Mismatch};
+pub(crate) use evaluate::{Evaluator, Fit};
 pub(crate) use keywords::{dialect_of, subschemas};
 pub(crate) use library::Formats;
 pub(crate) use steps::Work;
 pub(crate) use tool::ToolSchema;
 
+use crate::failure::Defect;
 use contents::Contents;
-use defect::Defect;
 use links::Links;
 
 /// The steps for each value of a schema: to go through it, to follow its references, and to find
@@ -108,7 +107,7 @@ impl<'a> Schema<'a> {
             .flatten();
         work.add(READ * graph.as_ref().map_or(0, |graph| graph.scopes.size))?;
         let evaluator = Evaluator::new(json, draft, &contents, graph, upkeep);
-        // Compiling checks the meta-schema too, so a schema that compiles needs no second look.
+        // Compiling checks the meta-schema too, so a schema that compiles is not checked again.
         let is_compiled =
             usage == Use::WithExamples && !is_linked && !has.unevaluated && !has.name_patterns;
         let fits = (is_compiled && evaluator.compiles(work))
@@ -140,7 +139,7 @@ impl<'a> Schema<'a> {
         })
     }
 
-    /// What judges values, unless the schema is invalid.
+    /// What evaluates values, unless the schema is invalid.
     pub fn evaluator(&self) -> Option<&Evaluator> {
         self.faults.is_empty().then_some(&self.evaluator)
     }

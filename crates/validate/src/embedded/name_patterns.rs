@@ -16,9 +16,10 @@ use super::weight::size;
 
 const KEYWORD: &str = "patternProperties";
 /// The steps for compiling a list of names, and for each of its bytes.
-const LIST_STEPS: (usize, usize) = (10_000, 200);
+const LIST_STEPS: usize = 10_000;
+const LIST_STEPS_PER_BYTE: usize = 200;
 
-/// A schema that judges `value` as `schema` does. `None` if the steps run out.
+/// A schema that takes or rejects `value` as `schema` does. `None` if the steps run out.
 pub(super) fn spelled_out(schema: &Json, value: &Value) -> Option<Json> {
     let (mut lists, mut schema) = (Lists::default(), schema.clone());
     lists.add_names(value)?;
@@ -63,7 +64,7 @@ impl<'v> Lists<'v> {
             // The count does nothing but keep equal lists apart.
             let (optional, count) = (if has_empty { "?" } else { "" }, self.by_pattern.len());
             let list = format!("^(?:{names}){optional}$(?:{count}){{0}}");
-            spend(LIST_STEPS.0 + LIST_STEPS.1.saturating_mul(list.len()))?;
+            spend(LIST_STEPS + LIST_STEPS_PER_BYTE.saturating_mul(list.len()))?;
             self.by_pattern.insert(source.into(), list);
         }
         self.by_pattern.get(source).map(String::as_str)

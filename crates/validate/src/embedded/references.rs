@@ -1,7 +1,7 @@
 //! Follows a schema's references, to find the broken ones and to bound the cost of evaluating it.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsonschema::{Draft, Registry, Retrieve, Uri};
 use referencing::Resolver;
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::keywords::{Target, is_reference, role};
-use super::scopes::{Place, Scopes};
+use super::scopes::{DynamicScopes, Subschema, applied};
 use super::uris::BASE;
 use super::weight::Weight;
 use crate::wording::quote;
@@ -23,18 +23,21 @@ impl Retrieve for Elsewhere {
         &self,
         uri: &Uri<String>,
     ) -> Result<Json, Box<dyn std::error::Error + Send + Sync>> {
-        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        asked.insert(uri.as_str().into());
+        self.asked().insert(uri.as_str().into());
         Ok(Json::Bool(true))
     }
 }
 
 impl Elsewhere {
+    fn asked(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn holds(&self, resolver: &Resolver, reference: &str) -> bool {
         let (document, _) = reference.split_once('#').unwrap_or((reference, ""));
-        let asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+
         let full = || resolver.resolve_uri(&resolver.base_uri().borrow(), document);
-        !document.is_empty() && full().is_ok_and(|full| asked.contains(full.as_str()))
+        !document.is_empty() && full().is_ok_and(|full| self.asked().contains(full.as_str()))
     }
 }
 
@@ -44,7 +47,7 @@ pub(super) struct Graph {
     pub edges: Vec<Vec<(Target, usize)>>,
     pub weights: Vec<Weight>,
     /// Nothing, for a schema of one resource.
-    pub scopes: Scopes,
+    pub scopes: DynamicScopes,
     /// The references that lead nowhere.
     pub dangling: HashSet<String>,
     /// The references to other documents.
@@ -137,11 +140,11 @@ impl Graph {
             homes.push(*resources.entry(resolver.base_uri()).or_insert(next));
         }
         if resources.len() > 1 {
-            let places = found
+            let subschemas = found
                 .iter()
                 .zip(homes)
-                .map(|((schema, _, draft), home)| Place::new(schema, *draft, home));
-            self.scopes = Scopes::of(&self.edges, &places.collect::<Vec<_>>());
+                .map(|((schema, _, draft), home)| Subschema::new(schema, *draft, home));
+            self.scopes = DynamicScopes::of(&self.edges, &subschemas.collect::<Vec<_>>());
             for &(from, to) in &self.scopes.dynamic_edges {
                 self.edges[from].push((Target::Here, to));
             }
@@ -159,10 +162,7 @@ impl Graph {
         let (mut seen, mut pending) = (vec![false; self.edges.len()], vec![0]);
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut seen[node], true) {
-                let applied = self.edges[node]
-                    .iter()
-                    .filter(|(t, _)| *t != Target::Nothing);
-                pending.extend(applied.map(|&(_, next)| next));
+                pending.extend(applied(&self.edges[node]));
             }
         }
         (0..seen.len()).filter(|&node| seen[node]).collect()

@@ -14,7 +14,7 @@ use super::weight::size;
 const LONGEST_PATH: usize = 200;
 
 /// What the walk needs to know of a subschema.
-pub(super) struct Place {
+pub(super) struct Subschema {
     resource: usize,
     /// Its values, without those of its subschemas.
     size: usize,
@@ -23,7 +23,7 @@ pub(super) struct Place {
     wanted: Option<String>,
 }
 
-impl Place {
+impl Subschema {
     pub fn new(schema: &Json, draft: jsonschema::Draft, resource: usize) -> Self {
         let keywords = schema.as_object().into_iter().flatten();
         let own = keywords.map(|(keyword, value)| match (role(keyword, draft), value) {
@@ -46,9 +46,14 @@ impl Place {
     }
 }
 
+/// The subschemas that evaluation goes on to along some edges.
+pub(super) fn applied(edges: &[(Target, usize)]) -> impl Iterator<Item = usize> {
+    (edges.iter()).filter_map(|&(target, next)| (target != Target::Nothing).then_some(next))
+}
+
 /// What the walk found.
 #[derive(Debug, Default)]
-pub(super) struct Scopes {
+pub(super) struct DynamicScopes {
     /// How often a resource is entered.
     pub entries: usize,
     /// The values that are compiled, which is only counted until there are too many.
@@ -59,28 +64,28 @@ pub(super) struct Scopes {
 
 struct Walk<'g> {
     edges: &'g [Vec<(Target, usize)>],
-    places: &'g [Place],
+    subschemas: &'g [Subschema],
     anchors: HashMap<usize, Vec<(&'g str, usize)>>,
     bound: HashMap<&'g str, usize>,
     /// The subschemas at which the resources around the current one were entered.
     path: Vec<usize>,
-    found: Scopes,
+    found: DynamicScopes,
 }
 
-impl Scopes {
-    pub fn of(edges: &[Vec<(Target, usize)>], places: &[Place]) -> Self {
+impl DynamicScopes {
+    pub fn of(edges: &[Vec<(Target, usize)>], subschemas: &[Subschema]) -> Self {
         let mut walk = Walk {
             edges,
-            places,
+            subschemas,
             anchors: HashMap::new(),
             bound: HashMap::new(),
             path: Vec::new(),
             found: Self::default(),
         };
-        for (node, place) in places.iter().enumerate() {
-            if let Some(name) = &place.anchor {
+        for (node, subschema) in subschemas.iter().enumerate() {
+            if let Some(name) = &subschema.anchor {
                 walk.anchors
-                    .entry(place.resource)
+                    .entry(subschema.resource)
                     .or_default()
                     .push((name, node));
             }
@@ -97,7 +102,7 @@ impl Walk<'_> {
     /// none were.
     fn enter(&mut self, entry: usize, alike: usize) -> Option<()> {
         (self.path.len() < LONGEST_PATH && self.found.size <= LARGEST_COMPILATION).then_some(())?;
-        let resource = self.places[entry].resource;
+        let resource = self.subschemas[entry].resource;
         let mut fresh = self.anchors.get(&resource).cloned().unwrap_or_default();
         self.found.entries += 1;
         self.found.size += fresh.len();
@@ -105,19 +110,16 @@ impl Walk<'_> {
         self.bound.extend(fresh.iter().copied());
         let (mut pending, mut seen, mut exits) = (vec![entry], FxHashSet::default(), Vec::new());
         while let Some(node) = pending.pop() {
-            let place = &self.places[node];
+            let subschema = &self.subschemas[node];
             if !seen.insert(node) {
                 continue;
-            } else if place.resource != resource {
+            } else if subschema.resource != resource {
                 exits.push(node);
                 continue;
             }
-            self.found.size += place.size;
-            let applied = self.edges[node]
-                .iter()
-                .filter(|(target, _)| *target != Target::Nothing);
-            pending.extend(applied.map(|&(_, next)| next));
-            if let Some(&next) = place
+            self.found.size += subschema.size;
+            pending.extend(applied(&self.edges[node]));
+            if let Some(&next) = subschema
                 .wanted
                 .as_deref()
                 .and_then(|name| self.bound.get(name))

@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mcprules_model::Value;
 
@@ -12,7 +12,7 @@ use mcprules_model::Value;
 pub(super) const LARGEST_SCHEMA: usize = 250_000;
 /// The most values to compile for one schema, where some are compiled several times.
 pub(super) const LARGEST_COMPILATION: usize = 2 * LARGEST_SCHEMA;
-/// The most steps for judging one value.
+/// The most steps for evaluating one value.
 const MOST_STEPS: usize = 100_000_000;
 /// The most steps for a whole document.
 const ALL_STEPS: u64 = 1_000_000_000;
@@ -20,12 +20,12 @@ const ALL_STEPS: u64 = 1_000_000_000;
 pub(super) const BYTES_PER_VALUE: usize = 64;
 
 thread_local! {
-    /// The steps left for the value that this thread is judging, and whether they were too few.
+    /// The steps left for the value that this thread is deciding, and whether they were too few.
     /// The library calls our keywords without a context that could hold them.
     static LEFT: Cell<(usize, bool)> = const { Cell::new((0, true)) };
 }
 
-/// Takes steps for the value being judged. Once this has failed, it always does.
+/// Takes steps for the value being evaluated. Once this has failed, it always does.
 pub(super) fn spend(steps: usize) -> Option<()> {
     let (left, ran_out) = LEFT.get();
     let rest = left.checked_sub(steps).filter(|_| !ran_out);
@@ -60,22 +60,23 @@ impl Work {
         (before + steps as u64 <= ALL_STEPS).then_some(())
     }
 
-    /// Judges one value, which fails if it spends more than its steps.
-    pub(super) fn meter<T>(&self, judge: impl FnOnce() -> Option<T>) -> Option<T> {
+    /// Evaluates one value, which fails if it spends more than its steps.
+    pub(super) fn meter<T>(&self, evaluate: impl FnOnce() -> Option<T>) -> Option<T> {
         self.add(0)?;
         LEFT.set((MOST_STEPS, false));
-        let outcome = judge();
+        let outcome = evaluate();
         let (left, ran_out) = LEFT.get();
         self.add(MOST_STEPS - left)?;
         outcome.filter(|_| !ran_out)
     }
 
+    fn too_large(&self) -> MutexGuard<'_, Option<String>> {
+        (self.too_large.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Notes that a schema is past [`LARGEST_SCHEMA`].
     pub(super) fn refuse(&self, schema: &str) {
-        let mut noted = self
-            .too_large
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut noted = self.too_large();
         // Threads come in any order, and the message must not.
         *noted = noted.take().into_iter().chain([schema.into()]).min();
     }
@@ -87,11 +88,7 @@ impl Work {
                 "checking it takes more than the limit of {ALL_STEPS} steps"
             ));
         }
-        let noted = self
-            .too_large
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let schema = noted.as_ref()?;
+        let schema = self.too_large().clone()?;
         Some(format!(
             "{schema} is larger than the limit of {LARGEST_SCHEMA} values, where long names and texts count as several"
         ))
@@ -109,15 +106,11 @@ pub(super) fn size(value: &Value) -> usize {
 /// How much of that size lies at each depth.
 pub(super) fn levels(value: &Value) -> Vec<usize> {
     let mut levels = Vec::new();
-    measure(
-        value,
-        0,
-        0,
-        &mut |depth, size| match levels.get_mut(depth) {
-            Some(level) => *level += size,
-            None => levels.push(size),
-        },
-    );
+    let mut add = |depth: usize, size| match levels.get_mut(depth) {
+        Some(level) => *level += size,
+        None => levels.push(size),
+    };
+    measure(value, 0, 0, &mut add);
     levels
 }
 

@@ -4,18 +4,15 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use jsonschema::Draft;
-use mcprules_model::{Object, Value};
+use mcprules_model::{NodeId, Object, Value};
 use serde_json::json;
 
 use super::contents::unknown_dialect;
-use super::defect::Defect;
 use super::evaluate::{ELSEWHERE, TOO_COSTLY};
 use super::pattern::Pattern;
-use super::{
-    DEFAULT_DIALECT, Fit, Formats, Mismatch, Schema, Use, Work, dialect_of, meta_schema, steps,
-};
+use super::{DEFAULT_DIALECT, Fit, Formats, Schema, Use, Work, dialect_of, meta_schema, steps};
+use crate::failure::Defect;
 use crate::wording::quote;
-use mcprules_model::NodeId;
 
 /// The dialects that a schema without one may be meant in.
 const DIALECTS: [Draft; 5] = [
@@ -77,7 +74,7 @@ impl<'a> ToolSchema<'a> {
         }
     }
 
-    /// Judges a value in that dialect. An invalid schema says nothing about values.
+    /// Evaluates a value in that dialect. An invalid schema says nothing about values.
     pub fn fit<'v>(&self, value: &'v Value, name: &str, formats: Formats) -> Option<Fit<'v>> {
         let schema = self.declared().filter(|_| self.dialect_fault.is_none())?;
         let Some(evaluator) = schema.evaluator() else {
@@ -104,7 +101,7 @@ impl<'a> ToolSchema<'a> {
     }
 
     /// How a value fails, if it does so in every dialect in which the schema is valid.
-    pub fn misfits_in_any_dialect<'v>(&self, value: &'v Value, name: &str) -> Vec<Mismatch<'v>> {
+    pub fn misfits_in_any_dialect<'v>(&self, value: &'v Value, name: &str) -> Vec<Defect<'v>> {
         let (mut failures, mut is_undecided) = (Vec::new(), false);
         for evaluator in DIALECTS
             .iter()
@@ -126,23 +123,13 @@ impl<'a> ToolSchema<'a> {
         agreed.unwrap_or_else(|| self.misfits_of_outline(value, name))
     }
 
-    fn misfits_of_outline<'v>(&self, value: &'v Value, name: &str) -> Vec<Mismatch<'v>> {
+    fn misfits_of_outline<'v>(&self, value: &'v Value, name: &str) -> Vec<Defect<'v>> {
         let fit = || {
-            let size = self.declared()?.size;
-            self.work.add(OUTLINE * size + steps::size(value))?;
-            let outline = outline(self.schema);
-            let schema = Schema::new(
-                &outline,
-                DEFAULT_DIALECT,
-                Use::WithExamples,
-                String::new,
-                &self.work,
-            )?;
-            Some(
-                schema
-                    .evaluator()?
-                    .fit(value, name, Formats::Ignored, &self.work),
-            )
+            let (size, work) = (self.declared()?.size, &self.work);
+            work.add(OUTLINE * size + steps::size(value))?;
+            let (outline, usage) = (outline(self.schema), Use::WithExamples);
+            let schema = Schema::new(&outline, DEFAULT_DIALECT, usage, String::new, work)?;
+            Some(schema.evaluator()?.fit(value, name, Formats::Ignored, work))
         };
         match fit() {
             Some(Fit::Fails(mismatches)) => mismatches,
@@ -152,13 +139,8 @@ impl<'a> ToolSchema<'a> {
 }
 
 /// The mismatches that two dialects agree on or, if each has its own, those of the first.
-fn in_common<'v>(mut first: Vec<Mismatch<'v>>, second: Vec<Mismatch<'v>>) -> Vec<Mismatch<'v>> {
-    let key = |mismatch: &Mismatch| {
-        (
-            NodeId::of(mismatch.at),
-            mismatch.explanation.message.clone(),
-        )
-    };
+fn in_common<'v>(mut first: Vec<Defect<'v>>, second: Vec<Defect<'v>>) -> Vec<Defect<'v>> {
+    let key = |mismatch: &Defect| (NodeId::of(mismatch.at), mismatch.message.clone());
     let second: HashSet<_> = second.iter().map(key).collect();
     if first.iter().any(|mismatch| second.contains(&key(mismatch))) {
         first.retain(|mismatch| second.contains(&key(mismatch)));
@@ -168,47 +150,32 @@ fn in_common<'v>(mut first: Vec<Mismatch<'v>>, second: Vec<Mismatch<'v>>) -> Vec
 
 /// The well-formed keywords of a schema that mean the same in every dialect, and that nothing else
 /// in it can undo. What fails these fails the schema, however the rest is read.
-fn outline(schema: &Value) -> Value {
+fn outline<'s>(schema: &'s Value) -> Value {
     let has = |keyword| schema.get(keyword).is_some();
-    let patterns = || {
-        schema
-            .get("patternProperties")
-            .into_iter()
-            .flat_map(Value::members)
+    let mut patterns = schema.members_of("patternProperties");
+    let knows_names = patterns.all(|(source, _)| Pattern::new(source).is_ok());
+    let kept = |(keyword, value): (&'s str, &Value)| {
+        let kept = match (keyword, value) {
+            _ if has("$ref") => return None,
+            ("properties", Value::Object(map)) => map.map_values(outline).into(),
+            ("patternProperties", Value::Object(map)) if knows_names => {
+                map.map_values(|_| Value::Bool(true)).into()
+            }
+            ("additionalProperties", Value::Bool(false)) if knows_names => value.clone(),
+            ("additionalProperties", Value::Object(_)) if knows_names => outline(value),
+            ("items", Value::Object(_)) if !has("prefixItems") => outline(value),
+            ("required", Value::Array(_)) => {
+                let names: BTreeSet<_> = schema.strings_of(keyword).collect();
+                names.into_iter().map(Value::from).collect()
+            }
+            (
+                "type" | "enum" | "minimum" | "maximum" | "minLength" | "maxLength" | "minItems"
+                | "maxItems",
+                _,
+            ) if meta_schema::accepts(&json!({keyword: value}), DEFAULT_DIALECT) => value.clone(),
+            _ => return None,
+        };
+        Some((keyword, kept))
     };
-    let knows_names = patterns().all(|(source, _)| Pattern::new(source).is_ok());
-    let kept = schema
-        .members()
-        .filter(|_| !has("$ref"))
-        .filter_map(|(keyword, value)| {
-            let kept = match (keyword, value) {
-                ("properties", Value::Object(map)) => Value::Object(
-                    map.iter()
-                        .map(|(name, inner)| (name, outline(inner)))
-                        .collect(),
-                ),
-                ("patternProperties", Value::Object(map)) if knows_names => Value::Object(
-                    map.iter()
-                        .map(|(source, _)| (source, Value::Bool(true)))
-                        .collect(),
-                ),
-                ("additionalProperties", Value::Bool(false)) if knows_names => value.clone(),
-                ("additionalProperties", Value::Object(_)) if knows_names => outline(value),
-                ("items", Value::Object(_)) if !has("prefixItems") => outline(value),
-                ("required", Value::Array(names)) => {
-                    let names: BTreeSet<_> = names.iter().filter_map(Value::as_str).collect();
-                    names.into_iter().map(Value::from).collect()
-                }
-                (
-                    "type" | "enum" | "minimum" | "maximum" | "minLength" | "maxLength"
-                    | "minItems" | "maxItems",
-                    _,
-                ) if meta_schema::accepts(&json!({keyword: value}), DEFAULT_DIALECT) => {
-                    value.clone()
-                }
-                _ => return None,
-            };
-            Some((keyword, kept))
-        });
-    kept.collect::<Object>().into()
+    Object::from_iter(schema.members().filter_map(kept)).into()
 }

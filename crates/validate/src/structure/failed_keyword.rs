@@ -6,33 +6,18 @@ use mcprules_model::{Detail, Owners, Path, REFERENCE, Selector, Value};
 
 use super::findings::SchemaFinding;
 use crate::checks::META_KEY_HELP;
-use crate::failure::{Explanation, describe, plain_advice, subject, type_names};
+use crate::failure::{KeywordError, describe, naming, plain_advice, type_names};
 use crate::wording::{names, quote, show, some_of, suggest};
 
 /// A keyword that failed, and the value that it failed on.
 pub(super) struct FailedKeyword<'a> {
     /// The whole document schema.
     root: &'a Value,
-    owners: &'a Owners<usize>,
-    /// The pointer of the subschema that holds the keyword.
-    holder: &'a str,
-    keyword: &'a str,
+    /// The subschema that holds the keyword, and the rule that owns that.
     schema: &'a Value,
-    path: Path,
-    value: &'a Value,
+    rule: usize,
+    failure: KeywordError<'a, 'a>,
     subject: String,
-}
-
-fn detail(kind: &str) -> Detail {
-    Detail {
-        kind: kind.into(),
-        ..Detail::default()
-    }
-}
-
-fn required_by(schema: &Value) -> impl Iterator<Item = &str> {
-    let required = schema.get("required").map_or(&[][..], Value::items);
-    required.iter().filter_map(Value::as_str)
 }
 
 fn allowed_values(schema: &Value) -> Option<Vec<Value>> {
@@ -51,115 +36,94 @@ impl<'a> FailedKeyword<'a> {
         document: &'a Value,
         error: &'a ValidationError,
     ) -> Self {
-        let pointer = error.schema_path().as_str();
-        let path = Path::resolve(error.instance_path().as_str(), document).unwrap_or_default();
-        let (holder, keyword) = pointer.rsplit_once('/').unwrap_or_default();
+        let failure = KeywordError::new(error, document);
         Self {
             root,
-            owners,
-            holder,
-            keyword,
-            schema: root.pointer(holder).unwrap_or(&Value::Null),
-            value: document.at(&path).unwrap_or(document),
-            subject: subject(&path, "the document"),
-            path,
+            schema: root.pointer(failure.holder).unwrap_or(&Value::Null),
+            rule: owners.of(failure.holder),
+            subject: naming(&failure.path, "the document"),
+            failure,
         }
     }
 
-    pub fn explain(&self, kind: &Failed, findings: &mut Vec<SchemaFinding>, most: usize) {
-        let mut add = |member: Option<&str>, (detail, explanation)| {
-            findings.push(SchemaFinding {
-                path: member.map_or_else(|| self.path.clone(), |name| self.path.join(name)),
-                rule: self.owners.of(self.holder),
-                detail,
-                explanation,
-                depth: self.holder.len() + self.keyword.len(),
-            });
-        };
-        let forbidden = self
-            .schema
-            .get("not")
-            .filter(|not| not.get("required").is_some());
-        match (kind, forbidden) {
-            (
-                Failed::AdditionalProperties { unexpected }
-                | Failed::UnevaluatedProperties { unexpected },
-                _,
-            ) => {
-                unexpected
-                    .iter()
-                    .take(most + 1)
-                    .for_each(|name| add(Some(name), self.unexpected(name)));
-            }
-            // The engine reports a closed object that allows no member as one false schema.
-            (Failed::FalseSchema, _) if self.keyword == "additionalProperties" => {
-                self.value
-                    .members()
-                    .take(most + 1)
-                    .for_each(|(name, _)| add(Some(name), self.unexpected(name)));
-            }
-            (Failed::PropertyNames { error }, _) => {
-                let name = error.instance().as_str().unwrap_or_default();
-                add(Some(name), bad_name(name, &self.path, error.kind()));
-            }
+    /// Adds its findings, but at most one more than `most`.
+    pub fn explain(&self, findings: &mut Vec<SchemaFinding>, most: usize) {
+        if let Some(names) = self.failure.unexpected() {
+            return findings.extend(names.iter().take(most + 1).map(|it| self.unexpected(it)));
+        }
+        let forbidden = (self.schema.get("not")).filter(|not| not.get("required").is_some());
+        findings.push(match (self.failure.kind, forbidden) {
+            (Failed::PropertyNames { error }, _) => self.bad_name(error),
             (Failed::Required { property }, _) => {
-                add(
-                    None,
-                    self.missing(property.as_str().unwrap_or_default(), kind),
-                );
+                self.missing(property.as_str().unwrap_or_default())
             }
-            (Failed::Not { .. }, Some(not)) => add(None, self.conflict(not)),
-            (Failed::AnyOf { .. }, _) => add(None, self.no_alternative(kind)),
-            _ => add(None, (self.facts_of(kind), self.describe(kind))),
+            (Failed::Not { .. }, Some(not)) => self.conflict(not),
+            (Failed::AnyOf { .. }, _) => self.no_alternative(),
+            _ => self.wrong_value(),
+        });
+    }
+
+    /// A finding with a kind of detail, to which the caller adds the facts.
+    fn finding(&self, kind: &str, message: String, help: impl Into<String>) -> SchemaFinding {
+        SchemaFinding {
+            path: self.failure.path.clone(),
+            rule: self.rule,
+            detail: Detail {
+                kind: kind.into(),
+                ..Detail::default()
+            },
+            message,
+            help: help.into(),
+            on_name: false,
+            depth: self.failure.holder.len() + self.failure.keyword.len(),
         }
     }
 
-    fn describe(&self, kind: &Failed) -> Explanation {
-        let mut explanation = describe(kind, &self.subject, self.value);
-        if let Failed::Pattern { pattern } = kind {
-            explanation.help = pattern_help(pattern, &self.path).map(Into::into);
-            if explanation.help.is_some() {
-                explanation.message =
-                    format!("{} isn't a valid {}", show(self.value), self.subject);
-            }
+    /// The same, in the words that any failure of the keyword has.
+    fn described(&self, kind: &str) -> SchemaFinding {
+        let (failed, value) = (self.failure.kind, self.failure.value);
+        if let Failed::Pattern { pattern } = failed
+            && let Some(help) = pattern_help(pattern, &self.failure.path)
+        {
+            let message = format!("{} isn't a valid {}", show(value), self.subject);
+            return self.finding(kind, message, help);
         }
-        explanation
-            .help
-            .get_or_insert_with(|| plain_advice(kind).into());
-        explanation
+        let defect = describe(failed, &self.subject, value);
+        let help = defect.help.unwrap_or_else(|| plain_advice(failed).into());
+        self.finding(kind, defect.message, help)
     }
 
-    fn facts_of(&self, kind: &Failed) -> Detail {
-        let argument = self.schema.get(self.keyword);
-        match kind {
-            Failed::Enum { .. } | Failed::Constant { .. } => Detail {
-                allowed_values: allowed_values(self.schema).or(Some(Vec::new())),
-                ..detail("invalid-value")
-            },
-            Failed::Type { kind } => Detail {
-                expected_types: Some(type_names(kind)),
-                ..detail("invalid-type")
-            },
-            _ => Detail {
-                keyword: Some(kind.keyword().into()),
-                limit: argument
-                    .filter(|a| matches!(a, Value::Number(_) | Value::String(_)))
-                    .cloned(),
-                ..detail("constraint")
-            },
+    fn wrong_value(&self) -> SchemaFinding {
+        let mut finding = self.described("constraint");
+        let detail = &mut finding.detail;
+        match self.failure.kind {
+            Failed::Enum { .. } | Failed::Constant { .. } => {
+                detail.kind = "invalid-value".into();
+                detail.allowed_values = allowed_values(self.schema).or(Some(Vec::new()));
+            }
+            Failed::Type { kind } => {
+                detail.kind = "invalid-type".into();
+                detail.expected_types = Some(type_names(kind));
+            }
+            other => {
+                let argument = self.schema.get(self.failure.keyword);
+                let limit = argument.filter(|it| matches!(it, Value::Number(_) | Value::String(_)));
+                (detail.keyword, detail.limit) = (Some(other.keyword().into()), limit.cloned());
+            }
         }
+        finding
     }
 
     /// The `if` whose `then` holds the keyword.
     fn guard(&self) -> Option<&'a Value> {
-        let conditional = self.holder.strip_suffix("/then")?;
+        let conditional = self.failure.holder.strip_suffix("/then")?;
         self.root.pointer(conditional)?.get("if")
     }
 
     fn selector(&self) -> Option<Selector> {
         let mut tested = self.guard()?.get("properties")?.members();
         let (member, _) = tested.find(|(_, test)| allowed_values(test).is_some())?;
-        let value = self.value.get(member)?.clone();
+        let value = self.failure.value.get(member)?.clone();
         Some(Selector {
             member: member.into(),
             value,
@@ -167,30 +131,19 @@ impl<'a> FailedKeyword<'a> {
     }
 
     fn names_under(&self, keyword: &str) -> Vec<&'a str> {
-        let members = self
-            .schema
-            .get(keyword)
-            .into_iter()
-            .flat_map(Value::members);
+        let members = self.schema.members_of(keyword);
         let mut names: Vec<&str> = members.map(|(name, _)| name).collect();
         names.sort_unstable();
         names
     }
 
-    fn unexpected(&self, name: &str) -> (Detail, Explanation) {
-        let (allowed, patterns) = (
-            self.names_under("properties"),
-            self.names_under("patternProperties"),
-        );
-        let selector = self.selector();
-        let message = format!(
-            "{} can't have a member {}{}",
-            self.subject,
-            quote(name),
-            when(&selector)
-        );
+    fn unexpected(&self, name: &str) -> SchemaFinding {
+        let allowed = self.names_under("properties");
+        let patterns = self.names_under("patternProperties");
+        let (selector, subject, member) = (self.selector(), &self.subject, quote(name));
+        let message = format!("{subject} can't have a member {member}{}", when(&selector));
         let advice = match name {
-            "$ref" if !self.path.is_empty() => format!(
+            "$ref" if !self.failure.path.is_empty() => format!(
                 "remove it; components are reused with `{REFERENCE}`, where a schema or an example stands"
             ),
             "<<" => "write the members out: an MCP description has no YAML merge keys".into(),
@@ -206,111 +159,87 @@ impl<'a> FailedKeyword<'a> {
         let unused = allowed
             .iter()
             .copied()
-            .filter(|name| self.value.get(name).is_none());
+            .filter(|name| self.failure.value.get(name).is_none());
         let help = suggest(name, unused, advice);
-        let detail = Detail {
-            member: Some(name.into()),
-            allowed_members: owned(&allowed),
-            allowed_member_patterns: self.schema.get("patternProperties").and(owned(&patterns)),
-            selector,
-            ..detail("unexpected-member")
-        };
-        (detail, Explanation::new(message, help))
+        let mut finding = self
+            .finding("unexpected-member", message, help)
+            .on_member(name);
+        finding.detail.allowed_members = owned(&allowed);
+        finding.detail.allowed_member_patterns =
+            self.schema.get("patternProperties").and(owned(&patterns));
+        finding.detail.selector = selector;
+        finding
     }
 
-    fn missing(&self, name: &str, kind: &Failed) -> (Detail, Explanation) {
+    fn missing(&self, name: &str) -> SchemaFinding {
+        let mut finding = self.described("missing-member");
         let declared = self.schema.get("properties").and_then(|all| all.get(name));
-        let allowed_values = declared.and_then(allowed_values);
-        let help = match &allowed_values {
-            Some(values) => format!(
-                "add {} as {}",
-                quote(name),
-                some_of(values.iter().map(show), "or")
-            ),
-            None => format!("add {}", quote(name)),
-        };
-        let message = self.describe(kind).message + &when(&self.selector());
-        let detail = Detail {
-            member: Some(name.into()),
-            allowed_values,
-            ..detail("missing-member")
-        };
-        (detail, Explanation::new(message, help))
+        finding.message += &when(&self.selector());
+        finding.detail.member = Some(name.into());
+        finding.detail.allowed_values = declared.and_then(allowed_values);
+        if let Some(values) = &finding.detail.allowed_values {
+            finding.help += &format!(" as {}", some_of(values.iter().map(show), "or"));
+        }
+        finding
     }
 
-    fn conflict(&self, not: &'a Value) -> (Detail, Explanation) {
-        let members: Vec<&str> = self
-            .guard()
-            .into_iter()
-            .chain([not])
-            .flat_map(required_by)
-            .collect();
-        let (selector, subject) = (self.selector(), &self.subject);
-        let forbidden = names(required_by(not), "and");
-        let explanation = match &selector {
-            _ if self.value.as_object().is_none() => Explanation::new(
-                format!("{subject} fits none of the forms that it can take"),
-                "write an object",
+    fn conflict(&self, not: &'a Value) -> SchemaFinding {
+        let tests = self.guard().into_iter().chain([not]);
+        let members: Vec<&str> = tests.flat_map(|it| it.strings_of("required")).collect();
+        let (selector, forbidden) = (self.selector(), names(not.strings_of("required"), "and"));
+        let (fault, help) = match &selector {
+            _ if self.failure.value.as_object().is_none() => (
+                "fits none of the forms that it can take".into(),
+                "write an object".into(),
             ),
             None if members.len() > 1 => {
                 let together = names(members.iter().copied(), "and");
-                Explanation::new(
-                    format!("{subject} can't have {together} together"),
-                    "keep one of them",
+                (
+                    format!("can't have {together} together"),
+                    "keep one of them".into(),
                 )
             }
-            _ => Explanation::new(
-                format!("{subject} can't have {forbidden}{}", when(&selector)),
+            _ => (
+                format!("can't have {forbidden}{}", when(&selector)),
                 format!("remove {forbidden}"),
             ),
         };
-        (
-            Detail {
-                members: owned(&members),
-                selector,
-                ..detail("conflicting-members")
-            },
-            explanation,
-        )
+        let message = format!("{} {fault}", self.subject);
+        let mut finding = self.finding("conflicting-members", message, help);
+        (finding.detail.members, finding.detail.selector) = (owned(&members), selector);
+        finding
     }
 
-    fn no_alternative(&self, kind: &Failed) -> (Detail, Explanation) {
-        let alternatives = self.schema.get("anyOf").map_or(&[][..], Value::items);
-        let members: Vec<&str> = alternatives.iter().flat_map(required_by).collect();
-        let mut explanation = self.describe(kind);
+    fn no_alternative(&self) -> SchemaFinding {
+        let alternatives = self.schema.items_of("anyOf").iter();
+        let members = Vec::from_iter(alternatives.flat_map(|it| it.strings_of("required")));
+        let mut finding = self.described("missing-alternative");
+        finding.detail.members = owned(&members);
         if !members.is_empty() {
-            let members = names(members.iter().copied(), "or");
-            explanation.message = format!("{} needs at least one of {members}", self.subject);
+            let members = names(members, "or");
+            finding.message = format!("{} needs at least one of {members}", self.subject);
         }
-        (
-            Detail {
-                members: owned(&members),
-                ..detail("missing-alternative")
-            },
-            explanation,
-        )
+        finding
+    }
+
+    fn bad_name(&self, error: &ValidationError) -> SchemaFinding {
+        let name = error.instance().as_str().unwrap_or_default();
+        let help = match error.kind() {
+            Failed::Pattern { pattern }
+                if let Some(help) = pattern_help(pattern, &self.failure.path) =>
+            {
+                help.into()
+            }
+            other => describe(other, "the name", &name.into()).message,
+        };
+        let message = format!("{} isn't a valid name here", quote(name));
+        (self.finding("invalid-member-name", message, help)).on_member(name)
     }
 }
 
 fn when(selector: &Option<Selector>) -> String {
     let clause = |s: &Selector| format!(" when {} is {}", quote(&s.member), show(&s.value));
     selector.as_ref().map(clause).unwrap_or_default()
-}
-
-fn bad_name(name: &str, object: &Path, cause: &Failed) -> (Detail, Explanation) {
-    let help = match cause {
-        Failed::Pattern { pattern } => pattern_help(pattern, object).map(String::from),
-        _ => None,
-    };
-    let help = help.unwrap_or_else(|| describe(cause, "the name", &name.into()).message);
-    let detail = Detail {
-        member: Some(name.into()),
-        ..detail("invalid-member-name")
-    };
-    (
-        detail,
-        Explanation::new(format!("{} isn't a valid name here", quote(name)), help),
-    )
 }
 
 /// Says in words what the patterns of MCP Description ask of the value at a path, or of its names.

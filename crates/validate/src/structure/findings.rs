@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use mcprules_model::{Detail, Path, Severity};
 
+use crate::context::Context;
 use crate::cursor::Cursor;
-use crate::failure::Explanation;
+
 use crate::log::RawFinding;
 use crate::versions::Versions;
 
@@ -14,40 +15,45 @@ pub(super) struct SchemaFinding {
     pub path: Path,
     pub rule: usize,
     pub detail: Detail,
-    pub explanation: Explanation,
+    pub message: String,
+    pub help: String,
+    pub on_name: bool,
     /// The length of the failing keyword's pointer, which decides among duplicates.
     pub depth: usize,
 }
 
 impl SchemaFinding {
     pub fn at<'a>(&self, at: Cursor<'a>, versions: Versions) -> RawFinding<'a> {
-        RawFinding {
-            versions: versions.bits,
-            help: self.explanation.help.clone(),
-            detail: Some(Box::new(self.detail.clone())),
-            on_name: matches!(
-                &*self.detail.kind,
-                "unexpected-member" | "invalid-member-name"
-            ),
-            ..RawFinding::new(
-                self.rule,
-                Severity::Error,
-                at,
-                self.explanation.message.clone(),
-            )
-        }
+        let mut finding = RawFinding::new(self.rule, Severity::Error, at, self.message.clone());
+        finding.only(versions).help(&self.help).detail = Some(Box::new(self.detail.clone()));
+        finding.on_name = self.on_name;
+        finding
+    }
+
+    /// This finding at its own path, which leads through no component.
+    pub fn as_written<'a>(&self, context: &Context<'a>) -> RawFinding<'a> {
+        let at = (context.root.value.at(&self.path)).map_or(context.root, Cursor::new);
+        self.at(at, context.scope_at(&self.path))
+    }
+
+    /// This finding, about the name of one of its object's members.
+    pub fn on_member(mut self, name: &str) -> Self {
+        self.path.0.push(name.into());
+        (self.detail.member, self.on_name) = (Some(name.into()), true);
+        self
     }
 
     /// What duplicates have in common.
     fn identity(&self) -> impl Ord + use<'_> {
-        let Detail {
-            kind,
-            member,
+        let detail = &self.detail;
+        let members = (&detail.member, &detail.members);
+        (
+            &self.path,
+            self.rule,
+            &detail.kind,
             members,
-            keyword,
-            ..
-        } = &self.detail;
-        (&self.path, self.rule, kind, member, members, keyword)
+            &detail.keyword,
+        )
     }
 }
 

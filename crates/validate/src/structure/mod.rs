@@ -12,7 +12,7 @@ use mcprules_model::{Diagnostic, FEW_FINDINGS, Owners, Path, Spec, Value, max_fi
 use crate::catalog::Catalog;
 use crate::context::Context;
 use crate::cursor::Cursor;
-use crate::log::{Examined, Log};
+use crate::log::Log;
 use crate::tree::{Tree, with_most_errors};
 use crate::versions::Versions;
 use failed_keyword::FailedKeyword;
@@ -42,14 +42,9 @@ impl Structure {
         let compiled = jsonschema::options_for::<Tree>()
             .with_draft(Draft::Draft202012)
             .should_validate_formats(true)
-            .with_keyword(OWNER, move |_, rule, _| {
-                let rule = rule
-                    .as_u64()
-                    .map(|rule| rule as usize)
-                    .filter(|&rule| rule < rules);
-                let rule =
-                    rule.ok_or_else(|| ValidationError::schema("this keyword is reserved"))?;
-                Ok(Box::new(OwnerKeyword(rule)))
+            .with_keyword(OWNER, move |_, rule, _| match rule.as_u64() {
+                Some(rule) if rule < rules as u64 => Ok(Box::new(OwnerKeyword(rule as usize))),
+                _ => Err(ValidationError::schema("this keyword is reserved")),
             })
             .build(&marked);
         Ok(Self {
@@ -68,11 +63,8 @@ impl Structure {
             let (errors, reached) =
                 reached::record(|| with_most_errors(most, || self.compiled.iter_errors(document)));
             for error in errors? {
-                FailedKeyword::new(&self.schema, &self.owners, document, &error).explain(
-                    error.kind(),
-                    &mut findings,
-                    most,
-                );
+                let failed = FailedKeyword::new(&self.schema, &self.owners, document, &error);
+                failed.explain(&mut findings, most);
                 if findings.len() > most {
                     return None;
                 }
@@ -92,26 +84,19 @@ impl Structure {
     ) -> Option<()> {
         let Context { root, declared, .. } = *context;
         let (findings, mut reached) = self.evaluate(root.value)?;
-        for finding in findings {
-            let at = root.value.at(&finding.path).map_or(root, Cursor::new);
-            log.findings
-                .push(finding.at(at, context.scope_at(&finding.path)));
-        }
+        log.findings
+            .extend(findings.iter().map(|it| it.as_written(context)));
         // A value's place matters only to a trace, or where it decides among several versions.
         let (tracing, several) = (log.trace.is_some(), declared.bits.count_ones() > 1);
         reached.retain(|&Reached { rule, .. }| {
             let needs_place = tracing || (several && catalog.rules[rule].table.is_some());
             if !needs_place {
-                log.examine(Examined {
-                    rule,
-                    at: root,
-                    versions: declared.bits,
-                });
+                log.examine(rule, root, declared.bits);
             }
             needs_place
         });
         if !reached.is_empty() {
-            examine(root, declared, &RulesByValue::new(reached), context, log);
+            examine(root, declared, &reached::by_value(reached), context, log);
         }
         Some(())
     }
@@ -126,12 +111,8 @@ fn examine<'a>(
     log: &mut Log<'a>,
 ) {
     let scope = context.own_scope(at.value).unwrap_or(outer);
-    for &rule in reached.at(at.value) {
-        log.examine(Examined {
-            rule,
-            at,
-            versions: scope.bits,
-        });
+    for &rule in reached.get(&at.id()).into_iter().flatten() {
+        log.examine(rule, at, scope.bits);
     }
     for child in at.value.children() {
         examine(at.to(child), scope, reached, context, log);

@@ -47,22 +47,12 @@ pub(super) fn record<T>(evaluate: impl FnOnce() -> T) -> (T, Vec<Reached>) {
 }
 
 /// The rules that reached each value.
-pub(super) struct RulesByValue(FxHashMap<NodeId, Vec<usize>>);
+pub(super) type RulesByValue = FxHashMap<NodeId, Vec<usize>>;
 
-impl RulesByValue {
-    pub fn new(reached: Vec<Reached>) -> Self {
-        let mut rules: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for Reached { rule, value } in reached {
-            rules.entry(value).or_default().push(rule);
-        }
-        Self(rules)
+pub(super) fn by_value(reached: Vec<Reached>) -> RulesByValue {
+    let mut rules = RulesByValue::default();
+    for Reached { rule, value } in reached {
+        rules.entry(value).or_default().push(rule);
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn at(&self, value: &Value) -> &[usize] {
-        self.0.get(&NodeId::of(value)).map_or(&[], Vec::as_slice)
-    }
+    rules
 }

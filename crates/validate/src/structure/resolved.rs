@@ -8,10 +8,10 @@ use std::collections::{BTreeSet, HashMap};
 use mcprules_model::{NodeId, Path, Step, UseSite, Value};
 
 use super::Structure;
-use super::reached::RulesByValue;
+use super::reached::{RulesByValue, by_value};
 use crate::context::Context;
 use crate::cursor::Cursor;
-use crate::log::{Examined, Log};
+use crate::log::Log;
 
 /// The uses of one component in one role.
 struct Uses<'a, 's> {
@@ -40,9 +40,7 @@ impl Structure {
         let (findings, mut reached) = self.evaluate(&resolved)?;
         for finding in findings {
             let Some((uses, rest)) = split(&finding.path) else {
-                let at = Cursor::new(document.at(&finding.path).unwrap_or(document));
-                log.findings
-                    .push(finding.at(at, context.scope_at(&finding.path)));
+                log.findings.push(finding.as_written(context));
                 continue;
             };
             let value = uses.component.at(&rest).unwrap_or(uses.component);
@@ -50,10 +48,7 @@ impl Structure {
                 if log.is_full() {
                     return None;
                 }
-                let at = Cursor {
-                    value,
-                    via: Some(site.reference),
-                };
+                let at = Cursor::through(site.reference, value);
                 log.findings
                     .push(finding.at(at, context.scope_at(&site.path)));
             }
@@ -63,23 +58,15 @@ impl Structure {
             // Without a trace, a rule that has passed for every version can learn nothing more.
             reached.retain(|it| log.examined[it.rule] != Some(context.declared.bits));
         }
-        let reached = RulesByValue::new(reached);
+        let reached = by_value(reached);
         for uses in groups.values().filter(|_| !reached.is_empty()) {
             let mut rules = BTreeSet::new();
-            add_rules(
-                resolved.at(&uses.sites[0].path).unwrap_or(&Value::Null),
-                &reached,
-                &mut rules,
-            );
+            let copy = resolved.at(&uses.sites[0].path).unwrap_or(&Value::Null);
+            add_rules(copy, &reached, &mut rules);
             for site in &uses.sites {
-                let at = Cursor {
-                    value: uses.component,
-                    via: Some(site.reference),
-                };
+                let at = Cursor::through(site.reference, uses.component);
                 let versions = context.scope_at(&site.path).bits;
-                rules
-                    .iter()
-                    .for_each(|&rule| log.examine(Examined { rule, at, versions }));
+                (rules.iter()).for_each(|&rule| log.examine(rule, at, versions));
             }
         }
         Some(())
@@ -87,7 +74,7 @@ impl Structure {
 }
 
 fn add_rules(value: &Value, reached: &RulesByValue, rules: &mut BTreeSet<usize>) {
-    rules.extend(reached.at(value));
+    rules.extend(reached.get(&NodeId::of(value)).into_iter().flatten());
     value
         .children()
         .for_each(|child| add_rules(child, reached, rules));

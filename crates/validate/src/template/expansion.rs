@@ -72,8 +72,8 @@ struct Search<'a> {
     last_use: Vec<usize>,
     /// The uses so far of variables that come again: each with its last part and its text.
     bound: Vec<(Variable<'a>, usize, Option<&'a str>)>,
-    /// For each part, and whether its expression has started, the places from which nothing matches.
-    failed: Vec<[FxHashSet<usize>; 2]>,
+    /// For each part, the places from which nothing matches, with whether its expression had started.
+    failed: Vec<FxHashSet<(usize, bool)>>,
     steps: usize,
 }
 
@@ -96,12 +96,12 @@ impl<'a> Search<'a> {
         };
         let started = started && !variable.opens_expression;
         let is_free = self.bound.iter().all(|&(_, last, _)| last < part);
-        if is_free && self.failed[part][usize::from(started)].contains(&at) {
+        if is_free && self.failed[part].contains(&(at, started)) {
             return Some(false);
         }
         let found = self.variable(variable, part, at, started)?;
         if is_free && !found {
-            self.failed[part][usize::from(started)].insert(at);
+            self.failed[part].insert((at, started));
         }
         Some(found)
     }
@@ -154,14 +154,8 @@ impl<'a> Search<'a> {
             None => end == self.uri.len(),
         };
         let length = text.map_or(0, str::len);
-        self.spend(
-            1 + depth
-                + if follows {
-                    length / 8 + usize::from(is_repeated) * depth * length
-                } else {
-                    0
-                },
-        )?;
+        let tests = length / 8 + usize::from(is_repeated) * depth * length;
+        self.spend(1 + depth + if follows { tests } else { 0 })?;
         let mut earlier = self.bound[..depth]
             .iter()
             .filter(|&&(_, its, _)| its == last);

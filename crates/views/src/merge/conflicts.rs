@@ -9,15 +9,19 @@ use crate::Failure;
 use crate::compare::Comparison;
 use crate::components::Targets;
 use crate::difference::{Difference, Side};
-use crate::members::{is_declaration_list, is_extension, strings};
+use crate::members::{is_declaration_list, is_extension};
 
 const NOT_EQUIVALENT: &str = "req-merge-equivalence";
 
 /// Only a hint for editors, so an input may leave it out.
 const SCHEMA_HINT: &str = "$schema";
 
-/// The indexes of the inputs on the left and on the right of a difference.
-type Pair = (usize, usize);
+/// The indexes of the inputs on the two sides of a difference.
+#[derive(Clone, Copy)]
+struct Pair {
+    left: usize,
+    right: usize,
+}
 
 /// The valid inputs of a merge.
 pub(super) struct Inputs<'a> {
@@ -36,32 +40,25 @@ impl<'a> Inputs<'a> {
     }
 
     /// Whatever no protocol version scopes must be the same in all inputs.
-    pub(super) fn check_unscoped(&self) -> Result<(), Failure> {
-        let unscoped = |name: &str| {
-            !is_declaration_list(self.shape, name) && ![COMPONENTS, SCHEMA_HINT].contains(&name)
-        };
-        for (input, document) in self.documents.iter().enumerate().skip(1) {
-            let comparison = Comparison::unscoped(self.shape);
-            if let Some(difference) = comparison.members(
-                self.shape.document(),
-                &self.documents[0],
-                document,
-                unscoped,
-            ) {
-                let member = match difference.path().first() {
-                    Some(Step::Name(member)) => member.as_str(),
-                    _ => "",
+    pub(super) fn check_unscoped(&self, targets: &Targets) -> Result<(), Failure> {
+        let (root, left) = (self.shape.document(), 0);
+        let unscoped = |name: &str| !is_declaration_list(self.shape, name) && name != SCHEMA_HINT;
+        let comparison = Comparison::unscoped(self.shape).resolving(targets);
+        for (right, document) in self.documents.iter().enumerate().skip(1) {
+            if let Some(difference) =
+                comparison.members(root, &self.documents[left], document, unscoped)
+            {
+                let id = match difference.path().first().and_then(Step::name) {
+                    Some("tags") => "req-tags-merge",
+                    _ => NOT_EQUIVALENT,
                 };
-                let id = if member == "tags" {
-                    "req-tags-merge"
-                } else {
-                    NOT_EQUIVALENT
-                };
-                return Err(self.unscoped_conflict(id, (0, input), &difference));
+                return Err(self.unscoped_conflict(id, Pair { left, right }, &difference));
             }
         }
-        let is_hint = |name: &str| name == SCHEMA_HINT;
-        self.check_where_present(NOT_EQUIVALENT, &Path::default(), is_hint)?;
+        self.check_where_present(NOT_EQUIVALENT, &Path::default(), |name| name == SCHEMA_HINT)
+    }
+
+    pub(super) fn check_component_extensions(&self) -> Result<(), Failure> {
         let components = Path::from_iter([COMPONENTS]);
         self.check_where_present("req-component-merge-extensions", &components, is_extension)
     }
@@ -74,17 +71,17 @@ impl<'a> Inputs<'a> {
         wanted: impl Fn(&str) -> bool,
     ) -> Result<(), Failure> {
         let mut first = HashMap::new();
-        for (input, document) in self.documents.iter().enumerate() {
+        for (right, document) in self.documents.iter().enumerate() {
             let members = document.at(path).into_iter().flat_map(Value::members);
             for (name, value) in members.filter(|(name, _)| wanted(name)) {
-                let (earlier, expected) = *first.entry(name).or_insert((input, value));
+                let (left, expected) = *first.entry(name).or_insert((right, value));
                 if expected != value {
                     let difference = Difference {
                         left: path.join(name),
                         right: path.join(name),
                         only_in: None,
                     };
-                    return Err(self.unscoped_conflict(id, (earlier, input), &difference));
+                    return Err(self.unscoped_conflict(id, Pair { left, right }, &difference));
                 }
             }
         }
@@ -97,38 +94,36 @@ impl<'a> Inputs<'a> {
         describers: &Describers,
         targets: &Targets,
     ) -> Result<(), Failure> {
-        for (input, document) in self.documents.iter().enumerate() {
+        for (right, document) in self.documents.iter().enumerate() {
             let mut unequal_to = HashMap::new();
-            for version in strings(document, SCOPE) {
-                let Some(&describer) = describers
-                    .get(version)
-                    .filter(|describer| **describer != input)
-                else {
+            for version in document.strings_of(SCOPE) {
+                let Some(&left) = describers.get(version).filter(|first| **first != right) else {
                     continue;
                 };
-                let other = &self.documents[describer];
-                let unequal = unequal_to.entry(describer);
+                let (other, pair) = (&self.documents[left], Pair { left, right });
+                let unequal = unequal_to.entry(left);
                 let unequal = unequal.or_insert_with(|| unequal_lists(self.shape, other, document));
                 let find = |with_extensions| {
-                    let comparison = Comparison {
-                        targets: Some(targets),
-                        with_extensions,
-                        ..Comparison::new(self.shape, version, version)
-                    };
-                    comparison.members(self.shape.document(), other, document, |name| {
-                        unequal.contains(&name)
-                    })
+                    let mut comparison = Comparison::new(self.shape, version, version);
+                    comparison.with_extensions = with_extensions;
+                    let is_unequal = |name: &str| unequal.contains(&name);
+                    (comparison.resolving(targets)).members(
+                        self.shape.document(),
+                        other,
+                        document,
+                        is_unequal,
+                    )
                 };
                 let (id, difference) = match find(true).map(|any| (any, find(false))) {
                     None => continue,
                     Some((_, Some(in_core))) => (NOT_EQUIVALENT, in_core),
                     Some((in_extension, None)) => ("req-extension-merge", in_extension),
                 };
-                let what = self.subject((describer, input), &difference);
+                let what = self.declaration_or_path(pair, &difference);
                 let message = format!("two inputs describe MCP {version}, and disagree on {what}");
                 let help = "make the two agree, or describe this version in only one of them";
                 let failure = Failure::new(id, message).help(help);
-                return Err(self.show(failure, (describer, input), &difference));
+                return Err(self.show(failure, pair, &difference));
             }
         }
         Ok(())
@@ -141,17 +136,14 @@ impl<'a> Inputs<'a> {
             let has = |input: usize| self.documents[input].get(TRANSPORTS).is_some();
             describers.iter().find(|(_, input)| has(**input) == present)
         };
-        let (Some((_, with)), Some((version, without))) = (find(true), find(false)) else {
+        let (Some((_, &left)), Some((version, &right))) = (find(true), find(false)) else {
             return Ok(());
         };
         let message = format!("the result would have transports, but none for MCP {version}");
         let failure = Failure::new("req-merge-collections", message)
             .help("declare transports in every input, or in none");
-        Err(self.show(
-            failure,
-            (*with, *without),
-            &Difference::only_in(Side::Left, TRANSPORTS),
-        ))
+        let difference = Difference::only_in(Side::Left, TRANSPORTS);
+        Err(self.show(failure, Pair { left, right }, &difference))
     }
 
     fn unscoped_conflict(&self, id: &'static str, pair: Pair, difference: &Difference) -> Failure {
@@ -161,9 +153,9 @@ impl<'a> Inputs<'a> {
     }
 
     /// Names the declaration in which two inputs differ, since its index says little.
-    fn subject(&self, pair: Pair, difference: &Difference) -> String {
+    fn declaration_or_path(&self, pair: Pair, difference: &Difference) -> String {
         let path = difference.path();
-        let document = &self.documents[difference.side().pick(pair.0, pair.1)];
+        let document = &self.documents[difference.side().pick(pair.left, pair.right)];
         if let [Step::Name(collection), index, ..] = &path[..]
             && let Some((_, item)) = self
                 .shape
@@ -171,7 +163,7 @@ impl<'a> Inputs<'a> {
                 .find(|(list, _)| list == collection)
             && let Some(key) = &item.id
             && let Some(declaration) = document.get(collection).and_then(|all| all.child(index))
-            && let Some(name) = declaration.get(key).and_then(Value::as_str)
+            && let Some(name) = declaration.text(key)
         {
             return format!("`{name}` in `{collection}`");
         }
@@ -180,25 +172,21 @@ impl<'a> Inputs<'a> {
 
     /// Adds the two places of a difference to a failure.
     fn show(&self, failure: Failure, pair: Pair, difference: &Difference) -> Failure {
-        let what = match difference.path().name() {
-            Some(member) => format!("`{member}`"),
-            None => "that entry".into(),
+        let lacks = match difference.path().name() {
+            Some(member) => format!("lacks `{member}` here"),
+            None => "lacks that entry here".into(),
         };
-        let [left_label, right_label]: [String; 2] = match difference.only_in {
-            None => ["one input says this".into(), "the other says this".into()],
-            Some(Side::Right) => [
-                format!("one input lacks {what} here"),
-                "the other has it".into(),
-            ],
-            Some(Side::Left) => [
-                "one input has this".into(),
-                format!("the other lacks {what} here"),
-            ],
+        let (left_label, right_label) = match difference.only_in {
+            None => ("says this", "says this"),
+            Some(Side::Right) => (&*lacks, "has it"),
+            Some(Side::Left) => ("has this", &*lacks),
         };
-        let (left, right) = pair;
+
         failure
-            .at(self.sources[left].label_at(&difference.left, &left_label))
-            .at(self.sources[right].label_at(&difference.right, &right_label))
+            .at(self.sources[pair.left]
+                .label_at(&difference.left, &format!("one input {left_label}")))
+            .at(self.sources[pair.right]
+                .label_at(&difference.right, &format!("the other {right_label}")))
     }
 }
 

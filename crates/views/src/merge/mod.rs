@@ -10,7 +10,7 @@ use self::conflicts::Inputs;
 use self::variants::Describers;
 use crate::checked::{finish, read};
 use crate::components::{pool, targets};
-use crate::members::{collection, is_declaration_list, set, strings};
+use crate::members::{collection, is_declaration_list, set};
 use crate::view::scope;
 use crate::{Error, Output};
 
@@ -23,17 +23,21 @@ pub fn merge(validator: &Validator, sources: &[Source]) -> Result<Output, Error>
     let shape = validator.shape()?;
     let inputs = read(validator, sources, "req-merge-inputs")?;
     let (mut documents, warnings) = (inputs.result, inputs.warnings);
-    Inputs::new(shape, sources, &documents).check_unscoped()?;
+    // Pooling takes the components out, but a conflict among the root's own members is told first.
+    let extensions = Inputs::new(shape, sources, &documents).check_component_extensions();
     let components = pool(shape, &mut documents);
+    let targets = targets(components.as_ref());
 
     let mut describers = Describers::new();
     for (input, document) in documents.iter().enumerate() {
-        for version in strings(document, SCOPE) {
+        for version in document.strings_of(SCOPE) {
             describers.entry(version).or_insert(input);
         }
     }
     let inputs = Inputs::new(shape, sources, &documents);
-    inputs.check_shared_versions(&describers, &targets(components.as_ref()))?;
+    inputs.check_unscoped(&targets)?;
+    extensions?;
+    inputs.check_shared_versions(&describers, &targets)?;
     inputs.check_transports(&describers)?;
 
     let mut merged = unscoped(shape, &documents);

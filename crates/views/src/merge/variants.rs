@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use mcprules_model::{Child, NodeId, SCOPE, Shape, SubjectShape, Value};
 
 use crate::compare::Comparison;
-use crate::members::{applies, items, set};
+use crate::members::{applies, set};
 use crate::view::{narrow, scope};
 
 /// Each protocol version, oldest first, with the index of the first input that declares it.
@@ -66,7 +66,8 @@ pub(super) fn combine(
     let mut families = vec![Vec::<usize>::new(); count];
     for (&version, &describer) in describers {
         let (mut copies, mut previous) = (vec![0; count], None);
-        let declarations = items(&documents[describer], name)
+        let declarations = documents[describer]
+            .items_of(name)
             .iter()
             .zip(&family_of[describer]);
         for (declaration, &family) in declarations.filter(|(one, _)| applies(one, version)) {
@@ -115,7 +116,12 @@ fn number_identities(
         let next = numbers.len();
         *numbers.entry(identity).or_insert(next)
     };
-    let of_document = |document| items(document, name).iter().map(&mut number).collect();
+    let of_document = |document| {
+        Value::items_of(document, name)
+            .iter()
+            .map(&mut number)
+            .collect()
+    };
     (documents.iter().map(of_document).collect(), numbers.len())
 }
 

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::class::{Set, cases};
-use super::syntax::{Node, Pattern, Reference, Repeat, units};
+use super::syntax::{Lookaround, Node, Pattern, Reference, Repeat, units};
 use crate::embedded::steps::spend;
 
 /// The steps for starting on anything, for each state that is moved, and for each that is looked up.
@@ -33,6 +33,8 @@ struct Matcher<'p> {
     pattern: &'p Pattern,
     text: Vec<u32>,
     keeps_order: bool,
+    /// Whether the text is being read from right to left, as it is for a lookbehind.
+    backward: bool,
     /// Each distinct list of captures, and its index.
     captures: Vec<Vec<Capture>>,
     indexes: FxHashMap<Vec<Capture>, u32>,
@@ -45,13 +47,14 @@ pub(super) fn is_match(pattern: &Pattern, text: &str) -> Option<bool> {
         pattern,
         text: units(text, pattern.is_unicode),
         keeps_order: pattern.groups.iter().any(|group| group.is_read),
+        backward: false,
         captures: Vec::new(),
         indexes: FxHashMap::default(),
     };
     if matcher.keeps_order {
         matcher.index_of(Vec::new());
     }
-    let ends = matcher.advance(&pattern.root, matcher.everywhere(), false)?;
+    let ends = matcher.advance(&pattern.root, matcher.everywhere())?;
     Some(!ends.is_empty())
 }
 
@@ -68,22 +71,15 @@ impl Matcher<'_> {
     }
 
     /// The states in which a match of `node` can end, if it starts in one of `states`.
-    fn advance(
-        &mut self,
-        node: &Node,
-        mut states: Vec<State>,
-        backward: bool,
-    ) -> Option<Vec<State>> {
+    fn advance(&mut self, node: &Node, mut states: Vec<State>) -> Option<Vec<State>> {
         spend(MOVE * (1 + states.len()))?;
         let is_unicode = self.pattern.is_unicode;
         match node {
             _ if states.is_empty() => {}
-            Node::Unit(unit) => self.consume(&mut states, backward, |next| next == *unit),
+            Node::Unit(unit) => self.consume(&mut states, |next| next == *unit),
             Node::Class(class) => {
                 spend(class.steps().saturating_mul(states.len()))?;
-                self.consume(&mut states, backward, |next| {
-                    class.contains(next, is_unicode)
-                });
+                self.consume(&mut states, |next| class.contains(next, is_unicode));
             }
             Node::Start { multiline } | Node::End { multiline } => states.retain(|&state| {
                 let beyond = self.next(state, matches!(node, Node::Start { .. }));
@@ -97,44 +93,44 @@ impl Matcher<'_> {
                 (is_word(true) != is_word(false)) != *negated
             }),
             Node::Sequence(parts) => {
-                let mut advance = |states, part| self.advance(part, states, backward);
+                let backward = self.backward;
+                let mut advance = |states, part| self.advance(part, states);
                 return match backward {
                     false => parts.iter().try_fold(states, &mut advance),
                     true => parts.iter().try_rfold(states, &mut advance),
                 };
             }
-            Node::Alternatives(all) => return self.alternatives(all, &states, backward),
-            Node::Group(group, body) => return self.group(*group, body, states, backward),
-            Node::Look {
-                body,
-                behind,
-                negated,
-            } => return self.look(body, *behind, *negated, states),
-            Node::Repeat(repeat) => return self.repeat(repeat, states, backward),
+            Node::Alternatives(all) => return self.alternatives(all, &states),
+            Node::Group(group, body) => return self.group(*group, body, states),
+            Node::Lookaround(look) => return self.lookaround(look, states),
+            Node::Repeat(repeat) => return self.repeat(repeat, states),
             Node::BackReference { to, ignore_case } => {
-                return self.back_reference(to, *ignore_case, states, backward);
+                return self.back_reference(to, *ignore_case, states);
             }
         }
         Some(states)
     }
 
-    fn consume(&self, states: &mut Vec<State>, backward: bool, accepts: impl Fn(u32) -> bool) {
-        states.retain(|&state| self.next(state, backward).is_some_and(&accepts));
+    /// The same, in a direction of its own.
+    fn advance_in(&mut self, backward: bool, node: &Node, from: Vec<State>) -> Option<Vec<State>> {
+        let outer = std::mem::replace(&mut self.backward, backward);
+        let ends = self.advance(node, from);
+        self.backward = outer;
+        ends
+    }
+
+    fn consume(&self, states: &mut Vec<State>, accepts: impl Fn(u32) -> bool) {
+        states.retain(|&state| self.next(state, self.backward).is_some_and(&accepts));
         for state in states {
-            state.at = if backward { state.at - 1 } else { state.at + 1 };
+            state.at = (state.at).wrapping_add_signed(if self.backward { -1 } else { 1 });
         }
     }
 
-    fn alternatives(
-        &mut self,
-        all: &[Node],
-        states: &[State],
-        backward: bool,
-    ) -> Option<Vec<State>> {
+    fn alternatives(&mut self, all: &[Node], states: &[State]) -> Option<Vec<State>> {
         let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
         for starts in states.chunks(if self.keeps_order { 1 } else { states.len() }) {
             for alternative in all {
-                let found = self.advance(alternative, starts.to_vec(), backward)?;
+                let found = self.advance(alternative, starts.to_vec())?;
                 spend(START + LOOK_UP * found.len())?;
                 ends.extend(found.into_iter().filter(|&end| seen.insert(end)));
             }
@@ -142,16 +138,11 @@ impl Matcher<'_> {
         Some(ends)
     }
 
-    fn look(
-        &mut self,
-        body: &Node,
-        behind: bool,
-        negated: bool,
-        mut states: Vec<State>,
-    ) -> Option<Vec<State>> {
+    fn lookaround(&mut self, look: &Lookaround, mut states: Vec<State>) -> Option<Vec<State>> {
+        let (body, behind, negated) = (&look.body, look.behind, look.negated);
         // One pass in the other direction finds all the places at which the body matches.
         if !self.keeps_order && states.len() > self.text.len() / 4 {
-            let found = self.advance(body, self.everywhere(), !behind)?;
+            let found = self.advance_in(!behind, body, self.everywhere())?;
             spend(START + LOOK_UP * (found.len() + states.len()))?;
             let found: FxHashSet<_> = found.into_iter().collect();
             states.retain(|state| found.contains(state) != negated);
@@ -160,7 +151,7 @@ impl Matcher<'_> {
         let mut kept = Vec::new();
         for state in states {
             spend(START)?;
-            match (self.advance(body, vec![state], behind)?.first(), negated) {
+            match (self.advance_in(behind, body, vec![state])?.first(), negated) {
                 (Some(&first), false) => kept.push(State {
                     at: state.at,
                     ..first
@@ -172,29 +163,19 @@ impl Matcher<'_> {
         Some(kept)
     }
 
-    fn round(
-        &mut self,
-        repeat: &Repeat,
-        mut states: Vec<State>,
-        backward: bool,
-    ) -> Option<Vec<State>> {
+    fn round(&mut self, repeat: &Repeat, mut states: Vec<State>) -> Option<Vec<State>> {
         spend(START)?;
         if self.keeps_order && !repeat.groups.is_empty() {
             self.edit_captures(&mut states, |captures, _| {
                 captures.retain(|capture| !repeat.groups.contains(&capture.group));
             })?;
         }
-        self.advance(&repeat.body, states, backward)
+        self.advance(&repeat.body, states)
     }
 
-    fn repeat(
-        &mut self,
-        repeat: &Repeat,
-        mut states: Vec<State>,
-        backward: bool,
-    ) -> Option<Vec<State>> {
+    fn repeat(&mut self, repeat: &Repeat, mut states: Vec<State>) -> Option<Vec<State>> {
         for _ in 0..repeat.min {
-            let next = self.round(repeat, states.clone(), backward)?;
+            let next = self.round(repeat, states.clone())?;
             if next == states {
                 break;
             }
@@ -202,7 +183,7 @@ impl Matcher<'_> {
         }
         let rounds = repeat.max - repeat.min;
         if self.keeps_order {
-            return self.repeat_in_order(repeat, rounds, states, backward);
+            return self.repeat_in_order(repeat, rounds, states);
         }
         let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
         for round in 0..=rounds {
@@ -212,7 +193,7 @@ impl Matcher<'_> {
             if states.is_empty() || round == rounds {
                 break;
             }
-            states = self.round(repeat, states, backward)?;
+            states = self.round(repeat, states)?;
         }
         Some(ends)
     }
@@ -223,7 +204,6 @@ impl Matcher<'_> {
         repeat: &Repeat,
         rounds: usize,
         states: Vec<State>,
-        backward: bool,
     ) -> Option<Vec<State>> {
         // A state with no rounds left is an end. More rounds than characters never run out.
         let used = usize::from(rounds <= self.text.len());
@@ -241,7 +221,7 @@ impl Matcher<'_> {
                 ends.push(state);
                 continue;
             }
-            let further = self.round(repeat, vec![state], backward)?.into_iter().rev();
+            let further = self.round(repeat, vec![state])?.into_iter().rev();
             pending.extend(repeat.greedy.then_some((state, 0)));
             pending.extend(
                 further
@@ -274,15 +254,9 @@ impl Matcher<'_> {
         Some(())
     }
 
-    fn group(
-        &mut self,
-        group: usize,
-        body: &Node,
-        mut states: Vec<State>,
-        backward: bool,
-    ) -> Option<Vec<State>> {
+    fn group(&mut self, group: usize, body: &Node, mut states: Vec<State>) -> Option<Vec<State>> {
         if !self.pattern.groups[group].is_read {
-            return self.advance(body, states, backward);
+            return self.advance(body, states);
         }
         self.edit_captures(&mut states, |captures, from| {
             captures.push(Capture {
@@ -291,7 +265,7 @@ impl Matcher<'_> {
                 to: None,
             })
         })?;
-        let mut ends = self.advance(body, states, backward)?;
+        let mut ends = self.advance(body, states)?;
         self.edit_captures(&mut ends, |captures, at| {
             let own = captures.iter_mut().filter(|capture| capture.group == group);
             own.for_each(|capture| capture.to = Some(at));
@@ -304,7 +278,6 @@ impl Matcher<'_> {
         to: &Reference,
         ignore_case: bool,
         states: Vec<State>,
-        backward: bool,
     ) -> Option<Vec<State>> {
         let is_meant = |capture: &&Capture| match to {
             Reference::Index(group) => capture.group == *group,
@@ -325,7 +298,7 @@ impl Matcher<'_> {
             let wanted = &self.text[a.min(b) as usize..a.max(b) as usize];
             spend(MOVE * captures.len() + wanted.len() * if ignore_case { 60 } else { 1 })?;
             let (before, after) = self.text.split_at(state.at as usize);
-            let (found, at) = match backward {
+            let (found, at) = match self.backward {
                 false => (after.get(..wanted.len()), state.at + a.abs_diff(b)),
                 true => (
                     before.get(before.len().wrapping_sub(wanted.len())..),

@@ -8,7 +8,7 @@ use icu_properties::props::{IdContinue, IdStart};
 
 use super::Unreadable::{self, Syntax, TooDeep};
 use super::class::{Class, Set};
-use super::syntax::{Group, Node, Pattern, Reference, Repeat, units};
+use super::syntax::{Group, Lookaround, Node, Pattern, Reference, Repeat, units};
 
 /// How deeply groups may nest, so that reading and matching them fits the stack.
 const DEEPEST_GROUP: usize = 100;
@@ -194,12 +194,12 @@ impl Parser {
         let behind = self.eat("(?<=") || self.eat("(?<!");
         let body = if behind || self.eat("(?=") || self.eat("(?!") {
             let negated = self.units[self.at - 1] == u32::from('!');
-            let body = Box::new(self.group_body()?);
-            let look = Node::Look {
+            let body = self.group_body()?;
+            let look = Node::Lookaround(Box::new(Lookaround {
                 body,
                 behind,
                 negated,
-            };
+            }));
             if behind || self.is_unicode {
                 return Ok(look);
             }

@@ -43,16 +43,18 @@ pub(super) enum Node {
     Sequence(Vec<Node>),
     Alternatives(Vec<Node>),
     Group(usize, Box<Node>),
-    Look {
-        body: Box<Node>,
-        behind: bool,
-        negated: bool,
-    },
+    Lookaround(Box<Lookaround>),
     Repeat(Box<Repeat>),
     BackReference {
         to: Reference,
         ignore_case: bool,
     },
+}
+
+pub(super) struct Lookaround {
+    pub(super) body: Node,
+    pub(super) behind: bool,
+    pub(super) negated: bool,
 }
 
 pub(super) struct Repeat {
