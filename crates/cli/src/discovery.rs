@@ -18,10 +18,8 @@ pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
 
 /// Whether a file in a folder is taken for a description.
 pub(crate) fn is_description(name: &str) -> bool {
-    let stem = Path::new(name)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let stem = Path::new(name).file_stem().unwrap_or_default();
+    let stem = stem.to_string_lossy();
     let last_word = stem.rsplit('.').next().unwrap_or_default();
     Syntax::of(name).is_some() && last_word.eq_ignore_ascii_case("mcpdesc")
 }
@@ -46,11 +44,7 @@ pub(crate) fn expand(paths: &[PathBuf], wanted: fn(&str) -> bool) -> Vec<Result<
         }
     }
     let mut seen = HashSet::new();
-    found.retain(|path| {
-        path.as_ref()
-            .ok()
-            .is_none_or(|path| seen.insert(path.clone()))
-    });
+    found.retain(|path| path.iter().all(|path| seen.insert(path.clone())));
     found
 }
 

@@ -1,5 +1,6 @@
 //! Lets a report be written once, for a terminal and as Markdown.
 
+use anstream::adapter::strip_str;
 use anstyle::Style;
 use anyhow::Result;
 use mcprules_conformance::markdown;
@@ -86,12 +87,7 @@ impl Markup {
 
     /// A table whose first row has the heads. All columns but the first are aligned to the right.
     pub fn table(self, rows: &[Vec<String>]) -> String {
-        let width = |cell: &String| {
-            anstream::adapter::strip_str(cell)
-                .to_string()
-                .chars()
-                .count()
-        };
+        let width = |cell: &String| strip_str(cell).flat_map(str::chars).count();
         let columns = rows.first().map_or(0, Vec::len);
         let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max();
         let widths: Vec<usize> = (0..columns).filter_map(widest).collect();

@@ -101,10 +101,9 @@ fn escape_controls(json: String) -> String {
     }
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
-        if is_raw(character) {
-            escaped += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            escaped.push(character);
+        match is_raw(character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
         }
     }
     escaped

@@ -57,20 +57,15 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
     let rendered = renderer.term_width(u16::MAX.into()).render(&[group]) + "\n\n";
     // The position is given apart from the excerpts, since a cut line would shift its column.
     // The renderer then heads each excerpt with an empty file name.
-    let is_empty_heading =
-        |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
+    let is_only =
+        |line: &str, mark| line.contains(mark) && strip_str(line).to_string().trim() == mark;
     let lines = rendered.split_inclusive('\n');
-    let lines = Vec::from_iter(lines.filter(|line| !is_empty_heading(line)));
+    let lines = Vec::from_iter(lines.filter(|line| !is_only(line, ":::")));
     match &lines[..] {
         // Without an excerpt, the renderer leaves no margin, and a bar that belongs to nothing.
         [title, rest @ .., _] if diagnostic.labels.is_empty() => {
-            let rest = rest
-                .iter()
-                .filter(|line| strip_str(line).to_string().trim() != "|");
-            format!(
-                "{title}{}\n",
-                String::from_iter(rest.map(|line| format!(" {line}")))
-            )
+            let rest = rest.iter().filter(|line| !is_only(line, "|"));
+            rest.fold(title.to_string(), |text, line| text + " " + line) + "\n"
         }
         _ => lines.concat(),
     }

@@ -101,7 +101,11 @@ pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
     let mut results = report.results.iter().filter(|it| it.rule == rule.id);
     let is_partial = results.any(|it| it.reason == Some(SkipReason::NotImplemented));
     let is_reported = matches!(citation.outcome, Outcome::Error | Outcome::Warning);
-    !run.checks(rule) || (is_partial && !(is_reported && judge(run, rule, citation).is_ok()))
+    let has_check = match run.engine.is_external() {
+        true => rule.is_active() && run.checked.contains(&rule.id),
+        false => implements(rule),
+    };
+    !has_check || (is_partial && !(is_reported && judge(run, rule, citation).is_ok()))
 }
 
 /// The error of a document that the validator couldn't decode.

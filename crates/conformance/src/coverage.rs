@@ -54,8 +54,10 @@ pub fn run(spec: &Spec) -> Result<Run<'_>, Diagnostic> {
     let engine = Engine::new(spec, None)?;
     let run = Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
     run.require_fixtures()?;
-    run.require_results()?;
-    Ok(run)
+    let documents = (run.documents.iter()).filter_map(|it| Some(&*it.answer.as_ref().err()?.error));
+    let cases = (run.operations.iter()).filter(|it| it.case.is_none() || !it.status.is_judged());
+    let error = documents.chain(cases.flat_map(|it| &it.fault)).next();
+    error.cloned().map_or(Ok(run), Err)
 }
 
 /// The coverage of each active rule, in the order of their IDs.

@@ -50,14 +50,14 @@ impl Expectations {
 #[serde(default, deny_unknown_fields)]
 pub struct Expectation {
     /// The rules that report errors.
-    pub errors: Expected,
+    pub errors: ExpectedRules,
     /// The rules that report warnings.
-    pub warnings: Expected,
+    pub warnings: ExpectedRules,
 }
 
 /// Rule IDs, each with the JSON Pointers of its findings where those are pinned.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Expected(pub BTreeMap<String, Option<BTreeSet<String>>>);
+pub struct ExpectedRules(pub BTreeMap<String, Option<BTreeSet<String>>>);
 
 /// One way in which findings differ from their expectation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -87,12 +87,12 @@ impl Expectation {
     }
 
     /// The errors, then the warnings.
-    pub fn by_severity(&self) -> [(Severity, &Expected); 2] {
+    pub fn by_severity(&self) -> [(Severity, &ExpectedRules); 2] {
         [Severity::Error, Severity::Warning].map(|it| (it, self.rules(it)))
     }
 
     /// The rules that report one severity.
-    pub fn rules(&self, severity: Severity) -> &Expected {
+    pub fn rules(&self, severity: Severity) -> &ExpectedRules {
         match severity {
             Severity::Error => &self.errors,
             Severity::Warning => &self.warnings,
@@ -168,29 +168,31 @@ fn scalar(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
-impl<'de> Deserialize<'de> for Expected {
+impl<'de> Deserialize<'de> for ExpectedRules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct ListOrMap;
         impl<'de> Visitor<'de> for ListOrMap {
-            type Value = Expected;
+            type Value = ExpectedRules;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
                 f.write_str("a list of rule IDs, or a map from rule IDs to lists of locations")
             }
 
-            fn visit_unit<E: Error>(self) -> Result<Expected, E> {
-                Ok(Expected::default())
+            fn visit_unit<E: Error>(self) -> Result<ExpectedRules, E> {
+                Ok(ExpectedRules::default())
             }
 
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Expected, A::Error> {
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<ExpectedRules, A::Error> {
                 let ids = Vec::<String>::deserialize(SeqAccessDeserializer::new(list))?;
-                Ok(Expected(ids.into_iter().map(|id| (id, None)).collect()))
+                Ok(ExpectedRules(
+                    ids.into_iter().map(|id| (id, None)).collect(),
+                ))
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Expected, A::Error> {
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<ExpectedRules, A::Error> {
                 let rules = BTreeMap::<String, _>::deserialize(MapAccessDeserializer::new(map))?;
                 let pinned = rules.into_iter().map(|(id, places)| (id, Some(places)));
-                Ok(Expected(pinned.collect()))
+                Ok(ExpectedRules(pinned.collect()))
             }
         }
         deserializer.deserialize_any(ListOrMap)

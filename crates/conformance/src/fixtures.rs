@@ -12,10 +12,10 @@ use serde::Serialize;
 use crate::cases::{PROJECTION_CASES, VIEW_CASES};
 
 /// The folder of decoding cases.
-pub const SERIALIZATION: &str = "serialization-fixtures";
+pub const DECODING_CASES: &str = "serialization-fixtures";
 /// The folders of view, merge and projection cases. Their subfolders hold the cases' inputs.
 const OPERATIONS: [&str; 2] = [PROJECTION_CASES, VIEW_CASES];
-/// The folders in [`SERIALIZATION`].
+/// The folders in [`DECODING_CASES`].
 const DECODINGS: [&str; 3] = ["equivalent", "expected-invalid", "expected-valid"];
 
 /// The sorts of things that are run.
@@ -116,7 +116,7 @@ pub struct Inventory {
 /// The folders of fixtures and cases that are run, as paths from the spec folder.
 pub fn folders(spec: &Spec) -> impl Iterator<Item = String> {
     let names = Folder::ALL.map(Folder::name).into_iter().chain(OPERATIONS);
-    (names.chain([SERIALIZATION])).map(|name| spec.fixture_path(&format!("{name}/")))
+    (names.chain([DECODING_CASES])).map(|name| spec.fixture_path(&format!("{name}/")))
 }
 
 /// Lists a spec's fixtures and cases.
@@ -128,11 +128,11 @@ pub fn list(spec: &Spec) -> Result<Inventory, Diagnostic> {
     }
     for folder in DECODINGS {
         let documents =
-            inventory.documents(spec, &format!("{SERIALIZATION}/{folder}"), |_| false)?;
+            inventory.documents(spec, &format!("{DECODING_CASES}/{folder}"), |_| false)?;
         inventory.serialization.extend(documents);
     }
     let belongs = |name: &str| is_readme(name) || DECODINGS.contains(&name.trim_end_matches('/'));
-    let loose = inventory.documents(spec, SERIALIZATION, belongs)?;
+    let loose = inventory.documents(spec, DECODING_CASES, belongs)?;
     (inventory.strays).extend(loose.iter().map(|name| spec.fixture_path(name)));
     for folder in OPERATIONS {
         let belongs = |name: &str| is_readme(name) || name.ends_with('/');
@@ -166,7 +166,7 @@ impl Inventory {
     /// Sorts out what lies beside the folders that are run.
     fn look_around(&mut self, spec: &Spec) -> Result<(), Diagnostic> {
         let layout = &spec.layout;
-        let is_run = |folder: &str| folder == SERIALIZATION || OPERATIONS.contains(&folder);
+        let is_run = |folder: &str| folder == DECODING_CASES || OPERATIONS.contains(&folder);
         // Fixtures kept at the spec's root share it with everything else.
         if layout.fixtures != "." {
             for name in spec.files.list(&layout.fixtures)? {

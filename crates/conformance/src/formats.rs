@@ -53,12 +53,11 @@ pub(crate) fn violation(format: &Format, result: &serde_json::Value) -> Option<S
     // It belongs to our way of calling a validator, and not to the format.
     result.as_object_mut()?.remove("file");
     let fault = format.check(&result).into_iter().next()?;
-    Some(
-        match fault.path.unwrap_or_default().to_string().strip_prefix('/') {
-            Some(field) => format!("`{field}` {}", fault.message),
-            None => format!("the result {}", fault.message),
-        },
-    )
+    let pointer = fault.path.unwrap_or_default().to_string();
+    Some(match pointer.strip_prefix('/') {
+        Some(field) => format!("`{field}` {}", fault.message),
+        None => format!("the result {}", fault.message),
+    })
 }
 
 /// Reads an external validator's result.

@@ -37,10 +37,8 @@ impl Manifest {
     /// The permalink to a copy's original.
     pub fn url(&self, pin: &Pin) -> Option<String> {
         let (repository, commit) = self.repository.as_ref().zip(self.commit.as_ref())?;
-        Some(format!(
-            "{repository}/blob/{commit}/{}",
-            pin.source.as_ref()?
-        ))
+        let source = pin.source.as_ref()?;
+        Some(format!("{repository}/blob/{commit}/{source}"))
     }
 }
 

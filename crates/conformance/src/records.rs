@@ -22,12 +22,6 @@ impl<'a> Record<'a> {
         spec.rules.iter().zip(places).map(record).collect()
     }
 
-    /// The record with an ID, among all of a spec's.
-    pub fn find(records: &[Self], id: &str) -> Option<Self> {
-        let at = records.partition_point(|record| *record.rule.id < *id);
-        records.get(at).copied().filter(|it| it.rule.id == id)
-    }
-
     /// The path in the file of a field such as `sources/0/tier`.
     pub fn path(&self, field: &str) -> Path {
         let step = |name: &str| name.parse().map_or_else(|_| name.into(), Step::Index);

@@ -66,7 +66,8 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     let mut schema = SchemaDiff::new(&schemas, owners(&pairs));
     comparison.schema_rearranged = schema.edits.is_empty() && schemas.old != schemas.new;
 
-    let mut missing = MissingChecks::new(&supported.old & &supported.new);
+    let mut missing = MissingChecks::default();
+    missing.shared_versions = &supported.old & &supported.new;
     for side in Side::BOTH {
         if options.validators[side].is_none() {
             missing.add_rules(side, specs[side], &pairs);

@@ -61,10 +61,8 @@ pub(crate) fn compare_texts(
     };
     let mut changes = compare(texts, features, |old, new| !bump.same_text(old, new));
     for it in changes.iter_mut().filter(|it| it.change == Change::Edited) {
-        it.words = Some(word_diff(
-            &texts.old[it.former_name()],
-            &texts.new[&it.name],
-        ));
+        let (old, new) = (&texts.old[it.former_name()], &texts.new[&it.name]);
+        it.words = Some(word_diff(old, new));
     }
     changes
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mcprules_conformance::expectations::{Expectation, Expectations, Expected};
-use mcprules_conformance::fixtures::{self, Folder, SERIALIZATION};
+use mcprules_conformance::expectations::{Expectation, Expectations, ExpectedRules};
+use mcprules_conformance::fixtures::{self, DECODING_CASES, Folder};
 use mcprules_conformance::run::Document;
 use mcprules_model::{Diagnostic, Spec, Syntax, Value};
 
@@ -80,7 +80,7 @@ fn content(fixture: &Document, bump: &VersionBump) -> Value {
     let source = &fixture.source;
     match &fixture.decoded {
         // A decoding case is about how it is written.
-        Ok(document) if !source.name.starts_with(SERIALIZATION) => unversioned(&document.value),
+        Ok(document) if !source.name.starts_with(DECODING_CASES) => unversioned(&document.value),
         _ => (bump.apply(&source.text).lines().map(Value::from)).collect(),
     }
 }
@@ -101,7 +101,7 @@ pub(crate) fn to_run(
     changes: &[EntryChange],
 ) -> Vec<Document> {
     let is_document = |Document { source, .. }: &Document| {
-        Folder::of(&source.name).is_some() || source.name.starts_with(SERIALIZATION)
+        Folder::of(&source.name).is_some() || source.name.starts_with(DECODING_CASES)
     };
     let gone = (changes.iter()).filter(|it| matches!(it.change, Change::Removed | Change::Edited));
     let gone = gone.filter_map(|it| old.remove(it.former_name()));
@@ -121,9 +121,9 @@ pub(crate) fn expectations(
     let renames = entries::renames(changes);
     let changed = changes.iter().filter(|it| it.change != Change::Renamed);
     let changed: BTreeSet<&String> = changed.map(|it| &it.name).collect();
-    let with_latest_ids = |Expected(rules): &Expected| {
+    let with_latest_ids = |ExpectedRules(rules): &ExpectedRules| {
         let rename = |(id, at): (&String, _)| (renamed(id, rule_renames), Clone::clone(at));
-        Expected(rules.iter().map(rename).collect())
+        ExpectedRules(rules.iter().map(rename).collect())
     };
     let compare = |(name, old): (&String, &Expectation)| {
         let fixture = renamed(name, &renames);

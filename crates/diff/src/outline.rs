@@ -1,6 +1,7 @@
 //! Puts the details of a comparison into words, once for every format.
 
 use mcprules_conformance::expectations::Mismatch;
+use mcprules_conformance::text::code_spans;
 use mcprules_model::Citation;
 use mcprules_model::text::{counted, listed};
 
@@ -193,12 +194,10 @@ impl Witness {
             line = line.text(", MCP ").text(listed(versions, "and"));
         }
         line = line.text(", ").text(finding.severity);
-        if finding.message.is_empty() {
-            return line;
-        }
-        // Our messages mark code with backticks.
-        let parts = (finding.message.split('`')).zip([Mark::Plain, Mark::Code].iter().cycle());
-        parts.fold(line.text(": "), |line, (it, &mark)| line.marked(mark, it))
+        let mark = |is_code| if is_code { Mark::Code } else { Mark::Plain };
+        line = line.text(if finding.message.is_empty() { "" } else { ": " });
+        code_spans(&finding.message)
+            .fold(line, |line, (it, is_code)| line.marked(mark(is_code), it))
     }
 }
 

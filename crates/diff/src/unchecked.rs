@@ -17,17 +17,10 @@ pub(crate) struct MissingChecks {
     /// The rules that a side has no check for at all.
     wholly: Sides<BTreeSet<String>>,
     /// The protocol versions that both sides have. Only in those can a rule change.
-    shared_versions: BTreeSet<String>,
+    pub shared_versions: BTreeSet<String>,
 }
 
 impl MissingChecks {
-    pub fn new(shared_versions: BTreeSet<String>) -> Self {
-        Self {
-            shared_versions,
-            ..Self::default()
-        }
-    }
-
     /// Adds what is known before any document is run, of a side that mcprules itself runs.
     pub fn add_rules(&mut self, side: Side, spec: &Spec, pairs: &[RulePair]) {
         let lacks_version = |rule: &Rule, version: &String| {

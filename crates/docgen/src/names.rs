@@ -19,17 +19,6 @@ pub fn owner_name(owner: &Owner) -> &'static str {
     }
 }
 
-/// The place of a fixture, from the version's root.
-pub fn fixture_href(cited: &str) -> String {
-    let (folder, name) = folder_and_name(cited);
-    format!("{}#{}", source_page(folder), file_name(name))
-}
-
-/// The place of a rule's record, from the version's root.
-pub fn record_href(rule: &Rule) -> String {
-    format!("{}#{}", source_page(RULES), rule.id)
-}
-
 pub fn folder_and_name(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }

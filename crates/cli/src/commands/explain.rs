@@ -73,10 +73,8 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
     if !rule.is_active() {
         text += "This rule is retired, and no longer checked.\n\n";
     }
-    for prose in [&rule.summary, &rule.description]
-        .into_iter()
-        .chain(&rule.notes)
-    {
+    let paragraphs = [&rule.summary, &rule.description].into_iter();
+    for prose in paragraphs.chain(&rule.notes) {
         let lines: Vec<_> = prose.trim().lines().map(printable).collect();
         let options = textwrap::Options::new(100).break_words(false);
         writeln!(text, "{}\n", textwrap::fill(&lines.join("\n"), options))?;
@@ -99,7 +97,7 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
             Outcome::Warning => "Warns",
             Outcome::NotApplicable | Outcome::Other(_) => "Not checked",
         };
-        let path = printable(&citation.path);
+        let (path, outcome) = (printable(&citation.path), citation.outcome);
         let judgment = match citations::lacks_check(&run, rule, citation) {
             true => Err("it was not run, as mcprules has no check for this rule".into()),
             false => citations::judge(&run, rule, citation),
@@ -107,10 +105,7 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
         match judgment {
             Ok(()) => writeln!(text, "\n{BOLD}{heading}{BOLD:#}: {path}\n")?,
             Err(cause) => {
-                let cause = format!(
-                    "The record cites it as `{}`, but {cause}.",
-                    citation.outcome
-                );
+                let cause = format!("The record cites it as `{outcome}`, but {cause}.");
                 writeln!(text, "\n{BOLD}Unconfirmed{BOLD:#}: {path}")?;
                 writeln!(text, "{}\n", printable(&cause))?;
             }

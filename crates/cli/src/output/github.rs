@@ -1,5 +1,7 @@
 //! Annotations of GitHub Actions.
 
+use std::collections::BTreeMap;
+
 use mcprules_model::text::{counted, listed, printable};
 use mcprules_model::{Diagnostic, Severity};
 
@@ -16,10 +18,7 @@ pub(crate) fn with_help(message: &str, help: &Option<String>) -> String {
 
 /// The annotations of one step.
 #[derive(Default)]
-pub(crate) struct Annotations {
-    errors: Kept,
-    warnings: Kept,
-}
+pub(crate) struct Annotations(BTreeMap<Severity, Kept>);
 
 #[derive(Default)]
 struct Kept {
@@ -31,10 +30,7 @@ impl Annotations {
     /// Keeps an annotation for [`Self::finish`]. Without room for it, gives a line for the log.
     /// Its file is named from the repository's root, and its code is its title.
     pub fn add(&mut self, annotation: &Diagnostic) -> Option<String> {
-        let kept = match annotation.severity {
-            Severity::Error => &mut self.errors,
-            Severity::Warning => &mut self.warnings,
-        };
+        let kept = self.0.entry(annotation.severity).or_default();
         if kept.commands.len() < MOST {
             kept.commands.push(command(annotation));
             return None;
@@ -45,10 +41,10 @@ impl Annotations {
 
     /// The errors, the warnings, and a notice of what had no room.
     pub fn finish(self) -> String {
-        let mut text = self.errors.commands.concat() + &self.warnings.commands.concat();
-        let left_out = [(self.errors, "more error"), (self.warnings, "more warning")];
-        let left_out = left_out.iter().filter(|(kept, _)| kept.left_out > 0);
-        let left_out = listed(left_out.map(|(it, noun)| counted(it.left_out, noun)), "and");
+        let mut text = String::from_iter(self.0.values().map(|kept| kept.commands.concat()));
+        let full = self.0.iter().filter(|(_, kept)| kept.left_out > 0);
+        let left_out = full.map(|(severity, it)| counted(it.left_out, &format!("more {severity}")));
+        let left_out = listed(left_out, "and");
         if !left_out.is_empty() {
             text += &format!(
                 "::notice title=mcprules::GitHub shows {MOST} annotations of each severity. \

@@ -18,15 +18,9 @@ impl ProcessGroup {
         use std::io::Write;
         use std::os::unix::process::CommandExt;
 
-        let mut guard = Command::new("/bin/sh");
-        guard.args([
-            "-c",
-            r#"read group || exit; read _; kill -s KILL -- "-$group""#,
-        ]);
-        guard
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
+        let script = r#"read group || exit; read _; kill -s KILL -- "-$group""#;
+        let mut guard = quiet("/bin/sh");
+        guard.args(["-c", script]).stdin(Stdio::piped());
         // A container may have no shell.
         let Ok(mut guard) = guard.process_group(0).spawn() else {
             return command.spawn().map(|child| Self { child, guard: None });
@@ -57,10 +51,9 @@ impl ProcessGroup {
 
     fn end_descendants(&mut self) {
         if let Ok(None) = self.child.try_wait() {
-            let mut kill = Command::new("taskkill");
-            kill.args(["/F", "/T", "/PID", &self.child.id().to_string()]);
-            kill.stdout(Stdio::null())
-                .stderr(Stdio::null())
+            let id = self.child.id().to_string();
+            quiet("taskkill")
+                .args(["/F", "/T", "/PID", &id])
                 .status()
                 .ok();
         }
@@ -72,4 +65,10 @@ impl Drop for ProcessGroup {
         self.end_descendants();
         self.child.kill().and_then(|()| self.child.wait()).ok();
     }
+}
+
+fn quiet(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
 }

@@ -66,10 +66,7 @@ impl External {
             _ => timeouts.store(0, Ordering::Relaxed),
         }
         let Some(failure) = output.failure else {
-            let cause = format!("it printed no result{}", output.stderr);
-            let silent = || Err(failure(Status::Silent, &cause));
-            let answers = output.answers.into_iter();
-            return Ok(answers.map(|it| it.unwrap_or_else(silent)).collect());
+            return Ok(output.answers.into_iter().flatten().collect());
         };
         let first_left = output.answers.iter().position(Option::is_none);
         let Some(first_left) = first_left.filter(|_| paths.len() > 1) else {

@@ -24,12 +24,10 @@ const QUOTED: usize = 300;
 const GRACE: Duration = Duration::from_millis(500);
 
 pub(super) struct Output {
-    /// The result for each path, where one was printed.
+    /// The answer for each path. Only a run that went wrong leaves some out.
     pub answers: Vec<Option<Answer>>,
     /// What went wrong with the run as a whole.
     pub failure: Option<NoReport>,
-    /// A clause that quotes standard error; empty if nothing was written there.
-    pub stderr: String,
 }
 
 /// Why there is no report. The caller knows for which file.
@@ -115,11 +113,13 @@ pub(super) fn run(validator: &External, format: &Format, paths: &[PathBuf]) -> i
         Some(status) if status.code().is_some_and(is_normal) => stray.map(wrong),
         Some(status) => Some(failure(Status::Crashed, format!("{status}{stderr}"))),
     };
-    Ok(Output {
-        answers,
-        failure,
-        stderr,
-    })
+    if failure.is_none() {
+        let silent = self::failure(Status::Silent, format!("it printed no result{stderr}"));
+        for answer in &mut answers {
+            answer.get_or_insert_with(|| Err(silent.clone()));
+        }
+    }
+    Ok(Output { answers, failure })
 }
 
 fn lines_of(stdout: ChildStdout) -> Receiver<String> {
@@ -158,6 +158,7 @@ fn wait(child: &mut Child, has_time: impl Fn() -> bool) -> io::Result<Option<Exi
     }
 }
 
+/// A clause that quotes standard error; empty if nothing was written there.
 fn clause(stderr: &Receiver<u8>) -> String {
     let deadline = Instant::now() + GRACE;
     let next = || stderr.recv_timeout(deadline.saturating_duration_since(Instant::now()));

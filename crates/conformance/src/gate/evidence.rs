@@ -53,7 +53,7 @@ pub(super) fn severities(run: &Run, records: &[Record]) -> Vec<Diagnostic> {
     }
     let (mut faults, mut undeclared) = (Vec::new(), HashSet::new());
     for ((id, severity), (fixture, finding)) in firsts {
-        let record = Record::find(records, id);
+        let record = records.iter().copied().find(|it| it.rule.id == id);
         let Some(record) = record.filter(|record| record.rule.is_active()) else {
             let state = record.map_or("has no record", |_| "is retired");
             let message = format!("the validator reports `{id}`, which {state}");

@@ -19,29 +19,29 @@ pub(super) fn check<'a>(
     faults: &mut Vec<Diagnostic>,
 ) -> HashSet<&'a str> {
     let (spec, is_external) = (run.spec, run.engine.is_external());
-    // For each rule with a result, the versions in which it is `not-implemented`, if it is anywhere.
-    let mut admitted: HashMap<&str, Option<BTreeSet<&str>>> = HashMap::new();
-    let mut versions_seen = HashSet::new();
+    // The versions, if any, for which each rule's result is `not-implemented`.
+    let mut admitted: HashMap<&str, BTreeSet<&String>> = HashMap::new();
+    let (mut rules_seen, mut versions_seen) = (HashSet::new(), HashSet::new());
     let reports = (run.documents.iter().filter(|_| is_external)).flat_map(|it| &it.answer);
     for result in reports.flat_map(|report| &report.results) {
-        let versions = admitted.entry(&result.rule).or_default();
-        let version = &result.protocol_version;
         if result.reason == Some(SkipReason::NotImplemented) {
-            versions.get_or_insert_default().extend(version.as_deref());
+            (admitted.entry(&result.rule).or_default()).extend(&result.protocol_version);
         }
-        versions_seen.extend(version);
+        rules_seen.insert(&result.rule);
+        versions_seen.extend(&result.protocol_version);
     }
     let mut lacking = HashSet::new();
     for &record in records.iter().filter(|record| record.rule.is_active()) {
         let rule = record.rule;
+        // Without any results, each document already has its fault.
+        let is_absent = !rules_seen.is_empty() && !rules_seen.contains(&rule.id);
         let message = match admitted.get(&*rule.id) {
             _ if !is_external && !implements(rule) => {
                 format!("mcprules doesn't implement this rule; {ADVICE}")
             }
-            // Without any results, each document already has its fault.
-            entry @ (None | Some(Some(_))) if !admitted.is_empty() => {
+            versions if versions.is_some() || is_absent => {
                 lacking.insert(&*rule.id);
-                let versions = listed(entry.into_iter().flatten().flatten(), "and");
+                let versions = listed(versions.into_iter().flatten(), "and");
                 let gap = if versions.is_empty() { "" } else { " for " };
                 format!("the `--validator` doesn't implement this rule{gap}{versions}")
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use mcprules_model::text::counted;
-use mcprules_model::{Category, Diagnostic, Spec, Step};
+use mcprules_model::{Category, Diagnostic, Path, Spec};
 
 use super::fault::FaultKind;
 use super::verdict::Verdict;
@@ -16,7 +16,6 @@ type Lengths = HashMap<String, Option<usize>>;
 
 pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<()> {
     let mut lengths = None;
-    let has_manifest = spec.files.exists(MANIFEST);
     match Manifest::of(spec) {
         Ok(Some(manifest)) => lengths = Some(check_digests(spec, manifest, &mut verdict.faults)?),
         Ok(None) => {}
@@ -30,19 +29,22 @@ pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> R
                 continue;
             };
             let file = path.strip_prefix(FOLDER);
-            let cause = match lengths.as_ref().map(|lengths| lengths.get(file?)) {
+            let pin = lengths.as_ref().and_then(|all| all.get(file?));
+            let cause = match pin.copied().flatten() {
                 _ if from == 0 || from > to => "that line range is empty".into(),
                 _ if file.is_none() => continue,
-                None if !has_manifest && spec.files.is_file(path) => {
-                    format!("there is no {manifest} to pin that file")
-                }
-                Some(None) => format!("{manifest} doesn't list that file"),
-                Some(Some(&Some(lines))) if to > lines => {
+                Some(lines) if to <= lines => continue,
+                Some(lines) => {
                     let length = counted(lines, "line");
                     format!("the line range is past the end of the file, which has {length}")
                 }
-                Some(Some(Some(_))) => continue,
-                None | Some(Some(None)) => {
+                None if lengths.is_some() && pin.is_none() => {
+                    format!("{manifest} doesn't list that file")
+                }
+                None if !spec.files.exists(MANIFEST) && spec.files.is_file(path) => {
+                    format!("there is no {manifest} to pin that file")
+                }
+                None => {
                     unchecked_ranges += 1;
                     continue;
                 }
@@ -82,10 +84,8 @@ fn check_digests(spec: &Spec, manifest: Manifest, faults: &mut Vec<Diagnostic>) 
         if sha256(&bytes) != pin.sha256 && as_committed() != pin.sha256 {
             let (file, actual) = (spec.files.display(&path), as_committed());
             let message = format!("{file} doesn't match its digest: its SHA-256 is {actual}");
-            let steps = ["files".into(), Step::Index(index), "sha256".into()];
-            let fault = FaultKind::Digest
-                .in_file(MANIFEST, message)
-                .at(steps.into_iter().collect());
+            let field = Path::from_iter(["files"]).join(index).join("sha256");
+            let fault = FaultKind::Digest.in_file(MANIFEST, message).at(field);
             faults.push(fault.help("restore the file, or pin the new one"));
         }
         lengths.insert(pin.path, Some(text.lines().count()));

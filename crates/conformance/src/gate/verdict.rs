@@ -99,11 +99,6 @@ impl Verdict {
         self.all_faults().next().is_none() && self.citations.iter().all(|cited| cited.holds)
     }
 
-    /// Whether every case had a result to judge.
-    pub fn is_complete(&self) -> bool {
-        self.cases.iter().all(|case| case.status.is_judged())
-    }
-
     /// Whether the gate passes or fails. A fault of the catalog that keeps cases from being
     /// checked fails it, whatever those would show.
     pub fn is_conclusive(&self) -> bool {

@@ -55,15 +55,9 @@ fn is_quiet(validator: &Validator, rule: &str, version: &str) -> bool {
         "mcp.completion.context.protocol-version" => defines("CompleteRequest", "context"),
         "mcp.completion.protocol-version" => has("completion-examples"),
         "mcp.content-block.protocol-version" => {
-            let kinds = types
-                .get("ContentBlock")
-                .into_iter()
-                .flat_map(|of| of.kinds.values());
-            kinds
-                .filter_map(Field::type_name)
-                .chain(["ContentBlock"])
-                .all(has_all)
-                && has("sampling-content-lists")
+            let kinds = types.get("ContentBlock").map(|of| of.kinds.values());
+            let mut blocks = kinds.into_iter().flatten().filter_map(Field::type_name);
+            has_all("ContentBlock") && blocks.all(has_all) && has("sampling-content-lists")
         }
         "mcp.declaration.field.protocol-version" => {
             [
@@ -76,9 +70,8 @@ fn is_quiet(validator: &Validator, rule: &str, version: &str) -> bool {
             .into_iter()
             .all(has_all)
                 && has_all_but("ServerCapabilities", &["tasks", "extensions"])
-                && ["InputSchema", "OutputSchema"]
-                    .into_iter()
-                    .all(|of| defines(of, "$schema"))
+                && defines("InputSchema", "$schema")
+                && defines("OutputSchema", "$schema")
         }
         "mcp.elicitation.protocol-version" => has_all("ElicitRequest"),
         "mcp.resource-contents.meta.protocol-version" => defines("ResourceContents", "_meta"),

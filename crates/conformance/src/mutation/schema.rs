@@ -88,17 +88,11 @@ impl<'a> Graph<'a> {
         while let Some(index) = waiting.pop() {
             let top = &self.subschemas[index].path;
             let (pointer, rest) = (top.to_string(), self.subschemas[index..].iter());
-            let listed = self
-                .owners
-                .iter()
-                .filter(|(at, _)| at.starts_with(&pointer));
+            let listed = (self.owners.iter()).filter(|(at, _)| at.starts_with(&pointer));
             rules.extend(listed.map(|(_, rule)| rule).chain([self.owner(top)]));
             let inside = rest.take_while(|it| it.path.starts_with(top));
-            waiting.extend(
-                inside
-                    .filter_map(|it| it.target)
-                    .filter(|&it| seen.insert(it)),
-            );
+            let targets = inside.filter_map(|it| it.target);
+            waiting.extend(targets.filter(|&it| seen.insert(it)));
         }
         Some(rules)
     }

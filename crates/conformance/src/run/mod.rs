@@ -6,7 +6,7 @@ mod performed;
 
 use std::collections::HashSet;
 
-use mcprules_model::{Diagnostic, Finding, Report, ResultStatus, Rule, SkipReason, Spec};
+use mcprules_model::{Diagnostic, Finding, Report, ResultStatus, SkipReason, Spec};
 use mcprules_validate::{Validator, implements};
 use rayon::prelude::*;
 
@@ -34,7 +34,7 @@ pub struct Run<'a> {
     /// Beside an external engine, which runs no operation: ours, without what it has no check for.
     partial: Option<Validator>,
     /// The rules that an external engine's reports show it to check.
-    checked: HashSet<String>,
+    pub(crate) checked: HashSet<String>,
 }
 
 /// A fixture, a decoding case or an example, with the engine's answer.
@@ -135,16 +135,6 @@ impl<'a> Run<'a> {
         (self.unreadable.first()).map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 
-    /// Fails unless every selected document has a report, and every case loads and has a result.
-    pub fn require_results(&self) -> Result<(), Diagnostic> {
-        let documents =
-            (self.documents.iter()).filter_map(|it| Some(&*it.answer.as_ref().err()?.error));
-        let cases =
-            (self.operations.iter()).filter(|it| it.case.is_none() || !it.status.is_judged());
-        let mut errors = documents.chain(cases.flat_map(|it| &it.fault));
-        errors.next().map_or(Ok(()), |error| Err(error.clone()))
-    }
-
     /// The documents of one sort.
     pub fn suite(&self, suite: Suite) -> impl Iterator<Item = &Validated> {
         self.documents.iter().filter(move |it| it.suite == suite)
@@ -161,14 +151,6 @@ impl<'a> Run<'a> {
     pub fn operation(&self, name: &str) -> Option<&Performed> {
         let at = self.operations.binary_search_by_key(&name, |it| &it.name);
         self.operations.get(at.ok()?)
-    }
-
-    /// Whether the engine has a check for a rule.
-    pub(crate) fn checks(&self, rule: &Rule) -> bool {
-        match self.engine {
-            Engine::BuiltIn(_) => implements(rule),
-            Engine::External(..) => rule.is_active() && self.checked.contains(&rule.id),
-        }
     }
 }
 
@@ -189,7 +171,7 @@ fn implemented_part(spec: &Spec) -> Spec {
 }
 
 fn checked_rules<'a>(reports: impl Iterator<Item = &'a Report>) -> HashSet<String> {
-    let [mut ran, mut skipped, mut lacking] = [(); 3].map(|()| HashSet::new());
+    let (mut ran, mut skipped, mut lacking) = (HashSet::new(), HashSet::new(), HashSet::new());
     for report in reports {
         ran.extend(report.findings.iter().map(|finding| &finding.rule));
         for result in &report.results {

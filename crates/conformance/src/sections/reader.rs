@@ -93,9 +93,9 @@ impl Reader<'_> {
                 }
             }
             _ if self.is_verbatim || self.is_covered => {}
-            Event::Text(text) => self.push(&text, range),
-            Event::Code(code) => self.push_piece(&format!("`{code}`"), range.start, true),
-            Event::SoftBreak | Event::HardBreak => self.push(" ", range),
+            Event::Text(text) => self.push(&text, range.start, false),
+            Event::Code(code) => self.push(&format!("`{code}`"), range.start, true),
+            Event::SoftBreak | Event::HardBreak => self.push(" ", range.start, false),
             _ => {}
         }
     }
@@ -123,11 +123,11 @@ impl Reader<'_> {
         match tag {
             TagEnd::CodeBlock => self.is_verbatim = false,
             TagEnd::Heading(_) => self.heading(range),
-            TagEnd::Paragraph if self.open_items > 0 => self.push(" ", range),
+            TagEnd::Paragraph if self.open_items > 0 => self.push(" ", range.start, false),
             TagEnd::Paragraph | TagEnd::HtmlBlock => self.end_block(range.end),
             TagEnd::TableCell => {
                 self.end_quote(range.end);
-                self.push(" | ", range);
+                self.push(" | ", range.start, false);
             }
             TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead => {
                 self.open_items -= usize::from(tag == TagEnd::Item);
@@ -147,7 +147,7 @@ impl Reader<'_> {
         for tag in markup.chain(std::iter::once(block.end..block.end)) {
             for line in markdown[done..tag.start].split_inclusive('\n') {
                 if !self.is_covered {
-                    self.push_piece(&line.replace(['\r', '\n'], " "), done, false);
+                    self.push(&line.replace(['\r', '\n'], " "), done, false);
                 }
                 done += line.len();
             }
@@ -158,11 +158,7 @@ impl Reader<'_> {
         }
     }
 
-    fn push(&mut self, text: &str, range: Range<usize>) {
-        self.push_piece(text, range.start, false);
-    }
-
-    fn push_piece(&mut self, text: &str, origin: usize, is_code: bool) {
+    fn push(&mut self, text: &str, origin: usize, is_code: bool) {
         self.pieces.push(Piece {
             start: self.prose.len(),
             origin,

@@ -62,9 +62,8 @@ impl<'a> SchemaDiff<'a> {
             first_plain_item: values.iter().map(longest_prefix).max().unwrap_or(0),
         };
         if values.old != values.new || diff.owners.old != diff.owners.new {
-            walk::walk(&values.map(Schema::new), &mut |visit, it| {
-                diff.note(visit, it)
-            });
+            let schemas = values.map(Schema::new);
+            walk::walk(&schemas, &mut |visit, it| diff.note(visit, it));
         }
         diff
     }

@@ -10,10 +10,12 @@ use crate::comparison::Behavior::{self, Looser, Same, Stricter, Unknown};
 use crate::line::{Line, text};
 use crate::sides::{Side, Sides};
 
+type Subschemas<'a> = Sides<Vec<Node<'a>>>;
+
 /// The subschemas that each side applies to the same values.
 #[derive(Clone)]
 pub(super) struct Visit<'a> {
-    pub subschemas: Sides<Vec<Node<'a>>>,
+    pub subschemas: Subschemas<'a>,
     /// Which way findings move when these subschemas accept less. Inside a `not`, it is `Looser`.
     polarity: Behavior,
     /// The outermost `if`, `not`, `contains`, `anyOf` or `oneOf` around them. What is inside such a
@@ -109,35 +111,28 @@ impl<'a> Walk<'_, '_, 'a> {
         }
     }
 
-    /// Queues a visit to the subschemas below another's.
-    fn descend(&mut self, from: &Visit<'a>, subschemas: Sides<Vec<Node<'a>>>, subject: Line) {
-        self.waiting.push_back(Visit {
-            subschemas,
+    /// Queues a visit to the subschemas below another's, and gives it.
+    fn descend(&mut self, from: &Visit<'a>, to: Subschemas<'a>, subject: Line) -> &mut Visit<'a> {
+        self.waiting.push_back_mut(Visit {
+            subschemas: to,
             subject,
             member: None,
             ..from.clone()
-        });
+        })
     }
 
-    fn descend_to_member(&mut self, from: &Visit<'a>, to: Sides<Vec<Node<'a>>>, name: &'a str) {
-        self.waiting.push_back(Visit {
-            subschemas: to,
-            subject: text("the member ").code(name),
-            member: Some(name),
-            ..from.clone()
-        });
+    fn descend_to_member(&mut self, from: &Visit<'a>, to: Subschemas<'a>, name: &'a str) {
+        let subject = text("the member ").code(name);
+        self.descend(from, to, subject).member = Some(name);
     }
 
     /// Queues a visit to subschemas that a keyword only tests, if both sides have them. `effect` is
     /// what it does to that keyword when they accept less.
     fn test(&mut self, from: &Visit<'a>, by: &Keyword<'a>, tested: &Keyword<'a>, effect: Behavior) {
         let Some(tested) = tested.both() else { return };
-        let from = Visit {
-            polarity: from.effect(effect),
-            tested_by: Some(from.tested_by.as_ref().unwrap_or(by).clone()),
-            ..from.clone()
-        };
-        self.descend(&from, tested.map(|&it| vec![it.clone()]), text("a value"));
+        let visit = self.descend(from, tested.map(|&it| vec![it.clone()]), text("a value"));
+        visit.polarity = from.effect(effect);
+        visit.tested_by.get_or_insert_with(|| by.clone());
     }
 
     fn compare(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>) {

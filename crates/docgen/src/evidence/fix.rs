@@ -6,7 +6,7 @@ use mcprules_model::{Outcome, Rule, Value};
 
 use super::document::shown;
 use super::example::{Example, Fix};
-use crate::listing::{Excerpt, Listing, Twin};
+use crate::listing::{Excerpt, Listing, twin_diff};
 
 /// Each failing example is compared with at most so many passing ones, to keep the time linear.
 const MOST_CANDIDATES: usize = 16;
@@ -41,16 +41,15 @@ pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
     let fix = |failing: &Candidate| {
         let twins = passing.iter().take(MOST_CANDIDATES).filter_map(|passing| {
             let twin = documents_twin(failing, passing).or_else(|| {
-                let twin = Twin::new(&failing.example.fragment, &passing.example.fragment)?;
+                let twin = twin_diff(&failing.example.fragment, &passing.example.fragment)?;
                 mends(run, rule, failing, passing)?.then_some(twin)
             })?;
             Some((passing, twin))
         });
         // Meeting a rule is a better fix than getting out of its reach.
         let evades = |it: &Candidate| it.example.citation.outcome == Outcome::NotApplicable;
-        let (passing, twin) =
-            twins.min_by_key(|(passing, twin)| (evades(passing), twin.changed))?;
-        Some((failing.index, passing.index, twin.listing()))
+        let (passing, (_, diff)) = twins.min_by_key(|(it, (changed, _))| (evades(it), *changed))?;
+        Some((failing.index, passing.index, diff))
     };
     for (failing, passing, diff) in failing.iter().filter_map(fix).collect::<Vec<_>>() {
         let twin = examples[passing].citation;
@@ -59,9 +58,9 @@ pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
 }
 
 /// Two documents about the same server. Their fix may lie outside the fragment, as in a scope.
-fn documents_twin<'a>(failing: &'a Candidate, passing: &'a Candidate) -> Option<Twin<'a>> {
+fn documents_twin(failing: &Candidate, passing: &Candidate) -> Option<(usize, Listing)> {
     let [name, other] = [failing, passing].map(|it| it.document.pointer("/info/name"));
-    (name.is_none() || name == other).then(|| Twin::new(&failing.body, &passing.body))?
+    (name.is_none() || name == other).then(|| twin_diff(&failing.body, &passing.body))?
 }
 
 /// Whether the passing fragment, put in the place of the failing one, silences the rule there and

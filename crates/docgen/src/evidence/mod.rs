@@ -16,47 +16,41 @@ use crate::site::BuildError;
 pub use example::Example;
 pub use proof::{Proof, Proofs};
 
-/// What running the fixtures showed.
-pub struct Evidence<'a> {
-    /// The examples of each rule, in the order of the spec's rules.
-    pub examples: Vec<Vec<Example<'a>>>,
-    pub proofs: Proofs,
-}
-
-impl<'a> Evidence<'a> {
-    /// Runs every fixture, and fails unless each citation that can be executed holds.
-    pub fn gather(spec: &'a Spec, external: Option<&External>) -> Result<Self, BuildError> {
-        let engine = Engine::new(spec, external)?.tracing();
-        let run = &Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
-        let of_rule = |rule: &'a Rule| -> Vec<_> {
-            let citations = rule.fixtures.par_iter();
-            citations.map(|cited| show(run, rule, cited)).collect()
-        };
-        let made: Vec<_> = spec.rules.par_iter().map(of_rule).collect();
-        let (mut examples, mut untrue) = (Vec::new(), Vec::new());
-        for (rule, made) in spec.rules.iter().zip(made) {
-            let mut shown = Vec::new();
-            for (index, example) in made.into_iter().enumerate() {
-                match example {
-                    Ok(example) => shown.push(example),
-                    Err(Objection::Unjudged(error)) => return Err((*error).into()),
-                    // A retired rule's fixtures may be gone.
-                    Err(_) if !rule.is_active() => {}
-                    Err(objection) => untrue.push(at_citation(run, rule, index, &objection)),
-                }
+/// Runs every fixture, and fails unless each citation that can be executed holds. Gives the
+/// examples of each rule, in the order of the spec's rules, and the proofs.
+pub fn gather<'a>(
+    spec: &'a Spec,
+    external: Option<&External>,
+) -> Result<(Vec<Vec<Example<'a>>>, Proofs), BuildError> {
+    let engine = Engine::new(spec, external)?.tracing();
+    let run = &Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
+    let of_rule = |rule: &'a Rule| -> Vec<_> {
+        let citations = rule.fixtures.par_iter();
+        citations.map(|cited| show(run, rule, cited)).collect()
+    };
+    let made: Vec<_> = spec.rules.par_iter().map(of_rule).collect();
+    let (mut examples, mut untrue) = (Vec::new(), Vec::new());
+    for (rule, made) in spec.rules.iter().zip(made) {
+        let mut shown = Vec::new();
+        for (index, example) in made.into_iter().enumerate() {
+            match example {
+                Ok(example) => shown.push(example),
+                Err(Objection::Unjudged(error)) => return Err((*error).into()),
+                // A retired rule's fixtures may be gone.
+                Err(_) if !rule.is_active() => {}
+                Err(objection) => untrue.push(at_citation(run, rule, index, &objection)),
             }
-            // As on the published pages, valid examples come first.
-            shown.sort_by_key(|example| example.citation.outcome);
-            examples.push(shown);
         }
-        if !untrue.is_empty() {
-            return Err(BuildError::Examples(spec.files.place(untrue)?));
-        }
-        let proofs = proof::find(run, &examples)?;
-        (spec.rules.par_iter().zip(&mut examples))
-            .for_each(|(rule, shown)| fix::add(run, rule, shown));
-        Ok(Self { examples, proofs })
+        // As on the published pages, valid examples come first.
+        shown.sort_by_key(|example| example.citation.outcome);
+        examples.push(shown);
     }
+    if !untrue.is_empty() {
+        return Err(BuildError::Examples(spec.files.place(untrue)?));
+    }
+    let proofs = proof::find(run, &examples)?;
+    (spec.rules.par_iter().zip(&mut examples)).for_each(|(rule, all)| fix::add(run, rule, all));
+    Ok((examples, proofs))
 }
 
 /// Only what the fixture and case folders hold is ever put on a page.

@@ -7,4 +7,4 @@ mod twin;
 
 pub use excerpt::Excerpt;
 pub use lines::{Listing, Mark};
-pub use twin::Twin;
+pub use twin::twin_diff;

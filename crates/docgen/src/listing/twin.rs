@@ -13,69 +13,52 @@ const MOST_CHANGED: usize = 14;
 const FEW: usize = 4;
 const CONTEXT: usize = 3;
 
-/// Two listings that differ in a few lines.
-pub struct Twin<'a> {
-    failing: &'a Listing,
-    passing: &'a Listing,
-    operations: Vec<DiffOp>,
-    /// How many lines were added or removed.
-    pub changed: usize,
+/// How many lines were added or removed between two listings, and their diff. `None` unless they
+/// differ, and share more lines than they don't.
+pub fn twin_diff(failing: &Listing, passing: &Listing) -> Option<(usize, Listing)> {
+    let is_comparable = failing.language == passing.language
+        && failing.len() <= LONGEST
+        && failing.len().abs_diff(passing.len()) <= MOST_CHANGED;
+    if !is_comparable {
+        return None;
+    }
+    let (old, new) = (without_commas(failing), without_commas(passing));
+    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let same = operations.iter().filter(|it| it.tag() == DiffTag::Equal);
+    let same: usize = same.map(|it| it.old_range().len()).sum();
+    let changed = old.len() + new.len() - 2 * same;
+    let is_twin = (1..=same.clamp(FEW, MOST_CHANGED)).contains(&changed);
+    is_twin.then(|| (changed, hunks(failing, passing, operations)))
 }
 
-impl<'a> Twin<'a> {
-    /// Compares two listings. `None` unless they differ, and share more lines than they don't.
-    pub fn new(failing: &'a Listing, passing: &'a Listing) -> Option<Self> {
-        let is_comparable = failing.language == passing.language
-            && failing.len() <= LONGEST
-            && failing.len().abs_diff(passing.len()) <= MOST_CHANGED;
-        if !is_comparable {
-            return None;
-        }
-        // A comma that comes or goes with the next line is no change of its own.
-        let [old, new] = [failing, passing].map(|listing| {
-            let lines = listing.lines.iter();
-            lines
-                .map(|line| line.text.trim_end_matches(','))
-                .collect::<Vec<_>>()
-        });
-        let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
-        let same = operations.iter().filter(|it| it.tag() == DiffTag::Equal);
-        let same: usize = same.map(|it| it.old_range().len()).sum();
-        let changed = old.len() + new.len() - 2 * same;
-        (1..=same.clamp(FEW, MOST_CHANGED))
-            .contains(&changed)
-            .then_some(Self {
-                failing,
-                passing,
-                operations,
-                changed,
-            })
-    }
-
-    /// The changed lines, with a few around them.
-    pub fn listing(&self) -> Listing {
-        let mut lines: Vec<Line> = Vec::new();
-        for hunk in group_diff_ops(self.operations.clone(), CONTEXT) {
-            let mut shown = Vec::new();
-            for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
-                let mut show = |lines: &[Line], mark| {
-                    shown.extend(lines.iter().map(|line| Line::new(&line.text, mark)));
-                };
-                let is_changed = tag != DiffTag::Equal;
-                if is_changed {
-                    show(&self.failing.lines[old], Some(Mark::Removed));
-                }
-                show(&self.passing.lines[new], is_changed.then_some(Mark::Added));
+/// The changed lines, with a few around them.
+fn hunks(failing: &Listing, passing: &Listing, operations: Vec<DiffOp>) -> Listing {
+    let mut lines: Vec<Line> = Vec::new();
+    for hunk in group_diff_ops(operations, CONTEXT) {
+        let mut shown = Vec::new();
+        for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
+            let mut show = |lines: &[Line], mark| {
+                shown.extend(lines.iter().map(|line| Line::new(&line.text, mark)));
+            };
+            let is_changed = tag != DiffTag::Equal;
+            if is_changed {
+                show(&failing.lines[old], Some(Mark::Removed));
             }
-            let next = shown.first().filter(|_| !lines.is_empty());
-            lines.extend(next.map(|next| Line::gap_before(&next.text)));
-            lines.extend(shown);
+            show(&passing.lines[new], is_changed.then_some(Mark::Added));
         }
-        let margin = lines.iter().map(|line| indent(&line.text)).min();
-        for line in &mut lines {
-            line.text.drain(..margin.unwrap_or(0));
-        }
-        let language = self.failing.language.clone();
-        Listing { language, lines }
+        let next = shown.first().filter(|_| !lines.is_empty());
+        lines.extend(next.map(|next| Line::gap_before(&next.text)));
+        lines.extend(shown);
     }
+    let margin = lines.iter().map(|line| indent(&line.text)).min();
+    for line in &mut lines {
+        line.text.drain(..margin.unwrap_or(0));
+    }
+    let language = failing.language.clone();
+    Listing { language, lines }
+}
+
+/// A comma that comes or goes with the next line is no change of its own.
+fn without_commas(listing: &Listing) -> Vec<&str> {
+    Vec::from_iter(listing.lines.iter().map(|it| it.text.trim_end_matches(',')))
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use mcprules_conformance::sections::{self, Sections};
 use mcprules_model::{Diagnostic, Owner, Rule, Spec};
 
-use crate::evidence::Evidence;
+use crate::evidence::{self, Example, Proofs};
 use crate::links::{self, Links};
 use crate::names::{rule_path, title_case};
 use crate::prose::{Origin, Prose};
@@ -18,7 +18,9 @@ const END: &str = "<!-- mcpdesc:validation-overview:end -->";
 /// One version of a spec, with all that its pages draw on.
 pub struct Edition<'a> {
     pub spec: &'a Spec,
-    pub evidence: Evidence<'a>,
+    /// In the order of the spec's rules.
+    pub examples: Vec<Vec<Example<'a>>>,
+    pub proofs: Proofs,
     pub versions: &'a Versions<'a>,
     /// Which of the versions this is.
     pub index: usize,
@@ -50,13 +52,15 @@ impl<'a> Edition<'a> {
         let spec = versions.list[index].spec;
         check_page_names(spec)?;
         let (evidence, sections) = rayon::join(
-            || Evidence::gather(spec, options.validator.as_ref()),
+            || evidence::gather(spec, options.validator.as_ref()),
             || Sections::load(spec),
         );
         let (sections, links) = (sections?, Links::new(spec)?);
+        let (examples, proofs) = evidence?;
         let by_owner = spec.rules.chunk_by(|a, b| a.owner == b.owner);
         Ok(Self {
-            evidence: evidence?,
+            examples,
+            proofs,
             sections_by_anchor: sections_by_anchor(&sections),
             sections,
             overview: read_overview(spec, &links)?,

@@ -8,7 +8,7 @@ use mcprules_model::text::printable;
 use mcprules_model::{Rule, is_rule_id};
 
 use super::edition::Edition;
-use crate::names::{self, rule_path};
+use crate::names::{file_name, folder_and_name, rule_path, source_page};
 use crate::prose::Prose;
 use crate::site::Format;
 use crate::versions::Version;
@@ -48,6 +48,7 @@ pub struct Frame<'a> {
     pub root: String,
     /// The way to the site's root.
     pub top: String,
+    pub is_above_versions: bool,
     pub rule: Option<&'a Rule>,
     /// The anchor and the heading of each of the page's sections.
     pub contents: Vec<(String, String)>,
@@ -71,15 +72,17 @@ impl<'a> Frame<'a> {
             description: description.into(),
             top: format!("{root}{above}"),
             root,
+            is_above_versions: false,
             rule: None,
             contents: Vec::new(),
         }
     }
 
     /// Makes this a page that lies above all versions, and borrows the navigation of its edition.
-    pub fn above_versions(self) -> Self {
-        let (root, top) = (self.edition.version().folder.clone(), String::new());
-        Self { root, top, ..self }
+    pub fn above_versions(mut self) -> Self {
+        (self.root, self.top) = (self.edition.version().folder.clone(), String::new());
+        self.is_above_versions = true;
+        self
     }
 
     /// Whether this is the list of rules, which has its own search.
@@ -87,13 +90,9 @@ impl<'a> Frame<'a> {
         self.path == "index.html" && self.root.is_empty()
     }
 
-    fn is_above_versions(&self) -> bool {
-        self.top.len() < self.root.len()
-    }
-
     /// Whether this page belongs to a preview. Those above all versions belong to none.
     pub fn is_preview(&self) -> bool {
-        self.edition.spec.is_preview() && !self.is_above_versions()
+        self.edition.spec.is_preview() && !self.is_above_versions
     }
 
     /// The page in the formats that are wanted.
@@ -112,7 +111,7 @@ impl<'a> Frame<'a> {
 
     /// The page's route in a Starlight site, which would otherwise drop the dots of a version.
     pub fn slug(&self) -> String {
-        let folder = match self.is_above_versions() {
+        let folder = match self.is_above_versions {
             true => "",
             false => &self.edition.version().folder,
         };
@@ -174,7 +173,8 @@ impl<'a> Frame<'a> {
 
     /// A fixture on the web or, for a spec that has no address there, in this site.
     pub fn fixture_href(&self, cited: &str) -> String {
-        let local = || format!("{}{}", self.root, names::fixture_href(cited));
+        let (folder, name) = folder_and_name(cited);
+        let local = || format!("{}{}#{}", self.root, source_page(folder), file_name(name));
         self.edition.fixture_url(cited).unwrap_or_else(local)
     }
 

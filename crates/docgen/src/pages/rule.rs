@@ -9,13 +9,14 @@ use super::edition::{Edition, Place};
 use super::frame::{Files, Frame, render};
 use crate::evidence::{Example, Proof};
 use crate::links;
-use crate::names::{folder_and_name, record_href, rule_path};
+use crate::names::{RULES, folder_and_name, rule_path, source_page};
 use crate::prose::Prose;
 
 struct Page<'a> {
     rule: &'a Rule,
     description: Prose,
-    cells: Vec<Cell<'a>>,
+    /// Each protocol version, with what the rule does there.
+    cells: Vec<(&'a String, &'a String)>,
     required_by: Vec<Group<'a>>,
     based_on: Vec<Group<'a>>,
     examples: &'a [Example<'a>],
@@ -24,13 +25,6 @@ struct Page<'a> {
     history: Vec<Event<'a>>,
     previous: Option<&'a Rule>,
     next: Option<&'a Rule>,
-}
-
-/// What a rule does in one protocol version.
-struct Cell<'a> {
-    version: &'a str,
-    behavior: &'a str,
-    proof: Option<&'a Proof>,
 }
 
 /// Places that are cited under one label.
@@ -58,22 +52,17 @@ impl<'a> Page<'a> {
             label,
             places: locations.iter().map(|it| edition.place(it)).collect(),
         };
-        let cell = |(version, behavior): (&'a String, &'a String)| Cell {
-            version,
-            behavior,
-            proof: (edition.evidence.proofs).get(&(rule.id.clone(), version.clone())),
-        };
         Self {
             rule,
             description: Prose::description(rule, &edition.links),
-            cells: rule.table().into_iter().flatten().map(cell).collect(),
+            cells: rule.table().into_iter().flatten().collect(),
             required_by: (rule.specification.iter())
                 .map(|it| group(None, &it.reference, &it.locations))
                 .collect(),
             based_on: (rule.sources.iter())
                 .map(|it| group(Some(it.tier), &it.reference, &it.locations))
                 .collect(),
-            examples: &edition.evidence.examples[index],
+            examples: &edition.examples[index],
             file: edition.spec.rule_file(&rule.id).unwrap_or_default().0,
             history: history(edition, rule),
             previous: index.checked_sub(1).and_then(|before| rules.get(before)),
@@ -135,13 +124,11 @@ impl<'a> Page<'a> {
     }
 
     fn why_not_executed(&self) -> &'static str {
-        match self.rule.is_active() {
-            true => {
-                "The validator that built this page lacks a check that the marked examples need, \
-                     so their outcomes are the record's word alone."
-            }
-            false => "A retired rule has no check, so these outcomes are the record's word alone.",
+        if !self.rule.is_active() {
+            return "A retired rule has no check, so these outcomes are the record's word alone.";
         }
+        "The validator that built this page lacks a check that the marked examples need, \
+         so their outcomes are the record's word alone."
     }
 
     fn file_name(&self) -> &str {
@@ -149,7 +136,7 @@ impl<'a> Page<'a> {
     }
 
     fn file_href(&self, frame: &Frame) -> String {
-        let local = || format!("{}{}", frame.root, record_href(self.rule));
+        let local = || format!("{}{}#{}", frame.root, source_page(RULES), self.rule.id);
         frame.edition.links.source(self.file).unwrap_or_else(local)
     }
 
@@ -158,23 +145,24 @@ impl<'a> Page<'a> {
         let url = edition.links.source("")?;
         Some((edition.spec.tag.as_ref()?, url.trim_end_matches('/').into()))
     }
-}
 
-impl Cell<'_> {
-    fn proof_markdown(&self, frame: &Frame) -> Safe<String> {
+    fn proof(&self, frame: &Frame<'a>, version: &str) -> Option<&'a Proof> {
+        (frame.edition.proofs).get(&(self.rule.id.clone(), version.into()))
+    }
+
+    fn proof_markdown(&self, frame: &Frame<'a>, version: &str) -> Safe<String> {
         let link = |proof: &Proof| match frame.edition.fixture_url(&proof.fixture) {
             Some(url) => format!("[proof]({url})"),
             None => markdown::code_cell(&proof.fixture),
         };
-        Safe(self.proof.map_or("unproven".into(), link))
+        Safe(self.proof(frame, version).map_or("unproven".into(), link))
     }
+}
 
-    fn tone(&self) -> &'static str {
-        match self.behavior {
-            APPLIES => "applies",
-            "not-applicable" => "not-applicable",
-            _ => "warning",
-        }
+fn tone(behavior: &str) -> &str {
+    match behavior {
+        APPLIES | "not-applicable" => behavior,
+        _ => "warning",
     }
 }
 

@@ -30,9 +30,9 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     if edition.links.source("").is_some() {
         return Ok(Files::new());
     }
-    let examples = edition.evidence.examples.iter().flatten();
+    let examples = edition.examples.iter().flatten();
     let mut fixtures = BTreeSet::from_iter(examples.map(|it| &it.citation.path));
-    fixtures.extend(edition.evidence.proofs.values().map(|it| &it.fixture));
+    fixtures.extend(edition.proofs.values().map(|it| &it.fixture));
 
     let (spec, mut folders) = (edition.spec, BTreeMap::<&str, Vec<File>>::new());
     for cited in fixtures {

@@ -32,7 +32,7 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
     let citations = ("citations".into(), verdict.citation_tally());
     output::json_pretty(&Json {
         passed: verdict.passed(),
-        complete: verdict.is_complete(),
+        complete: verdict.cases.iter().all(|case| case.status.is_judged()),
         totals: suites.into_iter().chain([citations]).collect(),
         verdict,
     })

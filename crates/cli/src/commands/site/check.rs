@@ -46,9 +46,8 @@ pub(super) fn report(update: &Update, folder: &str, label: &str) -> String {
 
 fn diff(found: &str, wanted: &str) -> String {
     let mut settings = TextDiff::configure();
-    let diff = settings
-        .timeout(Duration::from_secs(1))
-        .diff_lines(found, wanted);
+    settings.timeout(Duration::from_secs(1));
+    let diff = settings.diff_lines(found, wanted);
     let diff = diff.unified_diff().context_radius(1).to_string();
     let styled = |line: &str| {
         let style = match line.bytes().next() {

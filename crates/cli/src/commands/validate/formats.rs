@@ -31,7 +31,7 @@ pub(super) enum Format {
 }
 
 /// A validated document, without its tree.
-pub(super) struct Document {
+pub(super) struct Judged {
     pub source: Source,
     pub report: Report,
     marks: Vec<Marks>,
@@ -45,7 +45,7 @@ pub(super) fn headline(finding: &Finding) -> String {
     }
 }
 
-impl Document {
+impl Judged {
     pub fn new(source: Source, report: Report, format: Format) -> Self {
         // The JSON result finds its own.
         let marks = source.mark(report.findings.iter().filter(|_| format != Format::Json));
@@ -122,10 +122,8 @@ impl Document {
 pub(crate) fn condense(report: &mut Report, document: &Value, spec: &Spec) {
     let version = &spec.version;
     let at = |pointer: &str| {
-        let mut errors = report.errors().filter(|finding| finding.detail.is_some());
-        errors
-            .find(|finding| finding.path.to_string() == pointer)
-            .cloned()
+        let is_there = |it: &&Finding| it.detail.is_some() && it.path.to_string() == pointer;
+        report.errors().find(is_there).cloned()
     };
     let (finding, message, help) = match document.get("mcpdesc") {
         Some(written @ (Value::String(_) | Value::Number(_))) => (

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use crate::context::{Context, Exit};
 use crate::{discovery, output};
 pub(crate) use formats::condense;
-use formats::{Document, Format};
+use formats::{Format, Judged};
 use printer::{Checked, Printer};
 
 /// No further file is opened while about this many bytes wait to be printed.
@@ -106,7 +106,7 @@ impl Job<'_> {
         batch.into_iter().map(|(_, checked)| checked).collect()
     }
 
-    fn check(&self, path: &Path) -> Result<Document> {
+    fn check(&self, path: &Path) -> Result<Judged> {
         let source = discovery::read(path)?;
         let decoded = source.decode();
         let mut report = self.validator()?.validate_decoded(&source, &decoded)?;
@@ -117,6 +117,6 @@ impl Job<'_> {
             true => std::mem::forget(decoded),
             false => drop(decoded),
         }
-        Ok(Document::new(source, report, self.args.format))
+        Ok(Judged::new(source, report, self.args.format))
     }
 }

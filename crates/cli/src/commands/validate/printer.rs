@@ -6,7 +6,7 @@ use anyhow::Result;
 use mcprules_model::text::{counted, printable};
 use mcprules_model::{Diagnostic, Severity, Spec};
 
-use super::formats::{Document, Format, PIECE, headline};
+use super::formats::{Format, Judged, PIECE, headline};
 use super::sarif;
 use crate::context::Exit;
 use crate::output::github::Annotations;
@@ -27,7 +27,7 @@ enum Body {
     Text(String),
     Sarif(sarif::Results),
     /// Its output is long, or depends on the documents before it.
-    Unwritten(Document),
+    Unwritten(Judged),
 }
 
 impl Checked {
@@ -36,7 +36,7 @@ impl Checked {
         let body = match &self.body {
             Body::Text(text) => text.len(),
             Body::Sarif(results) => results.size(),
-            Body::Unwritten(Document { source, report, .. }) => {
+            Body::Unwritten(Judged { source, report, .. }) => {
                 source.text.len() + (report.findings.len() + report.results.len()) * ITEM_BYTES
             }
         };
@@ -78,7 +78,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Does the part of the printing that can run in parallel.
-    pub fn prepare(&self, document: Document) -> Result<Checked> {
+    pub fn prepare(&self, document: Judged) -> Result<Checked> {
         let report = &document.report;
         let (errors, findings) = (report.errors().count(), report.findings.len());
         let no_verdict = (report.no_verdict()).map(|it| Diagnostic::new(&document.source.name, it));
@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes a document in the formats in which each stands alone.
-    fn write(&self, document: &Document, sink: Sink) -> Result<()> {
+    fn write(&self, document: &Judged, sink: Sink) -> Result<()> {
         match self.format {
             Format::Text => document.write_text(sink),
             Format::Short => document.write_short(sink),
@@ -158,7 +158,7 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn annotate(&mut self, document: &Document) -> Result<()> {
+    fn annotate(&mut self, document: &Judged) -> Result<()> {
         let (file, mut located) = (annotated_path(&document.source.name), document.located());
         for _ in 0..document.report.findings.len().div_ceil(PIECE) {
             let lines = located.by_ref().take(PIECE).filter_map(|it| {

@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
-use super::formats::{Document, headline};
+use super::formats::{Judged, headline};
 use crate::output::github::with_help;
 use crate::output::{self, repository};
 
@@ -117,7 +117,7 @@ fn descriptors(spec: &Spec) -> Result<Value> {
 
 impl Log {
     /// Those of a document's results for which there may still be room.
-    pub fn results_of(&self, document: &Document) -> Result<Results> {
+    pub fn results_of(&self, document: &Judged) -> Result<Results> {
         let first = |severity, room| {
             let findings = document.located();
             let findings = findings.filter(|it| it.finding.severity == severity);
