@@ -220,3 +220,14 @@ fn the_published_history() {
     assert!(!draft.contains("unwitnessed"), "{draft}");
     assert!(diff("v0.9.0", "v0.9.0").contains("no differences"));
 }
+
+#[test]
+fn a_backtick_in_a_finding_opens_no_code_span() {
+    let mut draft = Draft::new();
+    let members = "tools: [{name: add, 'a`b': 1}]";
+    (draft.folder).write("odd.mcpdesc.yaml", draft::document(members));
+    draft.set("/$defs/tool/additionalProperties", json!(true));
+    let run = draft.diff(&["--corpus", "odd.mcpdesc.yaml", "--format", "markdown"]);
+    let report = &run.exits(0).stdout;
+    assert!(report.contains(r"\`a\`b\`"), "{report}");
+}
