@@ -56,18 +56,23 @@ fn without_prose(schema: &Value) -> Json {
     let Value::Object(schema) = schema else {
         return schema.to_serde();
     };
-    let kept = schema.iter().filter_map(|(keyword, value)| {
+    // Collecting would sort the members first, which takes longer for so few.
+    let mut kept = serde_json::Map::new();
+    for (keyword, value) in schema.iter() {
         let value = match (keyword, value) {
-            ("title" | "description", Value::String(_)) | ("default", _) => return None,
+            ("title" | "description", Value::String(_)) | ("default", _) => continue,
             ("properties", Value::Object(map)) => {
-                (map.iter().map(|(name, inner)| (name, without_prose(inner)))).collect()
+                let mut trimmed = serde_json::Map::new();
+                trimmed
+                    .extend((map.iter()).map(|(name, inner)| (name.into(), without_prose(inner))));
+                trimmed.into()
             }
             ("items", _) => without_prose(value),
             _ => value.to_serde(),
         };
-        Some((keyword, value))
-    });
-    kept.collect()
+        kept.insert(keyword.into(), value);
+    }
+    kept.into()
 }
 
 /// `None` if the schema is invalid.

@@ -111,7 +111,7 @@ fn examine<'a>(
     log: &mut Log<'a>,
 ) {
     let scope = context.own_scope(at.value).unwrap_or(outer);
-    for &rule in reached.get(&at.id()).into_iter().flatten() {
+    for &rule in reached.get(&at.id()).map_or(&[][..], Vec::as_slice) {
         log.examine(rule, at, scope.bits);
     }
     for child in at.value.children() {
