@@ -20,8 +20,11 @@ fn what_lies_among_the_rule_files_is_loaded_or_refused_by_name() {
             "schema.yaml",
             "validation/rules/schemas/schema.yaml",
         );
-    for name in ["README.md", ".DS_Store", ".cache/x.json"] {
+    for name in ["README.md", ".DS_Store", ".cache/x.json", "x.yaml~"] {
         spec.write(&format!("validation/rules/{name}"), "?");
+    }
+    for empty in ["validation/rules/sub", "fixtures/expected-valid/sub/sub"] {
+        std::fs::create_dir_all(spec.path(empty)).unwrap();
     }
     spec.run(&["conform"]).exits(0);
     let list = "rules: []\nuncheckedRequirements: [{location: a, reason: guidance, note: b}]";

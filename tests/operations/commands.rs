@@ -255,6 +255,14 @@ fn control_characters_stay_escaped() {
 }
 
 #[test]
+fn a_long_text_is_written_whole() {
+    let text = "é\u{7f}€".repeat(40_000);
+    let document = described(&format!("instructions: {}", serde_json::json!(text)));
+    let merged = run("merge a.yaml", &[&document.replace('\u{7f}', "\\x7f")]).exits(0);
+    assert_eq!(merged.json()["instructions"], text);
+}
+
+#[test]
 fn an_input_that_was_not_checked_has_no_result() {
     let scratch = Scratch::with_our_spec();
     scratch.edit(

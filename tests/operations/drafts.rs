@@ -453,10 +453,39 @@ fn a_new_field_inside_a_declaration_needs_its_version() {
 fn a_check_that_misses_its_fact_gives_no_verdict() {
     let document = json!({"capabilities": [{"tasks": {}}]});
     verdict(&open_draft(json!({}), "", ""), 0, document.clone());
-    for (shape, types) in [
-        ("Capabilities: {list: capabilities, scoped: true}", ""),
-        ("", "types: {ServerCapabilities: {}}"),
-    ] {
-        verdict(&open_draft(json!({}), shape, types), 2, document.clone());
+    let retyped = "Capabilities: {type: Tool}";
+    verdict(&open_draft(json!({}), retyped, ""), 2, document);
+}
+
+#[test]
+fn an_entry_keeps_what_it_leaves_out() {
+    let unsound = json!({"tools": [{"inputSchema": {"type": "nonsense"}}]});
+    for shape in ["Tool:", "Tool: {order: [cost], holds: {cost: Info}}"] {
+        let rules = verdict(&open_draft(json!({}), shape, ""), 1, unsound.clone());
+        assert!(rules.contains(&"json-schema.tool-schema.valid".into()));
     }
+    let titled = json!({"tools": [{"title": "Load", "cost": 1}]});
+    let later = "{defined: {from: '2026-07-28'}}";
+    let until = "{defined: {until: '2025-06-18'}}";
+    for (fields, errors) in [
+        (format!("{{cost: {later}}}"), 1),
+        (format!("{{cost: {later}, title: {until}}}"), 2),
+    ] {
+        let types = format!("types: {{Tool: {{fields: {fields}}}}}");
+        let rules = verdict(&open_draft(json!({}), "", &types), 1, titled.clone());
+        assert_eq!(
+            rules,
+            vec!["mcp.declaration.field.protocol-version"; errors]
+        );
+    }
+}
+
+#[test]
+fn a_misspelled_cell_turns_no_check_off() {
+    let scratch = open_draft(json!({}), "", "");
+    let document = json!({"tools": [{"inputSchema": {"type": "nonsense"}}]});
+    for file in ["rules/tool-schema.yaml", "rules/tool.yaml"] {
+        scratch.write(file, scratch.read(file).replace(": applies", ": aplies"));
+    }
+    verdict(&scratch, 2, document);
 }

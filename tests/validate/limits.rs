@@ -188,6 +188,16 @@ fn a_long_name_and_too_many_values_are_refused_as_they_are_read() {
 }
 
 #[test]
+fn yaml_in_brackets_is_refused_only_where_the_parser_must_hold_it_whole() {
+    let list = format!("[{}1]", "1,".repeat(1_100_000));
+    assert!(refusal("a.yaml", format!("- {list}")).contains("limit of 1000000 brackets"));
+    let streamed = mcprules::Source::new("a.yaml", format!("a: {list}\nb: é"));
+    let document = streamed.decode().unwrap().value;
+    assert_eq!(document.get("a").unwrap().items().len(), 1_100_001);
+    assert_eq!(document.get("b").unwrap().as_str(), Some("é"));
+}
+
+#[test]
 fn long_locations_lower_the_limit_on_findings() {
     let below = |name: String| {
         let example =

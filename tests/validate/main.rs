@@ -4,8 +4,8 @@ mod carried;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
-mod discovery;
 mod costly_schemas;
+mod discovery;
 mod engine;
 mod limits;
 mod messages;

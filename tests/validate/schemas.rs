@@ -212,6 +212,10 @@ fn without_a_dialect_an_example_fails_only_if_it_does_in_all() {
 
 #[test]
 fn without_a_dialect_an_unreadable_part_excuses_no_plain_fault() {
+    let both = json!({"allOf": [{"$ref": "https://example.com/a"}, {"type": "string"}]});
+    let both = json!({"properties": {"a": both}});
+    assert!(fails_without_dialect(both.clone(), json!(5)));
+    assert!(!fails_without_dialect(both, json!("5")));
     for unreadable in [
         json!({"required": true}),
         json!({"type": "any"}),

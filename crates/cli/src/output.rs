@@ -122,11 +122,17 @@ pub(crate) struct Pieces<'a> {
 
 /// A stream into a sink. If it `escapes`, it does so like [`json`].
 pub(crate) fn stream(sink: Sink, escapes: bool) -> Stream {
-    BufWriter::with_capacity(1 << 16, Pieces { sink, escapes })
+    BufWriter::with_capacity(PIECE, Pieces { sink, escapes })
 }
+
+/// The bytes that are written at a time, and then up to the end of a character.
+const PIECE: usize = 1 << 16;
 
 impl Write for Pieces<'_> {
     fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        // One long string arrives whole, and its escapes can take many times its size.
+        let end = (PIECE..piece.len()).find(|&at| !matches!(piece[at], 0x80..0xC0));
+        let piece = &piece[..end.unwrap_or(piece.len())];
         let mut text = String::from_utf8(piece.into()).map_err(io::Error::other)?;
         if self.escapes {
             text = escape_controls(text);

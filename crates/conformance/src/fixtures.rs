@@ -191,6 +191,10 @@ impl Inventory {
                 (self.not_run).push(path.strip_prefix("./").unwrap_or(&path).into());
             }
         }
+        // A commit has no empty folders, and must be the same spec.
+        let is_empty = |path: &str| spec.files.walk(path).is_ok_and(|files| files.is_empty());
+        self.strays.retain(|path| !is_empty(path));
+        self.not_run.retain(|path| !is_empty(path));
         self.strays.sort();
         self.not_run.sort();
         self.not_run.dedup();

@@ -24,7 +24,9 @@ impl MissingChecks {
     /// Adds what is known before any document is run, of a side that mcprules itself runs.
     pub fn add_rules(&mut self, side: Side, spec: &Spec, pairs: &[RulePair]) {
         let lacks_version = |rule: &Rule, version: &String| {
-            let is_unusable = |cell: &String| cell == APPLIES && !spec.types.knows(version);
+            let is_unusable = |cell: &String| {
+                !rule.explains(cell) || (cell == APPLIES && !spec.types.knows(version))
+            };
             (rule.table()).is_some_and(|cells| cells.get(version).is_none_or(is_unusable))
         };
         for pair in pairs {

@@ -6,11 +6,11 @@ use mcprules_conformance::external::External;
 use mcprules_model::{Diagnostic, text::counted};
 
 /// One of the two forms that pages have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// A site of its own
+    /// A site of its own.
     Html,
-    /// Pages for an existing Starlight site
+    /// Pages for an existing Starlight site.
     Markdown,
 }
 

@@ -1,9 +1,10 @@
 //! The keywords of JSON Schema, from draft-04 to 2020-12: what each holds, and what it applies to.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{NodeId, Step, Value};
 use Dialect::*;
@@ -102,12 +103,22 @@ pub const TABLE: &[(&[&str], Role, RangeInclusive<Dialect>)] = &[
     (&["title", "description", "$comment", "default", "examples", "deprecated"], Annotation, ALL),
 ];
 
+/// The table by keyword and dialect, since a large document asks very often.
+static ROLES: LazyLock<FxHashMap<&str, [Option<Role>; 5]>> = LazyLock::new(|| {
+    let mut roles = FxHashMap::<_, [_; 5]>::default();
+    for (names, role, has) in TABLE {
+        for &name in *names {
+            roles.entry(name).or_default()[*has.start() as usize..=*has.end() as usize]
+                .fill(Some(*role));
+        }
+    }
+    roles
+});
+
 impl Dialect {
     /// A keyword's role. `None` if the dialect doesn't have the keyword, or it only names a schema.
     pub fn role(self, keyword: &str) -> Option<Role> {
-        let mut rows = TABLE.iter();
-        let row = rows.find(|(names, _, has)| names.contains(&keyword) && has.contains(&self));
-        row.map(|(_, role, _)| *role)
+        ROLES.get(keyword)?[self as usize]
     }
 
     /// Whether a keyword's members are names, each with a subschema.

@@ -14,6 +14,9 @@ pub const MAX_DEPTH: usize = 200;
 /// The longest member name, in bytes.
 pub const MAX_NAME_BYTES: usize = 4096;
 
+/// The most marks, such as commas, that the YAML parser may have to hold for one value.
+pub(crate) const MAX_YAML_MARKS: usize = 1_000_000;
+
 /// The most findings on a document. A component's findings recur at each of its uses, so a small
 /// document can have very many.
 pub const MAX_FINDINGS: usize = 100_000;

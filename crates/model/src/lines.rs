@@ -1,5 +1,7 @@
 //! Byte offsets as lines and columns.
 
+use std::iter::once;
+
 use bytecount::num_chars;
 
 /// A range of bytes in a source's text.
@@ -18,7 +20,8 @@ pub struct Position {
 #[derive(Debug)]
 pub struct Lines<'a> {
     text: &'a str,
-    starts: Vec<usize>,
+    /// The numbers and starts of some lines. Each other starts less than [`GAP`] bytes after one.
+    known: Vec<(usize, usize)>,
     /// How many characters come before each block of the text.
     characters: Vec<usize>,
 }
@@ -41,26 +44,49 @@ impl Default for Lines<'_> {
 }
 
 const BLOCK: usize = 512;
+/// Keeps the index small for a text of very many short lines.
+const GAP: usize = 64;
 /// A line of more bytes is cut to the surroundings of its span.
 const LONG_LINE: usize = 160;
 /// How many bytes of a long line are kept before a span, of it, and after it.
 const KEPT: [usize; 3] = [60, 100, 40];
 
+/// The offsets after the line breaks that end in a range.
+fn line_starts(bytes: &[u8], range: Span) -> impl Iterator<Item = usize> {
+    let breaks = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
+    let ends = breaks.map(move |at| range.start + at);
+    ends.filter_map(|at| (!bytes[at..].starts_with(b"\r\n")).then_some(at + 1))
+}
+
 impl<'a> Lines<'a> {
     /// Indexes a text whose lines end in LF, CRLF or CR.
     pub fn new(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
-        let ends = breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let mut known = vec![(1, 0)];
+        for (line, start) in (2..).zip(line_starts(bytes, 0..bytes.len())) {
+            if start >= known[known.len() - 1].1 + GAP {
+                known.push((line, start));
+            }
+        }
         let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
             *total += num_chars(block);
             Some(*total)
         });
         Self {
             text,
-            starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(),
+            known,
             characters: [0].into_iter().chain(totals).collect(),
         }
+    }
+
+    /// The last known line that passes a test, and the lines from there to the next known one.
+    fn lines_from(
+        &self,
+        test: impl Fn(&(usize, usize)) -> bool,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let (line, start) = self.known[self.known.partition_point(test).max(1) - 1];
+        let near = start..self.text.len().min(start + GAP);
+        (line..).zip(once(start).chain(line_starts(self.text.as_bytes(), near)))
     }
 
     fn characters_before(&self, offset: usize) -> usize {
@@ -71,16 +97,19 @@ impl<'a> Lines<'a> {
     /// The position of a byte offset.
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
-        let line = self.starts.partition_point(|&start| start <= offset);
-        let column = self.characters_before(offset) - self.characters_before(self.starts[line - 1]);
-        let column = column + 1;
+        let before = self.lines_from(|&(_, start)| start <= offset);
+        let (line, start) = (before.take_while(|it| it.1 <= offset).last()).unwrap_or((1, 0));
+        let column = self.characters_before(offset) - self.characters_before(start) + 1;
         Position { line, column }
     }
 
     /// The bytes of a line, without its line break. Empty past the last line.
     pub fn span(&self, line: usize) -> Span {
-        let start_of = |index: usize| self.starts.get(index).copied().unwrap_or(self.text.len());
-        let (start, next) = (start_of(line.saturating_sub(1)), start_of(line));
+        let start_of = |line: usize| {
+            let found = self.lines_from(|it| it.0 <= line).find(|it| it.0 >= line);
+            found.map_or(self.text.len(), |(_, start)| start)
+        };
+        let (start, next) = (start_of(line), start_of(line + 1));
         start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
     }
 

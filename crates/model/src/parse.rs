@@ -20,7 +20,10 @@ impl Source {
     /// repeated keys aren't.
     pub fn parse_yaml<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         (self.check_encoding()).map_err(|error| self.decode_error(error))?;
-        let parsed = repeats::check(&self.text).and_then(|()| serde_yaml::from_str(&self.text));
+        // Only the text can tell a fault's line, or give `1.0` to a field that wants a string.
+        let typed =
+            |tree| serde_yaml::from_value(tree).or_else(|_| serde_yaml::from_str(&self.text));
+        let parsed = repeats::read(&self.text).and_then(typed);
         parsed.map_err(|error| {
             let place = error.location().map(|at| (at.line(), at.column()));
             self.serde_error(place, error.to_string())

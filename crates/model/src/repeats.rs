@@ -1,11 +1,11 @@
-//! A first pass over a spec's own YAML, for what serde lets through: a repeated key, of which it
-//! keeps the last value, and aliases that repeat more than memory holds.
+//! Reads a spec's own YAML into a tree, and refuses what serde lets through: a repeated key, of
+//! which it keeps the last value, and aliases that repeat more than memory holds.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, EnumAccess, Error, IgnoredAny, MapAccess, SeqAccess};
 use serde::de::{Deserializer, VariantAccess, Visitor};
+use serde_yaml::{Mapping, Value};
 
 /// With its aliases written out, a file can be this many times as long, plus [`ALLOWANCE`].
 const MAX_GROWTH: usize = 10;
@@ -15,7 +15,7 @@ pub(crate) fn listed_twice(key: &str) -> String {
     format!("`{key}` is listed twice")
 }
 
-pub(crate) fn check(text: &str) -> Result<(), serde_yaml::Error> {
+pub(crate) fn read(text: &str) -> Result<Value, serde_yaml::Error> {
     let room = &mut text
         .len()
         .saturating_mul(MAX_GROWTH)
@@ -26,8 +26,8 @@ pub(crate) fn check(text: &str) -> Result<(), serde_yaml::Error> {
 struct Node<'a> {
     /// How many more bytes the file can come to.
     room: &'a mut usize,
-    /// For a key, the earlier keys of its map.
-    keys: Option<&'a mut HashSet<String>>,
+    /// For a key, its map so far.
+    keys: Option<&'a Mapping>,
 }
 
 impl Node<'_> {
@@ -49,9 +49,9 @@ impl Node<'_> {
 }
 
 impl<'de> DeserializeSeed<'de> for Node<'_> {
-    type Value = ();
+    type Value = Value;
 
-    fn deserialize<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<Value, D::Error> {
         self.spend(1)?;
         match self.keys {
             Some(_) => deserializer.deserialize_str(self),
@@ -62,51 +62,51 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
 
 /// Numbers, Booleans and nulls hold nothing to check.
 macro_rules! pass {
-    ($($visit:ident($($value:ty)?)),*) => {
-        $(fn $visit<E>(self $(, _: $value)?) -> Result<(), E> {
-            Ok(())
+    ($($visit:ident($($name:ident: $type:ty)?) => $value:expr),*) => {
+        $(fn $visit<E>(self $(, $name: $type)?) -> Result<Value, E> {
+            Ok($value.into())
         })*
     };
 }
 
 impl<'de> Visitor<'de> for Node<'_> {
-    type Value = ();
+    type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a name")
     }
 
     pass! {
-        visit_none(), visit_unit(), visit_bool(bool), visit_f64(f64),
-        visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128)
+        visit_none() => Value::Null, visit_unit() => Value::Null, visit_bool(it: bool) => it,
+        visit_i64(it: i64) => it, visit_u64(it: u64) => it, visit_f64(it: f64) => it,
+        visit_i128(it: i128) => it as f64, visit_u128(it: u128) => it as f64
     }
 
-    fn visit_str<E: Error>(mut self, text: &str) -> Result<(), E> {
+    fn visit_str<E: Error>(mut self, text: &str) -> Result<Value, E> {
         self.spend(text.len())?;
-        match self.keys.is_none_or(|keys| keys.insert(text.into())) {
-            true => Ok(()),
-            false => Err(E::custom(listed_twice(text))),
+        match self.keys.is_some_and(|keys| keys.contains_key(text)) {
+            true => Err(E::custom(listed_twice(text))),
+            false => Ok(text.into()),
         }
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(self.value())?.is_some() {}
-        Ok(())
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element_seed(self.value()).transpose()).collect()
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        let mut keys = HashSet::new();
-        while let Some(()) = map.next_key_seed(Node {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Value, A::Error> {
+        let mut members = Mapping::new();
+        while let Some(key) = map.next_key_seed(Node {
             room: self.room,
-            keys: Some(&mut keys),
+            keys: Some(&members),
         })? {
-            map.next_value_seed(self.value())?;
+            members.insert(key, map.next_value_seed(self.value())?);
         }
-        Ok(())
+        Ok(members.into())
     }
 
     /// A value with a tag.
-    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Value, A::Error> {
         let (IgnoredAny, value) = tagged.variant()?;
         value.newtype_variant_seed(self)
     }

@@ -233,6 +233,13 @@ impl Rule {
         self.is_active() && self.table().is_none_or(says_so)
     }
 
+    /// Whether a word of its table means something: it is a standard one, or the description has it.
+    pub fn explains(&self, cell: &str) -> bool {
+        let spaced = |text: &str| text.replace('-', " ");
+        STANDARD_CELLS.contains(&cell)
+            || spaced(&self.description.to_lowercase()).contains(&spaced(cell))
+    }
+
     /// The name of the rule's page: its ID without the owner, with hyphens for dots.
     pub fn slug(&self) -> String {
         let (_, name) = self.id.split_once('.').unwrap_or_default();
@@ -304,6 +311,9 @@ fn rule_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Erro
 
 /// The cell of a [`Table`] under which a rule is checked.
 pub const APPLIES: &str = "applies";
+
+/// The cells that need no explaining.
+pub const STANDARD_CELLS: [&str; 3] = [APPLIES, "not-applicable", "opaque"];
 
 /// How a rule depends on the protocol version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -303,3 +303,21 @@ fn repeated_names_have_a_limit() {
     );
     assert!(source.decode().unwrap_err().past_limit);
 }
+
+#[test]
+fn every_offset_has_its_line_and_column_whatever_the_lines_lengths() {
+    let (mut text, mut starts) = (String::new(), Vec::new());
+    for line in 0..600 {
+        let content = "é".repeat([0, 1, 0, 0, 31, 2, 32, 0, 300, 5, 30][line % 11]);
+        starts.push((text.len(), content.len()));
+        text += &(content + ["\r", "\r\n", "\n"][line % 3]);
+    }
+    let source = Source::new("a.yaml", &text);
+    let lines = source.lines();
+    for (line, (start, length)) in (1..).zip(starts) {
+        assert_eq!(lines.span(line), start..start + length);
+        let end = lines.position(start + length);
+        assert_eq!((end.line, end.column), (line, length / 2 + 1));
+    }
+    assert_eq!(lines.span(602), text.len()..text.len());
+}

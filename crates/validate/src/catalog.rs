@@ -37,7 +37,7 @@ pub(crate) enum CheckedBy {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Table {
     pub applies: u64,
-    /// The versions for which the table has a cell at all.
+    /// The versions for which the table has a cell that means something.
     pub listed: u64,
 }
 
@@ -124,7 +124,9 @@ impl Catalog {
                 applies: all
                     .filter(|v| cells.get(v).is_some_and(|cell| cell == APPLIES))
                     .bits,
-                listed: all.filter(|v| cells.contains_key(v)).bits,
+                listed: all
+                    .filter(|v| cells.get(v).is_some_and(|cell| rule.explains(cell)))
+                    .bits,
             }),
         };
         let mut rules: Vec<Entry> = spec.rules.iter().map(entry).collect();

@@ -33,9 +33,10 @@ pub(crate) fn read(
         let report = validator.validate_decoded(source, &document);
         (source, document, report)
     };
-    // Two at a time, so that inputs past the limits are refused before all of them are held.
+    // Few at a time, so that inputs past the limits are refused before all of them are held.
+    let are_large = sources.iter().any(|source| source.text.len() > 16 << 20);
     let validated = sources
-        .chunks(2)
+        .chunks(if are_large { 1 } else { 2 })
         .flat_map(|pair| pair.par_iter().map(validate).collect::<Vec<_>>());
     for (source, document, report) in validated {
         let report = report?;

@@ -31,9 +31,9 @@ pub(crate) struct Args {
     /// The folder to build into
     #[arg(long, value_name = "DIR", default_value = "site")]
     out: PathBuf,
-    /// Build pages in one format only
-    #[arg(long, value_name = "FORMAT")]
-    only: Option<Format>,
+    /// Build only a site of its own, or only pages for an existing Starlight site
+    #[arg(long, value_name = "FORMAT", value_parser = ["html", "markdown"])]
+    only: Option<String>,
     /// Run the examples with this command, which prints what `validate --format json` prints
     #[arg(long, value_name = "CMD")]
     validator: Option<String>,
@@ -47,7 +47,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let options = Options {
-        only: args.only,
+        only: args.only.as_deref().map(|only| match only {
+            "html" => Format::Html,
+            _ => Format::Markdown,
+        }),
         validator: args.validator.as_deref().map(External::new).transpose()?,
     };
     let open = || args.specs.iter().map(|it| context.open(it)).collect();

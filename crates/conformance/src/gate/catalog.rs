@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use mcprules_model::text::{listed, nearest};
-use mcprules_model::{APPLIES, Diagnostic, Owner, Path, Spec, Value};
+use mcprules_model::{Diagnostic, Owner, Path, STANDARD_CELLS, Spec, Value};
 
 use super::fault::FaultKind;
 use crate::records::Record;
 
 /// The cells whose meaning the rule format defines.
-const STANDARD_CELLS: [&str; 3] = [APPLIES, "not-applicable", "opaque"];
 const MOST_PARAGRAPHS: usize = 3;
 
 /// Every check that needs only the records and the schema.
@@ -86,16 +85,14 @@ fn table(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
         let message = format!("the applicability table has no cell for {missing}");
         faults.push(FaultKind::Table.at_field(record, FIELD, message));
     }
-    let description = record.rule.description.to_lowercase().replace('-', " ");
     for (version, cell) in table {
         let fault =
             |message| FaultKind::Table.at_field(record, &format!("{FIELD}/{version}"), message);
-        let is_explained = description.contains(&cell.replace('-', " "));
         if !spec.protocol_versions.contains(version) {
             faults.push(fault(format!(
                 "the applicability table has {version}, which the document schema doesn't accept"
             )));
-        } else if !STANDARD_CELLS.contains(&&**cell) && !is_explained {
+        } else if !record.rule.explains(cell) {
             let message =
                 format!("the description doesn't explain the behavior `{cell}` of {version}");
             let help = "use `applies`, `not-applicable` or `opaque`, or explain the word";

@@ -1,10 +1,13 @@
 //! The restricted YAML of section 15.3, read from saphyr's events.
 
+use std::cell::Cell;
+
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::characters::{self, Offsets};
 use super::error::{DecodeError, character_at};
 use super::events::{Container, Counter, Sink, check_name};
+use crate::limits::MAX_YAML_MARKS;
 use crate::{MAX_DEPTH, Number, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
@@ -26,7 +29,15 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
         documents: 0,
         content_end: 0,
     };
-    for event in Parser::new_from_str(&parsed) {
+    let held = Cell::new(0);
+    for event in events(&parsed, &held) {
+        if held.replace(0) > MAX_YAML_MARKS {
+            let message = format!(
+                "a value has more than the limit of {MAX_YAML_MARKS} brackets, commas and other YAML marks"
+            );
+            let at = reader.content_end;
+            return Err(DecodeError::beyond_limit(at..at, message));
+        }
         let (event, span) = event.map_err(|error| explain(text, &mut offsets, &error))?;
         let start = offsets.byte(span.start.index());
         let end = offsets.byte(span.end.index()).max(start);
@@ -37,6 +48,24 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
         return Err(DecodeError::new(0..0, "the document is empty", ""));
     }
     Ok(())
+}
+
+/// The parser holds all tokens of a collection in brackets for as long as that might be a key. So if
+/// the text could make very many, `held` counts its marks, and the text is cut off at their limit.
+fn events<'a>(
+    text: &'a str,
+    held: &'a Cell<usize>,
+) -> Box<dyn Iterator<Item = Result<(Event<'a>, saphyr_parser::Span), ScanError>> + 'a> {
+    let is_mark = |it: char| matches!(it, ',' | ':' | '[' | '{' | '&' | '*' | '!' | '?');
+    let marks = || text.bytes().filter(|&byte| is_mark(byte.into())).count();
+    if text.len() <= MAX_YAML_MARKS || marks() <= MAX_YAML_MARKS {
+        return Box::new(Parser::new_from_str(text));
+    }
+    let has_room = move |&it: &char| {
+        held.update(|held| held + usize::from(is_mark(it)));
+        held.get() <= MAX_YAML_MARKS
+    };
+    Box::new(Parser::new_from_iter(text.chars().take_while(has_room)))
 }
 
 fn explain(text: &str, offsets: &mut Offsets, error: &ScanError) -> DecodeError {

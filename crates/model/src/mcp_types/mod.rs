@@ -172,18 +172,6 @@ impl McpTypes {
         self.features.get(name).unwrap_or(&When::NEVER)
     }
 
-    /// These types, with each entry of others in the place of the one of its name.
-    pub(crate) fn with(mut self, others: Self) -> Self {
-        if !others.versions.is_empty() {
-            self.versions = others.versions;
-        }
-        self.extensions = others.extensions.or(self.extensions);
-        self.features.extend(others.features);
-        self.meta.extend(others.meta);
-        self.types.extend(others.types);
-        self
-    }
-
     /// Fails at a name that no type has, or a version that isn't a date.
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         for (index, version) in self.versions.iter().enumerate() {

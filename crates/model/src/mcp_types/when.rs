@@ -40,7 +40,7 @@ impl When {
             range.from.as_deref().is_none_or(|first| first <= version)
                 && range.until.as_deref().is_none_or(|last| version <= last)
         };
-        *self == Self::ALWAYS || self.ranges().iter().any(is_inside)
+        matches!(self, Self::Always(true)) || self.ranges().iter().any(is_inside)
     }
 
     /// The first version, for a message that says since when something holds.

@@ -1,6 +1,7 @@
-//! A spec's shape and types: the built-in entries, with its own in the place of those of their names.
+//! A spec's shape and types: the built-in ones, with what its own files add or change.
 
 use serde::de::DeserializeOwned;
+use serde_yaml::Value as Yaml;
 
 use super::Files;
 use crate::{Diagnostic, McpTypes, Named, Shape, SubjectShape};
@@ -21,26 +22,40 @@ pub(super) fn built_in_shape() -> Shape {
         .expect("the build has loaded this shape with the same code")
 }
 
-fn own<T: DeserializeOwned + Default>(files: &Files, path: &str) -> Result<T, Diagnostic> {
-    match files.exists(path) {
-        true => Ok(files
-            .source(path)?
-            .parse_yaml::<Option<T>>()?
-            .unwrap_or_default()),
-        false => Ok(T::default()),
+/// What is built in, overlaid with a spec's own file if it has one.
+fn inherit<T: DeserializeOwned>(json: &str, files: &Files, path: &str) -> Result<T, Diagnostic> {
+    if !files.exists(path) {
+        return Ok(built_in(json));
+    }
+    let (source, mut all) = (files.source(path)?, built_in(json));
+    if let Some(own) = source.parse_yaml()? {
+        overlay(&mut all, own);
+    }
+    // The file alone has the same fault, and tells its line.
+    serde_yaml::from_value(all).map_err(|error| {
+        (source.parse_yaml::<T>().err()).unwrap_or_else(|| files.error(path, error))
+    })
+}
+
+/// Maps join name by name, so that leaving something out never turns a check off.
+fn overlay(base: &mut Yaml, own: Yaml) {
+    let is_range = ["from", "until"].iter().any(|end| own[end].is_string());
+    match (base, own) {
+        (Yaml::Mapping(base), Yaml::Mapping(own)) if !is_range => (own.into_iter())
+            .for_each(|(name, value)| overlay(base.entry(name).or_insert(Yaml::Null), value)),
+        (_, Yaml::Null) => {}
+        (base, own) => *base = own,
     }
 }
 
 pub(super) fn read_types(files: &Files, path: &str) -> Result<McpTypes, Diagnostic> {
-    let own = own(files, path)?;
-    let types = built_in_types().with(own);
+    let types: McpTypes = inherit(TYPES, files, path)?;
     types.check().map_err(|error| files.error_in(path, error))?;
     Ok(types)
 }
 
 pub(super) fn read_shape(files: &Files, path: &str, types: &McpTypes) -> Result<Shape, Diagnostic> {
-    let own: Named<SubjectShape> = own(files, path)?;
-    let entries: Named<_> = built_in::<Named<_>>(SHAPE).into_iter().chain(own).collect();
+    let entries: Named<SubjectShape> = inherit(SHAPE, files, path)?;
     let shape = Shape::try_from(entries).and_then(|it| it.check_against(types).map(|()| it));
     shape.map_err(|error| files.error_in(path, error))
 }

@@ -136,5 +136,5 @@ pub fn is_readme(name: &str) -> bool {
 
 /// Whether a name is of the sort that git, editors and file managers leave in folders.
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || matches!(name, "Thumbs.db" | "desktop.ini")
+    name.starts_with('.') || name.ends_with('~') || matches!(name, "Thumbs.db" | "desktop.ini")
 }

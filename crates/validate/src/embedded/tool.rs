@@ -164,6 +164,9 @@ fn outline<'s>(schema: &'s Value) -> Value {
             ("additionalProperties", Value::Bool(false)) if knows_names => value.clone(),
             ("additionalProperties", Value::Object(_)) if knows_names => outline(value),
             ("items", Value::Object(_)) if !has("prefixItems") => outline(value),
+            ("allOf", Value::Array(parts)) if !parts.is_empty() => {
+                parts.iter().map(outline).collect()
+            }
             ("required", Value::Array(_)) => {
                 let names: BTreeSet<_> = schema.strings_of(keyword).collect();
                 names.into_iter().map(Value::from).collect()
