@@ -43,8 +43,11 @@ pub(crate) fn step_bytes(name: &str) -> usize {
 }
 
 fn longest_location(value: &Value) -> usize {
-    let items = value.items().iter().map(|item| ("", item));
-    let below = (value.members().chain(items))
-        .map(|(name, child)| step_bytes(name) + longest_location(child));
-    below.max().unwrap_or(0)
+    let through = |name, child| step_bytes(name) + longest_location(child);
+    let longest = match value {
+        Value::Array(items) => items.iter().map(|item| through("", item)).max(),
+        Value::Object(object) => object.iter().map(|(name, it)| through(name, it)).max(),
+        _ => None,
+    };
+    longest.unwrap_or(0)
 }

@@ -41,6 +41,8 @@ mod tree;
 mod versions;
 mod wording;
 
+use std::sync::Arc;
+
 use mcprules_model::{
     Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, McpTypes, Path,
     RepeatedName, Report, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
@@ -73,8 +75,8 @@ fn too_many_findings(limit: usize) -> Diagnostic {
 pub struct Validator {
     catalog: Catalog,
     structure: Structure,
-    shape: Shape,
-    types: McpTypes,
+    shape: Arc<Shape>,
+    types: Arc<McpTypes>,
     unshaped: Vec<Unshaped>,
     /// The first of those, as an error in the schema.
     unshaped_error: Option<Diagnostic>,

@@ -9,6 +9,7 @@ use mcprules_model::{
     SubjectShape, Syntax, Value, Violation, reference_in,
 };
 use mcprules_validate::Validator;
+use rayon::prelude::*;
 
 use crate::checked::read_for_version;
 use crate::components::{Targets, targets};
@@ -175,13 +176,15 @@ impl Projection<'_> {
     }
 
     fn values(&self) -> impl ExactSizeIterator<Item = Value> {
-        let all = self.document.items_of(self.kind.list);
         let targets = targets(self.document.get(COMPONENTS));
-        self.chosen.iter().map(move |&at| {
-            let mut value = self.fields(self.kind.mcp_type, &all[at], &targets);
-            self.spell_out(self.kind.subject, &mut value, &targets);
-            value
-        })
+        self.chosen.iter().map(move |&at| self.value(at, &targets))
+    }
+
+    fn value(&self, at: usize, targets: &Targets) -> Value {
+        let declaration = &self.document.items_of(self.kind.list)[at];
+        let mut value = self.fields(self.kind.mcp_type, declaration, targets);
+        self.spell_out(self.kind.subject, &mut value, targets);
+        value
     }
 
     /// The members of an object that its MCP type defines. The entries of a list are cut likewise.
@@ -210,7 +213,7 @@ impl Projection<'_> {
         let pointer = of.namespace.as_ref().and_then(|_| reference_in(value));
         if let Some(&component) = pointer.and_then(|pointer| targets.get(pointer)) {
             *value = component.clone();
-        } else if of.leads_to_reference() {
+        } else if of.leads_to_reference() && !targets.is_empty() {
             (self.shape).each_child_mut(of, value, |inner, value| {
                 self.spell_out(inner, value, targets)
             });
@@ -218,7 +221,7 @@ impl Projection<'_> {
     }
 
     fn check(&self, source: &Source) -> Result<(), Error> {
-        if self.bytes_of_components() > MAX_BYTES {
+        if self.document.get(COMPONENTS).is_some() && self.bytes_of_components() > MAX_BYTES {
             let limit = MAX_BYTES >> 20;
             let cause = format!(
                 "with its components spelled out, the result is larger than the limit of {limit} MiB"
@@ -227,11 +230,13 @@ impl Projection<'_> {
         }
         // Validation has asserted the formats.
         let typing = self.types.typing(&self.version).lenient();
-        for (&at, value) in self.chosen.iter().zip(self.values()) {
-            (typing.object(self.kind.mcp_type, &value))
-                .map_err(|violation| self.rejection(source, at, &value, &violation))?;
-        }
-        Ok(())
+        let targets = targets(self.document.get(COMPONENTS));
+        let rejected = self.chosen.par_iter().find_map_first(|&at| {
+            let value = self.value(at, &targets);
+            let violation = typing.object(self.kind.mcp_type, &value).err()?;
+            Some(self.rejection(source, at, &value, &violation))
+        });
+        rejected.map_or(Ok(()), |failure| Err(failure.into()))
     }
 
     fn rejection(

@@ -86,8 +86,12 @@ impl<S: Sink> Reader<'_, S> {
         while let Some(name) = next {
             // The parser has passed the separator, the quoted name and the colon.
             let passed = self.parser.slice_to_current(before);
-            let open = memchr::memchr(b'"', passed).unwrap_or(0);
             let close = passed.iter().rposition(|&byte| byte == b'"').unwrap_or(0);
+            let open = match passed[..close.saturating_sub(name.len())] {
+                // A name without escapes is as long as it is written.
+                [ref space @ .., b'"'] if space.last() != Some(&b'\\') => space.len(),
+                _ => memchr::memchr(b'"', passed).unwrap_or(0),
+            };
             let span = before + open..before + close + 1;
             check_name(&name, &span).map_err(Stop::Content)?;
             self.sink.name(name, span);

@@ -1,6 +1,6 @@
 //! Finds the spans of many paths in one pass over the events.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::events::{Container, Sink};
 use crate::{Path, Span, Step, Text, Value};
@@ -47,7 +47,7 @@ struct Frame {
 pub(super) struct Locator {
     nodes: Vec<Node>,
     /// The node that a step leads to from another.
-    children: HashMap<(usize, Step), usize>,
+    children: FxHashMap<(usize, Step), usize>,
     wanted: Vec<usize>,
     open: Vec<Frame>,
     /// The node that the last name leads to, and the span of that name.
@@ -56,7 +56,7 @@ pub(super) struct Locator {
 
 impl Locator {
     pub(super) fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        let (mut nodes, mut children) = (vec![Node::default()], HashMap::new());
+        let (mut nodes, mut children) = (vec![Node::default()], FxHashMap::default());
         let mut insert = |parent: usize, step: &Step| {
             let fresh = nodes.len();
             let child = *children.entry((parent, step.clone())).or_insert(fresh);

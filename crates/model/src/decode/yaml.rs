@@ -56,13 +56,15 @@ fn events<'a>(
     text: &'a str,
     held: &'a Cell<usize>,
 ) -> Box<dyn Iterator<Item = Result<(Event<'a>, saphyr_parser::Span), ScanError>> + 'a> {
-    let is_mark = |it: char| matches!(it, ',' | ':' | '[' | '{' | '&' | '*' | '!' | '?');
-    let marks = || text.bytes().filter(|&byte| is_mark(byte.into())).count();
-    if text.len() <= MAX_YAML_MARKS || marks() <= MAX_YAML_MARKS {
+    const MARKS: &[u8] = b",:[{&*!?";
+    let count = |&mark| bytecount::count(text.as_bytes(), mark);
+    if MARKS.iter().map(count).sum::<usize>() <= MAX_YAML_MARKS {
         return Box::new(Parser::new_from_str(text));
     }
     let has_room = move |&it: &char| {
-        held.update(|held| held + usize::from(is_mark(it)));
+        if u8::try_from(it).is_ok_and(|byte| MARKS.contains(&byte)) {
+            held.set(held.get() + 1);
+        }
         held.get() <= MAX_YAML_MARKS
     };
     Box::new(Parser::new_from_iter(text.chars().take_while(has_room)))

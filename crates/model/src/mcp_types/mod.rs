@@ -169,7 +169,7 @@ impl McpTypes {
     /// The versions that have a feature.
     pub fn feature(&self, name: &str) -> &When {
         debug_assert!(self.features.contains_key(name), "no feature `{name}`");
-        self.features.get(name).unwrap_or(&When::NEVER)
+        self.features.get(name).unwrap_or(&When::Always(false))
     }
 
     /// Fails at a name that no type has, or a version that isn't a date.

@@ -28,10 +28,11 @@ pub struct VersionRange {
 }
 
 impl When {
-    /// All versions.
-    pub const ALWAYS: Self = Self::Always(true);
-    /// No version.
-    pub const NEVER: Self = Self::Always(false);
+    /// Whether it is all versions, known or not.
+    #[inline]
+    pub fn is_always(&self) -> bool {
+        matches!(self, Self::Always(true))
+    }
 
     /// Whether a version is one of them.
     #[inline]
@@ -40,7 +41,7 @@ impl When {
             range.from.as_deref().is_none_or(|first| first <= version)
                 && range.until.as_deref().is_none_or(|last| version <= last)
         };
-        matches!(self, Self::Always(true)) || self.ranges().iter().any(is_inside)
+        self.is_always() || self.ranges().iter().any(is_inside)
     }
 
     /// The first version, for a message that says since when something holds.
@@ -62,12 +63,12 @@ impl When {
     }
 
     pub(crate) fn always() -> Self {
-        Self::ALWAYS
+        Self::Always(true)
     }
 }
 
 impl Default for When {
     fn default() -> Self {
-        Self::NEVER
+        Self::Always(false)
     }
 }

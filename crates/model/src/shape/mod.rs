@@ -72,6 +72,8 @@ struct Derived {
     names: Vec<String>,
     /// What it holds itself, through `is`, and through the `list` or `namespace` of others.
     members: Named<Holds>,
+    /// For each of those members, the indexes of the subjects that can stand in it, but the components.
+    held: Vec<Vec<usize>>,
     leads_to_scope: bool,
     leads_to_reference: bool,
 }
@@ -219,10 +221,7 @@ impl Shape {
         let mut is_found = vec![false; self.subjects.len()];
         is_found[subject.index()] = true;
         while let Some(holder) = all.get(next) {
-            let names = holder.derived.members.values().flat_map(Holds::names);
-            let held = names
-                .filter(|name| *name != COMPONENTS_SUBJECT)
-                .filter_map(|name| self.get(name));
+            let held = (holder.derived.held.iter().flatten()).map(|&at| &self.subjects[at]);
             all.extend(held.filter(|it| !std::mem::replace(&mut is_found[it.index()], true)));
             next += 1;
         }
@@ -237,14 +236,13 @@ impl Shape {
         value: &'v Value,
         mut visit: impl FnMut(Child<'s, 'v>),
     ) {
-        for (member, holds) in &of.derived.members {
+        for ((member, holds), indexes) in of.derived.members.iter().zip(&of.derived.held) {
             let Some(held) = value.get(member) else {
                 continue;
             };
             let mut child = |entry, value| {
-                if let Some(subject) = self.subject_of(holds, value)
-                    && subject.name() != COMPONENTS_SUBJECT
-                {
+                let mut subjects = indexes.iter().map(|&at| &self.subjects[at]);
+                if let Some(subject) = subjects.find(|subject| subject.admits(value)) {
                     visit(Child {
                         subject,
                         value,

@@ -17,6 +17,7 @@ impl TryFrom<Named<SubjectShape>> for Shape {
         shape.check_names()?;
         shape.inherit();
         shape.place_lists_and_namespaces()?;
+        shape.index_members();
         for index in 0..shape.subjects.len() {
             let within = shape.within(&shape.subjects[index]);
             let to_scope = within.iter().any(|subject| subject.scoped);
@@ -108,6 +109,17 @@ impl Shape {
             .extend(lists);
         self.subjects[COMPONENTS_SUBJECT].derived.members = namespaces;
         Ok(())
+    }
+
+    fn index_members(&mut self) {
+        for at in 0..self.subjects.len() {
+            let indexes = |holds: &Holds| {
+                let names = holds.names().iter().filter(|it| *it != COMPONENTS_SUBJECT);
+                Vec::from_iter(names.filter_map(|name| self.subjects.get_index_of(name)))
+            };
+            let members = self.subjects[at].derived.members.values();
+            self.subjects[at].derived.held = members.map(indexes).collect();
+        }
     }
 
     /// Refuses what the operations would have no meaning for.

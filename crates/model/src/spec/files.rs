@@ -48,7 +48,11 @@ impl Files {
         let (root, shown) = (root.to_owned(), path.to_owned());
         Ok(Self {
             folder: with_slashes(full.strip_prefix(&root).unwrap_or(&full)),
-            store: Store::Disk { root, shown },
+            store: Store::Disk {
+                root,
+                shown,
+                folders: Arc::default(),
+            },
             fence: String::new(),
         })
     }

@@ -1,9 +1,11 @@
 //! A spec's shape and types: the built-in ones, with what its own files add or change.
 
+use std::sync::{Arc, LazyLock};
+
 use serde::de::DeserializeOwned;
 use serde_yaml::Value as Yaml;
 
-use super::Files;
+use super::{Files, Spec};
 use crate::{Diagnostic, McpTypes, Named, Shape, SubjectShape};
 
 const SHAPE: &str = include_str!(concat!(env!("OUT_DIR"), "/shape.json"));
@@ -13,20 +15,29 @@ fn built_in<T: DeserializeOwned>(json: &str) -> T {
     serde_json::from_str(json).expect("the build has loaded these entries with the same code")
 }
 
-pub(super) fn built_in_types() -> McpTypes {
-    built_in(TYPES)
+pub(super) fn built_in_types() -> Arc<McpTypes> {
+    static READ: LazyLock<Arc<McpTypes>> = LazyLock::new(|| Arc::new(built_in(TYPES)));
+    READ.clone()
 }
 
-pub(super) fn built_in_shape() -> Shape {
-    Shape::try_from(built_in::<Named<_>>(SHAPE))
-        .expect("the build has loaded this shape with the same code")
+pub(super) fn built_in_shape() -> Arc<Shape> {
+    static READ: LazyLock<Arc<Shape>> = LazyLock::new(|| {
+        let shape = Shape::try_from(built_in::<Named<_>>(SHAPE));
+        Arc::new(shape.expect("the build has loaded this shape with the same code"))
+    });
+    READ.clone()
 }
 
-/// What is built in, overlaid with a spec's own file if it has one.
-fn inherit<T: DeserializeOwned>(json: &str, files: &Files, path: &str) -> Result<T, Diagnostic> {
-    if !files.exists(path) {
-        return Ok(built_in(json));
+impl Spec {
+    /// Reads the built-in shape and types ahead of their use, as a spare thread can.
+    #[doc(hidden)]
+    pub fn warm_up() {
+        drop((built_in_shape(), built_in_types()));
     }
+}
+
+/// What is built in, overlaid with a spec's own file.
+fn inherit<T: DeserializeOwned>(json: &str, files: &Files, path: &str) -> Result<T, Diagnostic> {
     let (source, mut all) = (files.source(path)?, built_in(json));
     if let Some(own) = source.parse_yaml()? {
         overlay(&mut all, own);
@@ -48,16 +59,26 @@ fn overlay(base: &mut Yaml, own: Yaml) {
     }
 }
 
-pub(super) fn read_types(files: &Files, path: &str) -> Result<McpTypes, Diagnostic> {
+pub(super) fn read_types(files: &Files, path: &str) -> Result<Arc<McpTypes>, Diagnostic> {
+    if !files.exists(path) {
+        return Ok(built_in_types());
+    }
     let types: McpTypes = inherit(TYPES, files, path)?;
     types.check().map_err(|error| files.error_in(path, error))?;
-    Ok(types)
+    Ok(types.into())
 }
 
-pub(super) fn read_shape(files: &Files, path: &str, types: &McpTypes) -> Result<Shape, Diagnostic> {
+pub(super) fn read_shape(
+    files: &Files,
+    path: &str,
+    types: &McpTypes,
+) -> Result<Arc<Shape>, Diagnostic> {
+    if !files.exists(path) {
+        return Ok(built_in_shape());
+    }
     let entries: Named<SubjectShape> = inherit(SHAPE, files, path)?;
     let shape = Shape::try_from(entries).and_then(|it| it.check_against(types).map(|()| it));
-    shape.map_err(|error| files.error_in(path, error))
+    Ok(shape.map_err(|error| files.error_in(path, error))?.into())
 }
 
 impl Files {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::git;
@@ -154,6 +155,7 @@ fn read_rules(
 ) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
     let (layout, others) = (settings.layout(), settings.paths_beside_rules());
+    let mut paths = Vec::new();
     for path in files.walk(&layout.rules)? {
         let name = &path[layout.rules.len() + 1..];
         let holds_it =
@@ -169,7 +171,12 @@ fn read_rules(
             );
             return Err(files.error(&path, cause));
         }
-        let file: Catalog = files.source(&path)?.parse_yaml()?;
+        paths.push(path);
+    }
+    let read = |path: &String| files.source(path)?.parse_yaml::<Catalog>();
+    let catalogs: Vec<_> = paths.par_iter().map(read).collect();
+    for (path, file) in paths.into_iter().zip(catalogs) {
+        let file = file?;
         if !file.unchecked_requirements.is_empty() {
             let cause = format!("`uncheckedRequirements` belong in `{}`", layout.unchecked);
             return Err(files.error(&path, cause));

@@ -9,6 +9,7 @@ mod settings;
 mod store;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -55,10 +56,10 @@ pub struct Spec {
     pub schema: Value,
     /// Where the subjects of a document are.
     #[serde(skip, default = "inherited::built_in_shape")]
-    pub shape: Shape,
+    pub shape: Arc<Shape>,
     /// What each MCP version defines.
     #[serde(skip, default = "inherited::built_in_types")]
-    pub types: McpTypes,
+    pub types: Arc<McpTypes>,
     /// The scopes and references that the schema allows, and the shape knows nothing of.
     pub unshaped: Vec<Unshaped>,
     /// The MCP versions that the schema accepts, oldest first.

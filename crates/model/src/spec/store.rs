@@ -2,9 +2,10 @@
 //! follows the links of all, so that a folder and its commit read the same.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::entry::{Entry, absent_submodule, name_in};
 use super::git::Revision;
@@ -20,6 +21,8 @@ pub(super) enum Store {
     Disk {
         root: PathBuf,
         shown: PathBuf,
+        /// The paths that were found to be folders. Every path passes through several.
+        folders: Arc<Mutex<HashSet<String>>>,
     },
     Git(Arc<Revision>),
     Memory(Arc<[MemoryFile]>),
@@ -119,7 +122,10 @@ impl Store {
     fn entry(&self, path: &str) -> io::Result<Entry> {
         match self {
             _ if path.is_empty() => Ok(Entry::Folder),
-            Self::Disk { root, .. } => {
+            Self::Disk { folders, .. } if folders.lock().is_ok_and(|it| it.contains(path)) => {
+                Ok(Entry::Folder)
+            }
+            Self::Disk { root, folders, .. } => {
                 let full = root.join(path);
                 match full.symlink_metadata()?.file_type() {
                     sort if sort.is_symlink() => Ok(Entry::Link(full.read_link()?)),
@@ -128,7 +134,10 @@ impl Store {
                     _ if is_submodule(root, path) && full.read_dir()?.next().is_none() => {
                         Err(absent_submodule(path))
                     }
-                    _ => Ok(Entry::Folder),
+                    _ => {
+                        folders.lock().map(|mut it| it.insert(path.into())).ok();
+                        Ok(Entry::Folder)
+                    }
                 }
             }
             Self::Git(revision) => revision.entry(path),
@@ -168,8 +177,12 @@ impl Store {
     }
 }
 
-/// Has the system confirm that a path is inside: Windows has more ways to spell one than we follow.
+/// Has the system confirm that a path is inside: Windows and macOS have more ways to spell one
+/// than we follow.
 fn confined(root: &Path, path: &str) -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") {
+        return Ok(root.join(path));
+    }
     let real = root.join(path).canonicalize()?;
     let is_content = |inside: &Path| inside.iter().all(|part| part != ".git");
     let is_inside = real.strip_prefix(root).is_ok_and(is_content);

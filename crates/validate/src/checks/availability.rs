@@ -3,7 +3,7 @@
 use std::fmt::Arguments;
 
 use mcprules_model::text::listed;
-use mcprules_model::{Field, McpType, VersionRange, When};
+use mcprules_model::{Field, McpType, VersionRange};
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
@@ -135,7 +135,7 @@ fn field<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>, name: &str
 /// Checks each member of an object whose field only some versions define.
 pub(super) fn members<'a>(checker: &mut Checker<'a, '_>, object: Cursor<'a>, of: &McpType) {
     for (name, field) in &of.fields {
-        if field.defined != When::ALWAYS
+        if !field.defined.is_always()
             && let Some(at) = object.get(name)
             && !WITH_OWN_RULE.contains(&(&of.name, name))
         {
@@ -148,7 +148,7 @@ pub(super) fn members<'a>(checker: &mut Checker<'a, '_>, object: Cursor<'a>, of:
 fn declaration_fields<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
     // A draft's own kind of primitive needn't be one of MCP's.
     let of = subject.mcp_type?;
-    if of.open == When::ALWAYS {
+    if of.open.is_always() {
         // A tool schema can have any keyword, but names its dialect only where MCP lets it.
         let at = subject.node.get("$schema")?;
         let field = checker.need_field(subject, "$schema")?;

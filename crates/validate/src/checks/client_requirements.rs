@@ -85,7 +85,7 @@ fn deprecated<'a>(checker: &mut Checker<'a, '_>, object: Cursor<'a>, of: &McpTyp
         let Some(member) = object.get(name) else {
             continue;
         };
-        if field.deprecated != When::NEVER {
+        if field.deprecated != When::Always(false) {
             checker.examine(member);
         }
         if let Some(versions) = checker.among(|version| field.deprecated.contains(version)) {

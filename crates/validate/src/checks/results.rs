@@ -60,7 +60,7 @@ fn fidelity<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Optio
         if member.is_none()
             && let Some(versions) = checker.among(|version| field.is_required_in(version))
         {
-            let when = if field.required == When::ALWAYS {
+            let when = if field.required.is_always() {
                 &field.defined
             } else {
                 &field.required
@@ -75,7 +75,7 @@ fn fidelity<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Optio
         // The document schema checks the types that are the same in every version.
         let is_typed =
             |version: &str| field.defined.contains(version) && !field.untyped.contains(version);
-        if field.untyped != When::NEVER
+        if field.untyped != When::Always(false)
             && field.value_type == Some(ValueType::Object)
             && let Some(at) = member.filter(|at| !at.is_object())
             && let Some(versions) = checker.among(is_typed)

@@ -44,9 +44,10 @@ const LARGE: usize = 50_000;
 /// The dialect of a schema that names none.
 pub(crate) const DEFAULT_DIALECT: Draft = Draft::Draft202012;
 
-/// Builds the meta-schema that every validation needs. A program can call this on a spare thread
-/// as it starts; otherwise the first [`Validator`](crate::Validator) does it.
+/// Builds what every validation needs, such as the meta-schema. A program can call this on a spare
+/// thread as it starts; otherwise the first [`Validator`](crate::Validator) does it.
 pub fn warm_up() {
+    mcprules_model::Spec::warm_up();
     drop(jsonschema::draft202012::meta::validator());
 }
 

@@ -23,6 +23,8 @@ use printer::{Checked, Printer};
 
 /// No further file is opened while about this many bytes wait to be printed.
 const MOST_WAITING: usize = 8 << 20;
+/// A file of more bytes is checked alone, since two might not fit in memory.
+const LARGE_FILE: u64 = 16 << 20;
 
 /// Check documents against the rules of MCP Description
 #[derive(clap::Args)]
@@ -67,12 +69,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     });
     let mut printer = Printer::new(args.format, args.deny_warnings, &spec);
     let progress = output::progress("validating", paths.len());
-    let mut rest = &paths[..];
-    while !rest.is_empty() {
+    let is_large = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() > LARGE_FILE);
+    let large = (paths.par_iter().with_min_len(64)).map(|path| path.as_ref().is_ok_and(is_large));
+    let large: Vec<bool> = large.collect();
+    let mut done = 0;
+    while done < paths.len() {
+        let small = large[done..].iter().take_while(|&&is_large| !is_large);
+        let rest = &paths[done..done + small.count().max(1)];
         // The schema compiles while the first documents are read.
         let (batch, validator) = rayon::join(|| job.check_some(rest, &printer), || job.validator());
         validator?;
-        rest = &rest[batch.len()..];
+        done += batch.len();
         progress.inc(batch.len() as u64);
         progress.suspend(|| batch.into_iter().try_for_each(|it| printer.add(it)))?;
     }
