@@ -19,7 +19,8 @@ pub fn escape(text: &str) -> String {
                 '.' | ')' => at > 0 && matches!(text.as_bytes().get(at + 1), None | Some(b' ')),
                 _ => false,
             };
-        if opens_block || r"\`*_[]<>|#&~$".contains(character) {
+        if opens_block || (character.is_ascii_punctuation() && r"\`*_[]<>|#&~$".contains(character))
+        {
             escaped.push('\\');
         }
         escaped.push(character);

@@ -1,6 +1,6 @@
 //! Byte offsets as lines and columns.
 
-use std::iter::once;
+use std::iter::{once, successors};
 
 use bytecount::num_chars;
 
@@ -20,7 +20,7 @@ pub struct Position {
 #[derive(Debug)]
 pub struct Lines<'a> {
     text: &'a str,
-    /// The numbers and starts of some lines. Each other starts less than [`GAP`] bytes after one.
+    /// The numbers and starts of some lines. Each other starts at most [`GAP`] bytes after one.
     known: Vec<(usize, usize)>,
     /// How many characters come before each block of the text.
     characters: Vec<usize>,
@@ -45,7 +45,7 @@ impl Default for Lines<'_> {
 
 const BLOCK: usize = 512;
 /// Keeps the index small for a text of very many short lines.
-const GAP: usize = 64;
+const GAP: usize = 256;
 /// A line of more bytes is cut to the surroundings of its span.
 const LONG_LINE: usize = 160;
 /// How many bytes of a long line are kept before a span, of it, and after it.
@@ -62,19 +62,22 @@ impl<'a> Lines<'a> {
     /// Indexes a text whose lines end in LF, CRLF or CR.
     pub fn new(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let mut known = vec![(1, 0)];
-        for (line, start) in (2..).zip(line_starts(bytes, 0..bytes.len())) {
-            if start >= known[known.len() - 1].1 + GAP {
-                known.push((line, start));
-            }
-        }
+        let next_known = |&(line, start): &(usize, usize)| {
+            let far = bytes.len().min(start + GAP);
+            let next = line_starts(bytes, far..bytes.len()).next()?;
+            let breaks = match memchr::memchr(b'\r', &bytes[start..far]) {
+                None => bytecount::count(&bytes[start..far], b'\n'),
+                Some(_) => line_starts(bytes, start..far).count(),
+            };
+            Some((line + breaks + 1, next))
+        };
         let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
             *total += num_chars(block);
             Some(*total)
         });
         Self {
             text,
-            known,
+            known: successors(Some((1, 0)), next_known).collect(),
             characters: [0].into_iter().chain(totals).collect(),
         }
     }

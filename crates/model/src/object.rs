@@ -164,7 +164,13 @@ impl<V> IntoIterator for Members<V> {
 
 impl<V: PartialEq> PartialEq for Members<V> {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().all(|(k, v)| other.get(k) == Some(v))
+        // Equal objects mostly have their members in one order.
+        let is_shared =
+            |((name, value), (beside, its)): (&(Text, V), &(Text, V))| match name == beside {
+                true => value == its,
+                false => other.get(name) == Some(value),
+            };
+        self.len() == other.len() && self.members().iter().zip(other.members()).all(is_shared)
     }
 }
 

@@ -72,7 +72,10 @@ pub(crate) fn read(
 }
 
 fn count_values(value: &Value) -> usize {
-    1 + value.children().map(count_values).sum::<usize>()
+    1 + match value {
+        Value::Array(_) | Value::Object(_) => value.children().map(count_values).sum(),
+        _ => 0,
+    }
 }
 
 fn require_verdict(report: &Report, name: &str) -> Result<(), Diagnostic> {

@@ -1,6 +1,7 @@
 //! `mcprules view`, `mcprules merge` and `mcprules project`.
 
 use std::io::{self, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -171,7 +172,8 @@ impl Job {
         };
         let sink = &mut output::print_data;
         let mut out = output::stream(sink, escapes);
-        write(&output.result, &mut out, syntax)?;
+        // The program ends here, and freeing a large tree takes time.
+        write(&ManuallyDrop::new(output.result), &mut out, syntax)?;
         out.flush()?;
         Ok(Exit::Fine)
     }

@@ -190,7 +190,7 @@ impl<'a> Contents<'a> {
                 }
                 _ => {}
             }
-            if value.as_str().is_none() {
+            if matches!(value, Value::Array(_) | Value::Object(_)) {
                 for inner in subschemas(keyword, value, draft) {
                     self.scan(inner, dialect_of(inner, draft), resource)?;
                 }
