@@ -5,7 +5,9 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod drafts;
+mod entries;
 mod laws;
+mod next_version;
 mod ordering;
 mod published;
 
