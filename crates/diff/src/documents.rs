@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mcprules_conformance::run::{Answer, Document, Engine};
-use mcprules_model::{Diagnostic, Finding, Report, SkipReason, Spec, Stage, Value, read_file};
+use mcprules_model::{Diagnostic, Finding, Report, SkipReason, Spec, Stage, read_file};
 use mcprules_validate::SERIALIZATION;
 use rayon::prelude::*;
 
@@ -65,7 +65,7 @@ impl Engines<'_> {
     fn validate(&self, side: Side, batch: &[Document], are_fixtures: bool) -> Result<Vec<Report>> {
         let (spec, expected) = (self.specs[side], self.specs.map(|it| expected_version(it)));
         let retarget = |document: &Document| {
-            let version = document.value().get("mcpdesc").and_then(Value::as_str)?;
+            let version = document.value().text("mcpdesc")?;
             // A fixture of neither side's version is wrong on purpose, and stays so.
             let is_meant = are_fixtures && version != expected[side.other()];
             (version != expected[side] && !is_meant).then(|| retargeted(document, spec))

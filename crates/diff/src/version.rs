@@ -35,11 +35,11 @@ impl VersionBump {
 
     /// The same for each string in a value.
     pub fn apply_inside(&self, value: &Value) -> Value {
-        let apply = |value| self.apply_inside(value);
+        let apply = |value: &Value| self.apply_inside(value);
         match value {
             Value::String(text) => self.apply(text).as_str().into(),
             Value::Array(items) => items.iter().map(apply).collect(),
-            Value::Object(all) => Value::Object(all.iter().map(|(k, v)| (k, apply(v))).collect()),
+            Value::Object(all) => all.map_values(apply).into(),
             other => other.clone(),
         }
     }
@@ -66,7 +66,7 @@ pub(crate) fn retargeted(document: &Document, spec: &Spec) -> Document {
     let id = schema_text(spec, "/properties/$schema/const").or(schema_text(spec, "/$id"));
     let wanted = [("mcpdesc", Some(expected_version(spec))), ("$schema", id)];
     let (paths, values): (Vec<Path>, Vec<&str>) = (wanted.into_iter())
-        .filter(|(name, _)| tree.get(name).and_then(Value::as_str).is_some())
+        .filter(|(name, _)| tree.text(name).is_some())
         .filter_map(|(name, value)| Some((Path::from_iter([name]), value?)))
         .unzip();
     let mut edits: Vec<_> = source.locate(&paths).into_iter().zip(values).collect();

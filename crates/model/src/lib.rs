@@ -48,6 +48,8 @@ pub use decode::resolves_to_string;
 pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax};
 pub use diagnostic::{Category, Diagnostic, Label};
 pub use entries::Named;
+#[doc(hidden)]
+pub use limits::LARGE_BYTES;
 pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
 };

@@ -5,6 +5,9 @@ use crate::{Step, Value};
 /// The largest input that is read, in bytes.
 pub const MAX_BYTES: u64 = 256 << 20;
 
+/// An input of more bytes is decoded alone, since two might not fit in memory.
+pub const LARGE_BYTES: u64 = 16 << 20;
+
 /// The most scalars, arrays and objects in a document.
 pub const MAX_VALUES: usize = 5_000_000;
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use mcprules_model::{Child, MAX_FINDINGS, NodeId, Stage};
+use mcprules_model::{Child, MAX_FINDINGS, NodeId, Stage, Value};
 use rayon::prelude::*;
 
 use crate::catalog::{Catalog, Scheduled};
@@ -129,10 +129,9 @@ impl<'a, 's> Traversal<'a, 's> {
         let plan = Some(&self.catalog.plans[shape.index()]).filter(|plan| plan.leads_to_check)?;
         let node = self.context.resolve(shape, parent.to(child.value))?;
         // Scalars get this far only under an edited schema, and no check has a meaning for one.
-        node.value
-            .as_array()
-            .map(drop)
-            .or(node.value.as_object().map(drop))?;
+        if !matches!(node.value, Value::Array(_) | Value::Object(_)) {
+            return None;
+        }
         let mut versions = if shape.scoped {
             outer.scope_of(node.value)
         } else {

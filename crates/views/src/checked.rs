@@ -2,7 +2,7 @@
 
 use mcprules_model::text::listed;
 use mcprules_model::{
-    Category, Diagnostic, MAX_FINDINGS, MAX_VALUES, Path, Report, SCOPE, Source, Value,
+    Category, Diagnostic, LARGE_BYTES, MAX_FINDINGS, MAX_VALUES, Path, Report, SCOPE, Source, Value,
 };
 use mcprules_validate::Validator;
 use rayon::prelude::*;
@@ -34,7 +34,7 @@ pub(crate) fn read(
         (source, document, report)
     };
     // Few at a time, so that inputs past the limits are refused before all of them are held.
-    let are_large = sources.iter().any(|source| source.text.len() > 16 << 20);
+    let are_large = sources.iter().any(|it| it.text.len() as u64 > LARGE_BYTES);
     let validated = sources
         .chunks(if are_large { 1 } else { 2 })
         .flat_map(|pair| pair.par_iter().map(validate).collect::<Vec<_>>());

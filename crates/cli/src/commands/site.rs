@@ -31,9 +31,9 @@ pub(crate) struct Args {
     /// The folder to build into
     #[arg(long, value_name = "DIR", default_value = "site")]
     out: PathBuf,
-    /// Build only a site of its own, or only pages for an existing Starlight site
-    #[arg(long, value_name = "FORMAT", value_parser = ["html", "markdown"])]
-    only: Option<String>,
+    /// Build pages in one format only
+    #[arg(long, value_name = "FORMAT")]
+    only: Option<Only>,
     /// Run the examples with this command, which prints what `validate --format json` prints
     #[arg(long, value_name = "CMD")]
     validator: Option<String>,
@@ -45,11 +45,19 @@ pub(crate) struct Args {
     watch: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Only {
+    /// A site of its own
+    Html,
+    /// Pages for an existing Starlight site
+    Markdown,
+}
+
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let options = Options {
-        only: args.only.as_deref().map(|only| match only {
-            "html" => Format::Html,
-            _ => Format::Markdown,
+        only: args.only.map(|only| match only {
+            Only::Html => Format::Html,
+            Only::Markdown => Format::Markdown,
         }),
         validator: args.validator.as_deref().map(External::new).transpose()?,
     };

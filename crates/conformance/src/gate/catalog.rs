@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use mcprules_model::text::{listed, nearest};
-use mcprules_model::{Diagnostic, Owner, Path, STANDARD_CELLS, Spec, Value};
+use mcprules_model::{Diagnostic, Owner, Path, STANDARD_CELLS, Spec};
 
 use super::fault::FaultKind;
 use crate::records::Record;
@@ -117,7 +117,7 @@ fn ownership(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
             faults.push(FaultKind::Ownership.at_field(record, &field, message));
         }
     }
-    let definitions = spec.schema.get("$defs").unwrap_or(&Value::Null).members();
+    let definitions = spec.schema.members_of("$defs");
     let definitions = definitions.map(|(name, _)| ["$defs", name].into_iter().collect());
     for path in definitions.chain([Path::default()]) {
         if !owners.contains_key(&path) {

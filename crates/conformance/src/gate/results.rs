@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{
-    Diagnostic, Enforcement, JsonResult, Report, ResultStatus, Rule, RuleResult, Severity, Spec,
-    Value,
+    Diagnostic, Enforcement, JsonResult, Report, ResultStatus, Rule, RuleResult, SCOPE, Severity,
+    Spec, Value,
 };
 use mcprules_validate::Format;
 use rayon::prelude::*;
@@ -80,8 +80,7 @@ fn problems(
         }
         results.push(result);
     }
-    let declared = (document.get("protocolVersions")).map_or(&[][..], Value::items);
-    let is_declared = |version: &&String| declared.contains(&version.as_str().into());
+    let is_declared = |version: &&String| document.strings_of(SCOPE).any(|it| it == *version);
     let versions: Vec<_> = spec.protocol_versions.iter().filter(is_declared).collect();
     for rule in spec.rules.iter().filter(|rule| rule.is_active()) {
         let (id, results) = (&*rule.id, by_rule.remove(&*rule.id).unwrap_or_default());

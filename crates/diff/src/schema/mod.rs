@@ -181,7 +181,7 @@ impl<'a> SchemaDiff<'a> {
 
 /// The length of the longest `prefixItems` in a schema.
 fn longest_prefix(schema: &Value) -> usize {
-    let own = schema.get("prefixItems").map_or(0, |it| it.items().len());
+    let own = schema.items_of("prefixItems").len();
     schema.children().map(longest_prefix).fold(own, usize::max)
 }
 

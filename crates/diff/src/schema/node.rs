@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
-use mcprules_model::{Path, Step, Value};
+use mcprules_model::{NodeId, Path, Step, Value};
 use regex::Regex;
 
 /// A subschema or a keyword, with its JSON Pointer.
@@ -138,7 +138,7 @@ impl<'a> Schema<'a> {
     /// What a `$ref` leads to.
     pub fn target(&self, reference: &Node) -> Option<Node<'a>> {
         let (base, pointer) = reference.value.as_str()?.split_once('#')?;
-        let id = self.root.value.get("$id").and_then(Value::as_str);
+        let id = self.root.value.text("$id");
         let (value, pointer) = (self.root.value.pointer(pointer)?, pointer.into());
         (base.is_empty() || Some(base) == id).then_some(Node { pointer, value })
     }
@@ -152,7 +152,7 @@ impl<'a> Schema<'a> {
         let (mut parts, mut seen) = (Vec::new(), HashSet::new());
         let mut waiting: Vec<Node> = subschemas.iter().rev().cloned().collect();
         while let Some(part) = waiting.pop() {
-            if !seen.insert(std::ptr::from_ref(part.value)) {
+            if !seen.insert(NodeId::of(part.value)) {
                 continue;
             }
             waiting.extend(more(&part));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use mcprules_conformance::citations::{self, Objection};
 use mcprules_conformance::run::{Document, Suite, Validated};
-use mcprules_model::{Citation, Finding, Report, Rule, Severity, Source, Syntax, Value};
+use mcprules_model::{Citation, Finding, Report, Rule, SCOPE, Severity, Source, Syntax, Value};
 use mcprules_views::readable_json;
 
 use super::example::{Example, Remark};
@@ -61,8 +61,7 @@ pub(super) fn show<'a>(
         let finding = (*finding).clone();
         remarks.push(Remark { finding, line });
     }
-    let declared = document.value().get("protocolVersions").map(Value::items);
-    let declared = declared.into_iter().flatten().filter_map(Value::as_str);
+    let declared = document.value().strings_of(SCOPE);
     let opening_comment = source.text.lines().map_while(|line| line.strip_prefix('#'));
     let caption: Vec<_> = opening_comment.filter(|_| !is_decoding).collect();
     Ok(Example {

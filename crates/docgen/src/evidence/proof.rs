@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use mcprules_conformance::coverage::Hit;
 use mcprules_conformance::run::{Run, Suite, Validated};
-use mcprules_model::{APPLIES, Diagnostic, Outcome, ResultStatus, Rule, Spec, Value};
+use mcprules_model::{APPLIES, Diagnostic, Outcome, ResultStatus, Rule, SCOPE, Spec, Value};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -88,7 +88,7 @@ fn proven_by_citation<'a>(run: &Run, rule: &'a Rule, example: &'a Example) -> Ve
 }
 
 fn holds_scope(value: &Value) -> bool {
-    value.get("protocolVersions").is_some() || value.children().any(holds_scope)
+    value.get(SCOPE).is_some() || value.children().any(holds_scope)
 }
 
 /// The cells that one fixture proves.

@@ -22,7 +22,7 @@ pub struct McpTypes {
     /// What versions can do that no one field shows.
     pub features: Named<When>,
     /// The identifiers of the official extensions.
-    pub extensions: Option<Vec<String>>,
+    pub extensions: Vec<String>,
     /// The reserved keys of `_meta`.
     pub meta: Named<Field>,
     /// The object types.

@@ -57,7 +57,7 @@ fn maturity<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Opti
         let of = checker.need(subject.mcp_type)?;
         checker.among(|version| of.defines("extensions", version))?;
     }
-    let official = checker.types().extensions.as_deref().unwrap_or_default();
+    let official = &checker.types().extensions;
     for (id, extension) in subject.node.members_of("extensions") {
         checker.examine(extension);
         if has_reserved_second_label(id) && !official.iter().any(|it| it == id) {

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use mcprules_model::text::printable;
 use mcprules_model::{
-    Finding, JsonResult, Lines, Located, Marks, Position, Report, Source, Spec, Stage, Value,
+    Finding, JsonResult, Lines, Located, Marks, Position, Report, SCOPE, Source, Spec, Stage, Value,
 };
 use rayon::prelude::*;
 
@@ -135,7 +135,7 @@ pub(crate) fn condense(report: &mut Report, document: &Value, spec: &Spec) {
                 "convert it and set `mcpdesc` to `{version}`, or choose its own rules with `--spec`"
             ),
         ),
-        None if document.get("protocolVersions").is_none() => (
+        None if document.get(SCOPE).is_none() => (
             at(""),
             "this is not an MCP description: it has no `mcpdesc` member".into(),
             format!(

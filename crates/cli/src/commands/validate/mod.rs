@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow};
-use mcprules_model::{Diagnostic, Spec};
+use mcprules_model::{Diagnostic, LARGE_BYTES, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -23,8 +23,6 @@ use printer::{Checked, Printer};
 
 /// No further file is opened while about this many bytes wait to be printed.
 const MOST_WAITING: usize = 8 << 20;
-/// A file of more bytes is checked alone, since two might not fit in memory.
-const LARGE_FILE: u64 = 16 << 20;
 
 /// Check documents against the rules of MCP Description
 #[derive(clap::Args)]
@@ -69,7 +67,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     });
     let mut printer = Printer::new(args.format, args.deny_warnings, &spec);
     let progress = output::progress("validating", paths.len());
-    let is_large = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() > LARGE_FILE);
+    let is_large = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() > LARGE_BYTES);
     let large = (paths.par_iter().with_min_len(64)).map(|path| path.as_ref().is_ok_and(is_large));
     let large: Vec<bool> = large.collect();
     let mut done = 0;
