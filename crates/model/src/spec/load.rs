@@ -6,6 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::edition::{STATUS, current_edition, front_matter};
 use super::git;
 use super::inherited::{read_shape, read_types};
 
@@ -13,30 +14,8 @@ use super::{Files, Links, Settings, Spec, is_litter, is_readme};
 use crate::keywords::with_applied;
 use crate::{Catalog, Diagnostic, Rule, SCOPE, Syntax, Unchecked, Value};
 
-const STATUS: &str = "specification-status.json";
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
 const RENDERED: &str = "https://mcpdesc.org/docs/specification";
-
-#[derive(Deserialize)]
-struct RepositoryStatus {
-    stable: Option<Stable>,
-    draft: Option<serde::de::IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-struct Stable {
-    version: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-struct FrontMatter {
-    version: Option<String>,
-    release_tag: Option<String>,
-    snapshot_tag: Option<String>,
-    edition_tag: Option<String>,
-    released: Option<bool>,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -136,16 +115,6 @@ impl Spec {
     }
 }
 
-/// The root of the published repository stands for its draft, or else for its stable release.
-fn current_edition(files: &Files) -> Result<Files, Diagnostic> {
-    let status: RepositoryStatus = files.source(STATUS)?.parse_json()?;
-    match (status.draft, status.stable) {
-        (Some(_), _) => files.enter("spec/draft"),
-        (_, Some(stable)) => files.enter(&format!("spec/{}", stable.version)),
-        _ => Err(files.error(STATUS, "names neither a `draft` nor a `stable` version")),
-    }
-}
-
 type RuleFiles = BTreeMap<String, Vec<String>>;
 
 fn read_rules(
@@ -201,20 +170,6 @@ fn read_unchecked(files: &Files, path: &str) -> Result<Vec<Unchecked>, Diagnosti
     }
     let file: UncheckedFile = files.source(path)?.parse_yaml()?;
     Ok(file.unchecked_requirements)
-}
-
-fn front_matter(files: &Files, sections: &str) -> Result<FrontMatter, Diagnostic> {
-    let names = files.list(sections)?;
-    let is_section = |name: &&String| name.ends_with(".md") && !name.starts_with('.');
-    let Some(first) = names.iter().find(is_section) else {
-        return Ok(FrontMatter::default());
-    };
-    let mut source = files.source(&format!("{sections}/{first}"))?;
-    match source.text.find("\n---") {
-        Some(end) if source.text.starts_with("---") => source.text.truncate(end),
-        _ => return Ok(FrontMatter::default()),
-    }
-    Ok(source.parse_yaml::<Option<_>>()?.unwrap_or_default())
 }
 
 fn link_to_published(links: &mut Links, tag: &str, folder: &str) {

@@ -1,5 +1,6 @@
 //! A spec: a rule catalog, a document schema and fixtures, from a folder or a git revision.
 
+mod edition;
 mod entry;
 mod files;
 mod git;

@@ -1,0 +1,73 @@
+//! What says which edition a spec is: its front matter, and its repository's status file.
+
+use serde::Deserialize;
+
+use super::{Files, Spec};
+use crate::{Diagnostic, Source};
+
+pub(super) const STATUS: &str = "specification-status.json";
+
+#[derive(Deserialize)]
+struct RepositoryStatus {
+    stable: Option<Stable>,
+    draft: Option<serde::de::IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Stable {
+    version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct FrontMatter {
+    pub version: Option<String>,
+    pub release_tag: Option<String>,
+    pub snapshot_tag: Option<String>,
+    pub edition_tag: Option<String>,
+    pub released: Option<bool>,
+}
+
+impl Spec {
+    /// Its first section, cut off after the YAML front matter, if it has any.
+    pub fn front_matter(&self) -> Result<Option<Source>, Diagnostic> {
+        front_matter_source(&self.files, &self.layout.sections)
+    }
+
+    /// The `specification-status.json` of the repository around it, if that has one.
+    pub fn status_file(&self) -> Result<Option<Source>, Diagnostic> {
+        let path = format!("../../{STATUS}");
+        (self.files.is_file(&path).then(|| self.files.source(&path))).transpose()
+    }
+}
+
+/// The root of the published repository stands for its draft, or else for its stable release.
+pub(super) fn current_edition(files: &Files) -> Result<Files, Diagnostic> {
+    let status: RepositoryStatus = files.source(STATUS)?.parse_json()?;
+    match (status.draft, status.stable) {
+        (Some(_), _) => files.enter("spec/draft"),
+        (_, Some(stable)) => files.enter(&format!("spec/{}", stable.version)),
+        _ => Err(files.error(STATUS, "names neither a `draft` nor a `stable` version")),
+    }
+}
+
+pub(super) fn front_matter(files: &Files, sections: &str) -> Result<FrontMatter, Diagnostic> {
+    let Some(source) = front_matter_source(files, sections)? else {
+        return Ok(FrontMatter::default());
+    };
+    Ok(source.parse_yaml::<Option<_>>()?.unwrap_or_default())
+}
+
+fn front_matter_source(files: &Files, sections: &str) -> Result<Option<Source>, Diagnostic> {
+    let names = files.list(sections)?;
+    let is_section = |name: &&String| name.ends_with(".md") && !name.starts_with('.');
+    let Some(first) = names.iter().find(is_section) else {
+        return Ok(None);
+    };
+    let mut source = files.source(&format!("{sections}/{first}"))?;
+    match source.text.find("\n---") {
+        Some(end) if source.text.starts_with("---") => source.text.truncate(end),
+        _ => return Ok(None),
+    }
+    Ok(Some(source))
+}
