@@ -1,8 +1,7 @@
-//! What a site of several versions adds: their list, their changes, and each rule's history.
+//! What a site of several versions adds: their list and their changes.
 
 use askama::filters::Safe;
-use mcprules_diff::{Behavior, Change, Comparison, RuleChange};
-use mcprules_model::Rule;
+use mcprules_diff::Comparison;
 
 use super::edition::Edition;
 use super::frame::{Files, Frame, render};
@@ -11,15 +10,7 @@ use crate::prose::Prose;
 use crate::versions::Version;
 
 /// How many of a rule's gained and lost findings are listed.
-const MOST_FINDINGS: usize = 5;
-
-/// What happened to a rule in one version.
-pub struct Event<'a> {
-    pub version: &'a Version<'a>,
-    /// One word, or a few.
-    pub verdict: String,
-    pub details: Prose,
-}
+pub(super) const MOST_FINDINGS: usize = 5;
 
 /// A version with the changes that led to it.
 struct Release<'a> {
@@ -53,37 +44,6 @@ pub fn files(latest: &Edition) -> askama::Result<Files> {
     let changes = render!(frame, &all, [Release<'a>], "changes.html", "changes.md");
     files.extend(changes?);
     Ok(files)
-}
-
-/// A rule's life over all versions, newest first. It is empty in a site of one version.
-pub fn history<'a>(edition: &'a Edition, rule: &Rule) -> Vec<Event<'a>> {
-    let versions = edition.versions;
-    let event = |(index, version): (usize, &'a Version)| {
-        let id = versions.id_in(&rule.id, edition.index, index);
-        let (verdict, details) = match version.change(id) {
-            Some(change) => (verdict(change), change.item(MOST_FINDINGS).children),
-            _ if version.spec.rule(id).is_none() => return None,
-            None if version.changes.is_some() => ("unchanged".into(), Vec::new()),
-            None => ("oldest version here".into(), Vec::new()),
-        };
-        Some(Event {
-            version,
-            verdict,
-            details: Prose::outline(&details),
-        })
-    };
-    let all = versions.list.iter().enumerate().rev();
-    let all = all.filter(|_| versions.list.len() > 1);
-    all.filter_map(event).collect()
-}
-
-fn verdict(rule: &RuleChange) -> String {
-    match rule.change {
-        Change::Kept if rule.behavior != Behavior::Same => rule.behavior.to_string(),
-        Change::Kept if rule.renamed_from.is_some() => "renamed".into(),
-        Change::Kept => "changed".into(),
-        other => format!("{other:?}").to_lowercase(),
-    }
 }
 
 impl Release<'_> {

@@ -4,6 +4,7 @@ mod changes;
 mod edition;
 mod frame;
 mod guides;
+mod history;
 mod index;
 mod rule;
 mod sources;

@@ -4,9 +4,9 @@ use askama::filters::Safe;
 use mcprules_conformance::markdown;
 use mcprules_model::{APPLIES, Arbitration, Rule};
 
-use super::changes::{Event, history};
 use super::edition::{Edition, Place};
 use super::frame::{Files, Frame, render};
+use super::history::{Event, history};
 use crate::evidence::{Example, Proof};
 use crate::links;
 use crate::names::{RULES, folder_and_name, rule_path, source_page};
