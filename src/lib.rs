@@ -37,6 +37,7 @@
 pub use mcprules_model as model;
 pub use mcprules_model::{Diagnostic, Finding, JsonResult, Report, Severity, Source, Spec};
 pub use mcprules_validate::Validator;
+#[cfg(not(target_family = "wasm"))]
 pub use mcprules_views as views;
 
 static PREPARED: &str = include_str!(concat!(env!("OUT_DIR"), "/spec.json"));

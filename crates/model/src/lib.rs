@@ -27,6 +27,8 @@ mod node;
 mod number;
 mod object;
 mod owners;
+#[doc(hidden)]
+pub mod parallel;
 mod parse;
 mod path;
 mod repeats;
@@ -72,7 +74,9 @@ pub use rule::*;
 pub use shape::{
     COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped,
 };
-pub use source::{Source, read_file};
+pub use source::Source;
+#[cfg(feature = "disk")]
+pub use source::read_file;
 pub use spec::{Embedded, Files, Layout, Links, Settings, Spec};
 #[doc(hidden)]
 pub use spec::{is_litter, is_readme};

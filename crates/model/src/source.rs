@@ -49,6 +49,7 @@ impl Source {
     }
 
     /// Reads a file of at most [`MAX_BYTES`].
+    #[cfg(feature = "disk")]
     pub fn open(path: impl AsRef<std::path::Path>) -> io::Result<Self> {
         let path = path.as_ref();
         Ok(Self::from_bytes(
@@ -97,6 +98,7 @@ impl Source {
 }
 
 /// The bytes of a file of at most [`MAX_BYTES`], exactly as stored.
+#[cfg(feature = "disk")]
 pub fn read_file(path: &std::path::Path) -> io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     let size = file.metadata()?.len();

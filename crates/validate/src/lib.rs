@@ -46,7 +46,7 @@ use std::sync::Arc;
 use mcprules_model::{
     Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, McpTypes, Path,
     RepeatedName, Report, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
-    max_findings,
+    max_findings, parallel,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
@@ -196,7 +196,7 @@ impl Validator {
             Some((log, stopped_at))
         };
         // The checks accept any value, so they can start before the schema stage has ended.
-        let (earlier, mut semantics) = rayon::join(earlier_stages, || traversal.semantics());
+        let (earlier, mut semantics) = parallel::join(earlier_stages, || traversal.semantics());
         if let Some(message) = context.work.refusal() {
             return Err(past_limit(message));
         }

@@ -2,8 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use mcprules_model::{Child, MAX_FINDINGS, NodeId, Stage, Value};
-use rayon::prelude::*;
+use mcprules_model::{Child, MAX_FINDINGS, NodeId, Stage, Value, parallel};
 
 use crate::catalog::{Catalog, Scheduled};
 use crate::check::{Checker, Code, Subject};
@@ -92,8 +91,9 @@ impl<'a, 's> Traversal<'a, 's> {
         });
         // The batches share the limit, or each could fill the memory that all of them may have.
         let found = AtomicUsize::new(0);
-        let batches = declarations.par_iter().with_min_len(SMALLEST_BATCH);
-        let logs = batches.fold(
+        let logs = parallel::fold(
+            &declarations,
+            SMALLEST_BATCH,
             || self.log(),
             |mut log, &child| {
                 if found.load(Relaxed) <= MAX_FINDINGS {
@@ -107,11 +107,7 @@ impl<'a, 's> Traversal<'a, 's> {
                 log
             },
         );
-        let joined = logs.reduce_with(|mut first, second| {
-            first.append(second);
-            first
-        });
-        joined.into_iter().for_each(|rest| log.append(rest));
+        logs.into_iter().for_each(|rest| log.append(rest));
         log
     }
 

@@ -53,7 +53,8 @@ fn read(
 
 pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
     let decode_piece = |piece: &str, most| Some(build_whole(piece, syntax, most).ok()?.value);
-    if syntax == Syntax::Yaml
+    if cfg!(feature = "threads")
+        && syntax == Syntax::Yaml
         && let Some(value) = pieces::build(text, decode_piece)
     {
         return Ok(Document {

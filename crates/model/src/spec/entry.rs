@@ -1,10 +1,10 @@
 //! What every store says about its paths.
 
-use std::io;
 use std::path::PathBuf;
 
 /// What is at a path.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(feature = "disk"), expect(dead_code))]
 pub(super) enum Entry {
     File,
     Folder,
@@ -13,8 +13,9 @@ pub(super) enum Entry {
     Special,
 }
 
-pub(super) fn absent_submodule(path: &str) -> io::Error {
-    io::Error::other(format!(
+#[cfg(feature = "disk")]
+pub(super) fn absent_submodule(path: &str) -> std::io::Error {
+    std::io::Error::other(format!(
         "this clone lacks the content of the submodule `{path}`; \
          fetch it with `git submodule update --init --recursive`"
     ))

@@ -2,17 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+#[cfg(feature = "disk")]
 use std::sync::Arc;
 
 use super::entry::Entry;
+#[cfg(feature = "git")]
 use super::git::Revision;
-use super::store::{Store, join, outside, with_slashes};
+#[cfg(feature = "disk")]
+use super::store::with_slashes;
+use super::store::{Store, join, outside};
 use crate::{Category, Diagnostic, Source};
 
 /// Links can lead to one folder by more ways than could ever be walked.
 const MAX_FOLDERS: usize = 10_000;
 /// What marks the root of the published repository, even in a copy without git.
+#[cfg(feature = "disk")]
 const SCHEMAS: &str = "schemas/mcp-description";
 
 /// Files compiled into a program: each path from the spec folder, with its bytes.
@@ -40,6 +45,7 @@ impl Default for Files {
 impl Files {
     /// A folder on disk. Its repository is the nearest folder at or above it that has `.git` or
     /// the published `schemas/mcp-description`, or else the folder itself.
+    #[cfg(feature = "disk")]
     pub fn folder(path: &Path) -> Result<Self, Diagnostic> {
         let full = path.canonicalize();
         let full = full.map_err(|error| Diagnostic::new(path.display().to_string(), error))?;
@@ -59,6 +65,7 @@ impl Files {
 
     /// A folder at a revision of the repository around `repository`. As in git, `folder` starts at
     /// the repository's root unless it opens with `./` or `../`.
+    #[cfg(feature = "git")]
     pub fn revision(repository: &Path, name: &str, folder: &str) -> Result<Self, Diagnostic> {
         let fail = |cause: String| Diagnostic::new(name, cause);
         let revision = Revision::open(repository, name).map_err(fail)?;
@@ -118,6 +125,7 @@ impl Files {
             }
             _ => return Err(self.error(path, "no such folder")),
         };
+        #[cfg(feature = "disk")]
         if let Store::Disk { shown, .. } = &mut files.store {
             shown.push(path);
         }
@@ -132,19 +140,26 @@ impl Files {
     /// The commit that the files are read from, if they come from git.
     pub fn commit(&self) -> Option<&str> {
         match &self.store {
+            #[cfg(feature = "git")]
             Store::Git(revision) => Some(&revision.commit),
             _ => None,
         }
     }
 
     /// Whether the files are read from the commit that a tag names.
+    #[cfg_attr(not(feature = "git"), expect(unused_variables))]
     pub fn is_at_tag(&self, tag: &str) -> bool {
-        matches!(&self.store, Store::Git(revision) if revision.is_tagged(tag))
+        match &self.store {
+            #[cfg(feature = "git")]
+            Store::Git(revision) => revision.is_tagged(tag),
+            _ => false,
+        }
     }
 
     /// Where a path is on disk, if the spec is a folder. Nothing is checked: read with
     /// [`Files::bytes`].
-    pub fn on_disk(&self, path: &str) -> Option<PathBuf> {
+    #[cfg(feature = "disk")]
+    pub fn on_disk(&self, path: &str) -> Option<std::path::PathBuf> {
         match &self.store {
             Store::Disk { shown, .. } => Some(shown.join(path)),
             _ => None,
@@ -154,10 +169,12 @@ impl Files {
     /// A path as reports show it: from the current folder, or as `REV:PATH`.
     pub fn display(&self, path: &str) -> String {
         match &self.store {
+            #[cfg(feature = "disk")]
             Store::Disk { shown, .. } => {
                 let full = shown.join(path);
                 with_slashes(full.strip_prefix(".").unwrap_or(&full))
             }
+            #[cfg(feature = "git")]
             Store::Git(revision) => {
                 let full = join(&self.folder, path).unwrap_or_else(|_| path.into());
                 format!("{}:{full}", revision.name)

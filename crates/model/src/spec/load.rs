@@ -1,18 +1,19 @@
 //! Finds a spec's parts and reads them.
 
 use std::collections::{BTreeMap, BTreeSet};
+#[cfg(feature = "git")]
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::edition::{STATUS, current_edition, front_matter};
+#[cfg(feature = "git")]
 use super::git;
 use super::inherited::{read_shape, read_types};
 
 use super::{Files, Links, Settings, Spec, is_litter, is_readme};
 use crate::keywords::with_applied;
-use crate::{Catalog, Diagnostic, Rule, SCOPE, Syntax, Unchecked, Value};
+use crate::{Catalog, Diagnostic, Rule, SCOPE, Syntax, Unchecked, Value, parallel};
 
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
 const RENDERED: &str = "https://mcpdesc.org/docs/specification";
@@ -26,6 +27,7 @@ struct UncheckedFile {
 impl Spec {
     /// Reads a folder, `REV:FOLDER` or `REV` of the current repository. `overrides` go before the
     /// spec's own `mcprules.yaml`.
+    #[cfg(feature = "git")]
     pub fn open(origin: &str, overrides: &Settings) -> Result<Self, Diagnostic> {
         let path = Path::new(origin);
         let files = if path.is_dir() {
@@ -43,6 +45,7 @@ impl Spec {
     }
 
     /// Whether [`Spec::open`] takes a name for a path, although a revision has it too.
+    #[cfg(feature = "git")]
     pub fn hides_revision(origin: &str) -> bool {
         !origin.starts_with(['.', '/'])
             && Path::new(origin).exists()
@@ -143,7 +146,7 @@ fn read_rules(
         paths.push(path);
     }
     let read = |path: &String| files.source(path)?.parse_yaml::<Catalog>();
-    let catalogs: Vec<_> = paths.par_iter().map(read).collect();
+    let catalogs = parallel::map(&paths, read);
     for (path, file) in paths.into_iter().zip(catalogs) {
         let file = file?;
         if !file.unchecked_requirements.is_empty() {

@@ -3,6 +3,7 @@
 mod edition;
 mod entry;
 mod files;
+#[cfg(feature = "git")]
 mod git;
 mod inherited;
 mod load;

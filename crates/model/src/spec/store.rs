@@ -2,14 +2,17 @@
 //! follows the links of all, so that a folder and its commit read the same.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::path::Path;
+use std::sync::Arc;
+#[cfg(feature = "disk")]
+use std::{collections::HashSet, path::PathBuf, sync::Mutex};
 
-use super::entry::{Entry, absent_submodule, name_in};
+use super::entry::{Entry, name_in};
+#[cfg(feature = "git")]
 use super::git::Revision;
-use crate::source::read_file;
+#[cfg(feature = "disk")]
+use {super::entry::absent_submodule, crate::source::read_file};
 
 /// How many links one path can pass through, as on Linux.
 const MAX_LINKS: usize = 40;
@@ -18,12 +21,14 @@ const MAX_LINKS: usize = 40;
 #[derive(Clone, Debug)]
 pub(super) enum Store {
     /// `root` is canonical; `shown` is the spec folder as the user would write it.
+    #[cfg(feature = "disk")]
     Disk {
         root: PathBuf,
         shown: PathBuf,
         /// The paths that were found to be folders. Every path passes through several.
         folders: Arc<Mutex<HashSet<String>>>,
     },
+    #[cfg(feature = "git")]
     Git(Arc<Revision>),
     Memory(Arc<[MemoryFile]>),
 }
@@ -109,11 +114,13 @@ impl Store {
 
     /// An absolute path from the repository's root, if it passes through that.
     fn below_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        let root = match self {
-            Self::Disk { root, .. } => root.clone(),
-            Self::Git(revision) => revision.root().ok()?,
-            Self::Memory(_) => return None,
-        };
+        let root: std::path::PathBuf = match self {
+            #[cfg(feature = "disk")]
+            Self::Disk { root, .. } => Some(root.clone()),
+            #[cfg(feature = "git")]
+            Self::Git(revision) => revision.root().ok(),
+            Self::Memory(_) => None,
+        }?;
         let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == root);
         path.strip_prefix(path.ancestors().filter(is_root).last()?)
             .ok()
@@ -122,9 +129,11 @@ impl Store {
     fn entry(&self, path: &str) -> io::Result<Entry> {
         match self {
             _ if path.is_empty() => Ok(Entry::Folder),
+            #[cfg(feature = "disk")]
             Self::Disk { folders, .. } if folders.lock().is_ok_and(|it| it.contains(path)) => {
                 Ok(Entry::Folder)
             }
+            #[cfg(feature = "disk")]
             Self::Disk { root, folders, .. } => {
                 let full = root.join(path);
                 match full.symlink_metadata()?.file_type() {
@@ -140,6 +149,7 @@ impl Store {
                     }
                 }
             }
+            #[cfg(feature = "git")]
             Self::Git(revision) => revision.entry(path),
             Self::Memory(files) => {
                 let entry = |(name, _): &MemoryFile| match name.strip_prefix(path)? {
@@ -154,9 +164,11 @@ impl Store {
     /// The names in a folder that [`Store::resolve`] found, in any order and perhaps repeated.
     pub fn names(&self, folder: &str) -> io::Result<Vec<String>> {
         match self {
+            #[cfg(feature = "disk")]
             Self::Disk { root, .. } => (confined(root, folder)?.read_dir()?)
                 .map(|entry| Ok(entry?.file_name().to_string_lossy().into()))
                 .collect(),
+            #[cfg(feature = "git")]
             Self::Git(revision) => revision.names(folder),
             Self::Memory(files) => Ok(files
                 .iter()
@@ -168,7 +180,9 @@ impl Store {
     /// The bytes of a file that [`Store::resolve`] found.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         match self {
+            #[cfg(feature = "disk")]
             Self::Disk { root, .. } => read_file(&confined(root, path)?),
+            #[cfg(feature = "git")]
             Self::Git(revision) => revision.read(path),
             Self::Memory(files) => (files.iter().find(|(name, _)| *name == path))
                 .map(|(_, bytes)| bytes.to_vec())
@@ -179,6 +193,7 @@ impl Store {
 
 /// Has the system confirm that a path is inside: Windows and macOS have more ways to spell one
 /// than we follow.
+#[cfg(feature = "disk")]
 fn confined(root: &Path, path: &str) -> io::Result<PathBuf> {
     if cfg!(target_os = "linux") {
         return Ok(root.join(path));
@@ -189,6 +204,7 @@ fn confined(root: &Path, path: &str) -> io::Result<PathBuf> {
     is_inside.then_some(real).ok_or_else(outside)
 }
 
+#[cfg(feature = "disk")]
 fn is_submodule(root: &Path, path: &str) -> bool {
     let list = root.join(".gitmodules");
     let names_it = |line: &str| line.trim().strip_prefix("path = ") == Some(path);
