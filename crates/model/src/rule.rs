@@ -1,7 +1,8 @@
 //! Rule records, in the published rule format 1.3.0.
 //!
 //! Reading is lenient, so that a draft can change the format: only the ID is needed, and unknown
-//! fields and words are kept. The gate holds records to the format's schema.
+//! fields and words are kept. The records of the first drafts, whose format had no number, are read
+//! too. The gate holds records to the format's schema.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -70,7 +71,7 @@ open_objects! {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub requirement: Option<Level>,
         /// Where it is checked. A retired rule may have none.
-        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default, deserialize_with = "applicability", skip_serializing_if = "Option::is_none")]
         pub applicability: Option<Applicability>,
         /// The MCP Description requirements and decisions behind it.
         #[serde(default)]
@@ -85,7 +86,7 @@ open_objects! {
         #[serde(default, skip_serializing_if = "is_absent")]
         pub status: Status,
         /// The fixtures that show it.
-        #[serde(default)]
+        #[serde(default, deserialize_with = "citations")]
         pub fixtures: Vec<Citation>,
         /// Known differences between the rule and what is checked.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -307,6 +308,49 @@ fn rule_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Erro
         }
     }
     deserializer.deserialize_str(Id)
+}
+
+/// The first drafts write the table itself here.
+fn applicability<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Applicability>, D::Error> {
+    let mut read = Option::<Applicability>::deserialize(from)?;
+    if let Some(it) = read.as_mut().filter(|it| is_absent(&it.protocol_versions)) {
+        let cell = |(version, word): (&String, &serde_json::Value)| {
+            let is_version = version.starts_with(|c: char| c.is_ascii_digit());
+            Some((
+                version.clone(),
+                word.as_str().filter(|_| is_version)?.into(),
+            ))
+        };
+        let cells: BTreeMap<_, _> = it.unknown.iter().filter_map(cell).collect();
+        if !cells.is_empty() {
+            it.unknown.retain(|name, _| !cells.contains_key(name));
+            it.protocol_versions = Table::ByVersion(cells);
+        }
+    }
+    Ok(read)
+}
+
+/// The first drafts can cite a whole fixture by its name alone.
+fn citations<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Citation>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(
+        untagged,
+        expecting = "a citation has a `path`, a `pointer` and an `outcome`, all strings"
+    )]
+    enum Written {
+        Fragment(Citation),
+        Whole(String),
+    }
+    let citation = |written| match written {
+        Written::Fragment(citation) => citation,
+        Written::Whole(path) => Citation {
+            path,
+            pointer: String::new(),
+            outcome: Outcome::default(),
+            unknown: Fields::new(),
+        },
+    };
+    Ok(Vec::deserialize(from)?.into_iter().map(citation).collect())
 }
 
 /// The cell of a [`Table`] under which a rule is checked.

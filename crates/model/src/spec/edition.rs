@@ -41,14 +41,44 @@ impl Spec {
     }
 }
 
-/// The root of the published repository stands for its draft, or else for its stable release.
+/// The folder that the root of the published repository stands for: that of the tag which it was
+/// read from, or else the draft, or else the stable release.
 pub(super) fn current_edition(files: &Files) -> Result<Files, Diagnostic> {
     let status: RepositoryStatus = files.source(STATUS)?.parse_json()?;
+    if let Some(tagged) = files.revision_name().and_then(|it| edition_of(files, it)) {
+        return Ok(tagged);
+    }
     match (status.draft, status.stable) {
         (Some(_), _) => files.enter("spec/draft"),
         (_, Some(stable)) => files.enter(&format!("spec/{}", stable.version)),
         _ => Err(files.error(STATUS, "names neither a `draft` nor a `stable` version")),
     }
+}
+
+/// The folder whose front matter names a tag. Failing that, the folder of the tag's version, since
+/// the later editions of a release, such as `v0.8.0+editorial.1`, leave its front matter alone.
+fn edition_of(root: &Files, revision: &str) -> Option<Files> {
+    let tag = revision.strip_prefix("refs/").unwrap_or(revision);
+    let tag = tag.strip_prefix("tags/").unwrap_or(tag);
+    let base = tag.split('+').next()?;
+    let version = base.strip_prefix('v').and_then(|it| it.split('-').next());
+    let closeness = |name: &String| {
+        let name = name.strip_suffix('/')?;
+        let files = root.enter(&format!("spec/{name}")).ok()?;
+        // A fault in it is reported once the folder is chosen.
+        let front = front_matter(&files, "sections").unwrap_or_default();
+        let tags = [front.edition_tag, front.snapshot_tag, front.release_tag];
+        let names = |tag: &str| tags.iter().flatten().any(|it| it == tag);
+        let has_version =
+            version.is_some_and(|it| it == name || front.version.as_deref() == Some(it));
+        let rank = [names(tag), names(base), has_version]
+            .iter()
+            .position(|it| *it)?;
+        Some((rank, files))
+    };
+    let folders = root.list("spec").ok()?;
+    let closest = folders.iter().filter_map(closeness).min_by_key(|it| it.0);
+    closest.map(|(_, files)| files)
 }
 
 pub(super) fn front_matter(files: &Files, sections: &str) -> Result<FrontMatter, Diagnostic> {

@@ -146,6 +146,15 @@ impl Files {
         }
     }
 
+    /// The revision as the user wrote it, if the files come from git.
+    pub fn revision_name(&self) -> Option<&str> {
+        match &self.store {
+            #[cfg(feature = "git")]
+            Store::Git(revision) => Some(&revision.name),
+            _ => None,
+        }
+    }
+
     /// Whether the files are read from the commit that a tag names.
     #[cfg_attr(not(feature = "git"), expect(unused_variables))]
     pub fn is_at_tag(&self, tag: &str) -> bool {

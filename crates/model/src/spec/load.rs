@@ -29,6 +29,13 @@ impl Spec {
     /// spec's own `mcprules.yaml`.
     #[cfg(feature = "git")]
     pub fn open(origin: &str, overrides: &Settings) -> Result<Self, Diagnostic> {
+        Self::open_any(origin, overrides)?.with_catalog()
+    }
+
+    /// Like [`Spec::open`], but also takes a release from before rules were cataloged, which has a
+    /// schema and no [`rules`](Spec::rules). Such a spec can be compared, and nothing else.
+    #[cfg(feature = "git")]
+    pub fn open_any(origin: &str, overrides: &Settings) -> Result<Self, Diagnostic> {
         let path = Path::new(origin);
         let files = if path.is_dir() {
             Files::folder(path)?
@@ -41,7 +48,7 @@ impl Spec {
             let (revision, folder) = origin.split_once(':').unwrap_or((origin, ""));
             Files::revision(Path::new("."), revision, folder)?
         };
-        Self::load(origin, files, overrides)
+        Self::read(origin, files, overrides)
     }
 
     /// Whether [`Spec::open`] takes a name for a path, although a revision has it too.
@@ -54,6 +61,23 @@ impl Spec {
 
     /// Reads the spec that some files hold, and calls it `origin` in reports.
     pub fn load(origin: &str, files: Files, overrides: &Settings) -> Result<Self, Diagnostic> {
+        Self::read(origin, files, overrides)?.with_catalog()
+    }
+
+    fn with_catalog(self) -> Result<Self, Diagnostic> {
+        if !self.rules.is_empty() {
+            return Ok(self);
+        }
+        let cause = format!(
+            "MCP Description {} has a schema but no catalog: `{}` has no rule records",
+            self.version,
+            self.files.display(&self.layout.rules)
+        );
+        let help = "only `mcprules diff` can do without them";
+        Err(Diagnostic::new(&self.origin, cause).help(help))
+    }
+
+    fn read(origin: &str, files: Files, overrides: &Settings) -> Result<Self, Diagnostic> {
         let (files, root) = match files.exists(STATUS) {
             true => (current_edition(&files)?, Some(files)),
             false => {
@@ -68,11 +92,17 @@ impl Spec {
         settings.check_paths(&files)?;
         let published_layout = !settings.paths.contains_key("rules");
         let mut layout = settings.layout();
-        let (rules, rule_files) = read_rules(origin, &files, &settings)?;
+        let (rules, rule_files) = read_rules(&files, &settings)?;
 
         let front = front_matter(&files, &layout.sections)?;
         let version = settings.version.or(front.version).ok_or_else(|| {
-            let cause = "the spec has no `version`, in its first section or in mcprules.yaml";
+            let cause = match rules.is_empty() {
+                true => format!(
+                    "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
+                    layout.rules
+                ),
+                false => "the spec has no `version`, in its first section or in mcprules.yaml".into(),
+            };
             Diagnostic::new(origin, cause)
         })?;
         if layout.schema.is_empty() {
@@ -120,11 +150,7 @@ impl Spec {
 
 type RuleFiles = BTreeMap<String, Vec<String>>;
 
-fn read_rules(
-    origin: &str,
-    files: &Files,
-    settings: &Settings,
-) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
+fn read_rules(files: &Files, settings: &Settings) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
     let (layout, others) = (settings.layout(), settings.paths_beside_rules());
     let mut paths = Vec::new();
@@ -155,13 +181,6 @@ fn read_rules(
         }
         rule_files.insert(path, file.rules.iter().map(|r| r.id.clone()).collect());
         rules.extend(file.rules);
-    }
-    if rules.is_empty() {
-        let cause = format!(
-            "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
-            layout.rules
-        );
-        return Err(Diagnostic::new(origin, cause));
     }
     rules.sort_by(|a, b| a.id.cmp(&b.id));
     Ok((rules, rule_files))
