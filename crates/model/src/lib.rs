@@ -16,11 +16,13 @@
 mod components;
 mod decode;
 mod diagnostic;
+mod edit;
 mod entries;
 #[doc(hidden)]
 pub mod keywords;
 mod limits;
 mod lines;
+mod located;
 mod marks;
 mod mcp_types;
 mod node;
@@ -35,6 +37,8 @@ mod repeats;
 mod report;
 mod result;
 mod rule;
+mod save;
+mod scan;
 mod shape;
 mod source;
 mod spec;
@@ -49,6 +53,7 @@ pub use components::{BrokenReference, Components, UseSite, reference_in, target_
 pub use decode::resolves_to_string;
 pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax};
 pub use diagnostic::{Category, Diagnostic, Label};
+pub use edit::{Edit, Fix, Order, Replacement};
 pub use entries::Named;
 #[doc(hidden)]
 pub use limits::LARGE_BYTES;
@@ -56,7 +61,8 @@ pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
 };
 pub use lines::{Lines, MarkedLine, Position, Span};
-pub use marks::{Located, Marks};
+pub use located::{Located, LocatedEdit, LocatedFix, Region};
+pub use marks::Marks;
 pub use mcp_types::{
     Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
     When,
@@ -71,6 +77,7 @@ pub use path::{Path, Step};
 pub use report::*;
 pub use result::JsonResult;
 pub use rule::*;
+pub use save::write_file;
 pub use shape::{
     COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped,
 };

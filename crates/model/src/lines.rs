@@ -1,6 +1,7 @@
 //! Byte offsets as lines and columns.
 
 use std::iter::{once, successors};
+use std::sync::OnceLock;
 
 use bytecount::num_chars;
 
@@ -24,6 +25,8 @@ pub struct Lines<'a> {
     known: Vec<(usize, usize)>,
     /// How many characters come before each block of the text.
     characters: Vec<usize>,
+    /// The same for the characters that take two UTF-16 units.
+    pairs: OnceLock<Vec<usize>>,
 }
 
 /// The first line of a span, in three parts. Where a long line is cut, a part has `…`.
@@ -58,6 +61,20 @@ fn line_starts(bytes: &[u8], range: Span) -> impl Iterator<Item = usize> {
     ends.filter_map(|at| (!bytes[at..].starts_with(b"\r\n")).then_some(at + 1))
 }
 
+/// How many of something come before each block of a text.
+fn totals(bytes: &[u8], count: fn(&[u8]) -> usize) -> Vec<usize> {
+    let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
+        *total += count(block);
+        Some(*total)
+    });
+    once(0).chain(totals).collect()
+}
+
+/// The characters that take four bytes are those that take two UTF-16 units.
+fn num_pairs(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte >= 0xF0).count()
+}
+
 impl<'a> Lines<'a> {
     /// Indexes a text whose lines end in LF, CRLF or CR.
     pub fn new(text: &'a str) -> Self {
@@ -71,14 +88,11 @@ impl<'a> Lines<'a> {
             };
             Some((line + breaks + 1, next))
         };
-        let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
-            *total += num_chars(block);
-            Some(*total)
-        });
         Self {
             text,
             known: successors(Some((1, 0)), next_known).collect(),
-            characters: [0].into_iter().chain(totals).collect(),
+            characters: totals(bytes, num_chars),
+            pairs: OnceLock::new(),
         }
     }
 
@@ -95,6 +109,16 @@ impl<'a> Lines<'a> {
     fn characters_before(&self, offset: usize) -> usize {
         let block = offset / BLOCK;
         self.characters[block] + num_chars(&self.text.as_bytes()[block * BLOCK..offset])
+    }
+
+    /// A byte offset as JavaScript and editors count it, in UTF-16 units.
+    pub fn utf16_offset(&self, offset: usize) -> usize {
+        let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
+        let (pairs, block) = (
+            self.pairs.get_or_init(|| totals(bytes, num_pairs)),
+            offset / BLOCK,
+        );
+        self.characters_before(offset) + pairs[block] + num_pairs(&bytes[block * BLOCK..offset])
     }
 
     /// The position of a byte offset.

@@ -1,56 +1,18 @@
 //! The source spans of findings.
 
-use serde::Serialize;
-
 use crate::text::listed;
-use crate::{Diagnostic, Finding, Lines, Path, Place, Position, Source, Span, Spot};
+use crate::{Diagnostic, Finding, Lines, Path, Place, Source, Span, Spot};
 
 /// Where a finding is in its source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Marks {
-    /// The finding's own location, which gives its line and column.
+    /// The text that gives the finding its line and column: the offending text or, for content
+    /// reached through a component, the reference.
     pub location: Span,
     /// The offending text. It lies inside the component, for content reached through one.
     pub focus: Span,
     /// The span of [`Finding::see_also`].
     pub see_also: Option<Span>,
-}
-
-/// A finding with its line and column. It serializes as a diagnostic of the result format.
-#[derive(Clone, Debug, Serialize)]
-pub struct Located<'a> {
-    /// The finding.
-    #[serde(flatten)]
-    pub finding: &'a Finding,
-    /// Where its location starts.
-    #[serde(flatten)]
-    pub start: Position,
-    /// Where that ends.
-    #[serde(skip)]
-    pub end: Position,
-    /// The start of the offending text inside a component.
-    #[serde(skip)]
-    pub definition: Option<Position>,
-}
-
-impl<'a> Located<'a> {
-    /// The findings of a source, given what [`Source::mark`] found for them.
-    pub fn all(
-        source: &Source,
-        findings: &'a [Finding],
-        marks: &[Marks],
-    ) -> impl Iterator<Item = Self> {
-        let lines = std::cell::LazyCell::new(|| source.lines());
-        findings
-            .iter()
-            .zip(marks)
-            .map(move |(finding, marks)| Self {
-                finding,
-                start: lines.position(marks.location.start),
-                end: lines.position(marks.location.end),
-                definition: (finding.definition()).map(|_| lines.position(marks.focus.start)),
-            })
-    }
 }
 
 impl Finding {
@@ -108,8 +70,7 @@ fn span_of(spot: &Spot, places: &mut impl Iterator<Item = Place>) -> Span {
 /// A finding's location, its focus and its second place, in that order.
 fn spots(finding: &Finding) -> [Option<Spot>; 3] {
     let location = match &finding.focus {
-        Some(text @ Spot::Text(_)) => text.clone(),
-        Some(name @ Spot::Name(path)) if *path == finding.path => name.clone(),
+        Some(focus) if finding.definition().is_none() => focus.clone(),
         _ => Spot::Value(finding.path.clone()),
     };
     let definition = || finding.definition().cloned().map(Spot::Value);

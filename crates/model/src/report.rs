@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::text::listed;
-use crate::{Path, ResultStatus, Severity, SkipReason, Span, Value};
+use crate::{Fix, Path, ResultStatus, Severity, SkipReason, Span, Value};
 
 /// What validation concluded about one document.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -134,6 +134,9 @@ pub struct Finding {
     /// A second place that explains the finding, with its label.
     #[serde(skip)]
     pub see_also: Option<(Spot, &'static str)>,
+    /// The edits that mend it. [`Source::replacements`](crate::Source::replacements) gives their text.
+    #[serde(skip)]
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Finding {

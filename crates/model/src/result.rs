@@ -35,7 +35,7 @@ pub struct JsonResult<'a> {
 impl<'a> JsonResult<'a> {
     /// The result of validating a source against a spec.
     pub fn new(spec: &Spec, source: &'a Source, report: &'a Report) -> Self {
-        let (not_checked, marks) = (report.not_checked(), source.mark(&report.findings));
+        let not_checked = report.not_checked();
         Self {
             file: &source.name,
             spec: spec.label(),
@@ -43,7 +43,7 @@ impl<'a> JsonResult<'a> {
             valid: !report.has_errors(),
             complete: not_checked.is_empty(),
             not_checked,
-            diagnostics: Located::all(source, &report.findings, &marks).collect(),
+            diagnostics: Located::all(source, &report.findings),
             results: &report.results,
         }
     }

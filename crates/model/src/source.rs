@@ -16,6 +16,7 @@ pub struct Source {
     /// From the name's extension. Without one, text that opens with `{` or `[` is JSON.
     pub syntax: Syntax,
     encoding: &'static encoding_rs::Encoding,
+    has_bom: bool,
     malformed: bool,
 }
 
@@ -26,6 +27,7 @@ impl Source {
     }
 
     fn from_bytes(name: String, bytes: Vec<u8>) -> Self {
+        let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
         let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let text = match text {
             // Spares a copy of what may be a very large file.
@@ -44,6 +46,7 @@ impl Source {
             text,
             syntax,
             encoding,
+            has_bom,
             malformed,
         }
     }
@@ -61,6 +64,30 @@ impl Source {
     /// Reads a stream of at most [`MAX_BYTES`].
     pub fn read(name: impl Into<String>, stream: impl Read) -> io::Result<Self> {
         Ok(Self::from_bytes(name.into(), read_limited(stream, 0)?))
+    }
+
+    /// This source with another text, in the same syntax and encoding.
+    pub(crate) fn with_text(&self, text: String) -> Self {
+        let name = self.name.clone();
+        Self {
+            name,
+            text,
+            ..*self
+        }
+    }
+
+    /// The text as a file holds it: in the encoding that it came in, with its byte-order mark.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let text = [if self.has_bom { "\u{FEFF}" } else { "" }, &self.text].concat();
+        match self.encoding {
+            it if it == encoding_rs::UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            it if it == encoding_rs::UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
+            _ => text.into_bytes(),
+        }
     }
 
     /// Builds the document's tree.
@@ -88,7 +115,7 @@ impl Source {
     /// Finds where each path is written, in one pass. A path that doesn't exist gets the place of
     /// its longest part that does.
     pub fn locate<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Vec<Place> {
-        decode::locate(&self.text, self.syntax, paths)
+        decode::locate(&self.text, self.syntax, paths, false).places()
     }
 
     /// An index that turns offsets into lines and columns.

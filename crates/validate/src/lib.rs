@@ -29,6 +29,7 @@ mod cursor;
 mod declaration;
 mod embedded;
 mod failure;
+mod fixing;
 mod form;
 mod format;
 mod iso8601;
@@ -51,6 +52,7 @@ use mcprules_model::{
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
 pub use embedded::warm_up;
+pub use fixing::{Fixed, Fixes};
 #[doc(hidden)]
 pub use format::Format;
 
@@ -163,6 +165,12 @@ impl Validator {
                 Ok(report)
             }
         }
+    }
+
+    /// Makes the fixes of a source's findings, and of those that then show, until nothing changes.
+    /// It writes no file: [`Source::save`] does.
+    pub fn fix(&self, source: &Source, fixes: Fixes) -> Result<Fixed, Diagnostic> {
+        fixing::fix(source, fixes, |source| self.validate(source))
     }
 
     /// Validates a decoded document.

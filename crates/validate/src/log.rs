@@ -1,6 +1,6 @@
 //! What the checks found and examined, before it is given paths.
 
-use mcprules_model::{Detail, MAX_FINDINGS, Severity, Value};
+use mcprules_model::{Detail, Fix, MAX_FINDINGS, Severity, Value};
 
 use crate::cursor::Cursor;
 use crate::versions::Versions;
@@ -20,6 +20,8 @@ pub(crate) struct RawFinding<'a> {
     /// Whether the fault is in the member's name and not in its value.
     pub on_name: bool,
     pub see_also: Option<(&'a Value, &'static str)>,
+    /// A fix, and the value from which its paths start.
+    pub fix: Option<(&'a Value, Box<Fix>)>,
 }
 
 impl<'a> RawFinding<'a> {
@@ -35,6 +37,7 @@ impl<'a> RawFinding<'a> {
             focus: None,
             on_name: false,
             see_also: None,
+            fix: None,
         }
     }
 
@@ -45,6 +48,12 @@ impl<'a> RawFinding<'a> {
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
+        self
+    }
+
+    /// Gives it a fix whose paths start at a value of the document, such as the one reported.
+    pub fn fix(&mut self, from: &'a Value, fix: Fix) -> &mut Self {
+        self.fix = Some((from, Box::new(fix)));
         self
     }
 

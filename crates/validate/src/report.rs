@@ -36,9 +36,13 @@ impl Reporter<'_> {
             .iter()
             .map(|it| it.at)
             .chain(trace.iter().map(|examined| examined.at));
-        let extras = findings
-            .iter()
-            .flat_map(|it| [it.focus, it.see_also.map(|(value, _)| value)]);
+        let extras = findings.iter().flat_map(|it| {
+            [
+                it.focus,
+                it.see_also.map(|(value, _)| value),
+                it.fix.as_ref().map(|fix| fix.0),
+            ]
+        });
         let values = cursors
             .flat_map(|at| [Some(at.value), at.via])
             .chain(extras);
@@ -99,6 +103,7 @@ impl Reporter<'_> {
             related_locations: related.into_iter().collect(),
             focus,
             see_also: (finding.see_also).map(|(value, label)| (Spot::Value(path(value)), label)),
+            fix: (finding.fix).map(|(from, fix)| Box::new(fix.under(&path(from)))),
         }
     }
 

@@ -34,6 +34,7 @@ pub(super) struct Builder {
     repeated_names: Vec<RepeatedName>,
     /// The bytes of the longest path of a repeated name.
     longest_repeat: usize,
+    takes_aliases: bool,
 }
 
 struct Frame {
@@ -43,6 +44,13 @@ struct Frame {
 }
 
 impl Builder {
+    pub(super) fn taking_aliases() -> Self {
+        Self {
+            takes_aliases: true,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn finish(mut self) -> Document {
         self.repeated_names.sort_by_key(|repeat| repeat.later.start);
         Document {
@@ -87,6 +95,10 @@ impl Builder {
 }
 
 impl Sink for Builder {
+    fn takes_aliases(&self) -> bool {
+        self.takes_aliases
+    }
+
     fn scalar(&mut self, value: Value, _: Span) {
         self.values.push(value);
     }

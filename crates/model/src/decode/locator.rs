@@ -36,52 +36,23 @@ impl Place {
 struct Node {
     parent: usize,
     place: Option<Place>,
+    /// Where all its members or items are, if that is asked for.
+    children: Vec<Place>,
+    /// Which of its parent's children it is.
+    index: usize,
 }
 
-struct Frame {
-    node: Option<usize>,
-    /// Counts an array's items.
-    next_index: Option<usize>,
-}
-
-pub(super) struct Locator {
+/// Where some paths, and the values on the way to them, are written. The root is node 0.
+pub(crate) struct Locations {
     nodes: Vec<Node>,
     /// The node that a step leads to from another.
-    children: FxHashMap<(usize, Step), usize>,
+    steps: FxHashMap<(usize, Step), usize>,
     wanted: Vec<usize>,
-    open: Vec<Frame>,
-    /// The node that the last name leads to, and the span of that name.
-    member: Option<(usize, Span)>,
 }
 
-impl Locator {
-    pub(super) fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        let (mut nodes, mut children) = (vec![Node::default()], FxHashMap::default());
-        let mut insert = |parent: usize, step: &Step| {
-            let fresh = nodes.len();
-            let child = *children.entry((parent, step.clone())).or_insert(fresh);
-            if child == fresh {
-                let place = None;
-                nodes.push(Node { parent, place });
-            }
-            child
-        };
-        let paths = paths.into_iter();
-        let wanted = paths.map(|path| path.iter().fold(0, &mut insert)).collect();
-        Self {
-            nodes,
-            children,
-            wanted,
-            open: Vec::new(),
-            member: None,
-        }
-    }
-
-    pub(super) fn has_work(&self) -> bool {
-        !self.wanted.is_empty()
-    }
-
-    pub(super) fn finish(self) -> Vec<Place> {
+impl Locations {
+    /// The place of each path, or of its longest part that exists.
+    pub fn places(&self) -> Vec<Place> {
         let nearest = |&(mut node): &usize| {
             while node != 0 && self.nodes[node].place.is_none() {
                 node = self.nodes[node].parent;
@@ -91,25 +62,98 @@ impl Locator {
         self.wanted.iter().map(nearest).collect()
     }
 
-    /// Notes the place of the value that starts now, if it is on a wanted path.
+    pub fn place(&self, node: usize) -> Option<&Place> {
+        self.nodes[node].place.as_ref()
+    }
+
+    pub fn children(&self, node: usize) -> &[Place] {
+        &self.nodes[node].children
+    }
+
+    /// The node that a step leads to, and its index among the children.
+    pub fn child(&self, node: usize, step: &Step) -> Option<(usize, usize)> {
+        let child = *self.steps.get(&(node, step.clone()))?;
+        self.place(child).map(|_| (child, self.nodes[child].index))
+    }
+}
+
+struct Frame {
+    node: Option<usize>,
+    /// Counts an array's items.
+    next_index: Option<usize>,
+}
+
+pub(super) struct Locator {
+    pub found: Locations,
+    lists_children: bool,
+    open: Vec<Frame>,
+    /// The span of the last name, and the node that it leads to.
+    member: (Span, Option<usize>),
+}
+
+impl Locator {
+    pub(super) fn new<'a>(paths: impl IntoIterator<Item = &'a Path>, lists_children: bool) -> Self {
+        let (mut nodes, mut steps) = (vec![Node::default()], FxHashMap::default());
+        let mut insert = |parent: usize, step: &Step| {
+            let fresh = nodes.len();
+            let child = *steps.entry((parent, step.clone())).or_insert(fresh);
+            if child == fresh {
+                nodes.push(Node {
+                    parent,
+                    ..Node::default()
+                });
+            }
+            child
+        };
+        let paths = paths.into_iter();
+        let wanted = paths.map(|path| path.iter().fold(0, &mut insert)).collect();
+        Self {
+            found: Locations {
+                nodes,
+                steps,
+                wanted,
+            },
+            lists_children,
+            open: Vec::new(),
+            member: (0..0, None),
+        }
+    }
+
+    pub(super) fn has_work(&self) -> bool {
+        !self.found.wanted.is_empty()
+    }
+
+    /// The children of the open container, if they are listed.
+    fn siblings(&mut self) -> Option<&mut Vec<Place>> {
+        let parent = self.open.last()?.node.filter(|_| self.lists_children)?;
+        Some(&mut self.found.nodes[parent].children)
+    }
+
+    /// Notes the place of the value that starts now, if it is on a wanted path or beside one.
     fn enter(&mut self, value: Span, is_container: bool) -> Option<usize> {
         let (node, name) = match self.open.last_mut() {
-            None => (0, None),
-            Some(frame) => match &mut frame.next_index {
-                None => self.member.take().map(|(node, name)| (node, Some(name)))?,
-                Some(next) => {
+            None => (Some(0), None),
+            Some(frame) => match (frame.node?, &mut frame.next_index) {
+                (_, None) => (self.member.1, Some(self.member.0.clone())),
+                (array, Some(next)) => {
                     *next += 1;
-                    let item = (frame.node?, Step::Index(*next - 1));
-                    (*self.children.get(&item)?, None)
+                    let item = (array, Step::Index(*next - 1));
+                    (self.found.steps.get(&item).copied(), None)
                 }
             },
         };
-        self.nodes[node].place = Some(Place {
+        let place = Place {
             name,
             value,
             is_container,
+        };
+        let index = self.siblings().map_or(0, |siblings| {
+            siblings.push(place.clone());
+            siblings.len() - 1
         });
-        Some(node)
+        let found = &mut self.found.nodes[node?];
+        (found.place, found.index, found.children) = (Some(place), index, Vec::new());
+        node
     }
 }
 
@@ -119,7 +163,8 @@ impl Sink for Locator {
     }
 
     fn skips_value(&self) -> bool {
-        self.member.is_none()
+        let is_listed = self.lists_children && self.open.last().is_some_and(|it| it.node.is_some());
+        self.member.1.is_none() && !is_listed
     }
 
     fn scalar(&mut self, _: Value, span: Span) {
@@ -128,8 +173,8 @@ impl Sink for Locator {
 
     fn name(&mut self, name: Text, span: Span) {
         let object = self.open.last().and_then(|frame| frame.node);
-        let node = object.and_then(|object| self.children.get(&(object, Step::Name(name))));
-        self.member = node.map(|&node| (node, span));
+        let node = object.and_then(|object| self.found.steps.get(&(object, Step::Name(name))));
+        self.member = (span, node.copied());
     }
 
     fn open(&mut self, container: Container, start: usize) {
@@ -139,10 +184,12 @@ impl Sink for Locator {
     }
 
     fn close(&mut self, end: usize) {
-        if let Some(node) = self.open.pop().and_then(|frame| frame.node)
-            && let Some(place) = &mut self.nodes[node].place
-        {
-            place.value.end = end.max(place.value.start);
+        let close = |place: &mut Place| place.value.end = end.max(place.value.start);
+        if let Some(node) = self.open.pop().and_then(|frame| frame.node) {
+            self.found.nodes[node].place.iter_mut().for_each(close);
+        }
+        if let Some([.., last]) = self.siblings().map(Vec::as_mut_slice) {
+            close(last);
         }
     }
 }

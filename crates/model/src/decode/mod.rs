@@ -12,6 +12,7 @@ mod yaml;
 pub use builder::{Document, RepeatedName};
 pub use error::DecodeError;
 pub(crate) use error::SAVE_AS_UTF8;
+pub(crate) use locator::Locations;
 pub use locator::Place;
 pub use yaml::resolves_to_string;
 
@@ -66,7 +67,15 @@ pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError>
 }
 
 fn build_whole(text: &str, syntax: Syntax, max_values: usize) -> Result<Document, DecodeError> {
-    let mut builder = builder::Builder::default();
+    finish(text, syntax, max_values, builder::Builder::default())
+}
+
+fn finish(
+    text: &str,
+    syntax: Syntax,
+    max_values: usize,
+    mut builder: builder::Builder,
+) -> Result<Document, DecodeError> {
     read(text, syntax, max_values, &mut builder)?;
     let too_many = builder.too_many_repeats();
     let document = builder.finish();
@@ -87,15 +96,21 @@ fn build_whole(text: &str, syntax: Syntax, max_values: usize) -> Result<Document
     }
 }
 
+/// The tree of a text that may have aliases, as rule records do. Each is read as null.
+pub(crate) fn build_with_aliases(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
+    finish(text, syntax, MAX_VALUES, builder::Builder::taking_aliases())
+}
+
 pub(crate) fn locate<'a>(
     text: &str,
     syntax: Syntax,
     paths: impl IntoIterator<Item = &'a Path>,
-) -> Vec<Place> {
-    let mut locator = locator::Locator::new(paths);
+    lists_children: bool,
+) -> Locations {
+    let mut locator = locator::Locator::new(paths, lists_children);
     if locator.has_work() {
         // In a text that doesn't decode, what comes before the fault is still found.
         read(text, syntax, MAX_VALUES, &mut locator).ok();
     }
-    locator.finish()
+    locator.found
 }

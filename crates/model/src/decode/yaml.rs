@@ -8,6 +8,7 @@ use super::characters::{self, Offsets};
 use super::error::{DecodeError, character_at};
 use super::events::{Container, Counter, Sink, check_name};
 use crate::limits::MAX_YAML_MARKS;
+use crate::scan::Scan;
 use crate::{MAX_DEPTH, Number, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
@@ -22,6 +23,7 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
     }
     let mut offsets = Offsets::new(text, opening.len());
     let mut reader = Reader {
+        text: Scan(text),
         sink,
         counter,
         open: Vec::new(),
@@ -87,6 +89,7 @@ fn alias(span: Span) -> DecodeError {
 }
 
 struct Reader<'a, S> {
+    text: Scan<'a>,
     sink: &'a mut S,
     counter: Counter,
     open: Vec<Container>,
@@ -112,7 +115,10 @@ impl<S: Sink> Reader<'_, S> {
             }
             Event::Alias(_) => return Err(alias(span)),
             Event::Scalar(text, style, _, tag) => {
-                let span = span.start..span.start + without_comment(written, style).len();
+                let span = match style {
+                    ScalarStyle::Plain if text.is_empty() && tag.is_none() => self.blank(span),
+                    _ => span.start..span.start + without_comment(written, style).len(),
+                };
                 self.content_end = self.content_end.max(span.end);
                 match (
                     scalar(&text, style, tag.as_deref(), &span)?,
@@ -146,6 +152,18 @@ impl<S: Sink> Reader<'_, S> {
         Ok(())
     }
 
+    /// Where a value that is left out would be. The parser gives the span of a token near it.
+    fn blank(&self, near: Span) -> Span {
+        let colon = self.text.past_comments(self.content_end);
+        let at = match self.open.last() {
+            Some(Container::Object) if self.expects_name => near.start,
+            Some(Container::Object) if self.text.after(colon).starts_with(':') => colon + 1,
+            Some(Container::Object) => self.content_end,
+            _ => near.start,
+        };
+        at..at
+    }
+
     fn expect_next(&mut self) {
         self.expects_name = self.open.last() == Some(&Container::Object);
     }
@@ -172,8 +190,8 @@ impl<S: Sink> Reader<'_, S> {
 /// The parser's span of a quoted scalar takes in the comment after it.
 fn without_comment(written: &str, style: ScalarStyle) -> &str {
     let (quote, escape) = match style {
-        ScalarStyle::DoubleQuoted if !written.ends_with('"') => ('"', '\\'),
-        ScalarStyle::SingleQuoted if !written.ends_with('\'') => ('\'', '\''),
+        ScalarStyle::DoubleQuoted if written.contains('#') => ('"', '\\'),
+        ScalarStyle::SingleQuoted if written.contains('#') => ('\'', '\''),
         _ => return written,
     };
     let mut characters = written.char_indices().skip(1).peekable();

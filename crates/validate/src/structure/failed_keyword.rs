@@ -75,6 +75,7 @@ impl<'a> FailedKeyword<'a> {
             message,
             help: help.into(),
             on_name: false,
+            fix: None,
             depth: self.failure.holder.len() + self.failure.keyword.len(),
         }
     }

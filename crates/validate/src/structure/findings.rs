@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mcprules_model::{Detail, Path, Severity};
+use mcprules_model::{Detail, Fix, Path, Severity};
 
 use crate::context::Context;
 use crate::cursor::Cursor;
@@ -18,6 +18,8 @@ pub(super) struct SchemaFinding {
     pub message: String,
     pub help: String,
     pub on_name: bool,
+    /// Its paths start at `path`.
+    pub fix: Option<Fix>,
     /// The length of the failing keyword's pointer, which decides among duplicates.
     pub depth: usize,
 }
@@ -27,6 +29,9 @@ impl SchemaFinding {
         let mut finding = RawFinding::new(self.rule, Severity::Error, at, self.message.clone());
         finding.only(versions).help(&self.help).detail = Some(Box::new(self.detail.clone()));
         finding.on_name = self.on_name;
+        if let Some(fix) = &self.fix {
+            finding.fix(at.value, fix.clone());
+        }
         finding
     }
 

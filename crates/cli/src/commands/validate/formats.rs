@@ -57,7 +57,7 @@ impl Judged {
     }
 
     pub fn located(&self) -> impl Iterator<Item = Located<'_>> {
-        Located::all(&self.source, &self.report.findings, &self.marks)
+        Located::all(&self.source, &self.report.findings).into_iter()
     }
 
     /// Writes each finding as `show` has it, in pieces.

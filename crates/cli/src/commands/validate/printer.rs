@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use mcprules_model::text::{counted, printable};
-use mcprules_model::{Diagnostic, Severity, Spec};
+use mcprules_model::{Diagnostic, Position, Severity, Spec};
 
 use super::formats::{Format, Judged, PIECE, headline};
 use super::sarif;
@@ -165,7 +165,10 @@ impl<'a> Printer<'a> {
                 self.annotations.add(&Diagnostic {
                     severity: it.finding.severity,
                     code: it.finding.rule.clone(),
-                    position: Some(it.start),
+                    position: Some(Position {
+                        line: it.region.line,
+                        column: it.region.column,
+                    }),
                     help: it.finding.help.clone(),
                     ..Diagnostic::new(&file, headline(it.finding))
                 })

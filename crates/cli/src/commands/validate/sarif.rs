@@ -74,7 +74,7 @@ fn notification(level: Severity, text: &str) -> Value {
 }
 
 fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
-    let (finding, start, end) = (located.finding, located.start, located.end);
+    let (finding, at) = (located.finding, &located.region);
     let location = |region: Value| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}});
     let pointer = finding.path.to_string();
     let identity = [uri, &finding.rule, &pointer, &finding.message].join("\n");
@@ -83,8 +83,8 @@ fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
         "level": finding.severity,
         "message": message(&with_help(&headline(finding), &finding.help)),
         "locations": [location(json!({
-            "startLine": start.line, "startColumn": start.column,
-            "endLine": end.line, "endColumn": end.column,
+            "startLine": at.line, "startColumn": at.column,
+            "endLine": at.end_line, "endColumn": at.end_column,
         }))],
         "partialFingerprints": {
             "primaryLocationLineHash": line_hash,
@@ -92,7 +92,7 @@ fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
         },
         "properties": {"pointer": pointer},
     });
-    if let Some(at) = located.definition {
+    if let Some(at) = &located.definition {
         let mut related = location(json!({"startLine": at.line, "startColumn": at.column}));
         related["message"] = message("in this component");
         result["relatedLocations"] = json!([related]);
@@ -125,10 +125,10 @@ impl Log {
             if findings.is_empty() {
                 return Ok(Vec::new());
             }
-            let lines = findings.iter().map(|it| it.start.line);
+            let lines = findings.iter().map(|it| it.region.line);
             let hashes = fingerprint::of_lines(&document.source.text, lines);
             let uri = uri(&document.source.name);
-            let json = |it| output::json(&result(it, &uri, hashes.get(&it.start.line)));
+            let json = |it| output::json(&result(it, &uri, hashes.get(&it.region.line)));
             findings.iter().map(json).collect()
         };
         let room = MOST_RESULTS - self.results.errors.len();
