@@ -10,9 +10,13 @@ paths:
   schema: rules/document.schema.yaml
   shape: rules/shape.yaml
   types: rules/mcp-types.yaml
+  checks: rules/checks
   unchecked: rules/unchecked-requirements.yaml
   fixtures: fixtures
   cases: fixtures
+# What older tags call a rule. Every spec inherits these.
+aliases:
+  mcpdesc.extensions.catalogue-maturity: mcpdesc.extensions.catalog-maturity
 links:
   specification: https://github.com/mcpdesc/mcpdesc-specification/blob/v0.9.0/spec/0.9.0/
   sections: https://mcpdesc.org/docs/specification/0.9.0/

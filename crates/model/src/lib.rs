@@ -13,6 +13,7 @@
 //! # Ok::<(), mcprules_model::DecodeError>(())
 //! ```
 
+mod checks;
 mod components;
 mod decode;
 mod diagnostic;
@@ -47,6 +48,10 @@ pub mod text;
 mod value;
 mod words;
 
+pub use checks::{
+    Among, CheckEntry, Checks, DataCheck, EntryVersions, McpTest, OneOrMore, Segment, Select,
+    Template,
+};
 #[doc(hidden)]
 pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};
 #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
+use crate::text::nearest;
 use crate::{Diagnostic, Position, Source, Value, repeats};
 
 impl Source {
@@ -45,9 +46,13 @@ impl Source {
             return Diagnostic::new(&self.name, message);
         };
         let message = message.replacen(&format!(" at line {line} column {column}"), "", 1);
+        // Serde quotes the unknown word, and then those that it knows.
+        let choice = message.split_once("unknown ").map_or("", |(_, rest)| rest);
+        let mut words = choice.split('`').skip(1).step_by(2);
+        let meant = words.next().and_then(|word| nearest(word, words));
         Diagnostic {
             position: Some(Position { line, column }),
-            ..Diagnostic::new(&self.name, message)
+            ..Diagnostic::new(&self.name, &message).suggest(meant)
         }
     }
 }

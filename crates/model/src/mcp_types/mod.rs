@@ -144,6 +144,11 @@ impl McpType {
         self.fields.keys().map(String::as_str)
     }
 
+    /// The field or the kind with a name.
+    pub fn member(&self, name: &str) -> Option<&Field> {
+        self.fields.get(name).or_else(|| self.kinds.get(name))
+    }
+
     /// Whether a version defines a field.
     pub fn defines(&self, field: &str, version: &str) -> bool {
         (self.fields.get(field)).is_some_and(|field| field.defined.contains(version))
@@ -170,6 +175,17 @@ impl McpTypes {
     pub fn feature(&self, name: &str) -> &When {
         debug_assert!(self.features.contains_key(name), "no feature `{name}`");
         self.features.get(name).unwrap_or(&When::Always(false))
+    }
+
+    /// The versions of a fact: a feature's name, `Type/member` for a field or a kind, or `/member`
+    /// for one of the type `own`.
+    pub fn fact<'a>(&'a self, name: &str, own: Option<&'a McpType>) -> Option<&'a When> {
+        let (of, member) = match name.split_once('/') {
+            None => return self.features.get(name),
+            Some(("", member)) => (own, member),
+            Some((of, member)) => (self.get(of), member),
+        };
+        Some(&of?.member(member)?.defined)
     }
 
     /// Fails at a name that no type has, or a version that isn't a date.

@@ -5,13 +5,13 @@ use std::sync::{Arc, LazyLock};
 use serde::de::DeserializeOwned;
 use serde_yaml::Value as Yaml;
 
-use super::{Files, Spec};
+use super::Files;
 use crate::{Diagnostic, McpTypes, Named, Shape, SubjectShape};
 
 const SHAPE: &str = include_str!(concat!(env!("OUT_DIR"), "/shape.json"));
 const TYPES: &str = include_str!(concat!(env!("OUT_DIR"), "/mcp-types.json"));
 
-fn built_in<T: DeserializeOwned>(json: &str) -> T {
+pub(super) fn built_in<T: DeserializeOwned>(json: &str) -> T {
     serde_json::from_str(json).expect("the build has loaded these entries with the same code")
 }
 
@@ -26,14 +26,6 @@ pub(super) fn built_in_shape() -> Arc<Shape> {
         Arc::new(shape.expect("the build has loaded this shape with the same code"))
     });
     READ.clone()
-}
-
-impl Spec {
-    /// Reads the built-in shape and types ahead of their use, as a spare thread can.
-    #[doc(hidden)]
-    pub fn warm_up() {
-        drop((built_in_shape(), built_in_types()));
-    }
 }
 
 /// What is built in, overlaid with a spec's own file.
@@ -84,9 +76,13 @@ pub(super) fn read_shape(
 impl Files {
     /// An error with a path, at its line in one of these files, or in that file as a whole if it is absent.
     pub fn error_in(&self, file: &str, error: Diagnostic) -> Diagnostic {
-        match self.source(file) {
+        let placed = match self.source(file) {
             Ok(source) => source.error_at(&error.path.unwrap_or_default(), error.message),
             Err(_) => self.error(file, error.message),
+        };
+        Diagnostic {
+            help: error.help,
+            ..placed
         }
     }
 }

@@ -11,9 +11,9 @@ use super::edition::{STATUS, current_edition, front_matter};
 use super::git;
 use super::inherited::{read_shape, read_types};
 
-use super::{Files, Links, Settings, Spec, is_litter, is_readme};
+use super::{Files, Links, Settings, Spec};
 use crate::keywords::with_applied;
-use crate::{Catalog, Diagnostic, Rule, SCOPE, Syntax, Unchecked, Value, parallel};
+use crate::{Catalog, Diagnostic, Rule, SCOPE, Unchecked, Value, parallel};
 
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
 const RENDERED: &str = "https://mcpdesc.org/docs/specification";
@@ -95,7 +95,7 @@ impl Spec {
         let (rules, rule_files) = read_rules(&files, &settings)?;
 
         let front = front_matter(&files, &layout.sections)?;
-        let version = settings.version.or(front.version).ok_or_else(|| {
+        let version = settings.version.take().or(front.version).ok_or_else(|| {
             let cause = match rules.is_empty() {
                 true => format!(
                     "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
@@ -115,20 +115,24 @@ impl Spec {
             .unshaped_in(&schema)
             .map_err(|cause| files.error(&layout.schema, cause))?;
 
-        let tag = (settings.tag.or(front.edition_tag)).or(front.snapshot_tag.or(front.release_tag));
+        let tag = (settings.tag.take().or(front.edition_tag))
+            .or(front.snapshot_tag.or(front.release_tag));
         let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();
         let is_draft = folder == "draft" || front.released == Some(false);
-        let mut links = settings.links;
+        let mut links = settings.links.clone();
         if let Some(tag) = tag.as_ref().filter(|_| published_layout) {
             let folder = if is_draft { "draft" } else { &version };
             link_to_published(&mut links, tag, folder);
         }
-        Ok(Self {
+        let mut spec = Self {
             origin: origin.into(),
-            name: settings.name.unwrap_or_else(|| "MCP Description".into()),
+            name: settings
+                .name
+                .take()
+                .unwrap_or_else(|| "MCP Description".into()),
             at_tag: tag.as_ref().is_some_and(|tag| files.is_at_tag(tag)),
-            notice: settings.notice,
-            slug_prefix: settings.slug_prefix,
+            notice: settings.notice.take(),
+            slug_prefix: settings.slug_prefix.take(),
             links: with_final_slashes(links),
             unchecked: read_unchecked(&files, &layout.unchecked)?,
             protocol_versions: protocol_versions(&schema, &rules),
@@ -142,9 +146,13 @@ impl Spec {
             schema,
             shape,
             types,
+            checks: Default::default(),
+            aliases: Default::default(),
             unshaped,
             files,
-        })
+        };
+        spec.read_checks(&settings)?;
+        Ok(spec)
     }
 }
 
@@ -152,25 +160,8 @@ type RuleFiles = BTreeMap<String, Vec<String>>;
 
 fn read_rules(files: &Files, settings: &Settings) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
-    let (layout, others) = (settings.layout(), settings.paths_beside_rules());
-    let mut paths = Vec::new();
-    for path in files.walk(&layout.rules)? {
-        let name = &path[layout.rules.len() + 1..];
-        let holds_it =
-            |part: &String| files.is_within(&path, part) && !files.is_within(&layout.rules, part);
-        if name.split('/').any(is_litter) || is_readme(name) || others.iter().any(holds_it) {
-            continue;
-        }
-        if name.contains('/') || Syntax::of(name) != Some(Syntax::Yaml) {
-            let cause = format!(
-                "lies among the rule files, but isn't one; \
-                 a rule file is a .yaml or .yml file directly inside `{}`",
-                layout.rules
-            );
-            return Err(files.error(&path, cause));
-        }
-        paths.push(path);
-    }
+    let layout = settings.layout();
+    let paths = settings.files_of("rules", "rule", files)?;
     let read = |path: &String| files.source(path)?.parse_yaml::<Catalog>();
     let catalogs = parallel::map(&paths, read);
     for (path, file) in paths.into_iter().zip(catalogs) {

@@ -1,5 +1,6 @@
 //! A spec: a rule catalog, a document schema and fixtures, from a folder or a git revision.
 
+mod checks;
 mod edition;
 mod entry;
 mod files;
@@ -18,11 +19,11 @@ use serde::{Deserialize, Serialize};
 pub use files::{Embedded, Files};
 pub use settings::{Layout, Links, Settings};
 
-use crate::{Diagnostic, McpTypes, Rule, Shape, Source, Unchecked, Unshaped, Value};
+use crate::{Checks, Diagnostic, McpTypes, Rule, Shape, Source, Unchecked, Unshaped, Value};
 
 /// Everything that drives validation, with access to the spec's other files.
 ///
-/// It serializes, without its schema, shape, types and files, so that a build can prepare it.
+/// It serializes, without its schema, shape, types, checks and files, so that a build can prepare it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spec {
     /// How the user named it: a folder, a revision, or `built-in`.
@@ -62,6 +63,11 @@ pub struct Spec {
     /// What each MCP version defines.
     #[serde(skip, default = "inherited::built_in_types")]
     pub types: Arc<McpTypes>,
+    /// The entries of the rules whose check is data, be it the spec's own or inherited.
+    #[serde(skip, default = "checks::built_in_checks")]
+    pub checks: Arc<Checks>,
+    /// For each renamed rule, the ID under which its check is built in. Some are inherited.
+    pub aliases: BTreeMap<String, String>,
     /// The scopes and references that the schema allows, and the shape knows nothing of.
     pub unshaped: Vec<Unshaped>,
     /// The MCP versions that the schema accepts, oldest first.
@@ -109,6 +115,16 @@ impl Spec {
             "{} (MCP Description {}{preview})",
             self.origin, self.version
         )
+    }
+
+    /// Reads what every spec inherits ahead of its use, as a spare thread can.
+    #[doc(hidden)]
+    pub fn warm_up() {
+        drop((
+            inherited::built_in_shape(),
+            inherited::built_in_types(),
+            checks::built_in_checks(),
+        ));
     }
 
     /// The built-in spec without its files, as text that [`Spec::from_prepared`] reads quickly.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Files;
+use super::{Files, is_litter, is_readme};
 use crate::text::{listed, nearest};
-use crate::{Diagnostic, Path, Source};
+use crate::{Diagnostic, Path, Source, Syntax};
 
 /// The version of the settings format that this release reads.
 const FORMAT: u32 = 1;
@@ -25,10 +25,12 @@ pub struct Settings {
     pub(super) slug_prefix: Option<String>,
     #[serde(deserialize_with = "without_nulls")]
     pub(super) paths: BTreeMap<String, String>,
+    #[serde(deserialize_with = "without_nulls")]
+    pub(super) aliases: BTreeMap<String, String>,
     pub(super) links: Links,
-    /// The file that sets each of the paths.
+    /// The file that sets each of the paths and aliases.
     #[serde(skip)]
-    origins: BTreeMap<String, Source>,
+    origins: BTreeMap<Path, Source>,
 }
 
 fn without_nulls<'de, D: Deserializer<'de>>(
@@ -40,11 +42,12 @@ fn without_nulls<'de, D: Deserializer<'de>>(
 
 /// The fields of `paths`, each with its path in the published layout. Those of the schema and the
 /// expectations depend on the version and on the fixtures.
-const PARTS: [(&str, &str); 11] = [
+const PARTS: [(&str, &str); 12] = [
     ("rules", "validation/rules"),
     ("schema", ""),
     ("shape", "validation/shape.yaml"),
     ("types", "validation/mcp-types.yaml"),
+    ("checks", "validation/checks"),
     ("unchecked", "validation/unchecked-requirements.yaml"),
     ("fixtures", "fixtures"),
     ("expectations", ""),
@@ -65,6 +68,8 @@ pub struct Layout {
     pub shape: String,
     /// The entries that it adds to the built-in types.
     pub types: String,
+    /// The folder of its own checks.
+    pub checks: String,
     /// The list of unchecked requirements.
     pub unchecked: String,
     /// The folder that holds `expected-valid`, `expected-warning` and `expected-invalid`.
@@ -120,8 +125,11 @@ impl Settings {
                 let error = source.error_at(&Path::from_iter(["paths", part]), cause);
                 return Err(error.suggest(nearest(part, known)));
             }
-            settings.origins.insert(part.clone(), source.clone());
         }
+        let paths = settings.paths.keys().map(|part| ["paths", part]);
+        let aliases = settings.aliases.keys().map(|id| ["aliases", id]);
+        let origin = |steps| (Path::from_iter(steps), source.clone());
+        settings.origins = paths.chain(aliases).map(origin).collect();
         match settings.format {
             None | Some(FORMAT) => Ok(settings),
             Some(other) => Err(Diagnostic::new(
@@ -154,11 +162,16 @@ impl Settings {
                 _ => files.enter(path).map(drop),
             };
             found.map_err(|error| {
-                let at = Path::from_iter(["paths", part]);
-                self.origins[part].error_at(&at, format!("`paths.{part}` names {error}"))
+                self.error_at(["paths", part], format!("`paths.{part}` names {error}"))
             })?;
         }
         Ok(())
+    }
+
+    /// An error at one of the paths or aliases, in the file that sets it.
+    pub(super) fn error_at(&self, steps: [&str; 2], message: String) -> Diagnostic {
+        let at = Path::from_iter(steps);
+        self.origins[&at].error_at(&at, message)
     }
 
     fn path(&self, part: &str) -> String {
@@ -173,9 +186,34 @@ impl Settings {
         path.strip_prefix("./").unwrap_or(path).into()
     }
 
-    pub(super) fn paths_beside_rules(&self) -> Vec<String> {
-        let others = PARTS.iter().filter(|(part, _)| *part != "rules");
-        others.map(|(part, _)| self.path(part)).collect()
+    /// The YAML files in the folder of a part, which messages call `noun` files. Any other file there
+    /// is an error, unless it is litter or belongs to another part.
+    pub(super) fn files_of(
+        &self,
+        part: &str,
+        noun: &str,
+        files: &Files,
+    ) -> Result<Vec<String>, Diagnostic> {
+        let others = PARTS.iter().filter(|(other, _)| *other != part);
+        let others: Vec<_> = others.map(|(other, _)| self.path(other)).collect();
+        let (folder, mut paths) = (self.path(part), Vec::new());
+        for path in files.walk(&folder)? {
+            let name = &path[folder.len() + 1..];
+            let holds_it =
+                |other: &String| files.is_within(&path, other) && !files.is_within(&folder, other);
+            if name.split('/').any(is_litter) || is_readme(name) || others.iter().any(holds_it) {
+                continue;
+            }
+            if name.contains('/') || Syntax::of(name) != Some(Syntax::Yaml) {
+                let cause = format!(
+                    "lies among the {noun} files, but isn't one; \
+                     a {noun} file is a .yaml or .yml file directly inside `{folder}`"
+                );
+                return Err(files.error(&path, cause));
+            }
+            paths.push(path);
+        }
+        Ok(paths)
     }
 
     /// The schema's default needs the version, so it is left empty here.
@@ -185,6 +223,7 @@ impl Settings {
             schema: self.path("schema"),
             shape: self.path("shape"),
             types: self.path("types"),
+            checks: self.path("checks"),
             unchecked: self.path("unchecked"),
             fixtures: self.path("fixtures"),
             expectations: self.path("expectations"),
@@ -207,6 +246,7 @@ impl Settings {
             notice: self.notice.or(other.notice),
             slug_prefix: self.slug_prefix.or(other.slug_prefix),
             paths: other.paths.into_iter().chain(self.paths).collect(),
+            aliases: other.aliases.into_iter().chain(self.aliases).collect(),
             origins: other.origins.into_iter().chain(self.origins).collect(),
             ..self
         }

@@ -1,0 +1,1 @@
+../../mcprules.yaml
