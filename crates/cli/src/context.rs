@@ -31,6 +31,11 @@ pub(crate) struct Context {
 impl Context {
     /// A folder, `REV:FOLDER` or `REV`.
     pub fn open(&self, origin: &str) -> Result<Spec> {
+        Ok(self.open_any(origin)?.with_catalog()?)
+    }
+
+    /// The same, where a spec may lack a catalog.
+    pub fn open_any(&self, origin: &str) -> Result<Spec> {
         if Spec::hides_revision(origin) {
             output::note(format_args!(
                 "the path `{origin}` hides the revision of that name; \
@@ -38,7 +43,7 @@ impl Context {
             ));
         }
         let settings = self.settings.clone().unwrap_or_default();
-        Ok(Spec::open(origin, &settings)?)
+        Ok(Spec::open_any(origin, &settings)?)
     }
 
     /// The spec that `--spec` names, or else the built-in one.

@@ -15,6 +15,7 @@ use crate::line::text;
 use crate::record::{self, GlobalChanges};
 use crate::schema::{Edit, SchemaDiff};
 use crate::sides::Side;
+use crate::uncataloged::UNATTRIBUTED;
 
 /// The changes of all rules, while the documents are run.
 pub(crate) struct Attribution {
@@ -95,7 +96,10 @@ fn entry<'r>(rules: &'r mut BTreeMap<String, Attributed>, id: &str) -> &'r mut A
     rules.entry(id.into()).or_insert_with(|| {
         let mut unknown = Attributed::default();
         unknown.change.id = id.into();
-        unknown.change.title = "not in the catalog".into();
+        unknown.change.title = match id {
+            UNATTRIBUTED => "what no rule of the other side accounts for".into(),
+            _ => "not in the catalog".into(),
+        };
         unknown
     })
 }
@@ -168,6 +172,7 @@ impl Attributed {
         if self.unexplained != Behavior::Same {
             let words = text(match extent {
                 Extent::OneValidator | Extent::Validators => "the check code differs",
+                Extent::SchemaAndFixtures => "the side without a catalog files a fixture otherwise",
                 _ => "an edit outside the rule changes what its check sees",
             });
             change.causes.push(Cause {

@@ -1,26 +1,28 @@
 //! The steps of a comparison, in order.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use mcprules_conformance::expectations::Expectations;
 use mcprules_conformance::external::External;
 use mcprules_conformance::run::Engine;
-use mcprules_conformance::sections::Sections;
 use mcprules_model::text::{counted, listed};
-use mcprules_model::{Catalog, Diagnostic, Report, Rule, Spec, Unchecked};
+use mcprules_model::{Catalog, Diagnostic, Rule, Spec, Unchecked};
 
 use crate::catalog::{owners, pair_rules, predate_ownership, rule_renames, with_ownership};
 use crate::causes::Attribution;
 use crate::comparison::*;
 use crate::documents::Engines;
+use crate::fixtures::ToRun;
 use crate::matching::{Renames, renamed};
 use crate::record::GlobalChanges;
 use crate::schema::{self, SchemaDiff};
 use crate::sides::{Side, Sides};
+use crate::uncataloged::{self, Uncataloged};
 use crate::unchecked::MissingChecks;
 use crate::version::{VersionBump, expected_version};
-use crate::{entries, fixtures};
+use crate::{entries, fixtures, record, requirements};
 
 /// What a comparison uses besides the two specs.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +34,19 @@ pub struct Options {
 }
 
 /// Compares two specs. Fails if a document can't be judged under one of them.
+///
+/// Either may lack a catalog, as one from [`Spec::open_any`] can.
 pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, Diagnostic> {
-    let specs = Sides { old, new };
+    let given = Sides { old, new };
+    let has_catalog = given.map(|it| !it.rules.is_empty());
+    let completed = Sides::from_fn(|side| match has_catalog[side] {
+        true => Cow::Borrowed(given[side]),
+        false => Cow::Owned(uncataloged::with_catalog_of(
+            given[side],
+            given[side.other()],
+        )),
+    });
+    let specs = completed.map(|it| &**it);
     // The schema's version may be raised a commit before the settings' is, or a commit after.
     let versions = match specs.map(|spec| expected_version(spec)) {
         expected if expected.old != expected.new => expected,
@@ -42,10 +55,17 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     let names = Sides::from_fn(|side| SideName {
         spec: specs[side].origin.clone(),
         version: Some(versions[side].into()),
+        has_catalog: has_catalog[side],
     });
     let supported = specs.map(|spec| BTreeSet::from_iter(spec.protocol_versions.clone()));
     let (mut comparison, mut global) = compare_versions(names, &supported);
     comparison.compared = match options.validators.iter().flatten().count() {
+        _ if Side::BOTH
+            .into_iter()
+            .any(|it| !has_catalog[it] && options.validators[it].is_none()) =>
+        {
+            Extent::SchemaAndFixtures
+        }
         0 => Extent::RulesAndSchema,
         1 => Extent::OneValidator,
         _ => Extent::Validators,
@@ -54,7 +74,11 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     let fixtures = Sides::try_in_parallel(|side| fixtures::read(specs[side]))?;
     comparison.fixtures = fixtures::compare(&fixtures, &global.bump);
     global.fixtures = entries::renames(&comparison.fixtures);
-    comparison.compare_requirements(specs, &mut global)?;
+    let (requirements, note) = requirements::compare(specs, &global.bump)?;
+    global.requirements = entries::renames(&requirements);
+    comparison.requirements = requirements;
+    comparison.notes.extend(note.map(String::from));
+    comparison.compare_formats(specs.map(|it| &*it.rules), &mut global);
     comparison.compare_unchecked(specs.map(|it| (&*it.rules, &*it.unchecked)), &global);
 
     let rules = with_ownership(specs.map(|spec| &*spec.rules));
@@ -63,23 +87,41 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     comparison.compare_expectations(specs, &renames);
 
     let schemas = specs.map(|spec| global.bump.apply_inside(&spec.schema));
-    let mut schema = SchemaDiff::new(&schemas, owners(&pairs));
+    let borrows = |side: &Side| !has_catalog[*side] || predate_ownership(&given[*side].rules);
+    let borrower = Side::BOTH.into_iter().find(borrows);
+    let mut schema = SchemaDiff::new(&schemas, owners(&pairs), borrower);
     comparison.schema_rearranged = schema.edits.is_empty() && schemas.old != schemas.new;
 
     let mut missing = MissingChecks::default();
     missing.shared_versions = &supported.old & &supported.new;
     for side in Side::BOTH {
-        if options.validators[side].is_none() {
-            missing.add_rules(side, specs[side], &pairs);
+        match &options.validators[side] {
+            Some(_) => {}
+            None if has_catalog[side] => missing.add_rules(side, specs[side], &pairs),
+            None => missing.add_uncataloged(specs[side]),
         }
     }
     let mut attribution = Attribution::new(&pairs, &global, &schema.edits);
-    let fixtures = fixtures::to_run(old, fixtures, &comparison.fixtures);
+    let ToRun {
+        documents: fixtures,
+        folders,
+    } = fixtures::to_run(old, fixtures, &comparison.fixtures);
     let engines = Engines {
         specs,
         engines: Sides::try_in_parallel(|side| {
             let (rules, spec) = (rules[side].clone(), specs[side].clone());
-            Engine::new(&Spec { rules, ..spec }, options.validators[side].as_ref())
+            let validator = options.validators[side].as_ref();
+            Engine::new(
+                &Spec { rules, ..spec },
+                validator.filter(|_| has_catalog[side]),
+            )
+        })?,
+        uncataloged: Sides::try_in_parallel(|side| {
+            let validator = options.validators[side]
+                .as_ref()
+                .map(uncataloged::own_engine);
+            let (folders, validator) = (folders[side].clone(), validator.transpose()?);
+            Ok::<_, Diagnostic>((!has_catalog[side]).then_some(Uncataloged { folders, validator }))
         })?,
         renames: &renames,
     };
@@ -109,6 +151,7 @@ pub fn compare_catalogs(old: (&str, &Catalog), new: (&str, &Catalog)) -> Compari
     let names = named.map(|&(name, catalog)| SideName {
         spec: name.into(),
         version: cited_version(&catalog.rules),
+        has_catalog: true,
     });
     let catalogs = named.map(|(_, catalog)| catalog);
     let supported = catalogs.map(|catalog| {
@@ -119,6 +162,7 @@ pub fn compare_catalogs(old: (&str, &Catalog), new: (&str, &Catalog)) -> Compari
     let (mut comparison, mut global) = compare_versions(names, &supported);
     let rules = with_ownership(catalogs.map(|catalog| &*catalog.rules));
     let pairs = pair_rules(rules.map(Vec::as_slice));
+    comparison.compare_formats(catalogs.map(|it| &*it.rules), &mut global);
     comparison.fixtures = fixtures::cited_renames(&pairs);
     global.fixtures = entries::renames(&comparison.fixtures);
     let lists = catalogs.map(|it| (&*it.rules, &*it.unchecked_requirements));
@@ -165,32 +209,16 @@ fn cited_version(rules: &[Rule]) -> Option<String> {
 }
 
 impl Comparison {
-    fn compare_requirements(
-        &mut self,
-        specs: Sides<&Spec>,
-        global: &mut GlobalChanges,
-    ) -> Result<(), Diagnostic> {
-        let texts = Sides::try_in_parallel(|side| {
-            let sections = Sections::load(specs[side])?;
-            let all = sections.requirements();
-            let all = all.map(|(page, it)| (page.location(it), it.text.clone()));
-            Ok::<_, Diagnostic>(BTreeMap::from_iter(all))
-        })?;
-        if texts.old.is_empty() == texts.new.is_empty() {
-            self.requirements = entries::compare_texts(&texts, &global.bump);
-            global.requirements = entries::renames(&self.requirements);
-        } else {
-            let note =
-                "Only one side has the specification's text, so requirements weren't compared.";
-            self.notes.push(note.into());
-        }
-        Ok(())
+    fn compare_formats(&mut self, rules: Sides<&[Rule]>, global: &mut GlobalChanges) {
+        let fields = record::own_fields(rules);
+        global.fields = fields.iter().flatten().cloned().collect();
+        (self.removed_fields, self.added_fields) = (fields.old, fields.new);
     }
 
     fn compare_unchecked(&mut self, sides: Sides<(&[Rule], &[Unchecked])>, global: &GlobalChanges) {
         let is_old_format = sides.map(|(rules, list)| predate_ownership(rules) && list.is_empty());
         if is_old_format.old != is_old_format.new {
-            let note = "One side is in rule format 1.1.0, so schema ownership and unchecked \
+            let note = "One side's rule format is 1.1.0 or older, so schema ownership and unchecked \
                         requirements weren't compared.";
             return self.notes.push(note.into());
         }
@@ -212,59 +240,8 @@ impl Comparison {
         }
     }
 
-    /// Counts a document, and lists it if only one side rejects it.
-    fn add_verdicts(&mut self, document: &str, reports: Sides<&Report>) {
-        let lacks_verdict = reports.iter().any(|it| !it.has_errors() && !it.is_valid());
-        self.documents += 1;
-        self.without_verdict += usize::from(lacks_verdict);
-        let now_invalid = reports.new.has_errors();
-        if reports.old.has_errors() == now_invalid {
-            return;
-        }
-        let errors = reports.iter().flat_map(|it| it.errors());
-        let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
-        let (list, verdict) = match lacks_verdict {
-            true => (&mut self.undecided, NewVerdict::NowInvalid(now_invalid)),
-            false => (&mut self.flips, NewVerdict::NowValid(!now_invalid)),
-        };
-        list.push(Flip {
-            document: document.into(),
-            verdict,
-            rules: rules.into_iter().cloned().collect(),
-        });
-    }
-
-    /// Lists the rules that changed and those whose change is `unknown`, and works out the impact.
-    fn conclude(&mut self, mut rules: Vec<RuleChange>, unknown: &BTreeSet<&String>) {
-        let is_changed = |it: &RuleChange| {
-            let is_same_rule = it.change == Change::Kept && it.renamed_from.is_none();
-            !(is_same_rule && it.edits.is_empty() && it.causes.is_empty())
-        };
-        let behavior = (rules.iter().map(|it| it.behavior)).fold(Behavior::Same, Behavior::and);
-        self.known_impact = if behavior.gains() || !self.removed_protocol_versions.is_empty() {
-            Impact::Breaking
-        } else if behavior.loses() || !self.added_protocol_versions.is_empty() {
-            Impact::Compatible
-        } else if rules.iter().any(is_changed) || !self.summary().is_empty() {
-            Impact::Editorial
-        } else {
-            Impact::None
-        };
-        self.impact = self.known_impact;
-        if !unknown.is_empty() {
-            self.impact = self.impact.max(Impact::Unknown);
-        }
-        for rule in &mut rules {
-            if rule.behavior == Behavior::Same && unknown.contains(&rule.id) {
-                rule.behavior = Behavior::Unknown;
-            }
-        }
-        rules.retain(|it| is_changed(it) || it.behavior == Behavior::Unknown);
-        self.rules = rules;
-    }
-
     fn note_missing_checks(&mut self, rules: &BTreeSet<String>) {
-        if !rules.is_empty() {
+        if !rules.is_empty() && self.compared != Extent::SchemaAndFixtures {
             let ids = listed(rules, "or");
             let note =
                 format!("A side has no check for {ids}, so documents can't show every change.");

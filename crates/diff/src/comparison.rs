@@ -25,6 +25,8 @@ pub struct Comparison {
     /// What the changes that were seen amount to, leaving aside the rules that lack a check.
     #[serde(skip)]
     pub known_impact: Impact,
+    /// Whether a document that the old side accepts can be invalid now. `None` if that can't be told.
+    pub can_turn_invalid: Option<bool>,
     /// What was compared.
     pub compared: Extent,
     /// How many documents were run under both sides.
@@ -35,6 +37,10 @@ pub struct Comparison {
     pub added_protocol_versions: Vec<String>,
     /// The protocol versions that only the old side has.
     pub removed_protocol_versions: Vec<String>,
+    /// The fields that only the new side's rule format has.
+    pub added_fields: Vec<String>,
+    /// The fields that only the old side's rule format has.
+    pub removed_fields: Vec<String>,
     /// Each rule that changed in any way, in the order of their IDs.
     pub rules: Vec<RuleChange>,
     /// The documents that are valid under one side, and invalid under the other.
@@ -57,11 +63,14 @@ pub struct Comparison {
 
 /// What a side is called.
 #[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct SideName {
     /// How the user named it.
     pub spec: String,
     /// Its MCP Description version. A `rules.json` may not tell.
     pub version: Option<String>,
+    /// Whether it has rule records.
+    pub has_catalog: bool,
 }
 
 /// What a comparison amounts to, least first.
@@ -73,6 +82,8 @@ pub enum Impact {
     None,
     /// Something differs, but no rule's behavior does.
     Editorial,
+    /// A requirement's key words or a rule's level differ, but no rule's behavior does.
+    Normative,
     /// Behavior changes, but no rule reports anything new.
     Compatible,
     /// A rule lacks a check on some side, so the change may be breaking.
@@ -88,6 +99,8 @@ pub enum Extent {
     /// The rule records alone.
     #[default]
     Catalogs,
+    /// The schemas, and the folders of the fixtures of a side that has no catalog.
+    SchemaAndFixtures,
     /// The rules and the schema, under this program's check code.
     RulesAndSchema,
     /// Those, with one side's own validator against this program's check code.
@@ -194,6 +207,14 @@ pub struct RuleChange {
     /// The smallest fragment among those findings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
+}
+
+impl RuleChange {
+    /// Whether anything was seen to change. A rule that lacks a check is listed even if not.
+    pub(crate) fn is_changed(&self) -> bool {
+        let is_same_rule = self.change == Change::Kept && self.renamed_from.is_none();
+        !(is_same_rule && self.edits.is_empty() && self.causes.is_empty())
+    }
 }
 
 /// What happened to a rule, a requirement or a fixture as a whole.
@@ -379,6 +400,9 @@ pub struct EntryChange {
     /// A requirement's wordings in one, where they differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Line>,
+    /// Whether a requirement's key words, such as MUST, differ.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub normative: bool,
 }
 
 /// What the expectations of an unchanged fixture gained and lost.

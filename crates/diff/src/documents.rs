@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use crate::findings::{Difference, differences};
 use crate::matching::Renames;
 use crate::sides::{Side, Sides};
+use crate::uncataloged::{self, Uncataloged};
 use crate::version::{expected_version, retargeted};
 
 /// A batch of documents ends once it has this many bytes. Memory holds one batch at a time.
@@ -27,13 +28,16 @@ type Take<'t> = dyn FnMut(&Document, Sides<&Report>, Vec<Difference>) + 't;
 pub(crate) struct Engines<'a> {
     pub specs: Sides<&'a Spec>,
     pub engines: Sides<Engine>,
+    /// For a side without a catalog, its engine is the built-in one, and this amends its reports.
+    pub uncataloged: Sides<Option<Uncataloged>>,
     pub renames: &'a Renames,
 }
 
 impl Engines<'_> {
     /// Validates the corpus, then the fixtures, and hands them over in order.
     pub fn run(&self, corpus: &[PathBuf], fixtures: &[Document], take: &mut Take) -> Result<()> {
-        let is_external = self.engines.iter().any(Engine::is_external);
+        let is_external = self.engines.iter().any(Engine::is_external)
+            || (self.uncataloged.iter().flatten()).any(|it| it.validator.is_some());
         let most = if is_external { EXTERNAL_BATCH } else { BATCH };
         let (mut files, mut size) = (Vec::new(), 0);
         for (at, path) in corpus.iter().enumerate() {
@@ -52,17 +56,73 @@ impl Engines<'_> {
 
     fn compare(&self, batch: &[Document], are_fixtures: bool, take: &mut Take) -> Result<()> {
         // One side at a time, so that a large document takes the memory of one validation.
-        let old = self.validate(Side::Old, batch, are_fixtures)?;
-        let new = self.validate(Side::New, batch, are_fixtures)?;
-        let reports = Vec::from_iter(old.iter().zip(&new).map(|(old, new)| Sides { old, new }));
-        let found: Vec<_> = reports.par_iter().copied().map(differences).collect();
+        let validate = |side| self.validate(side, &self.engines[side], batch, are_fixtures);
+        let (old, new) = (validate(Side::Old)?, validate(Side::New)?);
+        let mut reports = Vec::from_iter(
+            old.into_iter()
+                .zip(new)
+                .map(|(old, new)| Sides { old, new }),
+        );
+        let are_rough = self.amend(batch, are_fixtures, &mut reports)?;
+        let reports = Vec::from_iter(reports.iter().map(|both| both.map(|it| it)));
+        let compare = |(&reports, is_rough): (_, bool)| {
+            let mut found = differences(reports);
+            found.retain(|it| !is_rough || uncataloged::is_news(it, reports));
+            found
+        };
+        let found: Vec<_> = reports.par_iter().zip(are_rough).map(compare).collect();
         for ((document, reports), differences) in batch.iter().zip(reports).zip(found) {
             take(document, reports, differences);
         }
         Ok(())
     }
 
-    fn validate(&self, side: Side, batch: &[Document], are_fixtures: bool) -> Result<Vec<Report>> {
+    /// Makes the reports of a side without a catalog its own. Says for each document whether their
+    /// rules and locations are only a guess.
+    fn amend(
+        &self,
+        batch: &[Document],
+        are_fixtures: bool,
+        reports: &mut [Sides<Report>],
+    ) -> Result<Vec<bool>> {
+        let mut are_rough = vec![false; batch.len()];
+        for side in Side::BOTH {
+            let (Some(without), spec) = (&self.uncataloged[side], self.specs[side]) else {
+                continue;
+            };
+            let run = |engine| self.validate(side, engine, batch, are_fixtures);
+            let mut answers = without
+                .validator
+                .as_ref()
+                .map(run)
+                .transpose()?
+                .into_iter()
+                .flatten();
+            for ((document, both), is_rough) in batch.iter().zip(&mut *reports).zip(&mut are_rough)
+            {
+                let mut report = std::mem::take(&mut both[side]);
+                match answers.next() {
+                    Some(own) if uncataloged::names_rules(&own, spec) => {
+                        both[side] = own;
+                        continue;
+                    }
+                    Some(own) => report = uncataloged::in_schema_terms(own, report),
+                    None => without.by_folder(&document.source.name, &mut report),
+                }
+                uncataloged::attribute(&mut report, &both[side.other()], spec);
+                (both[side], *is_rough) = (report, true);
+            }
+        }
+        Ok(are_rough)
+    }
+
+    fn validate(
+        &self,
+        side: Side,
+        engine: &Engine,
+        batch: &[Document],
+        are_fixtures: bool,
+    ) -> Result<Vec<Report>> {
         let (spec, expected) = (self.specs[side], self.specs.map(|it| expected_version(it)));
         let retarget = |document: &Document| {
             let version = document.value().text("mcpdesc")?;
@@ -73,7 +133,7 @@ impl Engines<'_> {
         let copies: Vec<_> = batch.par_iter().map(retarget).collect();
         let documents = (copies.iter().zip(batch)).map(|(copy, it)| copy.as_ref().unwrap_or(it));
         let report = |answer: Answer| {
-            let mut report = match (answer, &self.engines[side]) {
+            let mut report = match (answer, engine) {
                 (answer, Engine::BuiltIn(_)) => answer.map_err(|it| *it.error)?,
                 (Ok(report), _) => Report {
                     stopped_at: stopped_at(&report, spec),
@@ -91,7 +151,7 @@ impl Engines<'_> {
             }
             Ok(report)
         };
-        let answers = self.engines[side].validate(&Vec::from_iter(documents))?;
+        let answers = engine.validate(&Vec::from_iter(documents))?;
         answers.into_iter().map(report).collect()
     }
 }

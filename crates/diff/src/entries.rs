@@ -20,6 +20,7 @@ pub(crate) fn compare<T>(
         change,
         renamed_from: (name != former).then(|| former.into()),
         words: None,
+        normative: false,
     };
     let mut added = BTreeMap::from_iter(entries.new.iter().map(|(name, it)| (name.as_str(), it)));
     let mut changes = Vec::new();

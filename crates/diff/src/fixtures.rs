@@ -1,6 +1,6 @@
 //! Compares two sides' fixtures and their recorded expectations.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use mcprules_conformance::expectations::{Expectation, Expectations, ExpectedRules};
 use mcprules_conformance::fixtures::{self, DECODING_CASES, Folder};
@@ -93,23 +93,38 @@ fn collect_leaves(value: &Value, member: &str, leaves: &mut Vec<String>) {
     }
 }
 
-/// The documents to run: the new side's fixtures, and those of the old side that were removed or
-/// edited. The latter are named by their place in `old_spec`.
+/// The documents to run, with the folder that each side keeps them in.
+pub(crate) struct ToRun {
+    pub documents: Vec<Document>,
+    pub folders: Sides<HashMap<String, Folder>>,
+}
+
+/// The new side's fixtures, and those of the old side that were removed or edited. The latter are
+/// named by their place in `old_spec`.
 pub(crate) fn to_run(
     old_spec: &Spec,
-    Sides { mut old, new }: Sides<Fixtures>,
+    Sides { old, new }: Sides<Fixtures>,
     changes: &[EntryChange],
-) -> Vec<Document> {
-    let is_document = |Document { source, .. }: &Document| {
-        Folder::of(&source.name).is_some() || source.name.starts_with(DECODING_CASES)
-    };
+) -> ToRun {
+    let is_document = |name: &str| Folder::of(name).is_some() || name.starts_with(DECODING_CASES);
     let gone = (changes.iter()).filter(|it| matches!(it.change, Change::Removed | Change::Edited));
-    let gone = gone.filter_map(|it| old.remove(it.former_name()));
-    let gone = gone.filter(is_document).map(|mut it| {
-        it.source.name = (old_spec.files).display(&old_spec.fixture_path(&it.source.name));
-        it
-    });
-    new.into_values().filter(is_document).chain(gone).collect()
+    let gone = BTreeSet::from_iter(gone.map(EntryChange::former_name));
+    let renames = entries::renames(changes);
+    let (mut documents, mut folders) = (Vec::new(), Sides::<HashMap<_, _>>::default());
+    for (name, document) in new.into_iter().filter(|it| is_document(&it.0)) {
+        folders.new.extend(Folder::of(&name).map(|it| (name, it)));
+        documents.push(document);
+    }
+    for (name, mut document) in old.into_iter().filter(|it| is_document(&it.0)) {
+        let mut shown = renamed(&name, &renames);
+        if gone.contains(&name) {
+            shown = old_spec.files.display(&old_spec.fixture_path(&name));
+            document.source.name.clone_from(&shown);
+            documents.push(document);
+        }
+        folders.old.extend(Folder::of(&name).map(|it| (shown, it)));
+    }
+    ToRun { documents, folders }
 }
 
 /// The expectations that changed while their fixture didn't.

@@ -37,13 +37,16 @@ mod entries;
 mod example;
 mod findings;
 mod fixtures;
+mod impact;
 mod line;
 mod matching;
 mod outline;
 mod record;
+mod requirements;
 mod schema;
 mod sides;
 mod summary;
+mod uncataloged;
 mod unchecked;
 mod version;
 

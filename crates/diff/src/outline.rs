@@ -57,7 +57,7 @@ impl Comparison {
         use Change::*;
         let with = |changes: &[Change]| {
             let mut rules = Vec::from_iter(&self.rules);
-            rules.retain(|rule| changes.contains(&rule.change));
+            rules.retain(|rule| changes.contains(&rule.change) && rule.is_changed());
             rules.sort_by_key(|rule| rule.behavior);
             let mut items = Vec::from_iter(rules.iter().map(|rule| rule.item(most_findings)));
             for (name, entries) in [
@@ -83,6 +83,9 @@ impl Comparison {
         let changed = self.expectations.iter().filter_map(ExpectationChange::item);
         let heading = "Changed expectations of unchanged fixtures";
         sections.push((heading, changed.collect()));
+        let unknown = self.rules.iter().filter(|it| !it.is_changed());
+        let heading = "Not compared, for want of a check";
+        sections.push((heading, unknown.map(|it| it.item(0)).collect()));
         sections.retain(|(_, items)| !items.is_empty());
         sections
     }
@@ -149,7 +152,10 @@ impl RecordEdit {
         let changed = |label: &str, old, new| text(label).text(": ").then(became(old, new));
         let citation = |label, it: &Citation| {
             let line = text(label).then(place(&it.path, &it.pointer));
-            line.text(format!(" ({})", it.outcome))
+            match it.outcome.to_string() {
+                outcome if outcome.is_empty() => line,
+                outcome => line.text(format!(" ({outcome})")),
+            }
         };
         match self {
             Self::Reworded { field, words } => {
@@ -212,6 +218,9 @@ impl Flip {
 impl EntryChange {
     fn line(&self) -> Line {
         let mut line = code(&self.name);
+        if self.normative {
+            line = line.text(" (normative)");
+        }
         if let Some(former) = &self.renamed_from {
             line = line.text(", renamed from ").code(former);
         }

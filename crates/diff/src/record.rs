@@ -1,9 +1,9 @@
 //! Compares two records of one rule, field by field.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::Hash;
 
-use mcprules_model::{Citation, Rule, Source, Value};
+use mcprules_model::{Citation, Outcome, Rule, Source, Value};
 
 use crate::catalog::RulePair;
 use crate::comparison::{Change, RecordEdit, RuleChange};
@@ -40,9 +40,33 @@ pub(crate) struct GlobalChanges {
     pub bump: VersionBump,
     /// The protocol versions that only one side has.
     pub protocol_versions: BTreeSet<String>,
+    /// The fields that only one side's rule format has.
+    pub fields: BTreeSet<String>,
     pub fixtures: Renames,
     /// The renamed requirement anchors, each with its section's path.
     pub requirements: Renames,
+}
+
+/// The fields that most records of a side have, and none of the other.
+pub(crate) fn own_fields(rules: Sides<&[Rule]>) -> Sides<Vec<String>> {
+    let counts = rules.map(|rules| {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        for rule in *rules {
+            let prose = [("title", &rule.title), ("description", &rule.description)];
+            let prose = prose.into_iter().filter(|it| !it.1.is_empty());
+            for field in (prose.map(|it| it.0)).chain(rule.unknown.keys().map(|it| &**it)) {
+                *counts.entry(field).or_default() += 1;
+            }
+        }
+        counts
+    });
+    Sides::from_fn(|side| {
+        let is_own = |(field, count): &(&&str, &usize)| {
+            **count > (rules[side].len() / 2).max(1) && !counts[side.other()].contains_key(*field)
+        };
+        let own = counts[side].iter().filter(is_own);
+        own.map(|(field, _)| field.to_string()).collect()
+    })
 }
 
 /// How a rule's record changed, which may be not at all.
@@ -52,7 +76,10 @@ pub(crate) fn compare(pair: &RulePair, global: &GlobalChanges) -> RuleChange {
     RuleChange {
         id: id.clone(),
         renamed_from: old.map(|old| old.id.clone()).filter(|old| old != id),
-        title: pair.latest.title.clone(),
+        title: match &*pair.latest.title {
+            "" => pair.latest.summary.clone(),
+            title => title.into(),
+        },
         change: match (old.map(Rule::is_active), new.map(Rule::is_active)) {
             (None, _) => Change::Added,
             (_, None) => Change::Removed,
@@ -71,7 +98,8 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     let records = rules.map(|it| as_written(it));
     let unknown = rules.map(|it| it.unknown_fields());
     let paths = BTreeSet::from_iter(unknown.iter().flat_map(|all| all.keys().map(|it| &**it)));
-    for field in VALUES.iter().copied().chain(paths) {
+    let is_shared = |field: &&str| !global.fields.contains(*field);
+    for field in VALUES.iter().copied().chain(paths).filter(is_shared) {
         let pointer = format!("/{field}");
         let Sides { old, new } =
             records.map(|it| it.get(field).or(it.pointer(&pointer)).map(unquoted));
@@ -79,7 +107,7 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
         edits.extend((old != new).then_some(RecordEdit::Value { field, old, new }));
     }
     edits.extend(cells(old, new, global));
-    for &field in PROSE {
+    for field in PROSE.iter().copied().filter(is_shared) {
         let Sides { old, new } = records.map(|it| it.get(field).map(prose).unwrap_or_default());
         if !global.bump.same_text(&old, &new) {
             let (field, words) = (field.into(), word_diff(&old, &new));
@@ -97,7 +125,16 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     for citation in &mut cited {
         citation.path = renamed(&citation.path, &global.fixtures);
     }
-    let key = |it: &Citation| (it.path.clone(), it.pointer.clone(), it.outcome);
+    // The first drafts record no outcomes.
+    let has_outcomes =
+        (cited.iter().chain(&new.fixtures)).all(|it| it.outcome != Outcome::default());
+    let key = |it: &Citation| {
+        (
+            it.path.clone(),
+            it.pointer.clone(),
+            has_outcomes.then_some(it.outcome),
+        )
+    };
     edits.extend(only_in(&cited, &new.fixtures, key).map(RecordEdit::CitationRemoved));
     edits.extend(only_in(&new.fixtures, &cited, key).map(RecordEdit::CitationAdded));
     edits

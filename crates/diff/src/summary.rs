@@ -11,6 +11,7 @@ impl Comparison {
         let word = match self.impact {
             Impact::None => "no differences",
             Impact::Editorial => "editorial",
+            Impact::Normative => "normative",
             Impact::Compatible => "compatible",
             Impact::Unknown => "unknown",
             Impact::Breaking => "breaking",
@@ -21,9 +22,18 @@ impl Comparison {
             Impact::Editorial => {
                 "the rules behave the same, but changed expectations point to changed check code"
             }
-            Impact::Compatible => "behavior changes, and nothing new is reported",
+            Impact::Normative => "a MUST, SHOULD or MAY changed, and no rule reports otherwise",
+            Impact::Compatible => {
+                "more is accepted, and no document gets a finding that it didn't get before"
+            }
+            Impact::Unknown if self.compared == Extent::SchemaAndFixtures => {
+                "a side has no catalog, so a breaking change beyond its schema may not show"
+            }
             Impact::Unknown => {
                 "a rule has no check on some side, so a breaking change wouldn't show"
+            }
+            Impact::Breaking if self.can_turn_invalid == Some(true) => {
+                "a document that was accepted can now be invalid"
             }
             Impact::Breaking => "a document can get findings that it didn't get before",
         };
@@ -35,12 +45,21 @@ impl Comparison {
         let versions = self.old.version.as_ref().zip(self.new.version.as_ref());
         let version = versions.filter(|(old, new)| old != new);
         let version = version.map(|(old, new)| format!("{old} became {new}"));
-        let protocols =
+        let came_or_went =
             |all: &[String], verb| (all.len(), format!("{} {verb}", listed(all, "and")));
         let protocols = [
-            protocols(&self.added_protocol_versions, "added"),
-            protocols(&self.removed_protocol_versions, "removed"),
+            came_or_went(&self.added_protocol_versions, "added"),
+            came_or_went(&self.removed_protocol_versions, "removed"),
         ];
+        let fields = [
+            came_or_went(&self.added_fields, "added"),
+            came_or_went(&self.removed_fields, "removed"),
+        ];
+        let normative = count(&self.requirements, |it| it.normative);
+        let key_words = format!(
+            "the key words of {} changed",
+            counted(normative, "requirement")
+        );
         let behaving = |behavior| count(&self.rules, |it| it.behavior == behavior);
         let behaviors = [
             (behaving(Behavior::Stricter), "stricter"),
@@ -72,9 +91,11 @@ impl Comparison {
             ("Unwitnessed", join_present([(unseen, unwitnessed)])),
             ("Documents", tally(documents)),
             ("Rules", self.tally_rules()),
+            ("Rule format", join_present(fields)),
             ("Citations", tally([(added, "added"), (removed, "removed")])),
             ("Schema", schema.unwrap_or_default()),
             ("Requirements", tally_entries(checked, "reworded")),
+            ("Normative", join_present([(normative, key_words)])),
             ("Unchecked", tally_entries(unchecked, "reworded")),
             ("Fixtures", tally_entries(&self.fixtures, "edited")),
             ("Expectations", tally([expectations])),
@@ -114,6 +135,9 @@ impl Comparison {
             Extent::Catalogs => {
                 "Compared the catalogs alone: no schema was read, and no document was run.".into()
             }
+            Extent::SchemaAndFixtures => format!(
+                "Compared the schemas on {documents}. Beyond its schema, a side without a catalog is known only by the folders of its fixtures: name its own validator to compare more."
+            ),
             Extent::RulesAndSchema => format!(
                 "Compared rules and schema on {documents}. Both sides ran the same check code, so a change of code doesn't show."
             ),
@@ -124,7 +148,25 @@ impl Comparison {
                 "Compared rules, schema and check code on {documents}, each side with its own validator."
             ),
         };
-        [extent].into_iter().chain(self.notes.clone()).collect()
+        let sides = [&self.old, &self.new]
+            .into_iter()
+            .filter(|it| !it.has_catalog);
+        let sides = Vec::from_iter(sides.map(|it| &it.spec));
+        let uncataloged = match sides[..] {
+            [] => None,
+            [side] => Some(format!(
+                "{side} has no catalog, so records, levels and tables weren't compared, and its changes are listed under the other side's rules."
+            )),
+            _ => Some(
+                "Neither side has a catalog, so no change is listed under a rule of its own."
+                    .into(),
+            ),
+        };
+        [extent]
+            .into_iter()
+            .chain(uncataloged)
+            .chain(self.notes.clone())
+            .collect()
     }
 }
 

@@ -45,6 +45,17 @@ impl MissingChecks {
         }
     }
 
+    /// Adds the rules of which a side without a catalog has no more than its part of the schema.
+    pub fn add_uncataloged(&mut self, spec: &Spec) {
+        let beyond_schema = |it: &&Rule| it.document_schema.is_empty() || has_check(&it.id);
+        let rules = spec
+            .rules
+            .iter()
+            .filter(|it| it.is_active())
+            .filter(beyond_schema);
+        self.rules.extend(rules.map(|it| it.id.clone()));
+    }
+
     /// Adds what one side didn't check in a document, and gives those rules.
     pub fn add(&mut self, side: Side, report: &Report, renames: &Renames) -> BTreeSet<String> {
         let mut lacking = self.wholly[side].clone();

@@ -108,6 +108,7 @@ pub enum Stage {
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     /// The rule's ID.
+    #[serde(default)]
     pub rule: String,
     /// How grave it is.
     pub severity: Severity,

@@ -40,6 +40,8 @@ pub(crate) struct SchemaDiff<'a> {
     pub edits: Vec<Edit<'a>>,
     schemas: Sides<Schema<'a>>,
     owners: Sides<Owners<&'a str>>,
+    /// The side that has only borrowed the other's owners, and so hands nothing over.
+    borrower: Option<Side>,
     /// The index of each edit, by its rule, location and description.
     index: HashMap<(&'a str, Option<String>, Line), usize>,
     /// Each side's reporters, under the pointer of the subschema that holds them.
@@ -51,11 +53,16 @@ pub(crate) struct SchemaDiff<'a> {
 }
 
 impl<'a> SchemaDiff<'a> {
-    pub fn new(values: &'a Sides<Value>, owners: Sides<Owners<&'a str>>) -> Self {
+    pub fn new(
+        values: &'a Sides<Value>,
+        owners: Sides<Owners<&'a str>>,
+        borrower: Option<Side>,
+    ) -> Self {
         let mut diff = Self {
             edits: Vec::new(),
             schemas: values.map(Schema::new),
             owners,
+            borrower,
             index: HashMap::new(),
             reporters: Sides::default(),
             cache: HashMap::new(),
@@ -73,8 +80,11 @@ impl<'a> SchemaDiff<'a> {
         let keyword = &constraint.keyword;
         let reporter = visit.tested_by.as_ref().unwrap_or(keyword);
         let member = constraint.member.filter(|_| visit.tested_by.is_none());
-        let owners =
+        let mut owners =
             Sides::from_fn(|side| Some(self.owners[side].find(reporter[side].as_ref()?.holder())));
+        if let Some(side) = self.borrower {
+            owners[side] = owners[side.other()].or(owners[side]);
+        }
         let is_wording = matches!(constraint.change, Some((Behavior::Same, _)));
         if let Some(owners) = owners.both().filter(|_| !is_wording) {
             for edit in handover(*owners.old, *owners.new) {

@@ -64,7 +64,8 @@ impl Spec {
         Self::read(origin, files, overrides)?.with_catalog()
     }
 
-    fn with_catalog(self) -> Result<Self, Diagnostic> {
+    /// This spec, unless it has no catalog.
+    pub fn with_catalog(self) -> Result<Self, Diagnostic> {
         if !self.rules.is_empty() {
             return Ok(self);
         }

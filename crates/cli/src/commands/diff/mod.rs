@@ -51,9 +51,11 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
+    /// A document can turn invalid
+    Verdict,
     /// Breaking changes: a rule reports something new
     Stricter,
-    /// Compatible changes too: a rule reports more or less
+    /// Compatible and normative changes too: a rule reports more or less, or a MUST, SHOULD or MAY changes
     Behavior,
     /// Editorial changes too
     Any,
@@ -70,25 +72,31 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         false => FIRST_WITNESSES,
     };
     (args.format).print(&comparison, |it| report::blocks(it, &comparison, most))?;
-    let fails_from = args.fail_on.map(|sort| match sort {
-        FailOn::Stricter => Impact::Breaking,
-        FailOn::Behavior => Impact::Compatible,
-        FailOn::Any => Impact::Editorial,
-    });
-    Ok(match fails_from {
-        Some(least) if comparison.known_impact >= least => Exit::Fails,
-        Some(_) if comparison.impact == Impact::Unknown => {
-            output::error(
-                "`--fail-on` has no verdict, as a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`",
-            );
-            Exit::Undone
-        }
-        _ => Exit::Fine,
-    })
+    let reaches = |least| match comparison.known_impact >= least {
+        false if comparison.impact == Impact::Unknown => None,
+        fails => Some(fails),
+    };
+    let fails = match args.fail_on {
+        None => Some(false),
+        Some(FailOn::Verdict) => comparison.can_turn_invalid,
+        Some(FailOn::Stricter) => reaches(Impact::Breaking),
+        Some(FailOn::Behavior) => reaches(Impact::Normative),
+        Some(FailOn::Any) => reaches(Impact::Editorial),
+    };
+    let Some(fails) = fails else {
+        output::error(
+            "`--fail-on` has no verdict, as a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`",
+        );
+        return Ok(Exit::Undone);
+    };
+    Ok(Exit::of(!fails))
 }
 
 fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
-    let (old, new) = rayon::join(|| context.open(&args.old), || context.open(&args.new));
+    let (old, new) = rayon::join(
+        || context.open_any(&args.old),
+        || context.open_any(&args.new),
+    );
     let (old, new) = (old?, new?);
     let external = |command: &Option<String>| command.as_deref().map(External::new).transpose();
     let options = Options {

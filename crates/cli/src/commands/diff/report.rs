@@ -38,7 +38,7 @@ fn title(markup: Markup, comparison: &Comparison) -> String {
     let (impact, meaning) = comparison.headline();
     let style = match comparison.impact {
         Impact::Breaking => RED,
-        Impact::Compatible | Impact::Unknown => YELLOW,
+        Impact::Normative | Impact::Compatible | Impact::Unknown => YELLOW,
         Impact::Editorial | Impact::None => GREEN,
     };
     match markup {
