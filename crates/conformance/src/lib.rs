@@ -35,5 +35,6 @@ pub mod run;
 pub mod sections;
 #[doc(hidden)]
 pub mod text;
+pub mod witness;
 
 type Result<T, E = mcprules_model::Diagnostic> = std::result::Result<T, E>;

@@ -180,7 +180,8 @@ pub(crate) fn with_applied<'a>(
     all
 }
 
-fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
+/// The subschema of `root` that the value of a reference leads to.
+pub fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
     let reference = percent_decode_str(reference.as_str()?).decode_utf8_lossy();
     let (base, fragment) = reference.split_once('#').unwrap_or((&reference, ""));
     let is_resource = |it: &Value| it.text("$id").is_some_and(|id| id.ends_with(base));

@@ -30,6 +30,11 @@ impl Format {
         Ok(Self { schema, compiled })
     }
 
+    /// Whether a value has the format.
+    pub fn accepts(&self, value: &Value) -> bool {
+        self.compiled.is_valid(value)
+    }
+
     /// How a value breaks the format. Each diagnostic has a path and no file, and its message
     /// lacks the subject: `must be a string`.
     pub fn check(&self, root: &Value) -> Vec<Diagnostic> {

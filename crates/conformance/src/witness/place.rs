@@ -1,0 +1,280 @@
+//! Where two specs differ, and the documents that are tried for each sort of place.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{self, Continue};
+
+use mcprules_model::{CheckEntry, Finding, Path, SCOPE, Step, Value};
+
+use super::build::Demand;
+use super::entries::Entry;
+use super::generator::Generator;
+use super::routes::Routes;
+use super::schema::Schema;
+use super::search::Search;
+use super::seeds::{expected_version, rescoped, retargeted};
+use super::site::Site;
+use super::{types, vary};
+
+/// How many seeds are tried for a place of the shape or the types.
+const MOST_SEEDS: usize = 400;
+
+/// A part of a spec. It need only be in one of the two that are compared.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// A keyword or a subschema of the document schema, by its JSON Pointer, with or without `#`.
+    Schema(String),
+    /// A rule: its record, level, table, alias or check entries.
+    Rule {
+        /// Its ID.
+        id: String,
+        /// The only protocol version that matters, as for a cell of its table.
+        version: Option<String>,
+    },
+    /// One of a rule's check entries.
+    Entry {
+        /// The rule's ID.
+        rule: String,
+        /// The entry's index among the rule's.
+        index: usize,
+    },
+    /// One of MCP's types.
+    Type {
+        /// Its name.
+        name: String,
+        /// The only field or kind that matters.
+        member: Option<String>,
+    },
+    /// A reserved key of `_meta`.
+    MetaKey(String),
+    /// A subject of the shape, by its name.
+    Subject(String),
+    /// Anything else, such as a feature of the types. Each fixture is tried in each version.
+    Anywhere,
+}
+
+/// A search among the documents that one spec's generator proposes.
+pub(super) struct Proposals<'s, 'a, 'j> {
+    pub own: &'s Generator<'a>,
+    /// The other spec's, if its schema may differ in more than the place.
+    pub other: Option<&'s Generator<'a>>,
+    pub search: &'s mut Search<'j>,
+}
+
+impl Proposals<'_, '_, '_> {
+    pub fn at(&mut self, place: &Place) -> ControlFlow<()> {
+        match place {
+            Place::Schema(pointer) => self.in_schema(pointer),
+            Place::Rule { id, version } => self.of_rule(id, version.as_deref()),
+            Place::Entry { rule, index } => {
+                let check = self.own.spec.checks.get(rule);
+                let mut entry = check.into_iter().flat_map(|it| it.entries.get(*index));
+                entry.try_for_each(|entry| self.of_entry(entry, None))?;
+                self.reporting(rule, None)
+            }
+            Place::Type { name, member } => self.of_type(name, member.as_deref()),
+            Place::MetaKey(key) => self.of_type(types::META, Some(key)),
+            Place::Subject(name) => self.of_subject(name),
+            Place::Anywhere => self.seeds(usize::MAX, None, |_| true, |_| true),
+        }
+    }
+
+    fn in_schema(&mut self, pointer: &str) -> ControlFlow<()> {
+        let own = self.own;
+        let (node, keyword) = own.schema.root().holder_of(pointer.trim_start_matches('#'));
+        for site in own.sites_of(node) {
+            let site = self.for_both(site);
+            let (demand, value) = (&site.demand, site.value());
+            let direct = vary::by_keyword(demand, value, node, keyword.unwrap_or_default());
+            let direct = Vec::from_iter(direct.into_iter().chain([value.clone()]));
+            self.search
+                .try_all(direct.iter().map(|it| site.with(it.clone())))?;
+            self.vary(&site, 0)?;
+            self.vary(&site, 1)?;
+            // What a test decides shows only where one of its branches is broken.
+            let guard = site.guard.as_ref();
+            let guard =
+                guard.or(matches!(keyword, Some("if" | "then" | "else")).then(|| site.path()));
+            for (path, value) in guard
+                .into_iter()
+                .cycle()
+                .zip(direct.into_iter().rev().take(24))
+            {
+                let outer = Site::at(own.schema.root(), site.with(value), path);
+                self.vary(&outer, 1)?;
+            }
+        }
+        Continue(())
+    }
+
+    /// A site whose document also fits the other spec's schema, but for the value at the place.
+    fn for_both<'s>(&self, mut site: Site<'s>) -> Site<'s> {
+        if let Some(other) = self.other {
+            let [ours, theirs] = [self.own.spec, other.spec].map(expected_version);
+            let moved = retargeted(&site.document, ours, theirs);
+            let demand = Demand::default().and([other.schema.root()]);
+            let mended = demand.mend(moved.as_ref().unwrap_or(&site.document), site.path());
+            let mended = mended.map(|it| retargeted(&it, theirs, ours).unwrap_or(it));
+            let serves = |it: &Value| {
+                self.own.schema.root().fits(it) && it.at(site.path()) == Some(site.value())
+            };
+            site.document = mended.filter(serves).unwrap_or(site.document.clone());
+        }
+        site
+    }
+
+    fn vary(&mut self, site: &Site, depth: usize) -> ControlFlow<()> {
+        let values = vary::by_all(&site.demand, site.value(), depth).into_iter();
+        self.search.try_all(values.map(|value| site.with(value)))
+    }
+
+    /// Tries some values at a site, in each version.
+    fn in_versions(&mut self, site: &Site, values: Vec<Value>) -> ControlFlow<()> {
+        let site = self.for_both(site.clone());
+        self.try_in_versions(values.into_iter().map(|it| site.with(it)).collect(), None)
+    }
+
+    /// Tries documents in each version, or in one. Those that the schema rejects would reach no check.
+    fn try_in_versions(
+        &mut self,
+        mut documents: Vec<Value>,
+        only: Option<&str>,
+    ) -> ControlFlow<()> {
+        let mut seen = HashSet::new();
+        documents.retain(|it| self.own.schema.root().fits(it) && seen.insert(it.clone()));
+        let versions = self.own.spec.protocol_versions.iter().rev();
+        let versions = Vec::from_iter(versions.filter(|it| only.is_none_or(|only| only == *it)));
+        let in_version = |version| documents.iter().map(move |it| rescoped(it, version));
+        let moved = versions.iter().flat_map(|version| in_version(version));
+        // Some findings need two versions, and a schema may have none.
+        let unmoved = documents.iter().filter(|_| only.is_none()).cloned();
+        self.search.try_all(moved.chain(unmoved))
+    }
+
+    /// Tries the seeds that pass two tests, one of the fixture and one of its findings.
+    fn seeds(
+        &mut self,
+        most: usize,
+        version: Option<&str>,
+        is_relevant: impl Fn(&Value) -> bool,
+        has: impl Fn(&[Finding]) -> bool,
+    ) -> ControlFlow<()> {
+        let own = self.own;
+        let seeds = own
+            .seeds
+            .iter()
+            .filter(|seed| match (&seed.version, version) {
+                (Some(its), Some(version)) => its == version,
+                (None, Some(version)) => seed.written().strings_of(SCOPE).any(|it| it == version),
+                _ => true,
+            });
+        let seeds =
+            seeds.filter(|it| is_relevant(it.written()) && has(it.findings(&own.validator)));
+        (seeds.take(most)).try_for_each(|seed| self.search.try_all([seed.document()]))
+    }
+
+    fn of_rule(&mut self, id: &str, version: Option<&str>) -> ControlFlow<()> {
+        let Some(rule) = self.own.spec.rule(id) else {
+            return Continue(());
+        };
+        self.reporting(id, version)?;
+        let mut entries = self
+            .own
+            .spec
+            .checks
+            .get(id)
+            .into_iter()
+            .flat_map(|it| &it.entries);
+        entries.try_for_each(|entry| self.of_entry(entry, version))?;
+        (rule.document_schema.iter()).try_for_each(|pointer| self.in_schema(pointer))
+    }
+
+    /// Tries the seeds in which a rule reports.
+    fn reporting(&mut self, id: &str, version: Option<&str>) -> ControlFlow<()> {
+        let reports = |findings: &[Finding]| findings.iter().any(|it| it.rule == id);
+        self.seeds(MOST_SEEDS, version, |_| true, reports)
+    }
+
+    fn of_entry(&mut self, entry: &CheckEntry, version: Option<&str>) -> ControlFlow<()> {
+        let (own, prepared) = (self.own, Entry::new(entry));
+        for subject in entry.subject.iter().flat_map(|it| own.sites_of_subject(it)) {
+            let depth = subject.path().len();
+            for site in prepared.selected(subject) {
+                let site = self.for_both(site);
+                self.try_in_versions(prepared.documents(own, &site, depth), version)?;
+            }
+        }
+        Continue(())
+    }
+
+    fn of_subject(&mut self, name: &str) -> ControlFlow<()> {
+        let own = self.own;
+        for site in own.sites_of_subject(name) {
+            let (demand, value) = (&site.demand, site.value());
+            self.in_versions(&site, vary::by_all(demand, value, 1))?;
+            if let Some((Step::Index(_), list)) = site.path().split_last() {
+                let list = Site::at(own.schema.root(), site.document.clone(), list);
+                let twice = list.value().items().iter().chain([value]).cloned();
+                self.in_versions(&list, vec![twice.collect()])?;
+            }
+        }
+        self.at(&Place::Anywhere)
+    }
+
+    fn of_type(&mut self, name: &str, member: Option<&str>) -> ControlFlow<()> {
+        let (own, definitions) = (self.own, types::schema(&self.own.spec.types));
+        let schema = Schema::new(&definitions);
+        let definition = |name: &str| definitions.at(&Path::from_iter(["$defs", name]));
+        let kind =
+            (own.spec.types.get(name).zip(member)).and_then(|(of, it)| of.kinds.get_index_of(it));
+        let kind = kind.and_then(|index| definition(name)?.items_of("allOf")[index].get("then"));
+        let Some(target) = kind.or(definition(name)) else {
+            return Continue(());
+        };
+        let mut ways = Vec::new();
+        let typed = own.spec.shape.subjects();
+        let typed = typed.filter_map(|it| Some((it.name(), definition(it.mcp_type.as_ref()?)?)));
+        let typed =
+            Vec::from_iter(typed.map(|(it, start)| (it, start, Routes::new(&definitions, start))));
+        for (subject, start, routes) in &typed {
+            ways.extend(
+                routes
+                    .to(target)
+                    .next()
+                    .map(|route| (subject, *start, route)),
+            );
+        }
+        ways.sort_by_key(|(.., route)| route.len());
+        let most = if name == types::META { usize::MAX } else { 3 };
+        for (subject, start, route) in ways.iter().take(most) {
+            for site in own
+                .sites_of_subject(subject)
+                .take(if most == 3 { 6 } else { 2 })
+            {
+                let Some(site) = site
+                    .meeting(&[schema.node(start)], None)
+                    .follow(&schema, route)
+                else {
+                    continue;
+                };
+                let site = site.settled();
+                let (demand, value) = (&site.demand, site.value());
+                let mut values = vec![value.clone()];
+                match member.filter(|_| kind.is_none()) {
+                    Some(member) => values.extend(vary::by_member(demand, value, member)),
+                    None => values.extend(vary::by_all(demand, value, 0)),
+                }
+                self.in_versions(&site, values)?;
+            }
+        }
+        let is_relevant = |seed: &Value| member.is_none_or(|member| mentions(seed, member));
+        let is_checked =
+            |all: &[Finding]| !all.is_empty() && all.iter().all(|it| it.detail.is_none());
+        self.seeds(MOST_SEEDS, None, is_relevant, is_checked)
+    }
+}
+
+/// Whether a word is a name or a string somewhere in a value.
+fn mentions(value: &Value, word: &str) -> bool {
+    let is_here = value.as_str() == Some(word) || value.get(word).is_some();
+    is_here || value.children().any(|child| mentions(child, word))
+}

@@ -1,0 +1,168 @@
+//! Runs candidates under two specs, and keeps the plainest that they judge differently.
+
+use std::ops::ControlFlow;
+
+use mcprules_model::{Finding, Path, Report, Severity, Step, Syntax, Value};
+use mcprules_validate::Validator;
+
+use super::seeds::retargeted;
+use super::vary::without;
+
+/// After so many flawed witnesses, the best of them will do.
+const PATIENCE: usize = 8;
+
+/// A document that two specs judge differently.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Witness {
+    /// The document. Where the specs expect different versions in `mcpdesc`, it has the second's,
+    /// and the first has judged it with its own.
+    pub document: Value,
+    /// What each spec reports on it.
+    pub reports: [Report; 2],
+}
+
+/// How much a witness shows beside the one thing. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Noise {
+    /// The errors that both specs report.
+    shared_errors: usize,
+    /// The most findings that one spec has and the other lacks.
+    most_own: usize,
+    findings: usize,
+}
+
+impl Witness {
+    /// The document as YAML.
+    pub fn yaml(&self) -> String {
+        let mut text = Vec::new();
+        mcprules_views::write(&mut text, Syntax::Yaml, &self.document).ok();
+        String::from_utf8_lossy(&text).into()
+    }
+
+    /// The findings of the first spec (0) or the second (1) that the other doesn't have.
+    pub fn only(&self, side: usize) -> impl Iterator<Item = &Finding> {
+        fn identity(it: &Finding) -> impl PartialEq {
+            let detail = (it.detail.as_ref()).map(|it| (&it.kind, &it.member, &it.keyword));
+            (
+                &it.rule,
+                it.severity,
+                &it.path,
+                &it.protocol_versions,
+                detail,
+            )
+        }
+        let others = &self.reports[usize::from(side == 0)].findings;
+        let is_own = |it: &&Finding| others.iter().all(|other| identity(other) != identity(it));
+        self.reports[usize::from(side != 0)]
+            .findings
+            .iter()
+            .filter(is_own)
+    }
+
+    fn noise(&self) -> Noise {
+        let own_errors = self.only(0).filter(|it| it.severity == Severity::Error);
+        Noise {
+            shared_errors: self.reports[0].errors().count() - own_errors.count(),
+            most_own: self.only(0).count().max(self.only(1).count()),
+            findings: self.reports.iter().map(|it| it.findings.len()).sum(),
+        }
+    }
+}
+
+/// A validator, with the version that its spec expects in `mcpdesc`.
+pub(super) type Judge<'a> = (&'a Validator, Option<&'a Value>);
+
+pub(super) struct Search<'a> {
+    judges: [Judge<'a>; 2],
+    is_wanted: &'a dyn Fn(&Witness) -> bool,
+    pub best: Option<Witness>,
+    flawed: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(judges: [Judge<'a>; 2], is_wanted: &'a dyn Fn(&Witness) -> bool) -> Self {
+        Self {
+            judges,
+            is_wanted,
+            best: None,
+            flawed: 0,
+        }
+    }
+
+    /// Tries documents that are much alike. Breaks once the search can end.
+    pub fn try_all(&mut self, documents: impl IntoIterator<Item = Value>) -> ControlFlow<()> {
+        let mut found: Option<Witness> = None;
+        for witness in documents.into_iter().filter_map(|it| self.judge(it)) {
+            if found.as_ref().is_none_or(|it| witness.noise() < it.noise()) {
+                found = Some(witness);
+            }
+            if found.as_ref().is_some_and(|it| it.noise().findings == 1) {
+                break;
+            }
+        }
+        let Some(found) = found.map(|witness| self.shrunk(witness)) else {
+            return ControlFlow::Continue(());
+        };
+        let noise = found.noise();
+        if self.best.as_ref().is_none_or(|best| noise < best.noise()) {
+            self.best = Some(found);
+        }
+        self.flawed += 1;
+        // An old protocol version brings a warning on both sides, which nothing can remove.
+        let is_plain = noise.shared_errors == 0 && noise.most_own == 1 && noise.findings <= 3;
+        match is_plain || self.flawed == PATIENCE {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    fn judge(&self, document: Value) -> Option<Witness> {
+        let [(first, old), (second, new)] = self.judges;
+        let document = retargeted(&document, old, new).unwrap_or(document);
+        let earlier = retargeted(&document, new, old);
+        let reports = [
+            first
+                .validate_value(earlier.as_ref().unwrap_or(&document))
+                .ok()?,
+            second.validate_value(&document).ok()?,
+        ];
+        let witness = Witness { document, reports };
+        let differs = witness.only(0).chain(witness.only(1)).next().is_some();
+        (differs && (self.is_wanted)(&witness)).then_some(witness)
+    }
+
+    /// A witness without all that it can lose. One loss can allow another, as of a tag and its use.
+    fn shrunk(&self, mut witness: Witness) -> Witness {
+        while self.shrink(&mut witness, &Path::default()) {}
+        witness
+    }
+
+    fn shrink(&self, witness: &mut Witness, path: &Path) -> bool {
+        let steps = |witness: &Witness| {
+            let value = witness.document.at(path).unwrap_or(&Value::Null);
+            let names = value.members().map(|(name, _)| Step::from(name));
+            Vec::from_iter(names.chain((0..value.items().len()).map(Step::from)))
+        };
+        // A long list is long for a reason, and to try each of its items would take quadratic time.
+        if steps(witness).len() > 50 {
+            return false;
+        }
+        let mut has_shrunk = false;
+        for step in steps(witness).into_iter().rev() {
+            let smaller = || {
+                let mut document = witness.document.clone();
+                let holder = document.at_mut(path)?;
+                *holder = without(holder, &step)?;
+                self.judge(document)
+                    .filter(|it| it.noise() <= witness.noise())
+            };
+            if let Some(smaller) = smaller() {
+                (*witness, has_shrunk) = (smaller, true);
+            }
+        }
+        for step in steps(witness) {
+            has_shrunk |= self.shrink(witness, &path.join(step));
+        }
+        has_shrunk
+    }
+}
