@@ -181,7 +181,7 @@ fn warnings_fail_only_under_the_stricter_profile() {
 }
 
 #[test]
-fn a_foreign_document_gets_one_message_in_text_only() {
+fn a_foreign_document_gets_one_message_in_the_formats_for_people() {
     for (text, message) in [
         (
             "mcpdesc: 0.7.0\ninfo: {}\nserver: x\n",
@@ -197,8 +197,10 @@ fn a_foreign_document_gets_one_message_in_text_only() {
             run.stdout.contains(message) && run.stdout.matches("error[").count() == 1,
             "{run:?}"
         );
-        let run = Scratch::new().pipe(&["validate", "--format", "short", "-"], text);
-        assert!(run.stdout.matches("error[").count() > 3);
+        let run = |format| Scratch::new().pipe(&["validate", "--format", format, "-"], text);
+        assert_eq!(run("short").stdout.matches("error[").count(), 1);
+        assert_eq!(run("github").stdout.matches("::error").count(), 1);
+        assert!(run("json").json()["diagnostics"][3].is_object());
     }
 }
 

@@ -48,8 +48,13 @@ pub(crate) fn print(text: &str) -> Result<()> {
 
 /// Prints text exactly as it is. A closed pipe is no error: the reader has all that it wants.
 pub(crate) fn print_data(text: &str) -> Result<()> {
+    print_bytes(text.as_bytes())
+}
+
+/// The same for a file's bytes.
+pub(crate) fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("standard output can't be written"),
     }

@@ -23,6 +23,11 @@ pub(crate) fn findings<'a>(
 
 /// One diagnostic, followed by a blank line.
 pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
+    with_remarks(diagnostic, &[])
+}
+
+/// The same, with more lines at its end, each behind its name.
+pub(crate) fn with_remarks(diagnostic: &Diagnostic, remarks: &[(&str, String)]) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -48,6 +53,9 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
         (Level::HELP, &diagnostic.help),
     ] {
         group = group.elements(text.as_ref().map(|text| level.message(printable(text))));
+    }
+    for (name, text) in remarks {
+        group = group.element(Level::NOTE.with_name(*name).message(printable(text)));
     }
     let renderer = match output::has_color() {
         true => Renderer::styled(),

@@ -1,7 +1,7 @@
 //! The source spans of findings.
 
 use crate::text::listed;
-use crate::{Diagnostic, Finding, Lines, Path, Place, Source, Span, Spot};
+use crate::{Diagnostic, Finding, Lines, Path, Place, Source, Span, Spot, Step};
 
 /// Where a finding is in its source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,24 @@ impl Finding {
     pub fn versions_note(&self) -> Option<String> {
         let versions = &self.protocol_versions;
         (!versions.is_empty()).then(|| format!("for MCP {}", listed(versions, "and")))
+    }
+
+    /// The words with which its message names the offending value, if that lies inside a schema or
+    /// an example at its location: `` at `properties.crew` ``.
+    pub fn inner_place(&self) -> Option<String> {
+        /// The end of a longer one is kept.
+        const LONGEST: usize = 120;
+        let focus = path_of(self.focus.as_ref()?)?;
+        let steps = focus.strip_prefix(&self.definition().unwrap_or(&self.path)[..])?;
+        let steps = steps.iter().map(|step| match step {
+            Step::Name(name) => format!(".{name}"),
+            Step::Index(index) => format!("[{index}]"),
+        });
+        let place: String = steps.collect();
+        let place = place.strip_prefix('.').unwrap_or(&place);
+        let start = place.ceil_char_boundary(place.len().saturating_sub(LONGEST));
+        let cut = if start > 0 { "…" } else { "" };
+        (!place.is_empty()).then(|| format!(" at `{cut}{}`", &place[start..]))
     }
 
     /// This finding as a diagnostic in its source, whose `lines` these must be.

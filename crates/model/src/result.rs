@@ -18,6 +18,9 @@ pub struct JsonResult<'a> {
     /// The name of a stricter profile that the caller applies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<&'a str>,
+    /// The rules whose warnings that profile accepts.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub allowed_rules: &'a [String],
     /// Whether there is no error. The format defines this by the diagnostics alone.
     pub valid: bool,
     /// Whether every rule was checked. It is written only if not.
@@ -40,6 +43,7 @@ impl<'a> JsonResult<'a> {
             file: &source.name,
             spec: spec.label(),
             profile: None,
+            allowed_rules: &[],
             valid: !report.has_errors(),
             complete: not_checked.is_empty(),
             not_checked,

@@ -17,7 +17,8 @@ pub struct Source {
     pub syntax: Syntax,
     encoding: &'static encoding_rs::Encoding,
     has_bom: bool,
-    malformed: bool,
+    /// The bytes, if some of them aren't text.
+    malformed: Option<Box<[u8]>>,
 }
 
 impl Source {
@@ -29,6 +30,7 @@ impl Source {
     fn from_bytes(name: String, bytes: Vec<u8>) -> Self {
         let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
         let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let malformed = malformed.then(|| bytes[..].into());
         let text = match text {
             // Spares a copy of what may be a very large file.
             Cow::Borrowed(all) if all.len() == bytes.len() => {
@@ -72,12 +74,16 @@ impl Source {
         Self {
             name,
             text,
+            malformed: None,
             ..*self
         }
     }
 
     /// The text as a file holds it: in the encoding that it came in, with its byte-order mark.
     pub fn to_bytes(&self) -> Vec<u8> {
+        if let Some(bytes) = &self.malformed {
+            return bytes.to_vec();
+        }
         let text = [if self.has_bom { "\u{FEFF}" } else { "" }, &self.text].concat();
         match self.encoding {
             it if it == encoding_rs::UTF_16LE => {
@@ -102,7 +108,7 @@ impl Source {
 
     /// Fails if some bytes weren't text.
     pub(crate) fn check_encoding(&self) -> Result<(), DecodeError> {
-        if !self.malformed {
+        if self.malformed.is_none() {
             return Ok(());
         }
         let replaced = char::REPLACEMENT_CHARACTER;

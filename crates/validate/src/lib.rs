@@ -30,6 +30,7 @@ mod declaration;
 mod embedded;
 mod failure;
 mod fixing;
+mod foreign;
 mod form;
 mod format;
 mod iso8601;
@@ -53,6 +54,7 @@ use mcprules_model::{
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
 pub use embedded::warm_up;
 pub use fixing::{Fixed, Fixes};
+pub use foreign::condense;
 #[doc(hidden)]
 pub use format::Format;
 
@@ -182,7 +184,12 @@ impl Validator {
                 return Err(too_many_findings(limit));
             }
         }
-        Ok(self.reporter(document, stopped_at).report(log))
+        let mut report = self.reporter(document, stopped_at).report(log);
+        // Fixes by these rules would spoil a file that was written by others.
+        if foreign::sign(&report, document).is_some() {
+            report.findings.iter_mut().for_each(|it| it.fix = None);
+        }
+        Ok(report)
     }
 
     fn run<'a>(&'a self, document: &'a Value) -> Result<(Log<'a>, Option<Stage>), Diagnostic> {

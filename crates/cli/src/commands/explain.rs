@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-fn find<'a>(spec: &'a Spec, id: &str) -> Result<&'a Rule> {
+pub(super) fn find<'a>(spec: &'a Spec, id: &str) -> Result<&'a Rule> {
     if let Some(rule) = spec.rule(id) {
         return Ok(rule);
     }

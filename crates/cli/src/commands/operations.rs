@@ -10,7 +10,6 @@ use mcprules_model::{MAX_BYTES, Source, Spec, Syntax};
 use mcprules_validate::Validator;
 use mcprules_views::{Error, Failure, Output};
 
-use super::validate::condense;
 use crate::context::{Context, Exit};
 use crate::discovery;
 use crate::output::{self, Stream};
@@ -183,7 +182,7 @@ impl Job {
         let mut text = String::new();
         for (source, mut report) in failure.invalid {
             if let Ok(document) = source.decode() {
-                condense(&mut report, &document.value, &self.spec);
+                mcprules_validate::condense(&mut report, &document.value, &self.spec);
             }
             text += &render::findings(&source, &report.findings);
         }

@@ -67,7 +67,8 @@ fn command(it: &Diagnostic) -> String {
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let file = (!it.file.is_empty()).then(|| format!("file={},", property(&it.file)));
     let position = (it.position).map(|at| format!("line={},col={},", at.line, at.column));
-    let place = String::from_iter(file.into_iter().chain(position));
+    let end = (it.end).map(|at| format!("endLine={},endColumn={},", at.line, at.column));
+    let place = String::from_iter(file.into_iter().chain(position).chain(end));
     let (title, message) = (property(&it.code), lines(it, data).join("%0A"));
     format!("::{} {place}title={title}::{message}\n", it.severity)
 }

@@ -1,14 +1,18 @@
 //! One document's findings, in each output format.
 
 use std::io::Write;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use mcprules_model::text::printable;
 use mcprules_model::{
-    Finding, JsonResult, Lines, Located, Marks, Position, Report, SCOPE, Source, Spec, Stage, Value,
+    Diagnostic, Finding, Fix, JsonResult, Lines, Marks, Position, Report, Source, Spec, Stage,
 };
 use rayon::prelude::*;
 
+use super::folding::{elsewhere, fold};
+use super::summary::Profile;
+use crate::output::github::Annotations;
 use crate::output::{self, BOLD, Sink};
 use crate::render;
 
@@ -34,7 +38,6 @@ pub(super) enum Format {
 pub(super) struct Judged {
     pub source: Source,
     pub report: Report,
-    marks: Vec<Marks>,
 }
 
 /// The message and the versions that it concerns.
@@ -45,40 +48,63 @@ pub(super) fn headline(finding: &Finding) -> String {
     }
 }
 
+/// The options that make a fix.
+fn options_for(fix: &Fix) -> &'static str {
+    if fix.is_safe {
+        "--fix"
+    } else {
+        "--fix --unsafe-fixes"
+    }
+}
+
+/// All that a format of one line says of a finding, beyond its place and rule.
+fn one_line(lines: &Lines, finding: &Finding, marks: &Marks) -> String {
+    let mut text = headline(finding);
+    if finding.definition().is_some() {
+        let line = lines.position(marks.focus.start).line;
+        text += &format!(" (in the component, on line {line})");
+    }
+    if let Some(fix) = &finding.fix {
+        text += &format!(" [fixable with {}]", options_for(fix));
+    }
+    text
+}
+
+/// Writes each item as `show` has it, in pieces.
+fn write_all<T: Sync>(sink: Sink, items: &[T], show: impl Fn(&T) -> String + Sync) -> Result<()> {
+    let piece = |items: &[T]| {
+        items
+            .par_iter()
+            .with_min_len(32)
+            .map(&show)
+            .collect::<String>()
+    };
+    items
+        .chunks(PIECE)
+        .try_for_each(|items| sink(&piece(items)))
+}
+
 impl Judged {
-    pub fn new(source: Source, report: Report, format: Format) -> Self {
-        // The JSON result finds its own.
-        let marks = source.mark(report.findings.iter().filter(|_| format != Format::Json));
-        Self {
-            source,
-            report,
-            marks,
-        }
-    }
-
-    pub fn located(&self) -> impl Iterator<Item = Located<'_>> {
-        Located::all(&self.source, &self.report.findings).into_iter()
-    }
-
-    /// Writes each finding as `show` has it, in pieces.
-    fn write_findings(
-        &self,
-        sink: Sink,
-        show: impl Fn(&Lines, &Finding, &Marks) -> String + Sync,
-    ) -> Result<()> {
-        let lines = std::sync::LazyLock::new(|| self.source.lines());
-        for (findings, marks) in (self.report.findings.chunks(PIECE)).zip(self.marks.chunks(PIECE))
-        {
-            let findings = findings.par_iter().zip(marks).with_min_len(32);
-            let shown = findings.map(|(finding, marks)| show(&lines, finding, marks));
-            sink(&shown.collect::<String>())?;
-        }
-        Ok(())
+    fn marked(&self) -> Vec<(&Finding, Marks)> {
+        let findings = &self.report.findings;
+        findings.iter().zip(self.source.mark(findings)).collect()
     }
 
     pub fn write_text(&self, sink: Sink) -> Result<()> {
-        self.write_findings(sink, |lines, finding, marks| {
-            render::diagnostic(&finding.to_diagnostic(&self.source, lines, marks))
+        let (marked, lines) = (self.marked(), LazyLock::new(|| self.source.lines()));
+        write_all(sink, &fold(&self.report.findings), |(index, others)| {
+            let ((finding, marks), mut remarks) = (&marked[*index], Vec::new());
+            if let Some(fix) = &finding.fix {
+                remarks.push(("fix", format!("`{}` will {}", options_for(fix), fix.title)));
+            }
+            if !others.is_empty() {
+                let line = |&other: &usize| lines.position(marked[other].1.location.start).line;
+                remarks.push(("note", elsewhere(others.iter().map(line).collect())));
+            }
+            render::with_remarks(
+                &finding.to_diagnostic(&self.source, &lines, marks),
+                &remarks,
+            )
         })?;
         let errors = match self.report.stopped_at {
             None | Some(Stage::Semantics) => return Ok(()),
@@ -93,62 +119,49 @@ impl Judged {
     }
 
     pub fn write_short(&self, sink: Sink) -> Result<()> {
-        let file = printable(&self.source.name);
-        self.write_findings(sink, |lines, finding, marks| {
+        let (file, lines) = (
+            printable(&self.source.name),
+            LazyLock::new(|| self.source.lines()),
+        );
+        write_all(sink, &self.marked(), |(finding, marks)| {
             let Position { line, column } = lines.position(marks.location.start);
             let (severity, rule) = (finding.severity, &finding.rule);
             let style = output::style_of(severity);
             format!(
                 "{BOLD}{file}{BOLD:#}:{line}:{column}: {style}{severity}[{rule}]{style:#}: {}\n",
-                headline(finding)
+                one_line(&lines, finding, marks)
             )
         })
     }
 
-    pub fn write_json(&self, sink: Sink, spec: &Spec, deny_warnings: bool) -> Result<()> {
+    /// Writes the findings for which GitHub has no more room. `file` is as GitHub names it.
+    pub fn annotate(&self, sink: Sink, file: &str, annotations: &mut Annotations) -> Result<()> {
+        let lines = self.source.lines();
+        for piece in self.marked().chunks(PIECE) {
+            let left_out = piece.iter().filter_map(|(finding, marks)| {
+                annotations.add(&Diagnostic {
+                    severity: finding.severity,
+                    code: finding.rule.clone(),
+                    position: Some(lines.position(marks.location.start)),
+                    end: Some(lines.position(marks.location.end)),
+                    help: finding.help.clone(),
+                    ..Diagnostic::new(file, one_line(&lines, finding, marks))
+                })
+            });
+            sink(&left_out.collect::<String>())?;
+        }
+        Ok(())
+    }
+
+    pub fn write_json(&self, sink: Sink, spec: &Spec, profile: &Profile) -> Result<()> {
         let result = JsonResult {
-            profile: deny_warnings.then_some("deny-warnings"),
+            profile: profile.deny_warnings.then_some("deny-warnings"),
+            allowed_rules: profile.allowed(),
             ..JsonResult::new(spec, &self.source, &self.report)
         };
         let mut out = output::stream(sink, true);
         serde_json::to_writer(&mut out, &result)?;
         writeln!(out)?;
         Ok(out.flush()?)
-    }
-}
-
-/// Leaves one finding for a file that isn't a description of this version at all: the others
-/// would only say the same in many ways.
-pub(crate) fn condense(report: &mut Report, document: &Value, spec: &Spec) {
-    let version = &spec.version;
-    let at = |pointer: &str| {
-        let is_there = |it: &&Finding| it.detail.is_some() && it.path.to_string() == pointer;
-        report.errors().find(is_there).cloned()
-    };
-    let (finding, message, help) = match document.get("mcpdesc") {
-        Some(written @ (Value::String(_) | Value::Number(_))) => (
-            at("/mcpdesc"),
-            format!(
-                "the document is for MCP Description {written}, and these rules are for {version}"
-            ),
-            format!(
-                "convert it and set `mcpdesc` to `{version}`, or choose its own rules with `--spec`"
-            ),
-        ),
-        None if document.get(SCOPE).is_none() => (
-            at(""),
-            "this is not an MCP description: it has no `mcpdesc` member".into(),
-            format!(
-                "a description is an object with `mcpdesc` as `{version}`, `info` and `protocolVersions`"
-            ),
-        ),
-        _ => return,
-    };
-    if let Some(finding) = finding {
-        report.findings = vec![Finding {
-            message,
-            help: Some(help),
-            ..finding
-        }];
     }
 }

@@ -1,28 +1,32 @@
 //! `mcprules validate`.
 
 mod fingerprint;
+mod folding;
 mod formats;
 mod printer;
+pub(crate) mod rewrite;
 mod sarif;
+mod summary;
 
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, anyhow};
-use mcprules_model::{Diagnostic, LARGE_BYTES, Spec};
-use mcprules_validate::Validator;
+use anyhow::{Result, anyhow, bail};
+use mcprules_model::{Diagnostic, LARGE_BYTES, Report, Source, Spec};
+use mcprules_validate::{Fixes, Validator, condense};
 use rayon::prelude::*;
 
 use crate::context::{Context, Exit};
 use crate::{discovery, output};
-pub(crate) use formats::condense;
 use formats::{Format, Judged};
-use printer::{Checked, Printer};
+use printer::{Checked, Printer, Stdout};
+use summary::Profile;
 
 /// No further file is opened while about this many bytes wait to be printed.
 const MOST_WAITING: usize = 8 << 20;
+const STDIN: &str = "-";
 
 /// Check documents against the rules of MCP Description
 #[derive(clap::Args)]
@@ -30,12 +34,13 @@ const MOST_WAITING: usize = 8 << 20;
 Examples:
   mcprules validate server.mcpdesc.yaml
   mcprules validate                               Every description in or below this folder
+  mcprules validate --fix                         Mend what has one reading, in place
   generate-description | mcprules validate -
   mcprules validate --format sarif > results.sarif
   mcprules validate --spec v0.9.0 servers/        By the rules of a tag of this repository")]
 pub(crate) struct Args {
-    /// Files, folders to search for [*.]mcpdesc.{json,yaml,yml}, or - for standard input
-    #[arg(value_name = "PATH", default_value = ".")]
+    /// Files, folders to search for [*.]mcpdesc.{json,yaml,yml}, or - for standard input [default: .]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A spec folder, REV:FOLDER or REV [default: the built-in spec]
     #[arg(long)]
@@ -43,9 +48,50 @@ pub(crate) struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Fail on warnings too: a stricter profile than MCP Description conformance
+    #[command(flatten)]
+    profile: Profile,
+    /// Make the safe fixes in place, and report what remains. Standard input is fixed to standard output
     #[arg(long)]
-    deny_warnings: bool,
+    fix: bool,
+    /// With --fix or --diff, make the fixes that are guesses or removals too
+    #[arg(long)]
+    unsafe_fixes: bool,
+    /// Show what --fix would change, and write nothing
+    #[arg(long)]
+    diff: bool,
+    /// Read standard input, and report it under this name, whose extension picks the syntax
+    #[arg(long, value_name = "NAME")]
+    stdin_filename: Option<String>,
+}
+
+impl Args {
+    /// The paths to check, and what standard output is for.
+    fn inputs(&self) -> Result<(Vec<PathBuf>, Stdout)> {
+        let paths = match (self.paths.is_empty(), &self.stdin_filename) {
+            (true, Some(_)) => vec![STDIN.into()],
+            (true, None) => vec![".".into()],
+            (false, _) => self.paths.clone(),
+        };
+        let reads_stdin = paths.iter().any(|path| path == STDIN);
+        if self.stdin_filename.is_some() && !reads_stdin {
+            bail!("`--stdin-filename` names standard input, so give `-` or no path");
+        }
+        let stdout = match (self.diff, self.fix && reads_stdin) {
+            (true, _) => Stdout::Diffs,
+            (false, true) => Stdout::FixedDocument,
+            (false, false) => Stdout::Report,
+        };
+        Ok((paths, stdout))
+    }
+
+    fn fixes(&self) -> Option<Fixes> {
+        let fixes = if self.unsafe_fixes {
+            Fixes::All
+        } else {
+            Fixes::Safe
+        };
+        (self.fix || self.diff).then_some(fixes)
+    }
 }
 
 struct Job<'a> {
@@ -57,7 +103,14 @@ struct Job<'a> {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = ManuallyDrop::new(context.open_or_builtin(args.spec.as_deref())?);
-    let paths = discovery::expand(&args.paths, discovery::is_description);
+    for rule in &args.profile.allow {
+        super::explain::find(&spec, rule)?;
+    }
+    if args.unsafe_fixes && args.fixes().is_none() {
+        output::note("`--unsafe-fixes` changes nothing without `--fix` or `--diff`");
+    }
+    let (paths, stdout) = args.inputs()?;
+    let paths = discovery::expand(&paths, discovery::is_description);
     // Nothing large is freed at the end, as that takes a tenth of a run.
     let job = ManuallyDrop::new(Job {
         args: &args,
@@ -65,7 +118,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         is_one_file: paths.len() == 1,
         validator: OnceLock::new(),
     });
-    let mut printer = Printer::new(args.format, args.deny_warnings, &spec);
+    let mut printer = Printer::new(args.format, &args.profile, &spec, stdout);
     let progress = output::progress("validating", paths.len());
     let is_large = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() > LARGE_BYTES);
     let large = (paths.par_iter().with_min_len(64)).map(|path| path.as_ref().is_ok_and(is_large));
@@ -98,7 +151,7 @@ impl Job<'_> {
             let index =
                 (waiting.load(Relaxed) < MOST_WAITING).then(|| next.fetch_add(1, Relaxed))?;
             let checked = match paths.get(index)? {
-                Ok(path) => self.check(path).and_then(|it| printer.prepare(it)),
+                Ok(path) => self.check(path, printer),
                 Err(error) => Err(anyhow!("{error}")),
             };
             waiting.fetch_add(checked.as_ref().map_or(0, Checked::size), Relaxed);
@@ -111,17 +164,48 @@ impl Job<'_> {
         batch.into_iter().map(|(_, checked)| checked).collect()
     }
 
-    fn check(&self, path: &Path) -> Result<Judged> {
-        let source = discovery::read(path)?;
+    fn check(&self, path: &Path, printer: &Printer) -> Result<Checked> {
+        let source = match &self.args.stdin_filename {
+            Some(name) if path == STDIN => Source::read(name, std::io::stdin().lock())
+                .map_err(|it| Diagnostic::new(name, it))?,
+            _ => discovery::read(path)?,
+        };
+        let Some(fixes) = self.args.fixes() else {
+            return printer.prepare(self.judge(source, None)?);
+        };
+        let fixed = self.validator()?.fix(&source, fixes)?;
+        let mut diff = String::new();
+        match (self.args.diff, fixed.count) {
+            (false, _) if path == STDIN => output::print_bytes(&fixed.source.to_bytes())?,
+            (_, 0) => {}
+            (false, _) => rewrite::write(path, &source, &fixed.source)?,
+            (true, _) => diff = rewrite::diff(&source, &fixed.source),
+        }
+        // The verdict is on the file as it now is.
+        let mut checked = printer.prepare(match diff.is_empty() {
+            true => self.judge(fixed.source, Some(fixed.report))?,
+            false => self.judge(source, None)?,
+        })?;
+        (checked.totals.fixes, checked.diff) = (fixed.count, diff);
+        Ok(checked)
+    }
+
+    /// A document with its report, which is made unless it is given.
+    fn judge(&self, source: Source, report: Option<Report>) -> Result<Judged> {
         let decoded = source.decode();
-        let mut report = self.validator()?.validate_decoded(&source, &decoded)?;
-        if let (Format::Text, Ok(document)) = (self.args.format, &decoded) {
+        let mut report = match report {
+            Some(report) => report,
+            None => self.validator()?.validate_decoded(&source, &decoded)?,
+        };
+        if let (Format::Text | Format::Short | Format::Github, Ok(document)) =
+            (self.args.format, &decoded)
+        {
             condense(&mut report, &document.value, self.spec);
         }
         match self.is_one_file && report.findings.len() <= formats::PIECE {
             true => std::mem::forget(decoded),
             false => drop(decoded),
         }
-        Ok(Judged::new(source, report, self.args.format))
+        Ok(Judged { source, report })
     }
 }

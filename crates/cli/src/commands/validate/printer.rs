@@ -3,22 +3,23 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use mcprules_model::text::{counted, printable};
-use mcprules_model::{Diagnostic, Position, Severity, Spec};
+use mcprules_model::{Diagnostic, Severity, Spec};
 
-use super::formats::{Format, Judged, PIECE, headline};
+use super::formats::{Format, Judged, PIECE};
 use super::sarif;
+use super::summary::{Profile, Totals};
 use crate::context::Exit;
 use crate::output::github::Annotations;
-use crate::output::{self, GREEN, RED, Sink, YELLOW, repository};
+use crate::output::{self, Sink, repository};
 
 /// About what a finding or a rule's result takes in memory.
 const ITEM_BYTES: usize = 256;
 
 /// A document that waits for its turn to be printed.
 pub(super) struct Checked {
-    errors: usize,
-    warnings: usize,
+    pub totals: Totals,
+    /// The changes that its fixes would make, where those are to be shown.
+    pub diff: String,
     no_verdict: Option<Diagnostic>,
     body: Body,
 }
@@ -36,53 +37,64 @@ impl Checked {
         let body = match &self.body {
             Body::Text(text) => text.len(),
             Body::Sarif(results) => results.size(),
-            Body::Unwritten(Judged { source, report, .. }) => {
+            Body::Unwritten(Judged { source, report }) => {
                 source.text.len() + (report.findings.len() + report.results.len()) * ITEM_BYTES
             }
         };
         let cause = self.no_verdict.as_ref().map_or(0, |it| it.message.len());
-        size_of::<Self>() + body + cause
+        size_of::<Self>() + body + cause + self.diff.len()
     }
 }
 
-#[derive(Default)]
-struct Totals {
-    documents: usize,
-    errors: usize,
-    warnings: usize,
-    /// Documents without errors for which some rule has no check.
-    undecided: usize,
-    /// Files that couldn't be validated at all.
-    unchecked: usize,
+/// What standard output is for. The report goes to standard error unless it is for that.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stdout {
+    Report,
+    Diffs,
+    FixedDocument,
 }
 
 pub(super) struct Printer<'a> {
     format: Format,
-    deny_warnings: bool,
+    profile: &'a Profile,
     spec: &'a Spec,
+    stdout: Stdout,
     totals: Totals,
     sarif: sarif::Log,
     annotations: Annotations,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(format: Format, deny_warnings: bool, spec: &'a Spec) -> Self {
+    pub fn new(format: Format, profile: &'a Profile, spec: &'a Spec, stdout: Stdout) -> Self {
         Self {
             format,
-            deny_warnings,
+            profile,
             spec,
+            stdout,
             totals: Totals::default(),
             sarif: sarif::Log::default(),
             annotations: Annotations::default(),
         }
     }
 
+    fn sink(&self) -> fn(&str) -> Result<()> {
+        match self.stdout {
+            Stdout::Report => output::print,
+            _ => |text| {
+                output::eprint(text);
+                Ok(())
+            },
+        }
+    }
+
     /// Does the part of the printing that can run in parallel.
     pub fn prepare(&self, document: Judged) -> Result<Checked> {
         let report = &document.report;
-        let (errors, findings) = (report.errors().count(), report.findings.len());
+        let totals = Totals::of(report, self.profile);
         let no_verdict = (report.no_verdict()).map(|it| Diagnostic::new(&document.source.name, it));
-        let body = match (self.format, findings) {
+        let body = match (self.format, report.findings.len()) {
+            // The findings would drown the diff.
+            (Format::Text, _) if self.stdout == Stdout::Diffs => Body::Text(String::new()),
             (Format::Sarif, _) => Body::Sarif(self.sarif.results_of(&document)?),
             (Format::Github, 1..) | (_, PIECE..) => Body::Unwritten(document),
             _ => {
@@ -92,8 +104,8 @@ impl<'a> Printer<'a> {
             }
         };
         Ok(Checked {
-            errors,
-            warnings: findings - errors,
+            totals,
+            diff: String::new(),
             no_verdict,
             body,
         })
@@ -104,7 +116,7 @@ impl<'a> Printer<'a> {
         match self.format {
             Format::Text => document.write_text(sink),
             Format::Short => document.write_short(sink),
-            Format::Json => document.write_json(sink, self.spec, self.deny_warnings),
+            Format::Json => document.write_json(sink, self.spec, self.profile),
             Format::Sarif | Format::Github => Ok(()),
         }
     }
@@ -119,23 +131,26 @@ impl<'a> Printer<'a> {
                 return self.tell_ci(file, &error.to_string());
             }
         };
-        self.totals.documents += 1;
-        self.totals.errors += checked.errors;
-        self.totals.warnings += checked.warnings;
+        self.totals += checked.totals;
+        if !checked.diff.is_empty() {
+            output::print(&checked.diff)?;
+        }
+        let sink = &mut self.sink();
         match (checked.body, self.format) {
-            (Body::Text(text), _) => output::print(&text)?,
+            (Body::Text(text), _) => sink(&text)?,
             (Body::Sarif(results), _) => self.sarif.add(results),
-            (Body::Unwritten(document), Format::Github) => self.annotate(&document)?,
-            (Body::Unwritten(document), _) => self.write(&document, &mut output::print)?,
+            (Body::Unwritten(document), Format::Github) => {
+                let file = annotated_path(&document.source.name);
+                document.annotate(sink, &file, &mut self.annotations)?;
+            }
+            (Body::Unwritten(document), _) => self.write(&document, sink)?,
         }
         let Some(cause) = checked.no_verdict else {
             return Ok(());
         };
         self.totals.undecided += 1;
         match self.format {
-            Format::Text | Format::Short => {
-                output::print(&output::remark(Severity::Error, &cause))?
-            }
+            Format::Text | Format::Short => sink(&output::remark(Severity::Error, &cause))?,
             Format::Json | Format::Sarif => output::error(&cause),
             Format::Github => {}
         }
@@ -151,72 +166,23 @@ impl<'a> Printer<'a> {
                     code: "no verdict".into(),
                     ..Diagnostic::new(annotated_path(file.unwrap_or("-")), cause)
                 });
-                output::print_data(&line.unwrap_or_default())?;
+                self.sink()(&line.unwrap_or_default())?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn annotate(&mut self, document: &Judged) -> Result<()> {
-        let (file, mut located) = (annotated_path(&document.source.name), document.located());
-        for _ in 0..document.report.findings.len().div_ceil(PIECE) {
-            let lines = located.by_ref().take(PIECE).filter_map(|it| {
-                self.annotations.add(&Diagnostic {
-                    severity: it.finding.severity,
-                    code: it.finding.rule.clone(),
-                    position: Some(Position {
-                        line: it.region.line,
-                        column: it.region.column,
-                    }),
-                    help: it.finding.help.clone(),
-                    ..Diagnostic::new(&file, headline(it.finding))
-                })
-            });
-            output::print_data(&lines.collect::<String>())?;
-        }
-        Ok(())
-    }
-
     pub fn finish(self) -> Result<Exit> {
-        let (summary, totals) = (self.summary(), self.totals);
-        let deny_warnings = self.deny_warnings;
+        let (sink, totals) = (&mut self.sink(), self.totals);
+        let summary = totals.summary(self.spec, self.profile, self.stdout == Stdout::Diffs);
         match self.format {
             Format::Json => {}
-            Format::Sarif => self.sarif.print(self.spec, deny_warnings)?,
-            _ => output::print(&(self.annotations.finish() + &summary))?,
+            Format::Sarif => self.sarif.write(sink, self.spec, self.profile)?,
+            Format::Text if self.stdout != Stdout::Diffs => sink(&(summary + &totals.advice()))?,
+            _ => sink(&(self.annotations.finish() + &summary))?,
         }
-        Ok(match totals.undecided + totals.unchecked {
-            0 => Exit::of(totals.errors == 0 && !(deny_warnings && totals.warnings > 0)),
-            _ => Exit::Undone,
-        })
-    }
-
-    fn summary(&self) -> String {
-        let (totals, mut parts) = (&self.totals, Vec::new());
-        if totals.documents > 0 && totals.errors + totals.warnings + totals.undecided == 0 {
-            parts.push(format!("{GREEN}no findings{GREEN:#}"));
-        }
-        for (count, noun, rest, style) in [
-            (totals.errors, "error", "", RED),
-            (totals.warnings, "warning", "", YELLOW),
-            (totals.undecided, "document", " without a verdict", RED),
-            (totals.unchecked, "file", " not checked", RED),
-        ] {
-            let part = || format!("{style}{}{rest}{style:#}", counted(count, noun));
-            parts.extend((count > 0).then(part));
-        }
-        let (documents, spec) = (counted(totals.documents, "document"), self.spec.label());
-        let (spec, parts) = (printable(&spec), parts.join(", "));
-        let mut summary = format!("Checked {documents} against {spec}: {parts}\n");
-        if self.deny_warnings {
-            summary +=
-                "Profile: deny-warnings, which is stricter than MCP Description conformance\n";
-        }
-        if self.format == Format::Text && totals.errors + totals.warnings > 0 {
-            summary += "Run `mcprules explain RULE` to read about a rule\n";
-        }
-        summary
+        Ok(totals.exit())
     }
 }
 

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use anyhow::Result;
 use mcprules_model::text::{counted, printable};
-use mcprules_model::{Located, Severity, Spec};
+use mcprules_model::{Located, LocatedEdit, LocatedFix, Region, Severity, Spec};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
 use super::formats::{Judged, headline};
+use super::summary::Profile;
 use crate::output::github::with_help;
-use crate::output::{self, repository};
+use crate::output::{self, Sink, repository};
 
 /// GitHub's code scanning rejects a run that has more.
 const MOST_RESULTS: usize = 25_000;
@@ -73,29 +74,56 @@ fn notification(level: Severity, text: &str) -> Value {
     json!({"level": level, "message": message(&printable(text))})
 }
 
+fn region(at: &Region) -> Value {
+    json!({
+        "startLine": at.line, "startColumn": at.column,
+        "endLine": at.end_line, "endColumn": at.end_column,
+    })
+}
+
+fn fix(fix: &LocatedFix, uri: &str) -> Value {
+    let replacement = |edit: &LocatedEdit| json!({"deletedRegion": region(&edit.region), "insertedContent": {"text": edit.text}});
+    let replacements: Value = fix.edits.iter().map(replacement).collect();
+    let caution = if fix.safe { "" } else { " (unsafe)" };
+    json!({
+        "description": message(&format!("{}{caution}", printable(fix.title))),
+        "artifactChanges": [{"artifactLocation": {"uri": uri}, "replacements": replacements}],
+        "properties": {"safe": fix.safe},
+    })
+}
+
 fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
-    let (finding, at) = (located.finding, &located.region);
-    let location = |region: Value| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}});
+    let finding = located.finding;
+    let location =
+        |at| json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region(at)}});
     let pointer = finding.path.to_string();
     let identity = [uri, &finding.rule, &pointer, &finding.message].join("\n");
     let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": message(&with_help(&headline(finding), &finding.help)),
-        "locations": [location(json!({
-            "startLine": at.line, "startColumn": at.column,
-            "endLine": at.end_line, "endColumn": at.end_column,
-        }))],
+        "locations": [location(&located.region)],
         "partialFingerprints": {
             "primaryLocationLineHash": line_hash,
             "finding/v1": fingerprint::of_text(&identity),
         },
         "properties": {"pointer": pointer},
     });
-    if let Some(at) = &located.definition {
-        let mut related = location(json!({"startLine": at.line, "startColumn": at.column}));
-        related["message"] = message("in this component");
-        result["relatedLocations"] = json!([related]);
+    let definition = located
+        .definition
+        .iter()
+        .map(|at| (at, "in this component"));
+    let others = definition.chain(located.see_also.iter().map(|(at, label)| (at, *label)));
+    let related = Vec::from_iter(others.map(|(at, label)| {
+        let mut related = location(at);
+        related["message"] = message(label);
+        related
+    }));
+    if !related.is_empty() {
+        result["relatedLocations"] = related.into();
+    }
+    if let Some(its) = &located.fix {
+        result["fixes"] = json!([fix(its, uri)]);
     }
     result
 }
@@ -119,9 +147,9 @@ impl Log {
     /// Those of a document's results for which there may still be room.
     pub fn results_of(&self, document: &Judged) -> Result<Results> {
         let first = |severity, room| {
-            let findings = document.located();
-            let findings = findings.filter(|it| it.finding.severity == severity);
-            let findings: Vec<_> = findings.take(room).collect();
+            let findings = document.report.findings.iter();
+            let findings = findings.filter(|it| it.severity == severity);
+            let findings = Located::all(&document.source, findings.take(room));
             if findings.is_empty() {
                 return Ok(Vec::new());
             }
@@ -161,7 +189,7 @@ impl Log {
         }
     }
 
-    pub fn print(mut self, spec: &Spec, deny_warnings: bool) -> Result<()> {
+    pub fn write(mut self, sink: Sink, spec: &Spec, profile: &Profile) -> Result<()> {
         if let left_out @ 1.. = self.failures.saturating_sub(MOST_FAILURES) {
             let text = format!("no verdict for {}", counted(left_out, "more file"));
             (self.notifications).push(notification(Severity::Error, &text));
@@ -174,7 +202,7 @@ impl Log {
             output::eprint(&output::remark(Severity::Warning, &text));
             (self.notifications).push(notification(Severity::Warning, &text));
         }
-        let run = output::json(&json!({
+        let mut run = json!({
             "tool": {"driver": {
                 "name": "mcprules",
                 "version": env!("CARGO_PKG_VERSION"),
@@ -187,17 +215,21 @@ impl Log {
             }],
             "properties": {
                 "spec": spec.label(),
-                "profile": if deny_warnings { "deny-warnings" } else { "conformance" },
+                "profile": if profile.deny_warnings { "deny-warnings" } else { "conformance" },
             },
-        }))?;
+        });
+        if let allowed @ [_, ..] = profile.allowed() {
+            run["properties"]["allowedRules"] = allowed.into();
+        }
+        let run = output::json(&run)?;
         let log = r#""$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0""#;
         // The run stays open, so that its results can follow in pieces.
         let run = run.strip_suffix('}').unwrap_or_default();
-        output::print_data(&format!(r#"{{{log},"runs":[{run},"results":["#))?;
+        sink(&format!(r#"{{{log},"runs":[{run},"results":["#))?;
         let results = self.results.errors.iter().chain(&self.results.warnings);
         for (index, result) in results.enumerate() {
-            output::print_data(&format!("{}{result}", if index > 0 { "," } else { "" }))?;
+            sink(&format!("{}{result}", if index > 0 { "," } else { "" }))?;
         }
-        output::print_data("]}]}\n")
+        sink("]}]}\n")
     }
 }
