@@ -88,7 +88,7 @@ impl Draft {
                 record(
                     LOGGING,
                     "Drop logging",
-                    json!({"applicability": {"protocolVersions": table}}),
+                    json!({"requirement": "should", "applicability": {"protocolVersions": table}}),
                 ),
             ],
         };

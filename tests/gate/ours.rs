@@ -21,7 +21,7 @@ fn out_of_step(spec: &Spec) -> Vec<String> {
     let mut problems: Vec<_> = unrecorded.map(|id| format!("{id} has no record")).collect();
     let mut checked = spec.clone();
     checked.rules.retain(|rule| {
-        let lacks_check = rule.is_active() && !mcprules_validate::implements(rule);
+        let lacks_check = rule.is_active() && !mcprules_validate::implements(spec, rule);
         problems.extend(lacks_check.then(|| format!("{} has no check", rule.id)));
         !lacks_check
     });

@@ -54,20 +54,15 @@ fn a_table_cell_or_a_retirement_switches_a_check_off() {
 }
 
 #[test]
-fn a_rule_without_a_check_never_passes_and_a_former_id_runs() {
-    let doc = document(json!({"capabilities": [{"logging": {}, "extensions": {"dev.mcp/x": {}}}]}));
-    let former = "mcpdesc.extensions.catalogue-maturity";
-    let rename = |spec: &mut Spec| {
-        rule(spec, LOGGING).id = "mcp.capabilities.novel".into();
-        rule(spec, "mcpdesc.extensions.catalog-maturity").id = former.into();
-    };
+fn a_rule_without_a_check_never_passes() {
+    let doc = document(json!({"capabilities": [{"logging": {}}]}));
+    let rename = |spec: &mut Spec| rule(spec, LOGGING).id = "mcp.capabilities.novel".into();
     let report = with_edit(rename, &doc);
     let not_implemented = (ResultStatus::NotEvaluated, Some(SkipReason::NotImplemented));
     assert_eq!(
         results(&report, "mcp.capabilities.novel"),
         [not_implemented]
     );
-    assert_eq!(results(&report, former), [(ResultStatus::Warning, None)]);
 }
 
 #[test]

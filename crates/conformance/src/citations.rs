@@ -95,7 +95,7 @@ pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
         return true;
     }
     let Ok(Target::Fixture(_, report)) = find(run, citation) else {
-        return !implements(rule);
+        return !implements(run.spec, rule);
     };
     // The check may exist, but not for every protocol version that the fixture declares.
     let mut results = report.results.iter().filter(|it| it.rule == rule.id);
@@ -103,7 +103,7 @@ pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
     let is_reported = matches!(citation.outcome, Outcome::Error | Outcome::Warning);
     let has_check = match run.engine.is_external() {
         true => rule.is_active() && run.checked.contains(&rule.id),
-        false => implements(rule),
+        false => implements(run.spec, rule),
     };
     !has_check || (is_partial && !(is_reported && judge(run, rule, citation).is_ok()))
 }

@@ -6,7 +6,6 @@ use mcprules_model::{Diagnostic, Enforcement, Kind, Report, ResultStatus, Rule, 
 use mcprules_validate::SERIALIZATION;
 use serde::Serialize;
 
-use crate::mutation::cells::can_report;
 use crate::run::{Engine, Performed, Run, Status, Suite, Validated};
 
 /// What shows one active rule.
@@ -73,7 +72,7 @@ pub fn rules(run: &Run) -> Vec<RuleCoverage> {
         Cell {
             protocol_version: version.map(Into::into),
             applies,
-            can_fire: applies && (!fires.is_empty() || can_report(run.validator(), rule, version)),
+            can_fire: applies && (!fires.is_empty() || run.validator().can_report(rule, version)),
             fires,
             passes,
         }

@@ -34,9 +34,13 @@ impl MissingChecks {
                 continue;
             };
             // Under a new ID, a rule keeps its part of the schema but loses its check.
-            let needs_code = pair.records.iter().flatten().any(|it| has_check(&it.id));
+            let needs_code = pair
+                .records
+                .iter()
+                .flatten()
+                .any(|it| has_check(spec, &it.id));
             let mut versions = self.shared_versions.iter();
-            if !implements(rule) || (needs_code && !has_check(&rule.id)) {
+            if !implements(spec, rule) || (needs_code && !has_check(spec, &rule.id)) {
                 self.wholly[side].insert(pair.latest.id.clone());
                 self.rules.insert(pair.latest.id.clone());
             } else if needs_code && versions.any(|version| lacks_version(rule, version)) {
@@ -47,7 +51,7 @@ impl MissingChecks {
 
     /// Adds the rules of which a side without a catalog has no more than its part of the schema.
     pub fn add_uncataloged(&mut self, spec: &Spec) {
-        let beyond_schema = |it: &&Rule| it.document_schema.is_empty() || has_check(&it.id);
+        let beyond_schema = |it: &&Rule| it.document_schema.is_empty() || has_check(spec, &it.id);
         let rules = spec
             .rules
             .iter()

@@ -49,8 +49,8 @@ mod value;
 mod words;
 
 pub use checks::{
-    Among, CheckEntry, Checks, DataCheck, EntryVersions, McpTest, OneOrMore, Segment, Select,
-    Template,
+    Among, CheckEntry, Checks, DataCheck, EntryFix, EntryVersions, McpTest, OneOrMore, Segment,
+    Select, Template,
 };
 #[doc(hidden)]
 pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};

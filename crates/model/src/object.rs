@@ -91,6 +91,13 @@ impl<V> Members<V> {
         Some(&self.members()[self.position(name)?].1)
     }
 
+    /// A member's name as this object holds it, and its value.
+    #[inline]
+    pub fn get_key_value(&self, name: &str) -> Option<(&str, &V)> {
+        let (name, value) = &self.members()[self.position(name)?];
+        Some((name, value))
+    }
+
     /// The value of a member, to change in place.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut V> {
         let at = self.position(name)?;

@@ -11,7 +11,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::words::{
-    ArbitrationStatus, Enforcement, Kind, Level, Outcome, Owner, Resolution, Status,
+    ArbitrationStatus, Enforcement, Kind, Level, Outcome, Owner, Resolution, Severity, Status,
     UncheckedReason,
 };
 
@@ -207,6 +207,14 @@ impl Rule {
     /// Whether the rule is still checked.
     pub fn is_active(&self) -> bool {
         self.status != Status::Retired
+    }
+
+    /// The severity of a violation: a warning under `should` and `may`, or else an error.
+    pub fn severity(&self) -> Severity {
+        match self.requirement {
+            Some(Level::Should | Level::May) => Severity::Warning,
+            _ => Severity::Error,
+        }
     }
 
     /// The behavior per protocol version; `None` where the rule doesn't depend on the version.

@@ -1,9 +1,15 @@
 //! A spec's rules, as the engine needs them: which can run, and for which versions.
 
-use mcprules_model::{APPLIES, Enforcement, Kind, Rule, Spec, Stage, SubjectShape};
+use std::sync::Arc;
 
-use crate::check::{Check, Code};
+use mcprules_model::{
+    APPLIES, DataCheck, Diagnostic, Enforcement, Kind, Rule, Severity, Spec, Stage,
+};
+
+use crate::check::Check;
 use crate::checks;
+use crate::entries::Entry;
+use crate::plan::{Plan, Scheduled, Task, plans};
 use crate::versions::Versions;
 
 /// The rule of a document that can't be decoded.
@@ -42,35 +48,21 @@ pub(crate) struct Table {
 }
 
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct CatalogRule {
     pub id: String,
     pub checked_by: CheckedBy,
     pub table: Option<Table>,
-}
-
-/// A check with the rule that it runs for.
-#[derive(Clone, Copy)]
-pub(crate) struct Scheduled {
-    pub rule: usize,
-    pub check: &'static Check,
-}
-
-/// What the traversal does with one kind of subject.
-pub(crate) struct Plan {
-    pub checks: Vec<Scheduled>,
-    /// The index of its MCP type.
-    pub mcp_type: Option<usize>,
-    /// Whether it has a check, or something in it has.
-    pub leads_to_check: bool,
-    /// The members of the owner that those checks read.
-    pub owner_reads: Vec<&'static str>,
+    /// That of a violation.
+    pub severity: Severity,
 }
 
 pub(crate) struct Catalog {
     /// The spec's rules in order. One more follows if none can stand for the whole schema.
-    pub rules: Vec<Entry>,
+    pub rules: Vec<CatalogRule>,
     pub listed: usize,
     pub default_owner: usize,
+    /// What the spec calls [`SERIALIZATION`].
+    pub serialization: String,
     pub versions: Vec<String>,
     /// The versions that the types describe.
     pub known: u64,
@@ -78,48 +70,62 @@ pub(crate) struct Catalog {
     pub plans: Vec<Plan>,
 }
 
-fn checked_by(rule: &Rule) -> CheckedBy {
-    match checks::find(&rule.id) {
+/// The code that a rule runs, unless it has entries.
+fn code_of(spec: &Spec, id: &str) -> Option<&'static Check> {
+    checks::find(spec.check_id(id)).filter(|_| !spec.checks.contains_key(id))
+}
+
+fn is_shown_by_operations(spec: &Spec, rule: &Rule) -> bool {
+    SHOWN_BY_OPERATIONS.contains(&spec.check_id(&rule.id))
+}
+
+fn checked_by(spec: &Spec, rule: &Rule) -> CheckedBy {
+    match code_of(spec, &rule.id) {
         _ if !rule.is_active() => CheckedBy::Retired,
         _ if rule.enforcement == Enforcement::External => CheckedBy::External,
         Some(check) if check.completes_schema && rule.kind == Kind::Structural => {
             CheckedBy::Stage(Stage::Schema)
         }
         Some(check) => CheckedBy::Stage(check.stage),
+        None if spec.checks.contains_key(&rule.id) => CheckedBy::Stage(Stage::Semantics),
         None if !rule.document_schema.is_empty() => CheckedBy::Stage(Stage::Schema),
-        None if SHOWN_BY_OPERATIONS.contains(&&*rule.id) => CheckedBy::Operation,
+        None if is_shown_by_operations(spec, rule) => CheckedBy::Operation,
         None => CheckedBy::Nothing,
     }
 }
 
-/// Whether mcprules checks a rule: by the schema, a semantic check, decoding or an operation.
+/// Whether mcprules checks a rule of a spec: by the schema, a check, decoding or an operation.
 #[doc(hidden)]
-pub fn implements(rule: &Rule) -> bool {
-    match checked_by(rule) {
-        CheckedBy::External => rule.id == SERIALIZATION || SHOWN_BY_OPERATIONS.contains(&&*rule.id),
+pub fn implements(spec: &Spec, rule: &Rule) -> bool {
+    match checked_by(spec, rule) {
+        CheckedBy::External => {
+            spec.check_id(&rule.id) == SERIALIZATION || is_shown_by_operations(spec, rule)
+        }
         CheckedBy::Nothing | CheckedBy::Retired => false,
         CheckedBy::Stage(_) | CheckedBy::Operation => true,
     }
 }
 
-/// Whether a semantic check is registered under an ID, be it the current or a former one.
+/// Whether a rule with an ID has a check under a spec, be it entries or code.
 #[doc(hidden)]
-pub fn has_check(id: &str) -> bool {
-    checks::find(id).is_some()
+pub fn has_check(spec: &Spec, id: &str) -> bool {
+    spec.checks.contains_key(id) || check_ids().any(|built_in| built_in == spec.check_id(id))
 }
 
-/// The current IDs of the rules that have a semantic check.
+/// The IDs under which checks are built in.
 #[doc(hidden)]
 pub fn check_ids() -> impl Iterator<Item = &'static str> {
-    checks::all().map(|check| check.id)
+    checks::all()
+        .map(|check| check.id)
+        .chain(DataCheck::built_in_ids())
 }
 
-impl Catalog {
-    pub fn new(spec: &Spec) -> Self {
+impl CatalogRule {
+    fn new(spec: &Spec, rule: &Rule) -> Self {
         let all = Versions::all(&spec.protocol_versions);
-        let entry = |rule: &Rule| Entry {
+        Self {
             id: rule.id.clone(),
-            checked_by: checked_by(rule),
+            checked_by: checked_by(spec, rule),
             table: rule.table().map(|cells| Table {
                 applies: all
                     .filter(|v| cells.get(v).is_some_and(|cell| cell == APPLIES))
@@ -128,84 +134,96 @@ impl Catalog {
                     .filter(|v| cells.get(v).is_some_and(|cell| rule.explains(cell)))
                     .bits,
             }),
-        };
-        let mut rules: Vec<Entry> = spec.rules.iter().map(entry).collect();
-        let mut schedule = Vec::new();
-        for (rule, entry) in rules.iter().enumerate() {
-            if let (CheckedBy::Stage(_), Some(check)) = (entry.checked_by, checks::find(&entry.id))
-            {
-                schedule.push(Scheduled { rule, check });
-            }
+            severity: rule.severity(),
         }
-        let default_owner = rules.iter().position(|rule| rule.id == DOCUMENT_SCHEMA);
-        let default_owner = default_owner.unwrap_or_else(|| {
-            let (id, checked_by) = (DOCUMENT_SCHEMA.into(), CheckedBy::Nothing);
-            rules.push(Entry {
-                id,
-                checked_by,
-                table: None,
+    }
+}
+
+impl Catalog {
+    /// Fails at an entry of the spec's own that is unusable.
+    pub fn new(spec: &Spec) -> Result<Self, Diagnostic> {
+        let mut rules: Vec<_> = spec
+            .rules
+            .iter()
+            .map(|rule| CatalogRule::new(spec, rule))
+            .collect();
+        let mut schedule = schedule(spec, &rules)?;
+        let id = spec.own_id(DOCUMENT_SCHEMA);
+        let default_owner = rules
+            .iter()
+            .position(|rule| rule.id == id)
+            .unwrap_or_else(|| {
+                rules.push(CatalogRule {
+                    id: id.into(),
+                    checked_by: CheckedBy::Nothing,
+                    table: None,
+                    severity: Severity::Error,
+                });
+                rules.len() - 1
             });
-            rules.len() - 1
-        });
         // A rule with a part in the schema looks checked even if a new ID has cost it its check.
-        let has_record = |check: &&Check| spec.rules.iter().any(|rule| rule.id == check.id);
+        let has_record = |check: &&Check| {
+            spec.rules
+                .iter()
+                .any(|rule| spec.check_id(&rule.id) == check.id)
+        };
         for check in checks::all().filter(|check| check.completes_schema && !has_record(check)) {
             let is_semantic = |rule: &Rule| rule.kind != Kind::Structural;
             let mut heirs = (rules.iter_mut().zip(&spec.rules))
                 .filter(|(entry, rule)| {
                     entry.checked_by == CheckedBy::Stage(Stage::Schema) && is_semantic(rule)
                 })
-                .filter(|(entry, _)| entry.id != DOCUMENT_SCHEMA)
+                .filter(|(entry, _)| entry.id != id)
                 .peekable();
             if heirs.peek().is_none() {
                 // Like a part of the schema that no rule owns.
-                let rule = default_owner;
-                schedule.push(Scheduled { rule, check });
+                schedule.push(Scheduled {
+                    rule: default_owner,
+                    task: Task::Code(check),
+                });
             }
             heirs.for_each(|(entry, _)| entry.checked_by = CheckedBy::Nothing);
         }
-        Self {
+        let all = Versions::all(&spec.protocol_versions);
+        Ok(Self {
             rules,
             listed: spec.rules.len(),
             default_owner,
+            serialization: spec.own_id(SERIALIZATION).into(),
             versions: spec.protocol_versions.clone(),
             known: all.filter(|version| spec.types.knows(version)).bits,
             plans: plans(spec, &schedule),
-        }
+        })
     }
 }
 
-fn plans(spec: &Spec, schedule: &[Scheduled]) -> Vec<Plan> {
-    let runs_on =
-        |check: &Check, subject: &SubjectShape| check.on.iter().any(|name| subject.counts_as(name));
-    let mut plans: Vec<Plan> = (spec.shape.subjects())
-        .map(|subject| Plan {
-            checks: schedule
-                .iter()
-                .filter(|it| runs_on(it.check, subject))
-                .copied()
-                .collect(),
-            mcp_type: (subject.mcp_type.as_ref())
-                .and_then(|name| spec.types.types.get_index_of(name)),
-            leads_to_check: false,
-            owner_reads: Vec::new(),
-        })
-        .collect();
-    for subject in spec.shape.subjects() {
-        let below = spec.shape.within(subject).into_iter();
-        let checks: Vec<_> = below
-            .flat_map(|it| &plans[it.index()].checks)
-            .map(|it| it.check)
-            .collect();
-        let plan = &mut plans[subject.index()];
-        plan.leads_to_check = !checks.is_empty();
-        for check in checks {
-            if let Code::WithOwner(reads, _) = check.code {
-                plan.owner_reads.extend(reads);
+/// The code and the entries of the rules that run.
+fn schedule(spec: &Spec, rules: &[CatalogRule]) -> Result<Vec<Scheduled>, Diagnostic> {
+    let mut schedule = Vec::new();
+    let running =
+        (rules.iter().enumerate()).filter(|(_, it)| matches!(it.checked_by, CheckedBy::Stage(_)));
+    for (rule, CatalogRule { id, severity, .. }) in running {
+        schedule.extend(code_of(spec, id).map(|check| Scheduled {
+            rule,
+            task: Task::Code(check),
+        }));
+        let Some(check) = spec.checks.get(id) else {
+            continue;
+        };
+        // The built-in entries are known to be sound, and most documents need few of their schemas.
+        let is_own = check.file.is_some() && !check.is_built_in();
+        for (index, written) in check.entries.iter().enumerate() {
+            let entry = Entry::new(written, schedule.len(), *severity);
+            if is_own {
+                entry
+                    .check(spec)
+                    .map_err(|error| check.error_in(spec, index, error))?;
             }
+            schedule.push(Scheduled {
+                rule,
+                task: Task::Entry(Arc::new(entry)),
+            });
         }
-        plan.owner_reads.sort_unstable();
-        plan.owner_reads.dedup();
     }
-    plans
+    Ok(schedule)
 }

@@ -16,6 +16,8 @@ pub(crate) struct Subject<'a, 's> {
     pub mcp_type: Option<&'a McpType>,
     /// The member that holds it, alone or among others.
     pub member: &'a str,
+    /// Its name in a map, or else that member.
+    pub name: &'a str,
     pub node: Cursor<'a>,
     /// Its effective protocol scope.
     pub versions: Versions<'a>,
@@ -39,11 +41,11 @@ pub(crate) enum Code {
 /// The code of one rule.
 pub(crate) struct Check {
     pub id: &'static str,
-    /// What older tags call the rule.
-    pub former_id: Option<&'static str>,
     /// The names of the subjects that it runs on.
     pub on: &'static [&'static str],
     pub code: Code,
+    /// The fact of the types without which a version has nothing for it to check.
+    pub with: Option<&'static str>,
     pub stage: Stage,
     /// Whether the document schema checks the rest of its rule.
     pub completes_schema: bool,
@@ -53,9 +55,9 @@ pub(crate) struct Check {
 pub(crate) const fn check(id: &'static str, on: &'static [&'static str], code: Alone) -> Check {
     Check {
         id,
-        former_id: None,
         on,
         code: Code::Alone(code),
+        with: None,
         stage: Stage::Semantics,
         completes_schema: false,
     }
@@ -86,15 +88,38 @@ impl Check {
         self
     }
 
-    pub const fn formerly(mut self, id: &'static str) -> Self {
-        self.former_id = Some(id);
+    pub const fn with(mut self, fact: &'static str) -> Self {
+        self.with = Some(fact);
         self
+    }
+
+    pub fn run<'a>(
+        &self,
+        checker: &mut Checker<'a, '_>,
+        subject: Subject<'a, '_>,
+        owner: &Declaration<'a>,
+    ) -> Option<()> {
+        checker.versions = self.narrow(checker.types(), checker.versions)?;
+        match self.code {
+            Code::Alone(code) => code(checker, subject),
+            Code::WithOwner(_, code) => code(checker, subject, owner),
+        }
+    }
+
+    /// Those of some versions that have its fact. `None` if that leaves it nothing to check.
+    pub fn narrow<'a>(&self, types: &McpTypes, versions: Versions<'a>) -> Option<Versions<'a>> {
+        match self.with {
+            Some(fact) => versions.having(types.fact(fact, None)).any(),
+            None => Some(versions),
+        }
     }
 }
 
 /// What a check reports to. It stands for one rule, on one subject.
 pub(crate) struct Checker<'a, 'c> {
     pub rule: usize,
+    /// That of a violation, by the rule's level.
+    pub severity: Severity,
     /// The subject's versions to which the rule applies.
     pub versions: Versions<'a>,
     pub context: &'c Context<'a>,
@@ -115,13 +140,6 @@ impl<'a> Checker<'a, '_> {
     pub fn narrow(&mut self, condition: impl Fn(&str) -> bool) -> Option<()> {
         self.versions = self.among(condition)?;
         Some(())
-    }
-
-    /// Keeps to the versions that lack a feature, and gives the first that has it.
-    pub fn narrow_to_before(&mut self, feature: &str) -> Option<&'a str> {
-        let when = self.types().feature(feature);
-        self.narrow(|version| !when.contains(version))?;
-        Some(when.first())
     }
 
     /// A fact of the types that the check depends on. Without it, the rule has no result.
@@ -155,16 +173,18 @@ impl<'a> Checker<'a, '_> {
         self.need(self.types().get(of).and_then(|of| of.fields.get(name)))
     }
 
-    pub fn error(
+    /// Reports that the rule is broken.
+    pub fn violation(
         &mut self,
         at: Cursor<'a>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> &mut RawFinding<'a> {
-        self.report(Severity::Error, at, message.into()).help(help)
+        self.report(self.severity, at, message.into()).help(help)
     }
 
-    pub fn warning(
+    /// Reports what is a warning at any level, such as that a check is incomplete.
+    pub fn advisory(
         &mut self,
         at: Cursor<'a>,
         message: impl Into<String>,
@@ -174,18 +194,34 @@ impl<'a> Checker<'a, '_> {
             .help(help)
     }
 
-    /// Reports a defect of an embedded schema or of an example, after words that say of which.
-    pub fn defect(&mut self, severity: Severity, at: Cursor<'a>, lead: &str, defect: &Defect<'a>) {
-        let finding = self.report(severity, at, format!("{lead} {}", defect.message));
+    /// Reports a defect of an embedded schema or of an example as a violation, after words that say of which.
+    pub fn defect(
+        &mut self,
+        at: Cursor<'a>,
+        lead: &str,
+        defect: &Defect<'a>,
+    ) -> &mut RawFinding<'a> {
+        let finding = self.report(self.severity, at, format!("{lead} {}", defect.message));
         finding.focus(defect.at).help.clone_from(&defect.help);
         finding.on_name = defect.on_name;
+        finding
     }
 
-    fn report(&mut self, level: Severity, at: Cursor<'a>, message: String) -> &mut RawFinding<'a> {
+    /// The same as an advisory.
+    pub fn doubt(&mut self, at: Cursor<'a>, lead: &str, defect: &Defect<'a>) {
+        self.defect(at, lead, defect).severity = Severity::Warning;
+    }
+
+    pub fn report(
+        &mut self,
+        severity: Severity,
+        at: Cursor<'a>,
+        message: String,
+    ) -> &mut RawFinding<'a> {
         if self.log.is_full() {
             self.log.findings.pop();
         }
-        let finding = RawFinding::new(self.rule, level, at, message);
+        let finding = RawFinding::new(self.rule, severity, at, message);
         self.log.findings.push_mut(finding).only(self.versions)
     }
 }

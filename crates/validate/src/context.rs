@@ -10,6 +10,7 @@ use mcprules_model::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cursor::Cursor;
+use crate::declared::Declared;
 use crate::embedded::{ToolSchema, Work};
 use crate::versions::Versions;
 
@@ -41,6 +42,8 @@ pub(crate) struct Context<'a> {
     pub sites: Vec<UseSite<'a>>,
     pub work: Arc<Work>,
     pub shared_schemas: Cache<NodeId, ToolSchema<'a>>,
+    /// What `among` compares with, by the index of its entry.
+    pub declared_values: Cache<usize, Declared<'a>>,
     /// The references to components that have more than one use.
     reused: FxHashSet<NodeId>,
     /// The declarations that narrow the document's versions.
@@ -74,6 +77,7 @@ impl<'a> Context<'a> {
             sites,
             work: Arc::default(),
             shared_schemas: Cache::default(),
+            declared_values: Cache::default(),
             reused,
             scopes: OnceLock::new(),
         }

@@ -19,7 +19,7 @@ pub(crate) struct ByName<'a> {
 }
 
 impl<'a> ByName<'a> {
-    pub fn new(things: impl Iterator<Item = Cursor<'a>>) -> Self {
+    fn new(things: impl Iterator<Item = Cursor<'a>>) -> Self {
         let in_order: Vec<_> = things.filter_map(|t| Some((t.text("name")?, t))).collect();
         let firsts = in_order.iter().rev().copied().collect();
         Self { in_order, firsts }
@@ -31,13 +31,6 @@ impl<'a> ByName<'a> {
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.in_order.iter().map(|(name, _)| *name)
-    }
-
-    /// Each thing whose name an earlier one has, as its name, itself and that one.
-    pub fn repeats(&self) -> impl Iterator<Item = (&'a str, Cursor<'a>, Cursor<'a>)> {
-        let all = self.in_order.iter();
-        all.map(|&(name, thing)| (name, thing, self.firsts[name]))
-            .filter(|(_, thing, first)| thing.id() != first.id())
     }
 }
 

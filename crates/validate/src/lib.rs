@@ -27,7 +27,9 @@ mod checks;
 mod context;
 mod cursor;
 mod declaration;
+mod declared;
 mod embedded;
+mod entries;
 mod failure;
 mod fixing;
 mod foreign;
@@ -35,6 +37,7 @@ mod form;
 mod format;
 mod iso8601;
 mod log;
+mod plan;
 mod report;
 mod structure;
 mod template;
@@ -46,8 +49,8 @@ mod wording;
 use std::sync::Arc;
 
 use mcprules_model::{
-    Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, McpTypes, Path,
-    RepeatedName, Report, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
+    Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Kind, McpTypes, Path,
+    RepeatedName, Report, Rule, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
     max_findings, parallel,
 };
 
@@ -60,7 +63,7 @@ pub use format::Format;
 
 use catalog::{Catalog, CheckedBy};
 use context::Context;
-use log::Log;
+use log::{Log, RawFinding};
 use report::Reporter;
 use structure::Structure;
 use traversal::Traversal;
@@ -88,13 +91,13 @@ pub struct Validator {
 }
 
 impl Validator {
-    /// Compiles a spec. Fails if its document schema is unusable.
+    /// Compiles a spec. Fails if its document schema or one of its check entries is unusable.
     pub fn new(spec: &Spec) -> Result<Self, Diagnostic> {
         if spec.protocol_versions.len() > MAX_VERSIONS {
             let cause = format!("more than the limit of {MAX_VERSIONS} protocol versions");
             return Err(spec.files.error(&spec.layout.schema, cause));
         }
-        let catalog = Catalog::new(spec);
+        let catalog = Catalog::new(spec)?;
         let structure = Structure::new(spec, &catalog)?;
         Ok(Self {
             catalog,
@@ -130,6 +133,45 @@ impl Validator {
         &self.types
     }
 
+    /// Whether a rule's check could report anything for a protocol version, were its cell `applies`.
+    /// A check that something exists has nothing to report in the versions that have it.
+    pub fn check_can_report(&self, rule: &str, version: &str) -> bool {
+        let versions = Versions::all(&self.catalog.versions).filter(|it| it == version);
+        let mut plans = self.shape.subjects().zip(&self.catalog.plans);
+        plans.any(|(subject, plan)| {
+            let mut tasks = plan
+                .tasks
+                .iter()
+                .filter(|it| self.catalog.rules[it.rule].id == rule);
+            tasks.any(|it| {
+                !self.types.knows(version)
+                    || it
+                        .task
+                        .can_report(&self.types, subject, versions)
+                        .any()
+                        .is_some()
+            })
+        })
+    }
+
+    /// Whether some document could make a rule report for a protocol version, or for any. A rule
+    /// without a check is taken to, wherever it applies.
+    pub fn can_report(&self, rule: &Rule, version: Option<&str>) -> bool {
+        let mut tasks = self.catalog.plans.iter().flat_map(|plan| &plan.tasks);
+        let has_check = tasks.any(|it| self.catalog.rules[it.rule].id == rule.id);
+        let reports = |version: &str| match has_check {
+            true => rule.applies_to(version) && self.check_can_report(&rule.id, version),
+            false => rule.applies_to(version) && rule.kind != Kind::Preservation,
+        };
+        // No table gates the document schema.
+        let has_schema = rule.is_active() && !rule.document_schema.is_empty();
+        has_schema
+            || version.map_or_else(
+                || self.catalog.versions.iter().any(|it| reports(it)),
+                reports,
+            )
+    }
+
     /// Decodes a document and validates it. The error is for one that is past a limit.
     pub fn validate(&self, source: &Source) -> Result<Report, Diagnostic> {
         self.validate_decoded(source, &source.decode())
@@ -151,7 +193,7 @@ impl Validator {
                 let repeats = document
                     .repeated_names
                     .iter()
-                    .map(|name| repeated(name, value));
+                    .map(|name| repeated(&self.catalog.serialization, name, value));
                 report.findings.splice(..0, repeats);
                 Ok(report)
             }
@@ -162,7 +204,12 @@ impl Validator {
                 report.findings.push(Finding {
                     help: error.help.clone(),
                     focus: Some(Spot::Text(error.span.clone())),
-                    ..Finding::new(SERIALIZATION, Severity::Error, root, &error.message)
+                    ..Finding::new(
+                        &self.catalog.serialization,
+                        Severity::Error,
+                        root,
+                        &error.message,
+                    )
                 });
                 Ok(report)
             }
@@ -199,6 +246,7 @@ impl Validator {
         let earlier_stages = || {
             let mut log = self.log();
             self.structure.check(&self.catalog, &context, &mut log)?;
+            self.apply_levels(&mut log.findings);
             if log.has_errors() {
                 return Some((log, Some(Stage::Schema)));
             }
@@ -206,7 +254,9 @@ impl Validator {
             if log.has_errors() {
                 return Some((log, Some(Stage::References)));
             }
+            let before = log.findings.len();
             self.structure.check_resolved(&context, &mut log)?;
+            self.apply_levels(&mut log.findings[before..]);
             let stopped_at = log.has_errors().then_some(Stage::ResolvedSchema);
             Some((log, stopped_at))
         };
@@ -225,6 +275,13 @@ impl Validator {
         }
         log.append(semantics);
         Ok((log, stopped_at))
+    }
+
+    /// Gives the schema's findings the severity of their rules.
+    fn apply_levels(&self, findings: &mut [RawFinding]) {
+        for finding in findings {
+            finding.severity = self.catalog.rules[finding.rule].severity;
+        }
     }
 
     fn declared(&self, document: &Value) -> Versions<'_> {
@@ -248,7 +305,7 @@ impl Validator {
     }
 }
 
-fn repeated(repeat: &RepeatedName, document: &Value) -> Finding {
+fn repeated(rule: &str, repeat: &RepeatedName, document: &Value) -> Finding {
     let name = wording::quote(repeat.path.name().unwrap_or_default());
     let message = format!("{name} is written twice in this object, and only the last value counts");
     let mut path = repeat.path.clone();
@@ -259,6 +316,6 @@ fn repeated(repeat: &RepeatedName, document: &Value) -> Finding {
         help: Some("remove one of the two: other readers may keep the first".into()),
         focus: Some(Spot::Text(repeat.later.clone())),
         see_also: Some((Spot::Text(repeat.earlier.clone()), "this one is ignored")),
-        ..Finding::new(SERIALIZATION, Severity::Warning, path, message)
+        ..Finding::new(rule, Severity::Warning, path, message)
     }
 }

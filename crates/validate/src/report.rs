@@ -7,7 +7,7 @@ use mcprules_model::{
 
 use rustc_hash::FxHashMap;
 
-use crate::catalog::{Catalog, CheckedBy, Entry};
+use crate::catalog::{Catalog, CatalogRule, CheckedBy};
 use crate::cursor::Cursor;
 use crate::log::{Log, RawFinding};
 use crate::versions::Versions;
@@ -150,7 +150,7 @@ impl Reporter<'_> {
     /// A rule's status for the version with a bit, or for the whole document.
     fn status(
         &self,
-        rule: &Entry,
+        rule: &CatalogRule,
         tally: Tally,
         bit: Option<u64>,
     ) -> (ResultStatus, Option<SkipReason>) {

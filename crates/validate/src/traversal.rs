@@ -4,16 +4,21 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use mcprules_model::{Child, MAX_FINDINGS, NodeId, Stage, Value, parallel};
 
-use crate::catalog::{Catalog, Scheduled};
-use crate::check::{Checker, Code, Subject};
+use crate::catalog::Catalog;
+use crate::check::{Check, Checker, Code, Subject};
 use crate::context::{Cache, Context};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
+use crate::embedded::size;
 use crate::log::{Log, Recording};
+use crate::plan::{Scheduled, Task};
 use crate::versions::Versions;
 
 /// Fewer declarations than this aren't worth handing to another thread.
 const SMALLEST_BATCH: usize = 8;
+
+/// The steps for each value of a component that is checked again under another name.
+const RENAMED: usize = 50;
 
 /// Which checks a walk runs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,12 +30,27 @@ enum Pass {
     WithOwner,
 }
 
+impl Pass {
+    fn has(self, task: &Task) -> bool {
+        let own = match task {
+            Task::Code(check) if check.stage == Stage::References => Self::References,
+            Task::Code(Check {
+                code: Code::WithOwner(..),
+                ..
+            }) => Self::WithOwner,
+            _ => Self::Alone,
+        };
+        self == own || (self == Self::Semantics && own != Self::References)
+    }
+}
+
 /// All that the findings of one pass over a component depend on.
 #[derive(PartialEq, Eq, Hash)]
 struct ComponentUse<'a> {
     component: NodeId,
     subject: usize,
     member: &'a str,
+    name: &'a str,
     versions: u64,
     pass: Pass,
     /// The members of the owner that the checks read.
@@ -69,6 +89,7 @@ impl<'a, 's> Traversal<'a, 's> {
             shape: owner.shape,
             mcp_type: None,
             member: "",
+            name: "",
             node: owner.node,
             versions: self.context.declared,
             tool_schemas: &owner.tool_schemas,
@@ -142,6 +163,10 @@ impl<'a, 's> Traversal<'a, 's> {
             shape,
             mcp_type: plan.mcp_type.map(|index| &types.types[index]),
             member: child.member,
+            name: child
+                .key()
+                .filter(|_| plan.is_named)
+                .unwrap_or(child.member),
             node,
             versions,
             tool_schemas: &owner.tool_schemas,
@@ -173,11 +198,15 @@ impl<'a, 's> Traversal<'a, 's> {
             component: subject.node.id(),
             subject: subject.shape.index(),
             member: subject.member,
+            name: subject.name,
             versions: subject.versions.bits,
             pass,
             read: reads.iter().map(read).collect(),
         };
         let recording = self.recordings.get(key, || {
+            if subject.name != subject.member {
+                self.context.work.add(RENAMED * size(subject.node.value));
+            }
             let mut own = self.log();
             self.visit(subject, owner, pass, &mut own);
             own.record(subject.node, log)
@@ -208,26 +237,32 @@ impl<'a, 's> Traversal<'a, 's> {
         pass: Pass,
         log: &mut Log<'a>,
     ) {
-        let (context, known) = (self.context, subject.versions.within(self.catalog.known));
-        for &Scheduled { rule, check } in &self.catalog.plans[subject.shape.index()].checks {
-            let versions = match self.catalog.rules[rule].table {
-                Some(table) => known.within(table.applies).any(),
-                None => Some(known),
+        let (catalog, context) = (self.catalog, self.context);
+        for Scheduled { rule, task } in &catalog.plans[subject.shape.index()].tasks {
+            let (record, known) = (
+                &catalog.rules[*rule],
+                subject.versions.within(catalog.known),
+            );
+            let versions = match (record.table, task) {
+                (Some(table), _) => known.within(table.applies).any(),
+                (None, Task::Entry(entry)) if !entry.written.reads_types() => {
+                    Some(subject.versions)
+                }
+                (None, _) => Some(known),
             };
-            let is_in_stage = (check.stage == Stage::References) == (pass == Pass::References);
-            let Some(versions) = versions.filter(|_| is_in_stage) else {
+            let Some(versions) = versions.filter(|_| pass.has(task)) else {
                 continue;
             };
             let checker = &mut Checker {
-                rule,
+                rule: *rule,
+                severity: record.severity,
                 versions,
                 context,
                 log,
             };
-            match check.code {
-                Code::Alone(code) if pass != Pass::WithOwner => code(checker, subject),
-                Code::WithOwner(_, code) if pass != Pass::Alone => code(checker, subject, owner),
-                _ => None,
+            match task {
+                Task::Code(check) => check.run(checker, subject, owner),
+                Task::Entry(entry) => entry.run(checker, subject),
             };
         }
     }

@@ -1,6 +1,6 @@
 //! Sets of a spec's protocol versions.
 
-use mcprules_model::{SCOPE, Value};
+use mcprules_model::{SCOPE, Value, When};
 
 /// The most protocol versions that a spec can have.
 pub(crate) const MAX_VERSIONS: usize = 64;
@@ -55,6 +55,20 @@ impl<'a> Versions<'a> {
     pub fn filter(self, keep: impl Fn(&str) -> bool) -> Self {
         let kept = self.each().filter(|(_, date)| keep(date));
         self.with_bits(kept.map(|(bit, _)| bit).sum())
+    }
+
+    /// Those in which a fact holds; none if the types lack it.
+    pub fn having(self, fact: Option<&When>) -> Self {
+        match fact {
+            Some(When::Always(true)) => self,
+            Some(when) => self.filter(|version| when.contains(version)),
+            None => self.within(0),
+        }
+    }
+
+    /// Those in which it doesn't.
+    pub fn lacking(self, fact: Option<&When>) -> Self {
+        self.without(self.having(fact))
     }
 
     /// These versions, unless there are none.

@@ -36,7 +36,7 @@ pub(super) fn check<'a>(
         // Without any results, each document already has its fault.
         let is_absent = !rules_seen.is_empty() && !rules_seen.contains(&rule.id);
         let message = match admitted.get(&*rule.id) {
-            _ if !is_external && !implements(rule) => {
+            _ if !is_external && !implements(spec, rule) => {
                 format!("mcprules doesn't implement this rule; {ADVICE}")
             }
             versions if versions.is_some() || is_absent => {
@@ -45,7 +45,7 @@ pub(super) fn check<'a>(
                 let gap = if versions.is_empty() { "" } else { " for " };
                 format!("the `--validator` doesn't implement this rule{gap}{versions}")
             }
-            _ if rule.enforcement == Enforcement::External && !implements(rule) => {
+            _ if rule.enforcement == Enforcement::External && !implements(spec, rule) => {
                 "this rule is checked outside validation, by no operation that mcprules has".into()
             }
             _ => continue,

@@ -1,6 +1,6 @@
 //! Weakens a spec one step at a time, to find what its fixtures fail to test.
 
-pub(crate) mod cells;
+mod cells;
 mod redundancy;
 mod report;
 mod schema;
@@ -111,7 +111,7 @@ impl<'a> Mutator<'a> {
             }
             Mutation::Cell(Record { rule, .. }, version) => {
                 let fires = self.in_cell(&rule.id, version).next().is_some();
-                let reason = || cells::explain(self.run.validator(), rule, version, fires);
+                let reason = || cells::explain(self.run, rule, version, fires);
                 let description = format!("`{}` is switched off for {version}", rule.id);
                 Mutant {
                     protocol_version: Some((*version).into()),

@@ -160,7 +160,7 @@ fn implemented_part(spec: &Spec) -> Spec {
     let unknown = (spec.protocol_versions.iter()).filter(|version| !spec.types.knows(version));
     let opaque = unknown.map(|version| (version.clone(), "opaque".to_owned()));
     for rule in &mut part.rules {
-        if !implements(rule) {
+        if !implements(spec, rule) {
             rule.status = mcprules_model::Status::Retired;
         }
         if let Some(cells) = rule.table_mut() {

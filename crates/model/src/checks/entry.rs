@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Select, Template};
+use super::{EntryFix, Select, Template};
 use crate::{Named, Severity, Value};
 
 /// One demand of a rule. `docs/checks.md` has the format.
@@ -19,7 +19,7 @@ pub struct CheckEntry {
     /// The JSON Schema that a value must fit to be selected.
     #[serde(rename = "where")]
     pub where_value: Option<Value>,
-    /// The JSON Schema that its member name must fit.
+    /// The JSON Schema that its member name must fit for it to be reported.
     #[serde(rename = "where-name")]
     pub where_name: Option<Value>,
     /// For some subjects, the member names that aren't selected.
@@ -50,6 +50,8 @@ pub struct CheckEntry {
     pub message: Option<Template>,
     /// What to do about it.
     pub help: Option<Template>,
+    /// The edit that mends it.
+    pub fix: Option<EntryFix>,
 }
 
 /// The versions of an entry. Each field that is set narrows them.
@@ -117,7 +119,7 @@ impl McpTest {
 }
 
 impl CheckEntry {
-    /// Its JSON Schemas, each with the steps to it from the entry.
+    /// Its JSON Schemas, each with its field.
     pub fn schemas(&self) -> impl Iterator<Item = (&'static str, &Value)> {
         let all = [
             ("when", &self.when),

@@ -1,6 +1,6 @@
 //! Refuses an entry that names what doesn't exist, or that could never check anything.
 
-use super::{CheckEntry, McpTest, Segment, Select, Template};
+use super::{CheckEntry, EntryFix, McpTest, Segment, Select, Template};
 use crate::text::{listed, nearest};
 use crate::{Diagnostic, McpTypes, Path, Shape, SubjectShape};
 
@@ -56,10 +56,20 @@ impl Names<'_> {
         self.types(entry)?;
         placeholders("message", entry.message.as_ref(), entry)?;
         placeholders("help", entry.help.as_ref(), entry)?;
-        let asks_mcp = entry.needs.is_some() || entry.mcp.is_some();
-        if entry.schema.is_none() && entry.among.is_none() && !entry.unique && !asks_mcp {
+        if let Some((cause, help)) = entry.fix.as_ref().and_then(EntryFix::fault) {
+            return Err(fault("fix", cause).help(help));
+        }
+        let tests_values = entry.schema.is_some()
+            || entry.among.is_some()
+            || entry.unique
+            || entry.needs.is_some();
+        if !tests_values && entry.mcp.is_none() {
             let help = "add `schema`, `among`, `unique`, `needs` or `mcp`";
             return Err(Diagnostic::new("", "the entry checks nothing").help(help));
+        }
+        if tests_values && entry.mcp.is_some() {
+            return Err(fault("mcp", "`mcp` can't share an entry with another test")
+                .help("give each its own entry"));
         }
         Ok(())
     }

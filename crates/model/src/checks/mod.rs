@@ -2,6 +2,7 @@
 
 mod entry;
 mod faults;
+mod fix;
 mod select;
 mod template;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 
 pub use entry::{Among, CheckEntry, EntryVersions, McpTest, OneOrMore};
 pub(crate) use faults::Names;
+pub use fix::EntryFix;
 pub use select::{Segment, Select};
 pub use template::Template;
 

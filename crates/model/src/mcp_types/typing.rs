@@ -15,13 +15,19 @@ pub struct Violation {
     pub required: String,
 }
 
+impl Violation {
+    /// What MCP requires, and where if that is inside the value.
+    pub fn expected(&self) -> String {
+        match self.path.is_empty() {
+            true => self.required.clone(),
+            false => format!("{} at `{}`", self.required, self.path),
+        }
+    }
+}
+
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "MCP requires {}", self.required)?;
-        match self.path.is_empty() {
-            true => Ok(()),
-            false => write!(f, " at `{}`", self.path),
-        }
+        write!(f, "MCP requires {}", self.expected())
     }
 }
 
@@ -45,6 +51,7 @@ pub struct Typing<'a> {
     types: &'a McpTypes,
     version: &'a str,
     is_strict: bool,
+    is_deep: bool,
 }
 
 impl McpTypes {
@@ -54,6 +61,7 @@ impl McpTypes {
             types: self,
             version,
             is_strict: true,
+            is_deep: true,
         }
     }
 }
@@ -62,6 +70,12 @@ impl Typing<'_> {
     /// Without closed types and URIs, neither of which MCP's `schema.json` enforces.
     pub fn lenient(mut self) -> Self {
         self.is_strict = false;
+        self
+    }
+
+    /// Without looking into the objects that fields hold.
+    pub fn shallow(mut self) -> Self {
+        self.is_deep = false;
         self
     }
 
@@ -124,9 +138,11 @@ impl Typing<'_> {
                 let in_range = number.is_some_and(|number| (0.0..=1.0).contains(&number.as_f64()));
                 require(in_range, "a number from 0 to 1")
             }
-            ValueType::Object => require(value.as_object().is_some(), "an object"),
-            ValueType::Named(name) => {
+            ValueType::Named(name) if self.is_deep => {
                 (self.types.get(name)).map_or(Ok(()), |of| self.object(of, value))
+            }
+            ValueType::Object | ValueType::Named(_) => {
+                require(value.as_object().is_some(), "an object")
             }
         }
     }

@@ -138,7 +138,15 @@ pub struct Child<'s, 'v> {
     entry: Option<BorrowedStep<'v>>,
 }
 
-impl Child<'_, '_> {
+impl<'v> Child<'_, 'v> {
+    /// Its name in a map, if it is in one.
+    pub fn key(&self) -> Option<&'v str> {
+        match self.entry? {
+            BorrowedStep::Name(name) => Some(name),
+            BorrowedStep::Index(_) => None,
+        }
+    }
+
     /// The steps to it from the subject that holds it.
     pub fn steps(&self) -> impl Iterator<Item = Step> + use<> {
         iter::once(self.member.into()).chain(self.entry.map(Step::from))

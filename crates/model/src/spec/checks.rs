@@ -23,18 +23,26 @@ fn checks_in(file: Option<&str>, written: CheckFile) -> impl Iterator<Item = Dat
     })
 }
 
+static BUILT_IN: LazyLock<Arc<Checks>> = LazyLock::new(|| {
+    let checks = checks_in(None, built_in(CHECKS));
+    Arc::new(checks.map(|check| (check.key.clone(), check)).collect())
+});
+
 pub(super) fn built_in_checks() -> Arc<Checks> {
-    static READ: LazyLock<Arc<Checks>> = LazyLock::new(|| {
-        let checks = checks_in(None, built_in(CHECKS));
-        Arc::new(checks.map(|check| (check.key.clone(), check)).collect())
-    });
-    READ.clone()
+    BUILT_IN.clone()
 }
 
 impl DataCheck {
+    /// The IDs under which entries are built in.
+    pub fn built_in_ids<'a>() -> impl Iterator<Item = &'a str> {
+        BUILT_IN.keys().map(String::as_str)
+    }
+
     /// Whether its entries are those that are built in under its key, wherever they are written.
     pub fn is_built_in(&self) -> bool {
-        (built_in_checks().get(&self.key)).is_some_and(|it| it.entries == self.entries)
+        BUILT_IN
+            .get(&self.key)
+            .is_some_and(|it| it.entries == self.entries)
     }
 
     /// An error with a path from one of the entries, at its line in the spec's file.
@@ -97,10 +105,9 @@ impl Spec {
                     .error_in(file, error.at(Path::from_iter([&**key]))));
             }
         }
-        let inherited = built_in_checks();
         let in_force = |id: &str| {
             let alias = self.check_id(id);
-            let check = own.get(id).or(own.get(alias)).or(inherited.get(alias))?;
+            let check = own.get(id).or(own.get(alias)).or(BUILT_IN.get(alias))?;
             Some((id.to_owned(), check.clone()))
         };
         self.checks = Arc::new(ids().filter_map(in_force).collect());

@@ -5,19 +5,21 @@ use crate::iso8601;
 use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] =
-    &[check("mcp.annotations.members", &["Annotations"], last_modified).completing_schema()];
+    &[
+        check("mcp.annotations.members", &["Annotations"], last_modified)
+            .with("Annotations/lastModified")
+            .completing_schema(),
+    ];
 
 fn last_modified<'a>(checker: &mut Checker<'a, '_>, annotations: Subject<'a, '_>) -> Option<()> {
     let (at, text) = annotations.node.string("lastModified")?;
-    let field = checker.need_field(annotations, "lastModified")?;
-    checker.narrow(|version| field.defined.contains(version))?;
     checker.examine(at);
     if !iso8601::is_date_or_time(text) {
         let message = format!(
             "`lastModified` must be in ISO 8601 form, but it is {}",
             quote(text)
         );
-        checker.error(at, message, "write a time such as `2026-07-28T09:30:00Z`");
+        checker.violation(at, message, "write a time such as `2026-07-28T09:30:00Z`");
     }
     None
 }

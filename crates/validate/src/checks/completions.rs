@@ -1,33 +1,17 @@
-//! Completion examples complete a declared argument or variable, in a version that has them.
+//! Completion examples complete a declared argument or variable.
 
-use super::availability::RESCOPE;
-use crate::check::{Check, Checker, Subject, check, check_with_owner};
+use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
 use crate::log::RawFinding;
 use crate::wording::{quote, suggest};
 
-pub(super) const CHECKS: &[Check] = &[
-    check(
-        "mcp.completion.protocol-version",
-        &["CompletionExample"],
-        version,
-    ),
-    check_with_owner(
-        "mcpdesc.completion-example.target",
-        &["CompletionExample"],
-        &["arguments", "uriTemplate"],
-        target,
-    ),
-];
-
-fn version<'a>(checker: &mut Checker<'a, '_>, example: Subject<'a, '_>) -> Option<()> {
-    checker.examine(example.node);
-    let since = checker.narrow_to_before("completion-examples")?;
-    let message = format!("completion examples can be given only from MCP {since}");
-    checker.error(example.node, message, RESCOPE);
-    None
-}
+pub(super) const CHECKS: &[Check] = &[check_with_owner(
+    "mcpdesc.completion-example.target",
+    &["CompletionExample"],
+    &["arguments", "uriTemplate"],
+    target,
+)];
 
 fn target<'a>(
     checker: &mut Checker<'a, '_>,
@@ -52,7 +36,7 @@ fn target<'a>(
             );
             let help = "remove it from `context.arguments`";
             checker
-                .error(given, message, help)
+                .violation(given, message, help)
                 .on_name()
                 .see_also(argument, "completed here");
         } else if let Some(finding) = undeclared(checker, owner, given, name) {
@@ -86,5 +70,5 @@ fn undeclared<'a, 'c>(
         }
         _ => return None,
     };
-    Some(checker.error(at, format!("the {fault} {}", quote(name)), help))
+    Some(checker.violation(at, format!("the {fault} {}", quote(name)), help))
 }

@@ -1,58 +1,26 @@
-//! An elicitation form agrees with itself, and keeps to the vocabulary of its versions.
+//! An elicitation form agrees with itself.
 
 use std::collections::HashSet;
 
 use mcprules_model::Value;
 use mcprules_model::text::counted;
 
-use super::availability::RESCOPE;
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
 use crate::form::choices;
 use crate::wording::{quote, show, suggest};
 
-pub(super) const CHECKS: &[Check] = &[
-    check(
-        "mcp.elicitation.form-schema.protocol-shape",
-        &["Form"],
-        vocabulary,
-    ),
-    check(
-        "mcpdesc.elicitation.form-schema.consistency",
-        &["Form"],
-        consistency,
-    ),
-];
+pub(super) const CHECKS: &[Check] = &[check(
+    "mcpdesc.elicitation.form-schema.consistency",
+    &["Form"],
+    consistency,
+)];
 
 const RANGES: [(&str, &str); 3] = [
     ("minimum", "maximum"),
     ("minLength", "maxLength"),
     ("minItems", "maxItems"),
 ];
-
-fn vocabulary<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
-    checker.examine(form.node);
-    let since = checker.narrow_to_before("rich-forms")?;
-    let mut too_new = |at, what: &str| {
-        let message = format!("{what} in a form is new in MCP {since}");
-        checker.error(at, message, RESCOPE).on_name();
-    };
-    if let Some(dialect) = form.node.get("$schema") {
-        too_new(dialect, "`$schema`");
-    }
-    for (_, property) in form.node.members_of("properties") {
-        let kind = property.text("type");
-        if kind == Some("array") {
-            too_new(property, "a multiple choice");
-        } else if property.has("oneOf") {
-            too_new(property, "a choice with `oneOf`");
-        }
-        if let Some(default) = property.get("default").filter(|_| kind != Some("boolean")) {
-            too_new(default, "a `default` for anything but a boolean");
-        }
-    }
-    None
-}
 
 fn consistency<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Option<()> {
     let properties = form.node.get("properties")?;
@@ -65,7 +33,7 @@ fn consistency<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Opti
         );
         let declared = properties.members().map(|(name, _)| name);
         let help = suggest(name, declared, "add the property, or remove the name");
-        checker.error(at, message, help);
+        checker.violation(at, message, help);
     }
     for (_, property) in properties.members() {
         enum_names(checker, property);
@@ -91,7 +59,7 @@ fn enum_names<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option
         );
         let help = "give one name for each value, in the same order";
         checker
-            .error(labels, message, help)
+            .violation(labels, message, help)
             .see_also(values, "the values are here");
     }
     None
@@ -115,7 +83,7 @@ fn default<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()
             words,
             "pick one of them, or add this one",
         );
-        checker.error(default, message, help).focus(stray);
+        checker.violation(default, message, help).focus(stray);
     }
     None
 }
@@ -131,7 +99,7 @@ fn range<'a>(
         let message = format!("`{low}` is greater than `{high}`, so no answer can be valid");
         let help = "swap the two, or correct one";
         checker
-            .error(minimum, message, help)
+            .violation(minimum, message, help)
             .see_also(maximum, "the upper bound");
     }
     None

@@ -1,8 +1,8 @@
-//! An interaction's steps agree with the tool's declarations, and its roots are file URIs.
+//! An interaction's steps agree with the tool's declarations.
 
-use mcprules_model::{SCOPE, Severity, Value};
+use mcprules_model::{SCOPE, Value};
 
-use crate::check::{Check, Checker, Subject, check, check_with_owner};
+use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
 use crate::embedded::{Fit, fit_form};
@@ -11,7 +11,6 @@ use crate::log::RawFinding;
 use crate::wording::{quote, suggest};
 
 pub(super) const CHECKS: &[Check] = &[
-    check("mcp.root.uri.file-scheme", &["Root"], file_scheme),
     check_with_owner(
         "mcpdesc.tool.interaction.client-requirements-consistency",
         &["Step"],
@@ -29,16 +28,6 @@ pub(super) const CHECKS: &[Check] = &[
         },
     ),
 ];
-
-fn file_scheme<'a>(checker: &mut Checker<'a, '_>, root: Subject<'a, '_>) -> Option<()> {
-    let (at, uri) = root.node.string("uri")?;
-    checker.examine(at);
-    if !uri.starts_with("file://") {
-        let help = "name a place in the file system, such as `file:///srv/project`";
-        checker.error(at, "a root's `uri` must start with `file://`", help);
-    }
-    None
-}
 
 fn requirements<'a>(
     checker: &mut Checker<'a, '_>,
@@ -88,7 +77,7 @@ fn unlisted<'a, 'c>(
         format!("this step uses `{capability}`, which the tool's `clientRequirements` leaves out");
     let help = "add it there if every call needs it";
     checker
-        .warning(at, message, help)
+        .violation(at, message, help)
         .see_also(requirements, "the requirements are here")
 }
 
@@ -105,7 +94,7 @@ fn declaration<'a>(
             "declare it in the tool's `elicitations`, or remove `declaration`",
         );
         let message = format!("the tool declares no elicitation {}", quote(name));
-        checker.error(at, message, help);
+        checker.violation(at, message, help);
         return None;
     };
     let scope = step.versions.scope_of(declared.value);
@@ -119,7 +108,7 @@ fn declaration<'a>(
         );
         let help = "widen its scope, or split the tool and keep the example where it applies";
         checker
-            .error(at, message, help)
+            .violation(at, message, help)
             .only(lacking)
             .see_also(declared.get(SCOPE)?, "its scope");
     }
@@ -151,7 +140,7 @@ fn declaration<'a>(
         let message = format!("`{member}` {fault} that of the elicitation {}", quote(name));
         let help = format!("{help}, or name another declaration");
         checker
-            .error(asked, message, help)
+            .violation(asked, message, help)
             .see_also(expected, "declared here");
     }
     None
@@ -165,7 +154,7 @@ fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
     match response.get("content") {
         None if is_answered => {
             let message = "an accepted form must have the user's answers in `content`";
-            checker.error(response, message, "add `content`");
+            checker.violation(response, message, "add `content`");
         }
         Some(content) if is_answered => {
             let form = context.member(request, "requestedSchema")?;
@@ -173,12 +162,13 @@ fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
                 Fit::Fits => {}
                 Fit::Fails(defects) => {
                     let lead = "the answers don't fit the form:";
-                    (defects.iter())
-                        .for_each(|it| checker.defect(Severity::Error, content, lead, it));
+                    for defect in &defects {
+                        checker.defect(content, lead, defect);
+                    }
                 }
                 Fit::Unknown(reason) => {
                     let message = format!("the check of `content` is incomplete: {reason}");
-                    checker.warning(content, message, "simplify the form");
+                    checker.advisory(content, message, "simplify the form");
                 }
             }
             let fields = form.get("properties");
@@ -191,7 +181,7 @@ fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
         Some(content) => {
             let message = "only an accepted form has `content`";
             let help = "remove `content`";
-            checker.error(content, message, help).on_name();
+            checker.violation(content, message, help).on_name();
         }
         None => {}
     }
@@ -215,6 +205,6 @@ fn unasked<'a>(checker: &mut Checker<'a, '_>, name: &str, answer: Cursor<'a>) ->
     };
     let message = format!("the answer {} {expected}", quote(name));
     let help = "remove it: the form has no such field";
-    checker.error(answer, message, help).only(versions);
+    checker.violation(answer, message, help).only(versions);
     None
 }

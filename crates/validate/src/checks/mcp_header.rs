@@ -76,7 +76,7 @@ fn headers<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
                 "`{KEYWORD}` must be on a property that is reached through `properties` alone"
             );
             let help = "move the property out of `items`, `$defs`, `allOf` and the like";
-            checker.error(header, message, help).on_name();
+            checker.violation(header, message, help).on_name();
         } else if !matches!(
             property.text("type"),
             Some("string" | "integer" | "boolean")
@@ -84,19 +84,19 @@ fn headers<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
             let message =
                 format!("`{KEYWORD}` needs a property of type `string`, `integer` or `boolean`");
             let help = "give it one of those types, or remove the header";
-            checker.error(header, message, help).on_name();
+            checker.violation(header, message, help).on_name();
         }
         let shown = show(header.value);
         let Some(name) = header.str().filter(|name| is_token(name)) else {
             let help = "use ASCII letters, digits and `-`, such as `Region`";
-            checker.error(header, format!("{shown} is not an HTTP header name"), help);
+            checker.violation(header, format!("{shown} is not an HTTP header name"), help);
             continue;
         };
         if let Some(first) = seen.insert(name.to_ascii_lowercase(), header) {
             let message = format!("two properties use the header {shown}");
             let help = "rename one: letter case doesn't tell headers apart";
             checker
-                .error(header, message, help)
+                .violation(header, message, help)
                 .see_also(first, "also used here");
         }
     }

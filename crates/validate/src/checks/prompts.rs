@@ -29,7 +29,7 @@ fn arguments<'a>(
                 "remove it, or declare it in the prompt's `arguments`",
             );
             let message = format!("the prompt has no argument {}", quote(name));
-            checker.error(at, message, help).on_name();
+            checker.violation(at, message, help).on_name();
         }
     }
     for &(name, required) in owner.required_arguments(checker.context) {
@@ -37,7 +37,7 @@ fn arguments<'a>(
             let message = format!("the example lacks the required argument {}", quote(name));
             let help = "add it to the example's `arguments`";
             checker
-                .error(given.unwrap_or(example.node), message, help)
+                .violation(given.unwrap_or(example.node), message, help)
                 .see_also(required, "required here");
         }
     }

@@ -51,7 +51,7 @@ fn references<'a>(checker: &mut Checker<'a, '_>, _: Subject<'a, '_>) -> Option<(
             ),
         };
         checker
-            .error(Cursor::new(reference), message, help)
+            .violation(Cursor::new(reference), message, help)
             .focus(reference.get(REFERENCE)?);
     }
     None

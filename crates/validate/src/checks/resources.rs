@@ -35,7 +35,7 @@ fn syntax<'a>(
     checker.examine(at);
     let error = owner.template()?.as_ref().err()?;
     let message = format!("this is not a URI template: {}", error.cause);
-    checker.error(at, message, error.help);
+    checker.violation(at, message, error.help);
     None
 }
 
@@ -56,12 +56,12 @@ fn expansion<'a>(
             let message = format!("no values expand the template to {}", quote(uri));
             let help =
                 "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them";
-            checker.error(at, message, help)
+            checker.violation(at, message, help)
         }
         None => {
             let message =
                 "the check is incomplete: the URI can be matched to the template in too many ways";
-            checker.warning(
+            checker.advisory(
                 at,
                 message,
                 "put literal text between the template's variables",
@@ -101,7 +101,7 @@ fn consistency<'a>(
         );
         let help = "return it, unless the resource is a collection or stands for another";
         checker
-            .warning(contents, message, help)
+            .violation(contents, message, help)
             .see_also(asked_at, "requested here");
     }
     for entry in returned {
@@ -126,7 +126,7 @@ fn mime_type<'a>(
         );
         let help = "use one type, unless this content really is more specific";
         checker
-            .warning(at, message, help)
+            .violation(at, message, help)
             .see_also(declared_at, "declared here");
     }
     None
@@ -150,7 +150,7 @@ fn size<'a>(
         let message = format!("the content's size in bytes is {bytes}, but {declared} is declared");
         let help = "correct `size`, unless the example shows the resource at another time";
         checker
-            .warning(entry, message, help)
+            .violation(entry, message, help)
             .see_also(declared_at, "declared here");
     }
     None

@@ -17,7 +17,7 @@ fn tool_result<'a>(checker: &mut Checker<'a, '_>, block: Cursor<'a>) -> Option<(
     let content = block.get("content")?;
     if block.text("type") == Some("tool_result") && content.is_object() {
         let message = "the `content` of a `tool_result` must be an array, but it is one block";
-        checker.error(content, message, "put it in a list");
+        checker.violation(content, message, "put it in a list");
     }
     None
 }
@@ -41,7 +41,7 @@ fn offered_tools<'a>(checker: &mut Checker<'a, '_>, request: Subject<'a, '_>) ->
             .find_map(|version| types.typing(version).field(field, at.value).err())
         {
             let message = format!("`{keyword}` doesn't suit a `Tool`: {violation}");
-            checker.error(at, message, "correct it, or remove it");
+            checker.violation(at, message, "correct it, or remove it");
         }
     }
     None

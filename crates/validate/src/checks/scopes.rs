@@ -9,18 +9,11 @@ use crate::cursor::Cursor;
 use crate::versions::Versions;
 use crate::wording::show;
 
-pub(super) const CHECKS: &[Check] = &[
-    check(
-        "mcpdesc.protocol-scope.consistency",
-        &["Document"],
-        consistency,
-    ),
-    check(
-        "mcpdesc.legacy-protocol.validation-scope",
-        &["Document"],
-        legacy,
-    ),
-];
+pub(super) const CHECKS: &[Check] = &[check(
+    "mcpdesc.protocol-scope.consistency",
+    &["Document"],
+    consistency,
+)];
 
 /// A declaration, with those of its versions that no earlier one of its identity has.
 type Claim<'a> = (Cursor<'a>, Versions<'a>);
@@ -97,7 +90,7 @@ fn disjoint<'a>(
         };
         let help = "merge them, or give them `protocolVersions` that don't overlap";
         checker
-            .error(scope_or(blamed), message, help)
+            .violation(scope_or(blamed), message, help)
             .focus(mark(blamed).value)
             .see_also(mark(other), "the other is here");
         fresh = fresh.without(shared);
@@ -127,22 +120,10 @@ fn nested<'a>(
             "the scope around this one doesn't include {}",
             beyond.prose()
         );
-        let finding = checker.error(at, message, "remove the version here, or add it there");
+        let finding = checker.violation(at, message, "remove the version here, or add it there");
         if let Some(listed) = parent.get(SCOPE) {
             finding.see_also(listed, "the enclosing scope");
         }
     }
     scope
-}
-
-fn legacy<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
-    let at = document.node.get(SCOPE)?;
-    checker.examine(at);
-    let since = checker.narrow_to_before("complete-validation")?;
-    let message = format!(
-        "validation is incomplete: MCP before {since} gets the structural checks and only some of the others"
-    );
-    let help = "nothing needs to change while the server speaks these versions";
-    checker.warning(at, message, help);
-    None
 }

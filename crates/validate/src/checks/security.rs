@@ -19,7 +19,7 @@ fn requirements<'a>(checker: &mut Checker<'a, '_>, security: Subject<'a, '_>) ->
             let declared = root.members_of("securitySchemes").map(|(name, _)| name);
             let help = suggest(name, declared, "declare it in `securitySchemes`");
             let message = format!("there is no security scheme {}", quote(name));
-            checker.error(scopes, message, help).on_name();
+            checker.violation(scopes, message, help).on_name();
             continue;
         };
         match scheme.string("type") {
@@ -38,7 +38,7 @@ fn requirements<'a>(checker: &mut Checker<'a, '_>, security: Subject<'a, '_>) ->
                 );
                 let help = "write `[]`";
                 checker
-                    .error(scopes, message, help)
+                    .violation(scopes, message, help)
                     .see_also(at, "the scheme's type");
             }
             _ => {}
@@ -62,7 +62,7 @@ fn listed_scopes<'a>(
         if !seen.insert(scope) {
             let message = format!("the scope {} is listed twice", quote(scope));
             let help = "keep it once";
-            checker.error(scopes, message, help).focus(at.value);
+            checker.violation(scopes, message, help).focus(at.value);
         } else if !catalogs.clone().any(|catalog| catalog.has(scope)) {
             let message = format!(
                 "the scheme {} doesn't list the scope {}",
@@ -78,7 +78,7 @@ fn listed_scopes<'a>(
                 .clone()
                 .flat_map(Cursor::members)
                 .map(|(scope, _)| scope);
-            checker.warning(at, message, suggest(scope, known, advice));
+            checker.advisory(at, message, suggest(scope, known, advice));
         }
     }
 }

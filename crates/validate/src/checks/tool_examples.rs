@@ -1,69 +1,20 @@
-//! A tool's examples fit its schemas, and have structured content exactly when they should.
+//! A tool's examples fit its schemas.
 
-use mcprules_model::{Severity, Value};
+use mcprules_model::Value;
 
-use crate::check::{Check, Checker, Subject, check, check_with_owner};
+use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
 use crate::embedded::{Fit, Formats};
 
-pub(super) const CHECKS: &[Check] = &[
-    check_with_owner(
-        "mcp.tool.structured-content.output-schema",
-        &["ToolExample"],
-        &["outputSchema"],
-        structured_content,
-    ),
-    check(
-        "mcpdesc.tool.example.error-result",
-        &["ToolResult"],
-        error_result,
-    ),
-    check_with_owner(
-        "mcpdesc.tool.example.schema-conformance",
-        &["ToolExample"],
-        &["inputSchema", "outputSchema"],
-        conformance,
-    ),
-];
+pub(super) const CHECKS: &[Check] = &[check_with_owner(
+    "mcpdesc.tool.example.schema-conformance",
+    &["ToolExample"],
+    &["inputSchema", "outputSchema"],
+    conformance,
+)];
 
 const STRUCTURED: &str = "structuredContent";
-
-fn is_error(result: Cursor) -> bool {
-    result.value.get("isError") == Some(&Value::Bool(true))
-}
-
-fn successful_result(example: Cursor) -> Option<Cursor> {
-    example.get("result").filter(|result| !is_error(*result))
-}
-
-fn structured_content<'a>(
-    checker: &mut Checker<'a, '_>,
-    example: Subject<'a, '_>,
-    owner: &Declaration<'a>,
-) -> Option<()> {
-    owner.node.get("outputSchema")?;
-    let result = successful_result(example.node)?;
-    checker.examine(result);
-    if !result.has(STRUCTURED) {
-        let message =
-            "the tool has an `outputSchema`, so a successful result needs `structuredContent`";
-        let help = "add `structuredContent`, or set `isError` if the call failed";
-        checker.error(result, message, help);
-    }
-    None
-}
-
-fn error_result<'a>(checker: &mut Checker<'a, '_>, result: Subject<'a, '_>) -> Option<()> {
-    let result = Some(result.node).filter(|result| is_error(*result))?;
-    checker.examine(result);
-    let message = "an error result can't have `structuredContent`";
-    let help = "remove it, and describe the error in `content`";
-    checker
-        .error(result.get(STRUCTURED)?, message, help)
-        .on_name();
-    None
-}
 
 fn conformance<'a>(
     checker: &mut Checker<'a, '_>,
@@ -73,7 +24,10 @@ fn conformance<'a>(
     if let Some(input) = example.node.get("input") {
         compare(checker, owner, "inputSchema", input, "`input`");
     }
-    let result = successful_result(example.node)?;
+    let result = example.node.get("result")?;
+    if result.value.get("isError") == Some(&Value::Bool(true)) {
+        return None;
+    }
     let output = result.get(STRUCTURED)?;
     let field = checker.need_field_of("CallToolResult", STRUCTURED)?;
     checker.narrow(|version| field.defined.contains(version))?;
@@ -106,14 +60,14 @@ fn compare<'a>(
             dialects.first()
         );
         let help = "only what every dialect of JSON Schema rejects is reported";
-        checker.warning(value, incomplete(&reason), help);
+        checker.advisory(value, incomplete(&reason), help);
         for defect in schema.misfits_in_any_dialect(value.value, name) {
             let at = if defect.on_name {
                 value.to(defect.at)
             } else {
                 value
             };
-            checker.defect(Severity::Error, at, &misfit(), &defect);
+            checker.defect(at, &misfit(), &defect);
         }
     }
     // An invalid schema says nothing of examples, and is an error of its own.
@@ -126,16 +80,19 @@ fn compare<'a>(
             .then(|| schema.fit(value.value, name, Formats::Asserted));
         match (fit, with_formats.flatten()) {
             (Fit::Fails(defects), _) => {
-                (defects.iter())
-                    .for_each(|it| checker.defect(Severity::Error, value, &misfit(), it));
+                for defect in &defects {
+                    checker.defect(value, &misfit(), defect);
+                }
             }
             (_, Some(Fit::Fails(defects))) => {
                 let lead = "clients that check `format` would reject the example:";
-                (defects.iter()).for_each(|it| checker.defect(Severity::Warning, value, lead, it));
+                for defect in &defects {
+                    checker.doubt(value, lead, defect);
+                }
             }
             (Fit::Unknown(reason), _) | (_, Some(Fit::Unknown(reason))) => {
                 let help = "make the schema simple and self-contained to have it checked";
-                checker.warning(value, incomplete(reason), help);
+                checker.advisory(value, incomplete(reason), help);
             }
             (Fit::Fits, _) => {}
         }

@@ -28,8 +28,10 @@ const EXPLAIN: usize = 40;
 const WORDING: usize = 1_000;
 /// Up to this product of a schema's size and a value's, a closer estimate isn't worth making.
 const SMALL: usize = 2_000;
+/// The largest size of a plain schema.
+const PLAIN: usize = 40;
 
-const CORRECT: &str = "correct the example, or the schema if that is wrong";
+pub(crate) const CORRECT: &str = "correct the example, or the schema if that is wrong";
 pub(super) const TOO_COSTLY: &str = "evaluating the schema takes too many steps";
 pub(super) const ELSEWHERE: &str = "the schema refers to another document, and nothing is fetched";
 
@@ -103,6 +105,36 @@ impl Evaluator {
         }
     }
 
+    /// Whether a value fits, for a compiled schema that is so small and plain that it costs no more
+    /// than reading the value a few times. `None` for any other.
+    pub(super) fn accepts_if_plain(
+        &self,
+        value: &Value,
+        formats: Formats,
+        work: &Work,
+    ) -> Option<Result<bool, &'static str>> {
+        let is_plain = self.size <= PLAIN
+            && !self.has.references
+            && !self.has.unevaluated
+            && !self.has.name_patterns;
+        let compiled = self
+            .compilation(formats)
+            .get()?
+            .as_ref()
+            .filter(|_| is_plain)?;
+        Some(
+            work.meter(|| Some(compiled.is_valid(value)))
+                .ok_or(TOO_COSTLY),
+        )
+    }
+
+    fn compilation(&self, formats: Formats) -> &OnceLock<Option<Validator<Tree>>> {
+        match formats {
+            Formats::Ignored => &self.without_formats,
+            Formats::Asserted => &self.with_formats,
+        }
+    }
+
     /// Whether the schema compiles, which tells that it fits its meta-schema.
     pub(super) fn compiles(&self, work: &Work) -> bool {
         self.compiled(Formats::Ignored, self.compiled_size, work)
@@ -114,11 +146,7 @@ impl Evaluator {
             work.add(compile_steps(size)? + self.upkeep * size)?;
             library::compile(&self.json, self.draft, self.has, formats)
         };
-        let compiled = match formats {
-            Formats::Ignored => &self.without_formats,
-            Formats::Asserted => &self.with_formats,
-        };
-        compiled.get_or_init(compile).as_ref()
+        self.compilation(formats).get_or_init(compile).as_ref()
     }
 
     /// `None` if it takes too many steps.

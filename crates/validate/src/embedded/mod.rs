@@ -7,6 +7,7 @@ mod contents;
 mod cost;
 mod evaluate;
 mod keywords;
+mod lasting;
 mod library;
 mod links;
 mod meta_schema;
@@ -22,10 +23,11 @@ mod weight;
 use jsonschema::Draft;
 use mcprules_model::Value;
 
-pub(crate) use evaluate::{Evaluator, Fit};
+pub(crate) use evaluate::{CORRECT, Evaluator, Fit};
 pub(crate) use keywords::{dialect_of, subschemas};
+pub(crate) use lasting::{FORMATS, Lasting};
 pub(crate) use library::Formats;
-pub(crate) use steps::Work;
+pub(crate) use steps::{Work, size};
 pub(crate) use tool::ToolSchema;
 
 use crate::failure::Defect;

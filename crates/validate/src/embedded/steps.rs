@@ -70,6 +70,15 @@ impl Work {
         outcome.filter(|_| !ran_out)
     }
 
+    /// Does a job with all steps at hand, and then counts those that it took.
+    pub(super) fn apart<T>(&self, job: impl FnOnce(&Self) -> T) -> Option<T> {
+        self.add(0)?;
+        let own = Self::default();
+        let outcome = job(&own);
+        self.add(own.steps.into_inner() as usize)?;
+        Some(outcome)
+    }
+
     fn too_large(&self) -> MutexGuard<'_, Option<String>> {
         (self.too_large.lock()).unwrap_or_else(PoisonError::into_inner)
     }
@@ -97,7 +106,7 @@ impl Work {
 
 /// The size of a value. Every value in it counts once, and more if its text or its path is long,
 /// since the library keeps a path for each subschema and each error.
-pub(super) fn size(value: &Value) -> usize {
+pub(crate) fn size(value: &Value) -> usize {
     let mut sum = 0;
     measure(value, 0, 0, &mut |_, size| sum += size);
     sum

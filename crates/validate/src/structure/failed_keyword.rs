@@ -5,7 +5,6 @@ use jsonschema::error::ValidationErrorKind as Failed;
 use mcprules_model::{Detail, Owners, Path, REFERENCE, Selector, Value};
 
 use super::findings::SchemaFinding;
-use crate::checks::META_KEY_HELP;
 use crate::failure::{KeywordError, describe, naming, plain_advice, type_names};
 use crate::wording::{names, quote, show, some_of, suggest};
 
@@ -250,7 +249,9 @@ fn pattern_help(pattern: &str, path: &Path) -> Option<&'static str> {
         Some(REFERENCE) => {
             "write `#/components/<namespace>/<name>`, such as `#/components/schemas/Query`"
         }
-        Some("_meta") => META_KEY_HELP,
+        Some("_meta") => {
+            "write a name that starts and ends with a letter or digit, after an optional prefix such as `com.example/`"
+        }
         Some("extensions") => {
             "write a dotted prefix, a slash and a name, such as `com.example/search`"
         }

@@ -1,0 +1,129 @@
+//! An entry, ready to run.
+
+use mcprules_model::{
+    CheckEntry, Diagnostic, McpType, McpTypes, Path, Segment, Severity, SubjectShape,
+};
+
+use super::schema::EntrySchema;
+use crate::versions::Versions;
+
+pub(crate) struct Entry {
+    pub written: CheckEntry,
+    /// Its place among all entries of the validator.
+    pub(super) index: usize,
+    pub(super) severity: Severity,
+    pub(super) when: Option<EntrySchema>,
+    pub(super) where_value: Option<EntrySchema>,
+    pub(super) where_name: Option<EntrySchema>,
+    pub(super) schema: Option<EntrySchema>,
+}
+
+impl Entry {
+    /// `severity` is that of the rule's level. Schemas are compiled when they are first needed.
+    pub fn new(written: &CheckEntry, index: usize, severity: Severity) -> Self {
+        Self {
+            index,
+            severity: written.severity.unwrap_or(severity),
+            when: written.when.as_ref().map(EntrySchema::new),
+            where_value: written.where_value.as_ref().map(EntrySchema::new),
+            where_name: written.where_name.as_ref().map(EntrySchema::new),
+            schema: written.schema.as_ref().map(EntrySchema::new),
+            written: written.clone(),
+        }
+    }
+
+    /// Fails at an unusable schema, with a path from the entry.
+    pub(super) fn check_schemas(&self) -> Result<(), Diagnostic> {
+        let all = [
+            ("when", &self.when),
+            ("where", &self.where_value),
+            ("where-name", &self.where_name),
+            ("schema", &self.schema),
+        ];
+        all.into_iter().try_for_each(|(field, schema)| {
+            schema
+                .iter()
+                .try_for_each(|it| it.check(Path::from_iter([field])))
+        })
+    }
+
+    pub fn runs_on(&self, subject: &SubjectShape) -> bool {
+        self.written
+            .subject
+            .iter()
+            .any(|name| subject.counts_as(name))
+    }
+
+    /// Whether a message can have the name of the subject itself.
+    pub fn names_subject(&self) -> bool {
+        let texts = self.written.message.iter().chain(&self.written.help);
+        let has = |placeholder| texts.clone().any(|text| text.0.contains(placeholder));
+        let depth = self
+            .written
+            .select
+            .iter()
+            .map(|it| it.segments().len())
+            .min();
+        match depth.unwrap_or(0) {
+            0 => has("{name}") || self.written.message.is_none(),
+            1 => has("{holder}"),
+            _ => false,
+        }
+    }
+
+    /// Those of some versions that are between `from` and `until`.
+    pub(super) fn in_range<'a>(&self, versions: Versions<'a>) -> Versions<'a> {
+        match (&self.written.versions.from, &self.written.versions.until) {
+            (None, None) => versions,
+            (from, until) => versions.filter(|version| {
+                from.as_deref().is_none_or(|first| first <= version)
+                    && until.as_deref().is_none_or(|last| version <= last)
+            }),
+        }
+    }
+
+    /// Those that `with` and `without` leave, on a subject of the type `own`.
+    pub(super) fn with_facts<'a>(
+        &self,
+        mut versions: Versions<'a>,
+        types: &McpTypes,
+        own: Option<&McpType>,
+    ) -> Versions<'a> {
+        let narrowing = &self.written.versions;
+        if let Some(fact) = &narrowing.with {
+            versions = versions.having(types.fact(fact, own));
+        }
+        if let Some(fact) = &narrowing.without {
+            versions = versions.lacking(types.fact(fact, own));
+        }
+        versions
+    }
+
+    /// Those that `open` leaves, for what a value of some type holds.
+    pub(super) fn where_open<'a>(
+        &self,
+        versions: Versions<'a>,
+        of: Option<&McpType>,
+    ) -> Versions<'a> {
+        match self.written.versions.open {
+            None => versions,
+            Some(open) => versions.filter(|it| of.is_some_and(|of| of.open.contains(it) == open)),
+        }
+    }
+
+    /// Whether a pointer ends in a name, and not in a wildcard.
+    pub(super) fn selects_by_name(&self, name: &str) -> bool {
+        let mut ends = self
+            .written
+            .select
+            .iter()
+            .filter_map(|it| it.segments().last());
+        ends.any(|end| matches!(end, Segment::Name(only) if only == name))
+    }
+
+    /// Whether `except` leaves a member of a subject out.
+    pub(super) fn excepts(&self, subject: &SubjectShape, name: &str) -> bool {
+        let mut all = self.written.except.iter();
+        all.any(|(of, names)| names.iter().any(|it| it == name) && subject.counts_as(of))
+    }
+}

@@ -1,0 +1,13 @@
+//! Runs the checks that are data.
+
+mod among;
+mod compiled;
+mod fault;
+mod fix;
+mod mcp;
+mod reach;
+mod run;
+mod schema;
+mod select;
+
+pub(crate) use compiled::Entry;

@@ -1,0 +1,425 @@
+//! Runs an entry on one subject: selects values, tests them, and reports.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use mcprules_model::{Among, McpTest, McpType, NodeId, Segment, Value};
+
+use super::compiled::Entry;
+use super::fault::{Fault, Place, RESCOPE, Words, named};
+use super::mcp::{self, Member};
+use super::schema::EntrySchema;
+use super::select::{Selected, Selector, of_kind, pointers};
+use super::{among, fix};
+use crate::check::{Checker, Subject};
+use crate::cursor::Cursor;
+use crate::declared::Declared;
+use crate::embedded::{CORRECT, size};
+use crate::versions::Versions;
+
+/// An entry at work on one subject.
+struct EntryRun<'a, 'r, 'c> {
+    entry: &'r Entry,
+    checker: &'r mut Checker<'a, 'c>,
+    subject: Subject<'a, 'r>,
+    /// The type that `type` names.
+    named_type: Option<&'a McpType>,
+    /// The values so far, for `unique`.
+    seen: Option<HashMap<&'a Value, Cursor<'a>>>,
+    declared: OnceCell<Arc<Declared<'a>>>,
+}
+
+impl Entry {
+    pub fn run<'a>(&self, checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
+        let versions = self.in_range(checker.versions).any()?;
+        let named_type =
+            (self.written.mcp_type.as_ref()).and_then(|name| checker.types().get(name));
+        let mut run = EntryRun {
+            entry: self,
+            checker,
+            subject,
+            named_type,
+            seen: None,
+            declared: OnceCell::new(),
+        };
+        run.start(Selected::root(
+            subject.node,
+            subject.name,
+            subject.member,
+            versions,
+        ))
+    }
+}
+
+impl<'a> EntryRun<'a, '_, '_> {
+    fn start(&mut self, mut root: Selected<'a>) -> Option<()> {
+        let (entry, context, own) = (self.entry, self.checker.context, self.subject.mcp_type);
+        let written = &entry.written;
+        let in_range = root.versions;
+        root.versions = entry.with_facts(in_range, context.types, own);
+        if root.versions.any().is_none() && written.examines.is_none() {
+            return None;
+        }
+        self.passes(&entry.when, root.written, root.versions)?;
+        let mut selector = Selector {
+            context,
+            is_typed: false,
+        };
+        if let Some(examines) = &written.examines
+            && let Some(versions) = entry.where_open(in_range, own).any()
+        {
+            selector.select(
+                Selected { versions, ..root },
+                None,
+                examines.segments(),
+                &mut |it| {
+                    self.examine(it.written, it.versions);
+                },
+            );
+        }
+        root.versions.any()?;
+        let needs_type =
+            written.mcp.is_some_and(McpTest::needs_type) || written.versions.open.is_some();
+        selector.is_typed = needs_type && self.named_type.is_none();
+        for segments in pointers(&written.select) {
+            match (written.mcp, segments.split_last()) {
+                (Some(McpTest::Required), Some((last, to_holder))) => {
+                    selector.select(root, own, to_holder, &mut |holder| {
+                        let outer = if to_holder.is_empty() { own } else { holder.of };
+                        selector
+                            .enter(holder, outer)
+                            .and_then(|(it, of)| self.require(it, of, last));
+                    })
+                }
+                _ => selector.select(root, own, segments, &mut |it| {
+                    self.test(it);
+                }),
+            };
+        }
+        None
+    }
+
+    fn examine(&mut self, at: Cursor<'a>, versions: Versions<'a>) {
+        self.checker
+            .log
+            .examine(self.checker.rule, at, versions.bits);
+    }
+
+    /// Whether components can stand in for something inside the subject.
+    fn has_references(&self) -> bool {
+        let shape = self.subject.shape;
+        shape.leads_to_reference()
+            && shape.namespace.is_none()
+            && !self.checker.context.sites.is_empty()
+    }
+
+    /// What a schema said of a value. If it couldn't tell, that is reported.
+    fn told(
+        &mut self,
+        answer: Result<bool, &str>,
+        at: Cursor<'a>,
+        versions: Versions<'a>,
+    ) -> Option<bool> {
+        let incomplete = |reason| {
+            let message = format!("the check is incomplete: {reason}");
+            let help = "make the value smaller, or the rule's schema simpler";
+            self.checker.advisory(at, message, help).only(versions);
+        };
+        answer.map_err(incomplete).ok()
+    }
+
+    /// `None` unless a value fits the schema of a filter, or there is no such filter.
+    fn passes(
+        &mut self,
+        filter: &Option<EntrySchema>,
+        written: Cursor<'a>,
+        versions: Versions<'a>,
+    ) -> Option<()> {
+        let (Some(schema), context) = (filter, self.checker.context) else {
+            return Some(());
+        };
+        let at = context.follow(written)?;
+        let answer = schema.admits(at, self.has_references(), context);
+        self.told(answer, at, versions)?.then_some(())
+    }
+
+    /// The same for the filter of names.
+    fn has_wanted_name(&mut self, selected: &Selected<'a>) -> Option<()> {
+        let Some(schema) = &self.entry.where_name else {
+            return Some(());
+        };
+        let answer = schema.accepts(&selected.name.into(), &self.checker.context.work);
+        self.told(answer, selected.written, selected.versions)?
+            .then_some(())
+    }
+
+    /// Reports the fields that an object lacks, of those that `last` names.
+    fn require(
+        &mut self,
+        holder: Selected<'a>,
+        of: Option<&'a McpType>,
+        last: &Segment,
+    ) -> Option<()> {
+        let (types, object) = (
+            self.checker.types(),
+            self.checker.context.follow(holder.written)?,
+        );
+        let of =
+            of_kind(types, self.named_type.or(of)?, object.value).filter(|_| object.is_object())?;
+        let versions = self.entry.where_open(holder.versions, Some(of)).any()?;
+        self.examine(object, versions);
+        for (name, field) in &of.fields {
+            let missing = Selected {
+                written: object,
+                name,
+                holder: holder.name,
+                ..holder
+            };
+            let member = Member {
+                of,
+                name,
+                value: object.value,
+            };
+            if !matches!(last, Segment::Name(only) if only != name)
+                && !object.has(name)
+                && let Some(failing) =
+                    mcp::failing(McpTest::Required, field, versions).and_then(Versions::any)
+                && !self.entry.excepts(self.subject.shape, name)
+                && let Some(fault) = mcp::of_field(McpTest::Required, types, member, field, failing)
+            {
+                self.report(missing, fault);
+            }
+        }
+        None
+    }
+
+    fn test(&mut self, mut selected: Selected<'a>) -> Option<()> {
+        let (entry, context) = (self.entry, self.checker.context);
+        let is_subject = selected.written.id() == self.subject.node.id();
+        let holder_type = if is_subject {
+            self.subject.mcp_type
+        } else {
+            selected.of
+        };
+        selected.of = self.named_type.or(holder_type);
+        selected.versions = entry.where_open(selected.versions, selected.of).any()?;
+        if entry.excepts(self.subject.shape, selected.name) {
+            return None;
+        }
+        self.passes(&entry.where_value, selected.written, selected.versions)?;
+        if let Some(test) = entry.written.mcp {
+            let fault = self.ask_types(test, selected)?;
+            return self.report(selected, fault);
+        }
+        let at = context.follow(selected.written)?;
+        let declared = entry
+            .written
+            .among
+            .as_ref()
+            .map(|among| (among, self.declared(among)));
+        if declared
+            .as_ref()
+            .is_some_and(|(among, all)| among.optional && all.is_empty())
+        {
+            return None;
+        }
+        self.examine(at, selected.versions);
+        if declared.is_some() || entry.written.unique {
+            context.work.add(among::HASH * size(at.value))?;
+        }
+        // A scope that leaves the document's is an error of its own.
+        let faults = [
+            entry
+                .written
+                .needs
+                .as_ref()
+                .and_then(|fact| self.lacking(fact, selected.versions)),
+            entry
+                .schema
+                .as_ref()
+                .and_then(|schema| self.misfit(schema, at, selected)),
+            declared.and_then(|(_, all)| {
+                among::test(
+                    &all,
+                    at.value,
+                    selected.versions.within(context.declared.bits),
+                )
+            }),
+            entry
+                .written
+                .unique
+                .then(|| self.repeat(at, selected.versions))
+                .flatten(),
+        ];
+        // The entry has one message, so a value has one finding.
+        self.report(selected, faults.into_iter().flatten().next()?)
+    }
+
+    fn ask_types(&mut self, test: McpTest, selected: Selected<'a>) -> Option<Fault<'a>> {
+        let (
+            types,
+            Selected {
+                name,
+                versions,
+                written,
+                ..
+            },
+        ) = (self.checker.types(), selected);
+        if !test.needs_type() {
+            let fault = mcp::of_name(test, types, name, versions);
+            // Where a key is reserved, other rules examine it.
+            match (test, &fault) {
+                (McpTest::ReservedKey, fault) => self.examine(written, fault.as_ref()?.versions),
+                _ => self.examine(written, versions),
+            }
+            return fault;
+        }
+        let value = self.checker.context.follow(written)?.value;
+        let (of, field) = if mcp::is_of_kinds(test) {
+            (selected.of?, selected.of?.kinds.get(value.as_str()?))
+        } else {
+            let of = of_kind(types, selected.of?, selected.parent?)?;
+            (of, of.fields.get(name))
+        };
+        let member = Member { of, name, value };
+        let Some(field) = field else {
+            if test != McpTest::Known && !mcp::is_of_kinds(test) && self.entry.selects_by_name(name)
+            {
+                return self.checker.need(None);
+            }
+            let fault = mcp::of_stranger(test, member, versions)?;
+            self.examine(written, versions);
+            return Some(fault);
+        };
+        let failing = mcp::failing(test, field, versions)?;
+        self.examine(written, versions);
+        mcp::of_field(test, types, member, field, failing.any()?)
+    }
+
+    fn lacking(&self, fact: &str, versions: Versions<'a>) -> Option<Fault<'a>> {
+        let when = self.checker.types().fact(fact, self.subject.mcp_type);
+        let lacking = versions.lacking(when).any()?;
+        Some(Fault {
+            when,
+            ..Fault::new(lacking, "{name} {lifetime}", RESCOPE)
+        })
+    }
+
+    fn misfit(
+        &mut self,
+        schema: &EntrySchema,
+        at: Cursor<'a>,
+        selected: Selected<'a>,
+    ) -> Option<Fault<'a>> {
+        let (context, versions) = (self.checker.context, selected.versions);
+        if schema.is_false() {
+            return Some(Fault {
+                on_name: true,
+                ..Fault::new(versions, "{name} isn't allowed", "remove it")
+            });
+        }
+        let answer = schema.admits(at, self.has_references(), context);
+        self.told(answer, at, versions).filter(|fits| !fits)?;
+        let mut fault = Fault::new(
+            versions,
+            "{name} doesn't fit the rule's schema",
+            "change the value to meet that",
+        );
+        if let Some(defect) =
+            schema.defect(at, &named(selected.name), self.has_references(), context)
+        {
+            fault.message = Words::Text(defect.message);
+            if let Some(help) = defect.help.filter(|help| help != CORRECT) {
+                fault.help = Words::Text(help);
+            }
+            fault.focus = Some(defect.at).filter(|inner| at.to(inner).id() != at.id());
+        }
+        Some(fault)
+    }
+
+    fn declared(&self, among: &Among) -> Arc<Declared<'a>> {
+        let context = self.checker.context;
+        Arc::clone(self.declared.get_or_init(|| {
+            match among.subject.is_empty() {
+                true => among::in_subject(among, self.subject, context).into(),
+                false => context
+                    .declared_values
+                    .get(self.entry.index, || among::in_document(among, context)),
+            }
+        }))
+    }
+
+    fn repeat(&mut self, at: Cursor<'a>, versions: Versions<'a>) -> Option<Fault<'a>> {
+        let first = *self
+            .seen
+            .get_or_insert_default()
+            .entry(at.value)
+            .or_insert(at);
+        // Two references to one component are two places.
+        let place = |at: Cursor| (at.id(), at.via.map(NodeId::of));
+        (place(first) != place(at)).then(|| Fault {
+            see_also: Some((
+                if first.id() == at.id() {
+                    first.written()
+                } else {
+                    first.value
+                },
+                "the first is here",
+            )),
+            ..Fault::new(
+                versions,
+                "{value} is repeated",
+                "remove one of them, or change it",
+            )
+        })
+    }
+
+    fn report(&mut self, selected: Selected<'a>, mut fault: Fault<'a>) -> Option<()> {
+        self.has_wanted_name(&selected)?;
+        let (written, context) = (&self.entry.written, self.checker.context);
+        let followed = context.follow(selected.written)?;
+        let narrowing = written
+            .versions
+            .without
+            .as_ref()
+            .or(written.versions.with.as_ref());
+        fault.when = fault
+            .when
+            .or_else(|| context.types.fact(narrowing?, self.subject.mcp_type));
+        let place = Place {
+            value: followed.value,
+            name: selected.name,
+            holder: selected.holder,
+            member: self.subject.member,
+        };
+        let message = fault.message(written.message.as_ref(), &place);
+        let help = fault.help(written.help.as_ref(), &place);
+        let on_name = fault.on_name && selected.parent.is_some();
+        let at = if on_name { selected.written } else { followed };
+        let finding = self.checker.report(self.entry.severity, at, message);
+        finding.help(help).only(fault.versions);
+        (finding.on_name, finding.focus, finding.see_also) = (on_name, fault.focus, fault.see_also);
+        let fix = match &written.fix {
+            Some(declared) => fix::declared(declared, followed.value),
+            None => fault.meant.and_then(|meant| fix::guessed(meant, on_name)),
+        };
+        if let Some(fix) = fix {
+            // Renaming and removing concern the member, even where it holds a reference.
+            let is_of_member = on_name
+                || written
+                    .fix
+                    .as_ref()
+                    .is_some_and(|it| it.remove || it.rename.is_some());
+            finding.fix(
+                if is_of_member {
+                    selected.written.value
+                } else {
+                    followed.value
+                },
+                fix,
+            );
+        }
+        None
+    }
+}
