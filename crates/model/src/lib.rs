@@ -68,6 +68,8 @@ pub use limits::{
 pub use lines::{Lines, MarkedLine, Position, Span};
 pub use located::{Located, LocatedEdit, LocatedFix, Region};
 pub use marks::Marks;
+#[doc(hidden)]
+pub use mcp_types::{Change, NextTypes, TypeChange};
 pub use mcp_types::{
     Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
     When,

@@ -1,11 +1,13 @@
 //! What each MCP version defines. Checks and native projection ask this, and compare no dates.
 
+mod next;
 mod pinned;
 mod typing;
 mod when;
 
 use serde::{Deserialize, Deserializer};
 
+pub use next::{Change, NextTypes, TypeChange};
 pub use pinned::PinnedSchema;
 pub use typing::{Typing, Violation};
 pub use when::{VersionRange, When};

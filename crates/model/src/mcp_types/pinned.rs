@@ -5,14 +5,24 @@ use rustc_hash::FxHashMap;
 use super::{McpType, McpTypes};
 use crate::entries::entry_error;
 use crate::keywords::{applied_by, with_applied};
-use crate::{Diagnostic, MAX_DEPTH, NodeId, Value};
+use crate::{Diagnostic, MAX_DEPTH, Named, NodeId, Value};
 
 /// The `schema.json` of one MCP version.
 #[derive(Clone, Copy, Debug)]
 pub struct PinnedSchema<'a> {
-    root: &'a Value,
-    definitions: &'a Value,
+    pub(super) root: &'a Value,
+    pub(super) definitions: &'a Value,
 }
+
+/// A field or a kind, as a pinned schema states it.
+#[derive(Default)]
+pub(super) struct Member<'a> {
+    pub schemas: Vec<&'a Value>,
+    pub is_required: bool,
+}
+
+/// The keywords that lead to the parts of a type. A list stands for its items.
+const PARTS: [&str; 4] = ["items", "allOf", "anyOf", "oneOf"];
 
 impl<'a> PinnedSchema<'a> {
     /// `None` for a schema that defines no types.
@@ -22,26 +32,45 @@ impl<'a> PinnedSchema<'a> {
     }
 
     /// The schemas at a type's places; none if this version doesn't have it.
-    fn schemas_of(self, of: &McpType) -> Vec<&'a Value> {
-        let own_name = std::slice::from_ref(&of.name);
-        let places = of.pinned.as_deref().unwrap_or(own_name);
-        let at = |place: &String| {
-            let mut steps = place.split('/');
-            let definition = steps.next().and_then(|name| self.definitions.get(name));
-            steps.fold(Vec::from_iter(definition), |schemas, field| {
-                let fields = self.fields(&schemas).into_iter();
-                fields
-                    .filter_map(|(name, schema)| (name == field).then_some(schema))
-                    .collect()
-            })
-        };
-        places.iter().flat_map(at).collect()
+    pub(super) fn schemas_of(self, of: &McpType) -> Vec<&'a Value> {
+        places(of).iter().flat_map(|it| self.at(it)).collect()
     }
 
-    /// The fields of some schemas and of all their parts. A list stands for its items.
-    fn fields(self, schemas: &[&'a Value]) -> Vec<(&'a str, &'a Value)> {
-        let parts = with_applied(self.root, schemas, &["items", "allOf", "anyOf", "oneOf"]);
-        (parts.into_iter().flat_map(|it| it.members_of("properties"))).collect()
+    /// The schemas at a place such as `Tool/inputSchema`.
+    pub(super) fn at(self, place: &str) -> Vec<&'a Value> {
+        let mut steps = place.split('/');
+        let definition = steps.next().and_then(|name| self.definitions.get(name));
+        steps.fold(Vec::from_iter(definition), |schemas, field| {
+            let objects = self.objects(&schemas).into_iter();
+            objects
+                .filter_map(|it| it.get("properties")?.get(field))
+                .collect()
+        })
+    }
+
+    /// The parts of some schemas that list fields.
+    pub(super) fn objects(self, schemas: &[&'a Value]) -> Vec<&'a Value> {
+        let mut parts = with_applied(self.root, schemas, &PARTS);
+        parts.retain(|it| it.members_of("properties").next().is_some());
+        parts
+    }
+
+    /// The fields of some schemas or, if they are a union, its kinds.
+    pub(super) fn members(self, schemas: &[&'a Value], is_union: bool) -> Named<Member<'a>> {
+        let mut members = Named::<Member>::default();
+        for object in self.objects(schemas) {
+            let kind = kind_of(object).map(|word| (word, object));
+            let fields = object.members_of("properties").filter(|_| !is_union);
+            for (name, schema) in fields.chain(kind.filter(|_| is_union)) {
+                members.entry(name.into()).or_default().schemas.push(schema);
+            }
+        }
+        for (name, member) in members.iter_mut().filter(|_| !is_union) {
+            let requires = |schema| self.requires(schema, name, 0, &mut FxHashMap::default());
+            member.is_required = schemas.iter().copied().all(requires);
+        }
+        members.sort_keys();
+        members
     }
 
     fn requires(
@@ -71,6 +100,16 @@ impl<'a> PinnedSchema<'a> {
     }
 }
 
+/// Where a type is in MCP's schemas.
+pub(super) fn places(of: &McpType) -> &[String] {
+    (of.pinned.as_deref()).unwrap_or(std::slice::from_ref(&of.name))
+}
+
+/// The word that selects an alternative of a union.
+pub(super) fn kind_of(object: &Value) -> Option<&str> {
+    object.get("properties")?.get("type")?.text("const")
+}
+
 impl McpTypes {
     /// Each way in which these types and a version's own schema disagree.
     pub fn disagreements(&self, version: &str, pinned: PinnedSchema) -> Vec<Diagnostic> {
@@ -78,8 +117,7 @@ impl McpTypes {
         for (name, of) in &self.types {
             let schemas = pinned.schemas_of(of);
             let mut disagree = |cause: String| found.push(entry_error(["types", name], cause));
-            let is_stated = of.pinned.as_ref().is_none_or(|places| !places.is_empty());
-            if schemas.is_empty() && is_stated && self.needs(of, version, pinned) {
+            if schemas.is_empty() && self.needs(of, version, pinned) {
                 disagree(format!("MCP {version} has no `{name}`"));
             } else if !schemas.is_empty() && !of.defined.contains(version) {
                 disagree(format!(
@@ -92,8 +130,9 @@ impl McpTypes {
         found
     }
 
-    /// Whether a version must have a type: it is defined, and stands alone or in a field that is.
-    fn needs(&self, of: &McpType, version: &str, pinned: PinnedSchema) -> bool {
+    /// Whether a version's schema must have a type: it has places and is defined, and stands alone
+    /// or in a field that is.
+    pub(super) fn needs(&self, of: &McpType, version: &str, pinned: PinnedSchema) -> bool {
         let of_types = self.types.values().flat_map(|holder| {
             let fields = holder.fields.values().chain(holder.kinds.values());
             fields.map(move |field| (Some(holder), field))
@@ -107,7 +146,7 @@ impl McpTypes {
             field.defined.contains(version)
                 && holder.is_none_or(|it| !pinned.schemas_of(it).is_empty())
         });
-        of.defined.contains(version) && (stands_alone || is_used)
+        !places(of).is_empty() && of.defined.contains(version) && (stands_alone || is_used)
     }
 }
 
@@ -118,35 +157,20 @@ fn compare<'a>(
     schemas: &[&'a Value],
     found: &mut Vec<Diagnostic>,
 ) {
-    let fields = pinned.fields(schemas).into_iter();
-    let (noun, ours, mut theirs): (_, _, Vec<&str>) = if of.kinds.is_empty() {
-        ("field", &of.fields, fields.map(|(name, _)| name).collect())
-    } else {
-        let selectors = fields.filter(|(name, _)| *name == "type");
-        let words = selectors.filter_map(|(_, schema)| schema.text("const"));
-        ("kind", &of.kinds, words.collect())
+    let (noun, ours) = match of.kinds.is_empty() {
+        true => ("field", &of.fields),
+        false => ("kind", &of.kinds),
     };
-    theirs.sort_unstable();
-    theirs.dedup();
-    let only_ours = ours
-        .keys()
-        .map(String::as_str)
-        .filter(|name| theirs.binary_search(name).is_err());
-    for name in theirs.iter().copied().chain(only_ours) {
-        let field = ours
-            .get(name)
-            .filter(|field| field.defined.contains(version));
-        let is_required = || {
-            let requires = |schema| pinned.requires(schema, name, 0, &mut FxHashMap::default());
-            of.kinds.is_empty() && schemas.iter().copied().all(requires)
-        };
-        let fact = match (field, theirs.binary_search(&name).is_ok()) {
-            (None, true) => "defines",
-            (Some(_), false) => "doesn't define",
-            (Some(field), true) if field.required.contains(version) == is_required() => continue,
-            (Some(_), true) if is_required() => "requires",
-            (Some(_), true) => "doesn't require",
-            (None, false) => continue,
+    let theirs = pinned.members(schemas, !of.kinds.is_empty());
+    let only_ours = ours.keys().filter(|name| !theirs.contains_key(*name));
+    for name in theirs.keys().chain(only_ours) {
+        let field = ours.get(name).filter(|it| it.defined.contains(version));
+        let fact = match (field, theirs.get(name).map(|it| it.is_required)) {
+            (None, Some(_)) => "defines",
+            (Some(_), None) => "doesn't define",
+            (Some(field), Some(true)) if !field.required.contains(version) => "requires",
+            (Some(field), Some(false)) if field.required.contains(version) => "doesn't require",
+            _ => continue,
         };
         let cause = format!(
             "MCP {version} {fact} the {noun} `{name}` of `{}`, and the types say otherwise",

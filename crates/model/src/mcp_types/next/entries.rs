@@ -1,0 +1,80 @@
+//! Facts as a types file writes them.
+
+use super::form::word_of;
+use crate::{Field, Object, Value, VersionRange, When};
+
+/// Makes a fact hold, or cease to, from `version` on. `last` is the version before it.
+pub(super) fn turned(when: &When, holds: bool, last: &str, version: &str) -> When {
+    let all = [VersionRange {
+        from: None,
+        until: None,
+    }];
+    let ranges = if when.is_always() { &all } else { when.ranges() };
+    let mut ranges = Vec::from(ranges);
+    ranges.retain(|it| it.from.as_deref().is_none_or(|first| first <= last));
+    let mut reaches_last = false;
+    for range in &mut ranges {
+        if range.until.as_deref().is_none_or(|end| last <= end) {
+            range.until = (!holds).then(|| last.into());
+            reaches_last = true;
+        }
+    }
+    if holds && !reaches_last {
+        let (from, until) = (Some(version.into()), None);
+        ranges.push(VersionRange { from, until });
+    }
+    match &ranges[..] {
+        [] => When::Always(false),
+        _ if ranges == all => When::Always(true),
+        [one] => When::Range(one.clone()),
+        _ => When::Ranges(ranges),
+    }
+}
+
+pub(super) fn of_when(when: &When) -> Value {
+    let of_range = |range: &VersionRange| {
+        let ends = [("from", &range.from), ("until", &range.until)].into_iter();
+        let ends = ends.filter_map(|(end, version)| Some((end, version.as_deref()?.into())));
+        Value::Object(ends.collect())
+    };
+    match when {
+        When::Always(holds) => Value::Bool(*holds),
+        When::Range(range) => of_range(range),
+        When::Ranges(ranges) => ranges.iter().map(of_range).collect(),
+    }
+}
+
+/// A new field, without what is as by default.
+pub(super) fn of_field(field: &Field) -> Value {
+    let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
+    let members = [
+        ("type", field.value_type.as_ref().map(|it| word_of(it).into())),
+        ("enum", (!field.words.is_empty()).then(|| of_words(&field.words))),
+        ("list", flag(field.list)),
+        ("map", flag(field.map)),
+        ("required", flag(field.required.is_always())),
+        ("defined", (!field.defined.is_always()).then(|| of_when(&field.defined))),
+    ];
+    let members = members.into_iter();
+    Value::Object(members.filter_map(|(name, it)| Some((name, it?))).collect())
+}
+
+pub(super) fn of_words(words: &[String]) -> Value {
+    words.iter().map(|word| word.as_str().into()).collect()
+}
+
+/// Sets the value below some names, and makes the objects on the way.
+pub(super) fn put(entries: &mut Object, steps: &[&str], value: Value) {
+    let [first, rest @ ..] = steps else {
+        return;
+    };
+    if rest.is_empty() {
+        return entries.insert(first, value);
+    }
+    if entries.get(first).is_none() {
+        entries.insert(first, Object::default().into());
+    }
+    if let Some(inner) = entries.get_mut(first).and_then(Value::as_object_mut) {
+        put(inner, rest, value);
+    }
+}
