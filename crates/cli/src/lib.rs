@@ -60,11 +60,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Validate(validate::Args),
+    Upgrade(commands::upgrade::Args),
     Explain(explain::Args),
+    Server(commands::server::Args),
     Conform(conform::Args),
     Coverage(coverage::Args),
     Site(site::Args),
     Diff(diff::Args),
+    AddProtocolVersion(commands::add_protocol_version::Args),
     View(operations::ViewArgs),
     Merge(operations::MergeArgs),
     Project(operations::ProjectArgs),
@@ -117,10 +120,13 @@ fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Exit> {
     match cli.command {
         Command::Validate(args) => validate::run(args, context),
         Command::Explain(args) => explain::run(args, context),
+        Command::Upgrade(args) => commands::upgrade::run(args, context),
+        Command::Server(args) => commands::server::run(args, context),
         Command::Conform(args) => conform::run(args, context),
         Command::Coverage(args) => coverage::run(args, context),
         Command::Site(args) => site::run(args, context),
         Command::Diff(args) => diff::run(args, context),
+        Command::AddProtocolVersion(args) => commands::add_protocol_version::run(args, context),
         Command::View(args) => operations::view(args, context),
         Command::Merge(args) => operations::merge(args, context),
         Command::Project(args) => operations::project(args, context),

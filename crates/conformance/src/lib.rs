@@ -27,6 +27,7 @@ pub mod gate;
 #[doc(hidden)]
 pub mod markdown;
 pub mod mutation;
+pub mod next_version;
 #[doc(hidden)]
 pub mod pins;
 mod records;

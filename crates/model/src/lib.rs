@@ -69,7 +69,7 @@ pub use lines::{Lines, MarkedLine, Position, Span};
 pub use located::{Located, LocatedEdit, LocatedFix, Region};
 pub use marks::Marks;
 #[doc(hidden)]
-pub use mcp_types::{Change, NextTypes, TypeChange};
+pub use mcp_types::{Change, NextTypes, TypeChange, check_date};
 pub use mcp_types::{
     Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
     When,

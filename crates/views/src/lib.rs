@@ -28,6 +28,7 @@ mod members;
 mod merge;
 mod native;
 mod order;
+mod upgrade;
 mod view;
 mod yaml;
 
@@ -42,4 +43,5 @@ pub use format::readable_json;
 pub use format::write;
 pub use merge::merge;
 pub use native::{PROJECTION_FAILURES, Projection, check_kind, project};
+pub use upgrade::{Upgraded, upgradable, upgrade};
 pub use view::view;

@@ -240,7 +240,8 @@ fn check_ranges<const N: usize>(when: &When, steps: [&str; N]) -> Result<(), Dia
     Ok(())
 }
 
-fn check_date(version: &str) -> Result<(), String> {
+/// Fails, saying why, unless a text has the form of a protocol version.
+pub fn check_date(version: &str) -> Result<(), String> {
     match version.replace(|c: char| c.is_ascii_digit(), "0").as_str() {
         "0000-00-00" => Ok(()),
         _ => Err(format!(

@@ -29,7 +29,7 @@ const MOST_WAITING: usize = 8 << 20;
 const STDIN: &str = "-";
 
 /// Check documents against the rules of MCP Description
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "\
 Examples:
   mcprules validate server.mcpdesc.yaml
@@ -65,6 +65,14 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    /// Those of a plain run on some paths.
+    pub fn of(paths: Vec<PathBuf>) -> Self {
+        Self {
+            paths,
+            ..Self::default()
+        }
+    }
+
     /// The paths to check, and what standard output is for.
     fn inputs(&self) -> Result<(Vec<PathBuf>, Stdout)> {
         let paths = match (self.paths.is_empty(), &self.stdin_filename) {

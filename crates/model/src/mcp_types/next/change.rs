@@ -28,10 +28,8 @@ pub enum Change {
     Optional,
     /// The type is at this new place in MCP's schema.
     Moved(String),
-    /// It takes values that it didn't, as described. The types now let it take any.
+    /// It takes other values, as described. Where some are new, the types now let it take any.
     Retyped(String),
-    /// It takes only some of its values, as described. The types still let it take all.
-    Narrowed(String),
     /// These paths below it changed, and the types don't go so deep.
     Inside(Vec<String>),
 }
@@ -56,7 +54,6 @@ impl fmt::Display for TypeChange {
             Change::Optional => f.write_str("is now optional"),
             Change::Moved(place) => write!(f, "is now at `{place}`"),
             Change::Retyped(form) => write!(f, "is now {form}"),
-            Change::Narrowed(form) => write!(f, "is now only {form}"),
             Change::Inside(paths) => {
                 let paths = paths.iter().map(|path| format!("`{path}`"));
                 write!(f, "differs at {}", listed(paths, "and"))

@@ -9,7 +9,11 @@ pub(super) fn turned(when: &When, holds: bool, last: &str, version: &str) -> Whe
         from: None,
         until: None,
     }];
-    let ranges = if when.is_always() { &all } else { when.ranges() };
+    let ranges = if when.is_always() {
+        &all
+    } else {
+        when.ranges()
+    };
     let mut ranges = Vec::from(ranges);
     ranges.retain(|it| it.from.as_deref().is_none_or(|first| first <= last));
     let mut reaches_last = false;
@@ -48,12 +52,21 @@ pub(super) fn of_when(when: &When) -> Value {
 pub(super) fn of_field(field: &Field) -> Value {
     let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
     let members = [
-        ("type", field.value_type.as_ref().map(|it| word_of(it).into())),
-        ("enum", (!field.words.is_empty()).then(|| of_words(&field.words))),
+        (
+            "type",
+            field.value_type.as_ref().map(|it| word_of(it).into()),
+        ),
+        (
+            "enum",
+            (!field.words.is_empty()).then(|| of_words(&field.words)),
+        ),
         ("list", flag(field.list)),
         ("map", flag(field.map)),
         ("required", flag(field.required.is_always())),
-        ("defined", (!field.defined.is_always()).then(|| of_when(&field.defined))),
+        (
+            "defined",
+            (!field.defined.is_always()).then(|| of_when(&field.defined)),
+        ),
     ];
     let members = members.into_iter();
     Value::Object(members.filter_map(|(name, it)| Some((name, it?))).collect())

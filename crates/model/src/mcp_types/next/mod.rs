@@ -116,7 +116,11 @@ impl<'a> Follower<'a> {
     }
 
     fn write(&mut self, of: &str, steps: &[&str], value: Value) {
-        put(&mut self.next.entries, &[&["types", of], steps].concat(), value);
+        put(
+            &mut self.next.entries,
+            &[&["types", of], steps].concat(),
+            value,
+        );
     }
 
     /// Has a fact hold, or not, from the new version on. True if that is news.
@@ -210,18 +214,24 @@ impl<'a> Follower<'a> {
         let at = Some(("field", name));
         let before = self.before(holder, name);
         let form_before = (before.as_ref()).map(|(pinned, schemas)| Form::of(*pinned, schemas));
-        let is_narrower = match &form_before {
+        let differs = match &form_before {
             Some(form) => *form != theirs,
             None => !ours.words.is_empty() && ours.words != theirs.words,
         };
-        if self.turn(holder, &["fields", name, "untyped"], &mut field.untyped, !fits) && !fits {
+        if self.turn(
+            holder,
+            &["fields", name, "untyped"],
+            &mut field.untyped,
+            !fits,
+        ) && !fits
+        {
             let form = match ours.accepts(&theirs) {
                 true => "an object of another type".into(),
                 false => theirs.to_string(),
             };
             self.note(holder, at, Change::Retyped(form));
-        } else if is_narrower {
-            self.note(holder, at, Change::Narrowed(theirs.to_string()));
+        } else if differs {
+            self.note(holder, at, Change::Retyped(theirs.to_string()));
         } else if let (Some((pinned, schemas)), None) = (before, field.type_name()) {
             let mut paths = Vec::new();
             self.compare_inside((pinned, &schemas), &member.schemas, &[], &mut paths);
@@ -262,13 +272,17 @@ impl<'a> Follower<'a> {
         if above.len() == INNER_DEPTH || self.by_objects.contains_key(&self.objects(now)) {
             return;
         }
-        let (before, now) = (pinned.members(before, false), self.pinned.members(now, false));
+        let (before, now) = (
+            pinned.members(before, false),
+            self.pinned.members(now, false),
+        );
         for name in BTreeSet::from_iter(before.keys().chain(now.keys())) {
             let path = [above, &[name]].concat();
             match (before.get(name), now.get(name)) {
                 (Some(old), Some(new))
                     if old.is_required == new.is_required
-                        && Form::of(pinned, &old.schemas) == Form::of(self.pinned, &new.schemas) =>
+                        && Form::of(pinned, &old.schemas)
+                            == Form::of(self.pinned, &new.schemas) =>
                 {
                     self.compare_inside((pinned, &old.schemas), &new.schemas, &path, paths);
                 }
@@ -345,7 +359,13 @@ impl<'a> Follower<'a> {
 
     /// A place of a member's value. The gate looks there in earlier schemas too, so they must have
     /// nothing there but what they have at the `known` places of its type.
-    fn place_of(&self, holder: &Found, name: &str, member: &Member<'a>, known: &[String]) -> Option<String> {
+    fn place_of(
+        &self,
+        holder: &Found,
+        name: &str,
+        member: &Member<'a>,
+        known: &[String],
+    ) -> Option<String> {
         let adds_nothing = |earlier: &PinnedSchema, place: &str| {
             let known = Vec::from_iter(known.iter().flat_map(|it| earlier.at(it)));
             let (there, known) = (earlier.at(place), objects_in(*earlier, &known));
@@ -382,11 +402,19 @@ impl<'a> Follower<'a> {
 }
 
 fn objects_in<'a>(pinned: PinnedSchema<'a>, schemas: &[&'a Value]) -> BTreeSet<NodeId> {
-    pinned.objects(schemas).into_iter().map(NodeId::of).collect()
+    pinned
+        .objects(schemas)
+        .into_iter()
+        .map(NodeId::of)
+        .collect()
 }
 
 fn presence(exists: bool) -> Change {
-    if exists { Change::Added } else { Change::Removed }
+    if exists {
+        Change::Added
+    } else {
+        Change::Removed
+    }
 }
 
 /// `tool_use` as `ToolUse`.

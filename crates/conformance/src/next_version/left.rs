@@ -1,0 +1,138 @@
+//! What a new version needs that MCP's `schema.json` can't tell.
+
+use mcprules_model::text::listed;
+use mcprules_model::{APPLIES, Change, NextTypes, Rule, Spec, TypeChange};
+
+use crate::Result;
+use crate::pins::{FOLDER, MANIFEST, Manifest, sha256};
+
+/// A sort of work that is left.
+#[derive(Debug)]
+pub struct Task {
+    /// What to do, and where.
+    pub title: String,
+    /// Each thing to do it for. There is at least one.
+    pub items: Vec<String>,
+}
+
+pub(super) fn tasks(spec: &Spec, version: &str, types: &NextTypes) -> Result<Vec<Task>> {
+    let (layout, file) = (&spec.layout, |path: &str| spec.files.display(path));
+    let mut older = spec.protocol_versions.iter().map(String::as_str);
+    let last = older.rfind(|&it| it != version).unwrap_or_default();
+    let changes = || types.changes.iter();
+    let cells = spec.rules.iter().filter_map(|it| cell(it, last, types));
+    let fixtures = changes().filter_map(fixture);
+    let any = format!("a valid description for {version}, and a projection case of it");
+    let tasks = [
+        (
+            format!("Fields for the document schema, {}", file(&layout.schema)),
+            changes().filter_map(for_schema).collect(),
+        ),
+        (
+            format!("Deprecations and other facts for {}", file(&layout.types)),
+            for_types(types),
+        ),
+        (
+            format!("Cells to review, each copied from {last}"),
+            cells.collect(),
+        ),
+        (
+            format!(
+                "Fixtures to add in {}, for {version} and for {last}",
+                file(&layout.fixtures)
+            ),
+            fixtures.chain([any]).collect(),
+        ),
+        (
+            format!("The pin, for {}", file(MANIFEST)),
+            pin(spec, version)?,
+        ),
+    ];
+    let tasks = tasks
+        .into_iter()
+        .map(|(title, items)| Task { title, items });
+    Ok(tasks.filter(|task| !task.items.is_empty()).collect())
+}
+
+/// The document schema takes what any version has, and leaves the rest to the checks.
+fn for_schema(change: &TypeChange) -> Option<String> {
+    let subject = change.subject();
+    Some(match &change.change {
+        Change::Added if change.member.is_some() => format!("allow {subject}"),
+        Change::Optional => format!("don't require {subject}"),
+        Change::Retyped(form) => format!("let {subject} be {form}"),
+        Change::Inside(_) => change.to_string(),
+        _ => return None,
+    })
+}
+
+fn for_types(types: &NextTypes) -> Vec<String> {
+    let unchecked = types.changes.iter().filter_map(|it| match it.change {
+        Change::Retyped(_) => Some(format!(
+            "{it}, which the types can't say: check it with a rule"
+        )),
+        Change::Removed if it.member.is_none() => Some(format!(
+            "{it}: if it was renamed, add the new name to its `pinned` and run this again"
+        )),
+        _ => None,
+    });
+    let others = types.other_definitions.iter().map(|it| format!("`{it}`"));
+    let others = (!types.other_definitions.is_empty())
+        .then(|| format!("no type stands for the new {}", listed(others, "or")));
+    let unstated = "MCP's schema.json doesn't state deprecations, transports, elicitation modes, \
+        open types, reserved `_meta` keys, extensions or features: read MCP's changelog for them";
+    unchecked.chain(others).chain([unstated.into()]).collect()
+}
+
+/// Why a rule's copied cell may be wrong, if there is a sign of that.
+fn cell(rule: &Rule, last: &str, types: &NextTypes) -> Option<String> {
+    let table = rule.table().filter(|_| rule.is_active())?;
+    let cell = table.get(last)?;
+    let has = |text: &str, word: &str| text.split([' ', ',', '.']).any(|it| it == word);
+    let is_concerned = |it: &&TypeChange| {
+        let field = rule.path.as_ref().zip(it.member.as_ref());
+        has(&rule.surface, &it.of) && field.is_none_or(|(path, (_, name))| has(path, name))
+    };
+    let of_gaps = rule.gaps.iter().flat_map(|it| &it.protocol_versions);
+    let mut noted = of_gaps.chain(
+        rule.arbitrations
+            .iter()
+            .flat_map(|it| &it.protocol_versions),
+    );
+    let cause = match types.changes.iter().find(is_concerned) {
+        Some(change) => change.to_string(),
+        None if cell != APPLIES => "so the rule stays off".into(),
+        None if noted.any(|it| it == last) => format!("a gap or an arbitration ends at {last}"),
+        None => return None,
+    };
+    Some(format!("{}: `{cell}`, and {cause}", rule.id))
+}
+
+fn fixture(change: &TypeChange) -> Option<String> {
+    let subject = change.subject();
+    Some(match change.change {
+        Change::Added if change.member.is_some() => format!("with {subject}"),
+        Change::Removed => format!("with {subject}"),
+        Change::Required | Change::Optional => format!("without {subject}"),
+        Change::Retyped(_) => format!("with an old and a new value of {subject}"),
+        _ => return None,
+    })
+}
+
+fn pin(spec: &Spec, version: &str) -> Result<Vec<String>> {
+    let Some(manifest) = Manifest::of(spec)? else {
+        return Ok(Vec::new());
+    };
+    let path = format!("{version}/schema.json");
+    // As git holds it, even in a Windows checkout.
+    let digest = sha256(
+        spec.files
+            .source(&format!("{FOLDER}{path}"))?
+            .text
+            .as_bytes(),
+    );
+    let is_pinned = (manifest.files.iter()).any(|it| it.path == path && it.sha256 == digest);
+    let entry =
+        format!(r#"{{ "path": "{path}", "source": "schema/{path}", "sha256": "{digest}" }}"#);
+    Ok(Vec::from_iter((!is_pinned).then_some(entry)))
+}
