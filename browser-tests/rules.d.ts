@@ -1,2 +1,6 @@
 /** What a site's generated `assets/rules.js` defines. */
-declare const RULES: RuleEntry[];
+declare const RULES: Entry[];
+declare const UNCHECKED: Entry[];
+
+/** What `assets/minisearch.js` defines. */
+declare const MiniSearch: typeof import("minisearch").default;

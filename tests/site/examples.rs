@@ -92,7 +92,11 @@ fn a_fragment_of_another_document_is_a_fix_only_if_it_mends_the_first() {
     .edit("fixtures/expected-valid/text.json", "\"a\"", "\"b\"")
     .edit(RULES, "pointer: /info/version", "pointer: /info");
     scratch.run(&["site"]).exits(0);
-    assert!(scratch.read(INFO_PAGE).contains("+  \"version\": \"1\"\n"));
+    assert!(
+        scratch
+            .read(INFO_PAGE)
+            .contains("+    \"version\": \"1\"\n")
+    );
     assert!(!scratch.read(LOGGING_PAGE).contains("The fix"));
 }
 
@@ -154,7 +158,7 @@ fn a_fixture_proves_several_cells_unless_it_has_narrower_scopes() {
 }
 
 #[test]
-fn shortened_surroundings_keep_their_brackets_paired() {
+fn shortened_surroundings_keep_their_parents_and_brackets() {
     let scratch = spec::small();
     let list = "[[1, 2, 3, 4, 5, 6, 7, 8]]";
     let members = format!(r#""before": {list}, "version": "1", "after": {list}"#);
@@ -171,7 +175,7 @@ fn shortened_surroundings_keep_their_brackets_paired() {
         .collect();
     assert_eq!(
         shown,
-        r#"json"info":{…"before":[[…6,7,8]],"version":"1","after":[[1,2,3,…]]}"#
+        r#"json{…"info":{"name":"a","before":[[…8]],"version":"1","after":[[1,…]]}}"#
     );
 }
 

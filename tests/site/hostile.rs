@@ -72,7 +72,7 @@ fn assert_html_is_inert(site: &Site) {
             output::tags(html).all(|tag| !tag.starts_with("evil") && !tag.starts_with("!--")),
             "{path}"
         );
-        assert_eq!(html.matches("<script").count(), 3, "{path}");
+        assert_eq!(html.matches("<script").count(), 4, "{path}");
         assert_eq!(html.matches("<img").count(), 1, "{path}");
         assert!(
             output::attributes(html)

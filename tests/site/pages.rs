@@ -39,7 +39,9 @@ fn html_pages_have_the_headings_and_links_of_their_twins() {
         let targets = markdown
             .split("](")
             .skip(1)
-            .map(|rest| rest.split(')').next().unwrap());
+            .map(|rest| rest.split(')').next().unwrap())
+            // In HTML, proofs have a page of their own.
+            .filter(|target| !target.contains(".yaml#L"));
         assert!(
             targets.eq(output::links(html).filter(|link| link.contains("://"))),
             "{name}"

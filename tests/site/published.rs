@@ -15,6 +15,15 @@ pub fn published(path: &str) -> String {
     fs::read_to_string(shared(path)).unwrap()
 }
 
+/// A repository that has the published tags.
+pub fn history(scratch: &Scratch) -> PathBuf {
+    let repository = scratch.path("repository");
+    let mut command = Command::new("python3");
+    command.arg(shared("tools/history")).arg(&repository);
+    assert!(command.output().unwrap().status.success());
+    repository
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn the_published_tree_gives_the_published_catalog() {
@@ -37,12 +46,7 @@ fn the_published_tree_gives_the_published_catalog() {
 #[ignore = "needs ../shared"]
 fn the_tags_give_the_published_manifests_and_pages() {
     let scratch = Scratch::new();
-    let repository = scratch.path("repository");
-    let history = Command::new("python3")
-        .arg(shared("tools/history"))
-        .arg(&repository)
-        .output();
-    assert!(history.unwrap().status.success());
+    let repository = history(&scratch);
     run_in(
         &repository,
         &["site", "--spec", "v0.9.0-rc.3", "--spec", "v0.9.0"],

@@ -84,6 +84,14 @@ fn changes_and_history_are_told() {
         ]),
         "{renamed}"
     );
+    assert!(renamed.contains("`mcpdesc.info.members` became `mcpdesc.info.fields`"));
+    let notice =
+        "In 1.0.0, this rule is [`mcpdesc.info.fields`](../../../1.0.0/mcpdesc/info-fields/)";
+    assert!(
+        scratch
+            .read("site/0.9.0/mcpdesc/info-members.md")
+            .contains(notice)
+    );
     assert!(history("site/0.9.0/mcpdesc/document-schema.md").contains("**1.0.0:** removed"));
 
     let changes = scratch.read("site/changes.md");

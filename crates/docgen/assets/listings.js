@@ -1,68 +1,58 @@
-// Copy buttons, and the folding of long listings.
+// Copy buttons, and the buttons that show a listing's folded lines.
 /* global element */
+/* exported copyButton */
 
 /**
+ * A button that says what it copies, and then whether it did.
  * @param {string} label
- * @param {Element[]} lines What is copied.
- * @returns {HTMLButtonElement}
+ * @param {() => string | Promise<string>} text
+ * @returns {HTMLElement}
  */
-function copyButton(label, lines) {
-  const status = element("span", { className: "unseen", role: "status" });
-  const button = element("button", { className: "copy", title: label, ariaLabel: label }, status);
+function copyButton(label, text) {
+  const status = element("span", { role: "status" });
+  const button = element("button", { className: "copy" }, label);
+  let timer = 0;
   button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(lines.map((line) => line.textContent).join("").trimEnd());
-    status.textContent = "Copied";
-    button.classList.add("done");
-    setTimeout(() => {
-      status.textContent = "";
-      button.classList.remove("done");
-    }, 1500);
-  });
-  return button;
-}
-
-/**
- * Hides the lines that are far from the start, the end and every mark, behind buttons.
- * @param {HTMLElement} pre
- * @param {Element[]} lines
- */
-function fold(pre, lines) {
-  const NEAR = 5;
-  const SHORTEST_FOLD = 8;
-  const marked = lines.map((line) => line.matches(".tone"));
-  const head = marked.includes(true) ? 3 : 20;
-  /** @type {Element[]} */
-  let run = [];
-  lines.forEach((line, at) => {
-    const isNear = marked.slice(Math.max(at - NEAR, 0), at + NEAR + 1).includes(true);
-    if (at >= head && at < lines.length - 1 && !isNear) {
-      run.push(line);
-      return;
+    clearTimeout(timer);
+    try {
+      await navigator.clipboard.writeText(await text());
+      status.className = "copied";
+      status.textContent = "Copied";
+      timer = setTimeout(() => status.replaceChildren(), 2000);
+    } catch {
+      // Browsers can refuse, and offer no clipboard at all to a page served over plain HTTP.
+      status.className = "not-copied";
+      status.textContent = "Not copied: the browser doesn't allow it here";
     }
-    const folded = run;
-    run = [];
-    if (folded.length < SHORTEST_FOLD) return;
-    const button = element("button", { className: "unfold" }, `⋯ show ${folded.length} more lines`);
-    button.addEventListener("click", () => {
-      for (const hidden of folded) hidden.removeAttribute("hidden");
-      button.remove();
-      pre.focus({ preventScroll: true });
-    });
-    for (const hidden of folded) hidden.setAttribute("hidden", "");
-    line.before(button);
   });
+  return element("span", { className: "copier" }, status, button);
 }
 
-for (const pre of document.querySelectorAll("pre")) {
-  const lines = [...pre.querySelectorAll("code > span")];
-  if (!pre.matches(".numbered")) fold(pre, lines);
-  // Browsers offer no clipboard to a page that is served over plain HTTP.
-  if (navigator.clipboard) {
-    pre.after(copyButton("Copy the code", lines.filter((line) => !line.matches(".removed, .gap"))));
+for (const first of document.querySelectorAll(":not(.folded) + .folded")) {
+  const run = [first];
+  for (let next = first.nextElementSibling; next?.matches(".folded"); next = next.nextElementSibling) {
+    run.push(next);
   }
+  const button = element("button", { className: "unfold" }, `⋯ show ${run.length} more lines`);
+  button.addEventListener("click", () => {
+    for (const line of run) line.classList.remove("folded");
+    first.closest("pre")?.focus({ preventScroll: true });
+    button.remove();
+  });
+  first.before(button);
 }
 
-if (navigator.clipboard) {
+for (const listing of document.querySelectorAll("[data-copy]")) {
+  // Where the lines aren't all there is to copy, the whole text lies beside them.
+  const parts = () => listing.querySelector("template")?.content.childNodes ?? listing.querySelectorAll("code > span");
+  const text = () => [...parts()].map((part) => part.textContent).join("");
+  const button = copyButton(`Copy ${listing.getAttribute("data-copy")}`, text);
+  const heading = listing.previousElementSibling;
+  if (heading?.matches("p.step")) heading.append(button);
+  else listing.prepend(button);
+}
+
+{
   const id = document.querySelector(".identity > code");
-  id?.after(copyButton("Copy the rule's ID", [id]));
+  id?.parentElement?.append(copyButton("Copy the ID", () => id.textContent));
 }

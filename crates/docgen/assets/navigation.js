@@ -1,5 +1,5 @@
 // The sidebar's rules, the phone menu, the version switcher and the page's table of contents.
-/* global element, ruleLink */
+/* global element, entryLink */
 
 /** Turns each owner's link into a list of its rules. Pages share that list, and so stay small. */
 function listRules() {
@@ -8,7 +8,7 @@ function listRules() {
     const prefix = `${item.getAttribute("data-owner")}.`;
     const list = element("ul", {});
     for (const rule of RULES.filter(({ id }) => id.startsWith(prefix))) {
-      const link = ruleLink(rule);
+      const link = entryLink(rule);
       if (rule.id === current) link.setAttribute("aria-current", "page");
       list.append(element("li", {}, link));
     }
@@ -41,8 +41,9 @@ function connectMenu(side, button) {
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !side.classList.contains("open")) return;
     show(false);
-    button.focus();
+    button.focus({ preventScroll: true });
   });
+  addEventListener("pagehide", () => show(false));
 }
 
 /** @param {HTMLDetailsElement} switcher */
@@ -55,16 +56,40 @@ function closeWhenLeft(switcher) {
     switcher.open = false;
     switcher.querySelector("summary")?.focus();
   });
+  addEventListener("pagehide", () => (switcher.open = false));
+}
+
+/** The address of what is being read: the URL's own while that is in sight, or else the section's. */
+function readingAddress() {
+  const place = document.querySelector(":target")?.getBoundingClientRect();
+  if (place && place.bottom > 0 && place.top < innerHeight) return location.hash;
+  const reached = [...document.querySelectorAll("h2[id], .example")].filter(isReached).at(-1);
+  return reached ? `#${reached.id}` : "";
+}
+
+/** @param {Element | null} part */
+function isReached(part) {
+  return part !== null && part.getBoundingClientRect().top < innerHeight / 4;
+}
+
+/**
+ * Lets the other versions open at the same place, and the index with the same filters.
+ * @param {HTMLDetailsElement} switcher
+ */
+function carryPlace(switcher) {
+  const carry = () => {
+    for (const link of switcher.querySelectorAll("a")) {
+      Object.assign(link, { search: location.search, hash: readingAddress() });
+    }
+  };
+  for (const type of ["toggle", "click"]) switcher.addEventListener(type, carry);
 }
 
 /** Marks the section that is being read. */
 function followReading() {
   const links = [...document.querySelectorAll(".toc a")];
   const mark = () => {
-    const reached = links.filter((link) => {
-      const heading = document.getElementById(link.getAttribute("href")?.slice(1) ?? "");
-      return heading && heading.getBoundingClientRect().top < innerHeight / 4;
-    });
+    const reached = links.filter((link) => isReached(document.getElementById(link.getAttribute("href")?.slice(1) ?? "")));
     for (const link of links) link.removeAttribute("aria-current");
     (reached.at(-1) ?? links[0])?.setAttribute("aria-current", "location");
   };
@@ -82,5 +107,8 @@ function followReading() {
     revealCurrent(side);
     connectMenu(side, menu);
   }
-  if (switcher instanceof HTMLDetailsElement) closeWhenLeft(switcher);
+  if (switcher instanceof HTMLDetailsElement) {
+    closeWhenLeft(switcher);
+    carryPlace(switcher);
+  }
 }

@@ -1,128 +1,82 @@
-// The search in the header, and the index's own search and filters.
-/* global element, ruleLink, search */
+// The search field: in the header, or above the index's table.
+/* global connectCatalog, counted, element, entryLink, search */
 
 /**
- * Shows the best matches below the header's field. Enter opens the first.
+ * Shows the best matches below the header's field.
  * @param {HTMLFormElement} form
  * @param {HTMLInputElement} input
+ * @returns {HTMLElement} What holds them.
  */
-function connectQuickSearch(form, input) {
-  const popup = element("ul", { className: "popup", hidden: true });
+function connectPopup(form, input) {
+  const MOST = 8;
+  const [status, list] = [element("p", { role: "status" }), element("ul", {})];
+  const popup = element("div", { className: "popup", hidden: true }, status, list);
   form.append(popup);
 
   const show = () => {
-    const items = search(input.value).slice(0, 8).map((rule) => {
-      const link = ruleLink(rule);
-      link.append(element("small", {}, rule.id));
-      return element("li", {}, link);
+    const query = input.value.trim();
+    const found = query ? search(query) : [];
+    const links = found.slice(0, MOST).map((entry) => {
+      const link = entryLink(entry);
+      link.append(element("small", {}, RULES.includes(entry) ? entry.id : `${entry.id} (unchecked)`));
+      return link;
     });
-    const nothing = element("li", {}, element("p", { role: "status" }, "No rule matches."));
-    popup.replaceChildren(...(items.length ? items : [nothing]));
-    popup.hidden = !input.value.trim();
+    if (found.length > MOST) {
+      const href = `${document.documentElement.dataset.root}index.html?${new URLSearchParams({ q: query })}`;
+      links.push(element("a", { href, className: "all" }, `Show all ${found.length}`));
+    }
+    popup.hidden = !query;
+    status.textContent = found.length ? counted(found.length, "result") : "Nothing matches.";
+    list.replaceChildren(...links.map((link) => element("li", {}, link)));
   };
   input.addEventListener("input", show);
-  input.addEventListener("focus", show);
-
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (!popup.hidden) popup.querySelector("a")?.click();
-  });
+  input.addEventListener("focus", () => popup.hidden && show());
   form.addEventListener("keydown", (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) {
-      event.preventDefault();
-      const stops = [input, ...popup.querySelectorAll("a")];
-      const at = stops.findIndex((stop) => stop === document.activeElement);
-      stops.at((at + step) % stops.length)?.focus();
-    } else if (event.key === "Escape") {
-      input.focus();
-      popup.hidden = true;
-    }
+    if (event.key !== "Escape") return;
+    input.focus();
+    popup.hidden = true;
   });
   // Safari gives a clicked link no focus, so the field has to keep it until the click lands.
   popup.addEventListener("mousedown", (event) => event.preventDefault());
   form.addEventListener("focusout", ({ relatedTarget }) => {
     if (!(relatedTarget instanceof Node && form.contains(relatedTarget))) popup.hidden = true;
   });
+  return popup;
 }
 
 /**
- * Hides the index's rows that the form rules out.
+ * Enter opens the first result, the arrows go through them, and `/` or Ctrl-K goes to the field.
  * @param {HTMLInputElement} input
- * @param {HTMLSelectElement[]} choices
- * @returns {number} How many rows are left.
+ * @param {HTMLElement} results
  */
-function filterRows(input, choices) {
-  const found = new Set(search(input.value).map(({ id }) => id));
-  let total = 0;
-  for (const group of document.querySelectorAll(".catalog tbody")) {
-    let shown = 0;
-    for (const row of group.querySelectorAll("[data-id]")) {
-      /** @param {HTMLSelectElement} choice */
-      const has = ({ name, value }) =>
-        !value || row.getAttribute(`data-${name}`)?.split(",").includes(value);
-      const matches = found.has(row.getAttribute("data-id") ?? "") && choices.every(has);
-      row.toggleAttribute("hidden", !matches);
-      if (matches) shown += 1;
-    }
-    group.toggleAttribute("hidden", shown === 0);
-    group.querySelector(".count")?.replaceChildren(String(shown));
-    total += shown;
-  }
-  return total;
-}
-
-/**
- * Filters the index as its form changes, and keeps the form in the URL's query.
- * @param {HTMLFormElement} form
- * @param {HTMLInputElement} input
- */
-function connectFilters(form, input) {
-  const choices = [...form.querySelectorAll("select")];
-  const fields = [input, ...choices];
-  const clear = document.querySelector(".key button");
-
-  const apply = () => {
-    const url = new URL(location.href);
-    for (const { name, value } of fields) {
-      if (value) url.searchParams.set(name, value);
-      else url.searchParams.delete(name);
-    }
-    history.replaceState(null, "", url);
-
-    const shown = filterRows(input, choices);
-    const filtered = fields.some(({ value }) => value);
-    document.querySelector(".shown")?.replaceChildren(filtered ? `${shown} of ` : "");
-    document.querySelector(".nothing")?.toggleAttribute("hidden", shown > 0);
-    clear?.toggleAttribute("hidden", !filtered);
-  };
-  /** @param {URLSearchParams} query */
-  const load = (query) => {
-    for (const field of fields) field.value = query.get(field.name) ?? "";
-    for (const choice of choices) choice.selectedIndex = Math.max(choice.selectedIndex, 0);
-    apply();
-  };
-
-  form.addEventListener("input", apply);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  clear?.addEventListener("click", () => {
-    load(new URLSearchParams());
-    input.focus();
+function connectKeys(input, results) {
+  const links = () => (results.hidden ? [] : [...results.querySelectorAll("a")]);
+  input.form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (input.value.trim()) links()[0]?.click();
   });
-  load(new URLSearchParams(location.search));
+  addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const stops = step ? [input, ...links()] : [];
+    const at = stops.findIndex((stop) => stop === event.target);
+    const isWriting = event.target === input || event.target instanceof HTMLTextAreaElement;
+    if (step && at >= 0) {
+      event.preventDefault();
+      stops[at + step]?.focus();
+    } else if (event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && !isWriting) {
+      event.preventDefault();
+      input.focus();
+      input.select();
+    }
+  });
 }
 
 {
   const input = document.querySelector("input[type=search]");
+  const table = document.querySelector(".catalog");
   if (input instanceof HTMLInputElement && input.form) {
-    (input.form.matches(".filters") ? connectFilters : connectQuickSearch)(input.form, input);
-    addEventListener("keydown", (event) => {
-      const withModifier = event.ctrlKey || event.metaKey;
-      const isShortcut = withModifier ? event.key === "k" : event.key === "/";
-      if (!isShortcut || event.target === input) return;
-      event.preventDefault();
-      input.focus();
-      input.select();
-    });
+    const isIndex = table instanceof HTMLTableElement;
+    if (isIndex) connectCatalog(input.form, input, table);
+    connectKeys(input, isIndex ? table : connectPopup(input.form, input));
   }
 }

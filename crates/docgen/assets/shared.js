@@ -1,13 +1,14 @@
 // What the other scripts share. The site serves them all as one file, after the list of rules.
-/* exported element, ruleLink, search */
+/* exported counted, element, entryLink */
 
 /**
- * One rule of the generated `assets/rules.js`.
- * @typedef {object} RuleEntry
+ * A rule or an unchecked requirement, as the generated `assets/rules.js` lists it.
+ * @typedef {object} Entry
  * @property {string} id
  * @property {string} title
- * @property {string} page From the site's root.
- * @property {string} text Its prose, in lowercase.
+ * @property {string} page From the version's root.
+ * @property {string} text Its prose.
+ * @property {string[]} messages What it reports in the spec's fixtures.
  */
 
 /**
@@ -25,26 +26,17 @@ function element(tag, properties, ...children) {
 }
 
 /**
- * @param {RuleEntry} rule
+ * @param {Entry} entry
  * @returns {HTMLAnchorElement}
  */
-function ruleLink(rule) {
-  return element("a", { href: document.documentElement.dataset.root + rule.page }, rule.title);
+function entryLink(entry) {
+  return element("a", { href: document.documentElement.dataset.root + entry.page }, entry.title);
 }
 
 /**
- * The rules that have every word of a query: first those that have them in their ID or title.
- * @param {string} query
- * @returns {RuleEntry[]}
+ * @param {number} count
+ * @param {string} noun
  */
-function search(query) {
-  const whole = query.trim().toLowerCase();
-  const words = whole.split(/\s+/);
-  const scored = RULES.flatMap((rule) => {
-    const name = `${rule.id} ${rule.title.toLowerCase()}`;
-    const others = words.filter((word) => !name.includes(word));
-    if (!others.every((word) => rule.text.includes(word))) return [];
-    return [{ rule, distance: rule.id === whole ? -1 : others.length }];
-  });
-  return scored.sort((a, b) => a.distance - b.distance).map(({ rule }) => rule);
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

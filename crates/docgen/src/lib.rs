@@ -29,13 +29,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assets;
 mod catalog;
 mod evidence;
 mod folder;
 mod links;
 mod listing;
 mod names;
+mod overview;
 mod pages;
 mod prose;
 mod site;
@@ -56,7 +56,7 @@ pub fn build(specs: &[Spec], options: &Options) -> Result<Site, BuildError> {
     let versions = versions::Versions::new(specs)?;
     for index in 0..specs.len() {
         let edition = pages::Edition::new(&versions, index, options)?;
-        for example in edition.examples.iter().flatten() {
+        for example in edition.evidence.examples.iter().flatten() {
             match example.is_executed {
                 true => site.executed += 1,
                 false => site.not_executed += 1,

@@ -1,9 +1,14 @@
 //! What a site calls its pages, files and headings.
 
-use mcprules_model::{Owner, Rule};
+use std::collections::HashSet;
+
+use mcprules_model::{Owner, Rule, Unchecked};
 
 /// The name of the page of rule files, among those of the fixture folders.
 pub const RULES: &str = "rules";
+
+/// The page of a rule's proofs, beside its own.
+pub const PROOFS: &str = "proofs.html";
 
 /// A rule's page from its version's root, without `.md` or `/index.html`.
 pub fn rule_path(rule: &Rule) -> String {
@@ -26,6 +31,23 @@ pub fn folder_and_name(path: &str) -> (&str, &str) {
 /// The page that shows the files of a folder.
 pub fn source_page(folder: &str) -> String {
     format!("source/{}.html", folder.replace('/', "-"))
+}
+
+/// The address of each unchecked requirement on their page.
+pub fn unchecked_anchors(entries: &[Unchecked]) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let anchor = |entry: &Unchecked| {
+        let name = file_name(entry.location.rsplit('#').next().unwrap_or_default());
+        let name = format!("req-{}", name.trim_start_matches("req-"));
+        unique(&name, |it| taken.insert(it.to_owned()))
+    };
+    entries.iter().map(anchor).collect()
+}
+
+/// A name as it is, or else with the first number that lets `claim` take it.
+pub fn unique(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}-{n}")));
+    names.find(|name| claim(name)).unwrap_or_default()
 }
 
 pub fn title_case(name: &str) -> String {

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use mcprules_diff::{self as diff, Comparison, RuleChange};
 use mcprules_model::{Diagnostic, Spec};
 
-use crate::names::file_name;
+use crate::names::{file_name, unique};
+use crate::overview;
+use crate::prose::Prose;
 
 /// Where mcpdesc.org has the rules, in a folder for each version.
 const PUBLISHED_ROUTE: &str = "docs/rules";
@@ -17,6 +19,8 @@ pub struct Version<'a> {
     pub name: String,
     /// Its folder with a final `/`; empty if it is the only version.
     pub folder: String,
+    /// Empty if it has none.
+    pub overview: Prose,
     /// What changed since the version before it. The oldest has none.
     pub changes: Option<Comparison>,
     /// The ID of each rule that was renamed since then, by its former ID.
@@ -48,10 +52,9 @@ impl<'a> Versions<'a> {
                 None if spec.is_preview() => format!("{}-preview", edition(spec)),
                 None => edition(spec).into(),
             };
-            let mut names =
-                std::iter::once(base.clone()).chain((2..).map(|n| format!("{base}-{n}")));
-            let name = names.find(|name| !name.is_empty() && taken.insert(file_name(name)));
-            let name = name.unwrap_or_default();
+            let name = unique(&base, |name| {
+                !name.is_empty() && taken.insert(file_name(name))
+            });
             let compare = |old: &Version| diff::compare(old.spec, spec, &diff::Options::default());
             let changes = list.last().map(compare).transpose()?;
             let rules = changes.iter().flat_map(|it| &it.rules);
@@ -60,6 +63,7 @@ impl<'a> Versions<'a> {
                 spec,
                 folder: String::from_iter((specs.len() > 1).then(|| file_name(&name) + "/")),
                 name,
+                overview: overview::read(spec)?,
                 renames: renames.collect(),
                 changes,
             });

@@ -4,88 +4,98 @@ use std::borrow::Cow;
 
 use mcprules_conformance::citations::{self, Objection};
 use mcprules_conformance::run::{Document, Suite, Validated};
-use mcprules_model::{Citation, Finding, Report, Rule, SCOPE, Severity, Source, Syntax, Value};
+use mcprules_model::{Citation, Finding, Path, Report, Rule, Shape, Source, Syntax, Value};
 use mcprules_views::readable_json;
 
 use super::example::{Example, Remark};
-use crate::listing::{Excerpt, Mark};
+use super::scope;
+use crate::listing::{Excerpt, Listing};
 use crate::prose::Prose;
 
 /// Without a report, the example isn't executed.
 pub(super) fn show<'a>(
+    shape: &Shape,
     rule: &Rule,
     citation: &'a Citation,
     fixture: &Validated,
     report: Option<&Report>,
 ) -> Result<Example<'a>, Objection> {
-    let (document, is_decoding) = (&fixture.document, fixture.suite == Suite::Serialization);
-    let path = citations::fragment(citation, document.value())?;
-    let shown = (!is_decoding).then(|| shown(document));
-    let source = shown.as_deref().unwrap_or(&document.source);
-    let lines = source.lines();
-    let span = match source.locate([&path]).pop() {
-        Some(place) if !is_decoding => place.value,
-        _ => 0..source.text.len(),
-    };
-    let mut fragment = Excerpt::new(source, &lines, span.clone());
-    let is_single = !path.is_empty()
-        && match fragment.listing.len() {
-            0..=1 => true,
-            2..=3 => document.value().at(&path).is_some_and(is_one_value),
-            _ => false,
-        };
-    let mut surroundings = is_single.then(|| Excerpt::around(source, &lines, &path));
-    if let Some(surroundings) = &mut surroundings {
-        surroundings.mark(&lines, &span, Mark::Selected);
-    }
-
+    // In a decoding case, the very text is the point.
+    let is_decoding = fixture.suite == Suite::Serialization;
+    let shown = (!is_decoding).then(|| shown(fixture));
+    let source = shown.as_deref().unwrap_or(&fixture.document.source);
+    let tree = fixture.document.value();
+    let path = citations::fragment(citation, tree)?;
     let findings = report.map(|report| citations::findings_in(report, &rule.id, &path));
     let findings: Vec<&Finding> = findings.into_iter().flatten().collect();
-    let mut remarks = Vec::new();
-    for (finding, marks) in findings.iter().zip(source.mark(findings.iter().copied())) {
-        // Content that is reached through a component is marked where the fragment has it.
-        let place = match span.contains(&marks.focus.start) || !span.contains(&marks.location.start)
-        {
-            true => marks.focus,
-            false => marks.location,
+    let scopes = scope::of_fragment(shape, tree, &path, report.map(|report| (rule, report)));
+
+    let mut excerpt = match source.locate([&path]).pop() {
+        Some(place) if !is_decoding => Excerpt::new(source, place.value),
+        _ => Excerpt::whole(source),
+    };
+    let offending = excerpt.blame(&findings);
+    let fragment = copying_itself(excerpt.listing(), source, tree, &path);
+    let is_single = !path.is_empty()
+        && match fragment.text().lines().count() {
+            0..=1 => true,
+            2..=3 => tree.at(&path).is_some_and(is_one_value),
+            _ => false,
         };
-        let mark = match finding.severity {
-            Severity::Error => Mark::Error,
-            Severity::Warning => Mark::Warning,
-        };
-        for excerpt in surroundings.iter_mut().chain([&mut fragment]) {
-            excerpt.mark(&lines, &place, mark);
-        }
-        let index = fragment.index(lines.position(place.start).line);
-        let line = (!is_single).then(|| (index + 1, fragment.quote(index)));
-        let finding = (*finding).clone();
-        remarks.push(Remark { finding, line });
+
+    let (mut surroundings, mut wider) = (None, Vec::new());
+    if !path.is_empty() {
+        let mut whole = Excerpt::whole(source);
+        whole.select(std::slice::from_ref(&path));
+        whole.blame(&findings);
+        surroundings = (is_single || excerpt.misses_a_fault).then(|| whole.abridged());
+        whole.select(&scopes);
+        wider = vec![whole.listing(), whole.abridged()];
     }
-    let declared = document.value().strings_of(SCOPE);
+
+    let remark = |(finding, line): (&&Finding, Option<_>)| Remark {
+        finding: (*finding).clone(),
+        line: line.filter(|_| !is_single),
+    };
     let opening_comment = source.text.lines().map_while(|line| line.strip_prefix('#'));
     let caption: Vec<_> = opening_comment.filter(|_| !is_decoding).collect();
     Ok(Example {
-        citation,
         is_executed: report.is_some(),
         caption: Prose::plain(&caption.join(" ")),
-        protocol_versions: declared.map(str::to_owned).collect(),
-        operation: None,
-        fragment: fragment.listing,
-        surroundings: surroundings.map(Excerpt::abridged),
-        remarks,
-        fix: None,
+        protocol_versions: scope::versions(tree, &scopes),
+        surroundings,
+        wider,
+        remarks: findings.iter().zip(offending).map(remark).collect(),
+        ..Example::new(citation, fragment)
     })
 }
 
+/// A fragment is copied alone if it means the same there. A YAML alias, for one, doesn't.
+fn copying_itself(listing: Listing, source: &Source, tree: &Value, path: &Path) -> Listing {
+    let alone = Source::new(&source.name, listing.text());
+    match alone.decode() {
+        Ok(it) if !path.is_empty() && tree.at(path) == Some(&it.value) => {
+            listing.copying("the fragment", &alone)
+        }
+        _ => listing,
+    }
+}
+
 /// A document as pages show it. JSON is indented afresh, so that each value has its own line.
-pub(super) fn shown(document: &Document) -> Cow<'_, Source> {
-    let source = &document.source;
-    match &document.decoded {
+pub(super) fn shown(fixture: &Validated) -> Cow<'_, Source> {
+    let Document {
+        source, decoded, ..
+    } = &fixture.document;
+    match decoded {
         Ok(decoded) if source.syntax == Syntax::Json && decoded.repeated_names.is_empty() => {
-            Cow::Owned(Source::new(&source.name, readable_json(&decoded.value)))
+            Cow::Owned(indented(&source.name, &decoded.value))
         }
         _ => Cow::Borrowed(source),
     }
+}
+
+pub(super) fn indented(name: &str, value: &Value) -> Source {
+    Source::new(name, readable_json(value) + "\n")
 }
 
 /// Whether a value is a scalar, or holds nothing but one.

@@ -8,16 +8,22 @@ use crate::prose::Prose;
 /// A cited fragment, with what running it showed.
 pub struct Example<'a> {
     pub citation: &'a Citation,
+    /// Its address on the rule's page.
+    pub anchor: String,
+    /// What tells it from the page's other examples.
+    pub title: String,
     pub is_executed: bool,
     /// What the fixture says about itself.
     pub caption: Prose,
-    /// The MCP versions that the document declares, or that the operation is for.
+    /// The fragment's scope, or the MCP version that the operation is for.
     pub protocol_versions: Vec<String>,
     /// What leads to the fragment, in a view, merge or projection case.
     pub operation: Option<Steps>,
     pub fragment: Listing,
-    /// The fragment in its place, where it is a single value.
+    /// The fragment in its place, where it says too little alone.
     pub surroundings: Option<Listing>,
+    /// More of the document, should that be needed: the widest first.
+    pub(super) wider: Vec<Listing>,
     pub remarks: Vec<Remark>,
     pub fix: Option<Fix<'a>>,
 }
@@ -37,22 +43,58 @@ pub struct Remark {
     pub line: Option<(usize, String)>,
 }
 
-/// How a failing example differs from its passing twin.
+/// The least change that mends a failing example.
 pub struct Fix<'a> {
-    pub twin: &'a Citation,
+    pub origin: Origin<'a>,
+    /// Whether it leaves none of the example's findings.
+    pub is_complete: bool,
     pub diff: Listing,
+}
+
+/// Where a fix comes from.
+pub enum Origin<'a> {
+    /// The findings' own fixes, which this command applies.
+    Findings(&'static str),
+    /// A passing example that is nearly the same.
+    Twin(&'a Citation),
 }
 
 impl Fix<'_> {
     pub fn heading(&self) -> &'static str {
-        match self.twin.outcome {
-            Outcome::NotApplicable => "The fix, out of the rule's reach",
+        match self.origin {
+            _ if !self.is_complete => "Part of the fix",
+            Origin::Twin(twin) if twin.outcome == Outcome::NotApplicable => {
+                "The fix, out of the rule's reach"
+            }
             _ => "The fix",
         }
     }
 }
 
-impl Example<'_> {
+impl<'a> Example<'a> {
+    /// An example with nothing but its code.
+    pub(super) fn new(citation: &'a Citation, fragment: Listing) -> Self {
+        Self {
+            citation,
+            anchor: String::new(),
+            title: String::new(),
+            is_executed: false,
+            caption: Prose::default(),
+            protocol_versions: Vec::new(),
+            operation: None,
+            fragment,
+            surroundings: None,
+            wider: Vec::new(),
+            remarks: Vec::new(),
+            fix: None,
+        }
+    }
+
+    /// The one listing that an HTML page shows.
+    pub fn shown(&self) -> &Listing {
+        self.surroundings.as_ref().unwrap_or(&self.fragment)
+    }
+
     pub fn heading(&self) -> &'static str {
         match self.citation.outcome {
             Outcome::Passes => "Valid example",
@@ -63,7 +105,7 @@ impl Example<'_> {
         }
     }
 
-    /// What the fragment is to an operation.
+    /// What an operation ends in.
     pub fn ending(&self) -> &'static str {
         if self.fails() { "Failure" } else { "Output" }
     }

@@ -1,27 +1,40 @@
 //! Makes the examples and proofs of a spec's pages from the run of its fixtures.
 
+mod distinct;
 mod document;
+mod edits;
 mod example;
 mod fix;
+mod messages;
 mod operation;
 mod proof;
+mod scope;
+
+use std::collections::HashMap;
 
 use mcprules_conformance::citations::{self, Objection};
+use mcprules_conformance::coverage::{self, RuleCoverage};
 use mcprules_conformance::external::External;
 use mcprules_conformance::run::{Engine, Run, Suite};
 use mcprules_model::{Category, Citation, Diagnostic, Outcome, Path, Rule, Spec};
 use rayon::prelude::*;
 
 use crate::site::BuildError;
-pub use example::Example;
-pub use proof::{Proof, Proofs};
+pub use example::{Example, Origin};
+pub use proof::{Proof, Proofs, Verdict};
 
-/// Runs every fixture, and fails unless each citation that can be executed holds. Gives the
-/// examples of each rule, in the order of the spec's rules, and the proofs.
-pub fn gather<'a>(
-    spec: &'a Spec,
-    external: Option<&External>,
-) -> Result<(Vec<Vec<Example<'a>>>, Proofs), BuildError> {
+/// What running a spec's fixtures shows.
+pub struct Evidence<'a> {
+    /// In the order of the spec's rules.
+    pub examples: Vec<Vec<Example<'a>>>,
+    pub proofs: Proofs,
+    /// Where each active rule can report, by its ID.
+    pub coverage: HashMap<String, RuleCoverage>,
+    pub messages: messages::Messages,
+}
+
+/// Runs every fixture, and fails unless each citation that can be executed holds.
+pub fn gather<'a>(spec: &'a Spec, external: Option<&External>) -> Result<Evidence<'a>, BuildError> {
     let engine = Engine::new(spec, external)?.tracing();
     let run = &Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
     let of_rule = |rule: &'a Rule| -> Vec<_> {
@@ -43,6 +56,7 @@ pub fn gather<'a>(
         }
         // As on the published pages, valid examples come first.
         shown.sort_by_key(|example| example.citation.outcome);
+        distinct::tell_apart(&mut shown);
         examples.push(shown);
     }
     if !untrue.is_empty() {
@@ -50,7 +64,13 @@ pub fn gather<'a>(
     }
     let proofs = proof::find(run, &examples)?;
     (spec.rules.par_iter().zip(&mut examples)).for_each(|(rule, all)| fix::add(run, rule, all));
-    Ok((examples, proofs))
+    let coverage = coverage::rules(run).into_iter();
+    Ok(Evidence {
+        messages: messages::gather(run, &examples),
+        coverage: coverage.map(|it| (it.id.clone(), it)).collect(),
+        examples,
+        proofs,
+    })
 }
 
 /// Only what the fixture and case folders hold is ever put on a page.
@@ -64,7 +84,8 @@ fn show<'a>(run: &Run, rule: &Rule, citation: &'a Citation) -> Result<Example<'a
     };
     match cited {
         citations::Target::Fixture(fixture, report) => {
-            document::show(rule, citation, fixture, is_executed.then_some(report))
+            let report = is_executed.then_some(report);
+            document::show(&run.spec.shape, rule, citation, fixture, report)
         }
         citations::Target::Case(performed, case) => {
             let failure = performed.failure.as_ref().filter(|_| is_executed);

@@ -3,8 +3,9 @@
 use mcprules_conformance::cases::{Case, Expected, Operation};
 use mcprules_conformance::citations::{self, Objection};
 use mcprules_model::{Citation, Finding, Path, Severity, Source, Value};
-use mcprules_views::{Failure, readable_json};
+use mcprules_views::Failure;
 
+use super::document::indented;
 use super::example::{Example, Remark, Steps};
 use crate::listing::{Excerpt, Listing, Mark};
 use crate::prose::Prose;
@@ -16,26 +17,39 @@ pub(super) fn show<'a>(
     is_executed: bool,
 ) -> Result<Example<'a>, Objection> {
     let selected = citations::fragment(citation, &case.content)?;
-    let ending = match (&case.expected, case.content.at(&selected)) {
-        (_, Some(part)) if citation.pointer.starts_with("/expected/") => part.clone(),
-        (Expected::Output(output), _) => output.clone(),
-        (Expected::Failure(id), _) => Value::from(id.as_str()),
-    };
+    let (fragment, surroundings) = ending(case, &selected);
     let input = |source| (short_name(source).into(), marked(source, failure));
     Ok(Example {
-        citation,
         is_executed,
         caption: Prose::plain(&case.description),
         protocol_versions: Vec::from_iter(case.operation.version().map(Into::into)),
         operation: Some(Steps {
             inputs: case.inputs.iter().map(input).collect(),
-            command: Listing::new("sh", &command(case)),
+            command: Listing::command(&command(case)),
         }),
-        fragment: Listing::new("json", &readable_json(&ending)),
-        surroundings: None,
+        surroundings,
         remarks: failure.map(remarks).unwrap_or_default(),
-        fix: None,
+        ..Example::new(citation, fragment)
     })
+}
+
+/// A case's output or failure. Where a part of the output is cited: that, and the whole around it.
+fn ending(case: &Case, cited: &Path) -> (Listing, Option<Listing>) {
+    let json = |value: &Value| indented("output.json", value);
+    let listing = |what, source: &Source| Listing::of(source).copying(what, source);
+    let output = match &case.expected {
+        Expected::Output(output) => json(output),
+        Expected::Failure(id) => return (listing("the ID", &json(&id.as_str().into())), None),
+    };
+    match (cited.split_first(), case.content.at(cited)) {
+        (Some((first, rest @ [_, ..])), Some(part)) if first.name() == Some("expected") => {
+            let mut whole = Excerpt::whole(&output);
+            whole.select(&[Path(rest.to_vec())]);
+            let whole = whole.listing().copying("the output", &output);
+            (listing("the fragment", &json(part)), Some(whole))
+        }
+        _ => (listing("the output", &output), None),
+    }
 }
 
 /// What a page calls an input, since a page must not depend on where the spec lies.
@@ -48,17 +62,14 @@ fn short_name(input: &Source) -> &str {
 
 /// An input, with the lines that a failure blames.
 fn marked(source: &Source, failure: Option<&Failure>) -> Listing {
-    let lines = source.lines();
-    let mut whole = Excerpt::new(source, &lines, 0..source.text.len());
+    let mut whole = Excerpt::whole(source);
     if let Some(failure) = failure {
         let labels = (failure.diagnostic.labels.iter()).filter(|it| it.file == source.name);
         let invalid = (failure.invalid.iter()).filter(|(it, _)| it.name == source.name);
-        let errors = source.mark(invalid.flat_map(|(_, report)| report.errors()));
-        for span in (labels.map(|it| &it.span)).chain(errors.iter().map(|it| &it.focus)) {
-            whole.mark(&lines, span, Mark::Error);
-        }
+        labels.for_each(|label| whole.mark(&label.span, Mark::Error));
+        whole.blame(&Vec::from_iter(invalid.flat_map(|(_, it)| it.errors())));
     }
-    whole.listing
+    whole.listing()
 }
 
 /// The failure, then the errors of the inputs that caused it.

@@ -1,31 +1,64 @@
-//! Finds a fixture that proves each cell of the rules' tables.
+//! Finds a fixture that proves each cell of the rules' tables, and marks the lines that do.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use mcprules_conformance::citations::{self, Target};
 use mcprules_conformance::coverage::Hit;
 use mcprules_conformance::run::{Run, Suite, Validated};
-use mcprules_model::{APPLIES, Diagnostic, Outcome, ResultStatus, Rule, SCOPE, Spec, Value};
+use mcprules_model::{
+    APPLIES, Citation, Diagnostic, Finding, Outcome, Path, Report, ResultStatus, Rule, SCOPE, Spec,
+    Value,
+};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
 use super::example::Example;
+use super::scope;
+use crate::listing::{Excerpt, Listing};
 
 /// A fixture that shows a cell to be true.
 pub struct Proof {
     /// Named as a citation would.
     pub fixture: String,
-    /// What the rule does there.
-    pub verdict: &'static str,
-    /// Whether the rule reports there, or would if the cell said `applies`; then whether it cites
-    /// the fixture.
-    rank: (bool, bool),
+    pub verdict: Verdict,
+    /// The whole file, with marks on what the rule looks at, or would.
+    pub listing: Listing,
+    /// The numbers of the first marked lines.
+    pub lines: Option<(usize, usize)>,
+    /// What the rule reports there, or would if the cell said `applies`.
+    pub findings: Vec<Finding>,
+}
+
+/// What a rule does in a proof.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Reports,
+    Passes,
+    Skipped,
+}
+
+impl Verdict {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Reports => "it reports",
+            Self::Passes => "it passes",
+            Self::Skipped => "it is skipped",
+        }
+    }
 }
 
 /// The best proof of each cell, by rule ID and protocol version.
 pub type Proofs = HashMap<(String, String), Proof>;
 
-/// A rule and a version, with whether the rule reports there, or would.
-type Cell<'a> = (&'a Rule, &'a str, bool);
+/// A fixture that proves a rule's cell.
+struct Candidate<'a> {
+    rule: &'a Rule,
+    version: &'a str,
+    fixture: &'a str,
+    /// Whether the rule reports there, or would.
+    reports: bool,
+}
 
 pub(super) fn find(run: &Run, examples: &[Vec<Example>]) -> Result<Proofs, Diagnostic> {
     // Silence alone proves nothing: the document may hold nothing that the rule checks.
@@ -34,48 +67,139 @@ pub(super) fn find(run: &Run, examples: &[Vec<Example>]) -> Result<Proofs, Diagn
     for cells in spec.rules.iter_mut().filter_map(Rule::table_mut) {
         cells.values_mut().for_each(|cell| *cell = APPLIES.into());
     }
-    let switched_on = Validator::new(&spec)?;
+    let validator = Validator::new(&spec)?.tracing();
+    let fixtures = (run.documents.par_iter()).filter(|it| it.suite == Suite::Fixtures);
+    let switched_on: HashMap<&str, Report> = (fixtures.clone())
+        .filter_map(|it| {
+            Some((
+                &*it.name,
+                validator.validate_value(it.document.value()).ok()?,
+            ))
+        })
+        .collect();
 
-    let mut proven = Vec::new();
+    let mut candidates = Vec::new();
     for (rule, examples) in run.spec.rules.iter().zip(examples) {
         let executed = examples.iter().filter(|example| example.is_executed);
-        proven.extend(executed.map(|it| (&it.citation.path, proven_by_citation(run, rule, it))));
+        candidates.extend(executed.flat_map(|it| proven_by_citation(run, rule, it)));
     }
-    let fixtures = (run.documents.par_iter()).filter(|it| it.suite == Suite::Fixtures);
-    proven.par_extend(fixtures.map(|it| (&it.name, proven_by(run.spec, it, &switched_on))));
+    candidates
+        .par_extend(fixtures.flat_map(|it| proven_by(run.spec, it, switched_on.get(&*it.name))));
 
-    let mut proofs = Proofs::new();
-    for (fixture, cells) in proven {
-        for (rule, version, reports) in cells {
-            let rank = (reports, rule.fixtures.iter().any(|it| it.path == *fixture));
-            let cell = (rule.id.clone(), version.to_owned());
-            if proofs.get(&cell).is_none_or(|best| best.rank < rank) {
-                let verdict = match reports {
-                    _ if !rule.applies_to(version) => "is skipped",
-                    true => "reports",
-                    false => "passes",
-                };
-                let fixture = fixture.clone();
-                proofs.insert(
-                    cell,
-                    Proof {
-                        fixture,
-                        verdict,
-                        rank,
-                    },
-                );
+    // A fixture that the rule cites is about that rule.
+    let cell = |it: &Candidate| (it.rule.id.clone(), it.version.to_owned());
+    candidates.sort_by_cached_key(|it| {
+        let size = run
+            .fixture(it.fixture)
+            .map(|it| it.document.source.text.len());
+        (
+            cell(it),
+            Reverse((it.citation().is_some(), it.reports)),
+            size,
+        )
+    });
+    candidates.dedup_by_key(|it| cell(it));
+    let prove = |it: &Candidate| Some((cell(it), it.proof(run, switched_on.get(it.fixture))?));
+    Ok(candidates.par_iter().filter_map(prove).collect())
+}
+
+impl Candidate<'_> {
+    fn citation(&self) -> Option<&Citation> {
+        self.rule.fixtures.iter().find(|it| it.path == self.fixture)
+    }
+
+    fn proof(&self, run: &Run, switched_on: Option<&Report>) -> Option<Proof> {
+        let verdict = match self.reports {
+            _ if !self.rule.applies_to(self.version) => Verdict::Skipped,
+            true => Verdict::Reports,
+            false => Verdict::Passes,
+        };
+        if let Some(fixture) = run.fixture(self.fixture) {
+            let own = fixture.answer.as_ref().ok();
+            let report = own.filter(|_| verdict != Verdict::Skipped).or(switched_on);
+            let mut findings = Vec::from_iter(report.iter().flat_map(|it| &it.findings));
+            findings.retain(|it| self.concerns(&it.rule, &it.protocol_versions));
+            let document = fixture.document.value();
+            let mut places = self.places(document, &findings, switched_on);
+            let scope = |place| scope::at(&run.spec.shape, document, place);
+            let scopes = Vec::from_iter(places.iter().filter_map(scope));
+
+            let mut excerpt = Excerpt::whole(&fixture.document.source);
+            if verdict == Verdict::Reports {
+                excerpt.blame(&findings);
+                places.clear();
             }
+            places.retain(|place| !place.is_empty());
+            excerpt.select(&places);
+            let lines = excerpt.marked_lines();
+            excerpt.select(&scopes);
+            return Some(self.with(verdict, &excerpt, lines, &findings));
+        }
+        let Ok(Target::Case(_, case)) = citations::find(run, self.citation()?) else {
+            return None;
+        };
+        let members = [
+            "protocolVersion",
+            "expected",
+            "expectedError",
+            "expectedFailure",
+        ];
+        let members = members
+            .into_iter()
+            .filter(|it| case.content.get(it).is_some());
+        let mut excerpt = Excerpt::whole(&case.source);
+        excerpt.select(&Vec::from_iter(members.map(|it| Path::from_iter([it]))));
+        Some(self.with(verdict, &excerpt, None, &[]))
+    }
+
+    fn with(
+        &self,
+        verdict: Verdict,
+        excerpt: &Excerpt,
+        lines: Option<(usize, usize)>,
+        findings: &[&Finding],
+    ) -> Proof {
+        Proof {
+            fixture: self.fixture.into(),
+            verdict,
+            listing: excerpt.listing(),
+            lines: lines.or(excerpt.marked_lines()),
+            findings: findings.iter().copied().cloned().collect(),
         }
     }
-    Ok(proofs)
+
+    fn concerns(&self, rule: &str, versions: &[String]) -> bool {
+        rule == self.rule.id
+            && (versions.is_empty() || versions.iter().any(|it| it == self.version))
+    }
+
+    /// What the rule reports, or else what it examines, or else the fragment that it cites.
+    fn places(
+        &self,
+        document: &Value,
+        findings: &[&Finding],
+        traced: Option<&Report>,
+    ) -> Vec<Path> {
+        let mut places = Vec::from_iter(findings.iter().map(|it| it.path.clone()));
+        if places.is_empty() {
+            let examined = traced.iter().flat_map(|report| &report.examinations);
+            let examined = examined.filter(|it| self.concerns(&it.rule, &it.protocol_versions));
+            places.extend(examined.map(|it| it.path.clone()));
+        }
+        if places.is_empty() {
+            let cited = (self.citation()).and_then(|it| citations::fragment(it, document).ok());
+            places.push(cited.unwrap_or_default());
+        }
+        places
+    }
 }
 
 /// The cells that an operation's case proves, or a fixture that is cited as `not-applicable`.
-fn proven_by_citation<'a>(run: &Run, rule: &'a Rule, example: &'a Example) -> Vec<Cell<'a>> {
-    let versions = &example.protocol_versions;
-    // With several versions, the fragment may be scoped to only some.
+fn proven_by_citation<'a>(run: &Run, rule: &'a Rule, example: &'a Example) -> Vec<Candidate<'a>> {
+    let (versions, fixture) = (&example.protocol_versions, &example.citation.path);
+    // With several versions, a part of the fragment may be scoped to only some.
     let is_unscoped = |it: &Validated| !it.document.value().children().any(holds_scope);
-    if versions.len() > 1 && !run.fixture(&example.citation.path).is_some_and(is_unscoped) {
+    if versions.len() > 1 && !run.fixture(fixture).is_some_and(is_unscoped) {
         return Vec::new();
     }
     let is_proven = |version: &&String| match rule.table().and_then(|table| table.get(*version)) {
@@ -83,8 +207,13 @@ fn proven_by_citation<'a>(run: &Run, rule: &'a Rule, example: &'a Example) -> Ve
         Some(cell) if example.operation.is_some() => cell == APPLIES,
         Some(cell) => cell != APPLIES && example.citation.outcome == Outcome::NotApplicable,
     };
-    let proven = versions.iter().filter(is_proven);
-    proven.map(|it| (rule, &**it, example.fails())).collect()
+    let candidate = |version: &'a String| Candidate {
+        rule,
+        version,
+        fixture,
+        reports: example.fails(),
+    };
+    versions.iter().filter(is_proven).map(candidate).collect()
 }
 
 fn holds_scope(value: &Value) -> bool {
@@ -92,26 +221,34 @@ fn holds_scope(value: &Value) -> bool {
 }
 
 /// The cells that one fixture proves.
-fn proven_by<'a>(spec: &'a Spec, fixture: &'a Validated, switched_on: &Validator) -> Vec<Cell<'a>> {
+fn proven_by<'a>(
+    spec: &'a Spec,
+    fixture: &'a Validated,
+    switched_on: Option<&'a Report>,
+) -> Vec<Candidate<'a>> {
     let Ok(report) = &fixture.answer else {
         return Vec::new();
     };
-    let ran = Hit::all(report).filter_map(|it| Some((spec.rule(it.rule)?, it.version?, it.fires)));
-    let mut cells = Vec::from_iter(ran.filter(|(rule, version, _)| rule.applies_to(version)));
-    let skipped = report.results.iter().filter_map(|result| {
-        let (rule, version) = (spec.rule(&result.rule)?, result.protocol_version.as_ref()?);
-        let is_off = rule.is_active() && !rule.applies_to(version);
-        (is_off && result.status == ResultStatus::NotApplicable).then_some((&*rule.id, &**version))
-    });
-    let skipped: HashSet<_> = skipped.collect();
-    if !skipped.is_empty()
-        && report.stopped_at.is_none()
-        && let Ok(report) = switched_on.validate_value(fixture.document.value())
-    {
-        let ran = Hit::all(&report).filter_map(|it| Some(((it.rule, it.version?), it.fires)));
-        let ran: HashMap<_, _> = ran.collect();
-        let cell = |key @ (id, version)| Some((spec.rule(id)?, version, *ran.get(&key)?));
-        cells.extend(skipped.into_iter().filter_map(cell));
-    }
-    cells
+    let candidate = |hit: Hit<'a>| {
+        Some(Candidate {
+            rule: spec.rule(hit.rule)?,
+            version: hit.version?,
+            fixture: &fixture.name,
+            reports: hit.fires,
+        })
+    };
+    let results = report.results.iter();
+    let skipped = results.filter(|it| it.status == ResultStatus::NotApplicable);
+    let skipped: HashSet<_> =
+        (skipped.map(|it| (&*it.rule, it.protocol_version.as_deref()))).collect();
+    let would_run = (switched_on
+        .filter(|_| report.stopped_at.is_none())
+        .into_iter())
+    .flat_map(Hit::all)
+    .filter(|hit| skipped.contains(&(hit.rule, hit.version)))
+    .filter_map(candidate)
+    .filter(|it| it.rule.is_active() && !it.rule.applies_to(it.version));
+    let ran = Hit::all(report).filter_map(candidate);
+    let ran = ran.filter(|it| it.rule.applies_to(it.version));
+    ran.chain(would_run).collect()
 }

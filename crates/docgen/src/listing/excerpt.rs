@@ -1,118 +1,178 @@
-//! Cuts a fragment out of a document.
+//! Cuts a fragment out of a document, and marks what is at fault in it.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use mcprules_conformance::text::shortened;
-use mcprules_model::{Lines, Path, Source, Span};
+use mcprules_model::text::listed;
+use mcprules_model::{Finding, Lines, Path, Place, Severity, Source, Span, Spot};
 
 use super::highlight::indent;
-use super::lines::{Line, Listing, Mark, language};
-
-/// A mark on more lines than this, as on a whole object, is put on the first alone.
-const LONGEST_MARK: usize = 4;
-/// How many lines are shown on each side of a single value.
-const CONTEXT: usize = 5;
+use super::line::{Line, Mark};
+use super::lines::{Listing, language};
+use super::relevant::{abridged, add_parents, near_marks};
 
 /// Some of a document's lines, moved to the left margin.
-#[derive(Clone, Debug)]
-pub struct Excerpt {
-    pub listing: Listing,
+pub struct Excerpt<'a> {
+    source: &'a Source,
+    index: Lines<'a>,
+    span: Span,
     /// The number of its first line in the document.
     first: usize,
+    lines: Vec<Line>,
+    /// The names of missing members, by the index of the line that they should follow.
+    missing: BTreeMap<usize, Vec<Line>>,
+    /// Whether some offending text lies outside it.
+    pub misses_a_fault: bool,
 }
 
-impl Excerpt {
+impl<'a> Excerpt<'a> {
     /// The text of a span. Only its first and last lines are cut.
-    pub fn new(source: &Source, lines: &Lines, span: Span) -> Self {
-        let start = lines.position(span.start);
-        let text = source.text.get(span).unwrap_or_default().trim_end();
+    pub fn new(source: &'a Source, span: Span) -> Self {
+        let index = source.lines();
+        let start = index.position(span.start);
+        let text = source.text.get(span.clone()).unwrap_or_default().trim_end();
         let later = text.lines().skip(1).filter(|line| !line.trim().is_empty());
         let margin = later.map(indent).fold(start.column - 1, usize::min);
         let line = |line: &str| Line::new(&line[margin.min(indent(line))..], None);
         Self {
-            listing: Listing {
-                language: language(source.syntax).into(),
-                lines: text.lines().map(line).collect(),
-            },
+            lines: text.lines().map(line).collect(),
             first: start.line,
+            missing: BTreeMap::new(),
+            misses_a_fault: false,
+            source,
+            index,
+            span,
         }
     }
 
-    /// The nearest container of a value that has enough lines to show what the value is for.
-    pub fn around(source: &Source, lines: &Lines, path: &Path) -> Self {
-        let ancestors: Vec<Path> = std::iter::successors(path.parent(), Path::parent).collect();
-        let spans = source.locate(&ancestors).into_iter().map(|it| it.whole());
-        let mut enough = spans.filter(|span| line_range(lines, span).count() > CONTEXT);
-        // From the margin, so that a YAML item keeps its dash.
-        let span = enough.next().unwrap_or(0..source.text.len());
-        let line = lines.span(lines.position(span.start).line);
-        let start = line.start + indent(&source.text[line]);
-        Self::new(source, lines, start..span.end)
+    pub fn whole(source: &'a Source) -> Self {
+        Self::new(source, 0..source.text.len())
     }
 
     /// Marks the lines of a span, unless they have a graver mark.
-    pub fn mark(&mut self, lines: &Lines, span: &Span, mark: Mark) {
-        let mut range = line_range(lines, span);
-        if range.clone().count() > LONGEST_MARK {
-            range = *range.start()..=*range.start();
+    pub fn mark(&mut self, span: &Span, mark: Mark) {
+        let range = self.range(span);
+        for line in &mut self.lines[range] {
+            line.mark = line.mark.max(Some(mark));
         }
-        for number in range {
-            let index = self.index(number);
-            if let Some(line) = self.listing.lines.get_mut(index) {
-                line.mark = line.mark.max(Some(mark));
+    }
+
+    /// Marks the values at some paths, with their names.
+    pub fn select(&mut self, paths: &[Path]) {
+        for place in self.source.locate(paths) {
+            self.mark(&place.whole(), Mark::Selected);
+        }
+    }
+
+    /// Marks what some findings blame. Gives the number and the text of each one's offending line,
+    /// where one line is at fault.
+    pub fn blame(&mut self, findings: &[&Finding]) -> Vec<Option<(usize, String)>> {
+        let marks = self.source.mark(findings.iter().copied());
+        let values = self.source.locate(findings.iter().map(|it| blamed(it)));
+        let mut offending = Vec::new();
+        for ((finding, marks), value) in findings.iter().zip(marks).zip(values) {
+            let is_whole = value.is_container
+                && matches!(finding.focus, None | Some(Spot::Value(_)))
+                && self.span.contains(&value.value.start);
+            let lacking = missing_members(finding).filter(|_| is_whole);
+            if lacking.is_some() || (is_whole && self.range(&value.whole()).len() > 1) {
+                self.mark(&value.whole(), Mark::Within);
+                (lacking.iter()).for_each(|names| self.add_missing(&value, names));
+                offending.push(None);
+                continue;
             }
+            // Content that is reached through a component is marked where the excerpt has it.
+            let spans = [marks.focus, marks.location].into_iter();
+            let mut spans = spans.chain(is_whole.then_some(value.value));
+            let span = spans.find(|it| (self.span.start..=self.span.end).contains(&it.start));
+            self.misses_a_fault |= span.is_none();
+            offending.push(span.and_then(|span| self.mark_fault(&span, finding.severity)));
         }
+        offending
     }
 
-    /// The index of one of the document's lines, or of the nearest line that is shown.
-    pub fn index(&self, number: usize) -> usize {
-        let last = self.listing.len().saturating_sub(1);
-        number.saturating_sub(self.first).min(last)
+    fn mark_fault(&mut self, span: &Span, severity: Severity) -> Option<(usize, String)> {
+        const LONGEST_QUOTE: usize = 120;
+        let mark = match severity {
+            Severity::Error => Mark::Error,
+            Severity::Warning => Mark::Warning,
+        };
+        self.mark(span, mark);
+        let at = self.range(span).start;
+        let quote = shortened(self.lines.get(at)?.text.trim(), LONGEST_QUOTE);
+        Some((at + 1, quote))
     }
 
-    /// The line at an index, short enough to quote in each of many messages.
-    pub fn quote(&self, index: usize) -> String {
-        const LONGEST: usize = 120;
-        let line = self.listing.lines.get(index);
-        shortened(line.map_or("", |line| line.text.trim()), LONGEST)
-    }
-
-    /// The listing without the lines that are far from its marks.
-    pub fn abridged(self) -> Listing {
-        let (language, all) = (self.listing.language, self.listing.lines);
-        let (wanted, mut lines) = (wanted(&all), Vec::new());
-        for (at, line) in all.into_iter().enumerate() {
-            if wanted[at] {
-                lines.push(line);
-            } else if wanted[at - 1] {
-                lines.push(Line::gap_before(&line.text));
+    /// Says what an object lacks, where one more member would go.
+    fn add_missing(&mut self, object: &Place, names: &str) {
+        let range = self.range(&object.value);
+        let (margin, after) = match &self.lines[range.clone()] {
+            [] => return,
+            [_, member, .., last] if last.closes() => (indent(&member.text), range.end - 2),
+            [first, ..] => {
+                let content = first.text.trim_start_matches([' ', '-']);
+                (first.text.len() - content.len(), range.end - 1)
             }
-        }
-        Listing { language, lines }
+        };
+        let text = format!("{}{names} is missing", " ".repeat(margin));
+        let lines = self.missing.entry(after).or_default();
+        lines.push(Line::new(&text, Some(Mark::Missing)));
+    }
+
+    /// The indexes of the lines that a span touches.
+    fn range(&self, span: &Span) -> Range<usize> {
+        let text = self.source.text.get(span.clone()).unwrap_or_default();
+        let last = span.start + text.trim_end().len();
+        let [start, end] = [span.start, last].map(|it| self.index.position(it).line);
+        let index = |number: usize| number.saturating_sub(self.first);
+        let last_index = self.lines.len().saturating_sub(1);
+        index(start).min(last_index)..index(end + 1).min(self.lines.len())
+    }
+
+    /// The numbers, in the document, of the first run of marked lines.
+    pub fn marked_lines(&self) -> Option<(usize, usize)> {
+        let start = self.lines.iter().position(|line| line.mark.is_some())?;
+        let run = self.lines[start..]
+            .iter()
+            .take_while(|it| it.mark.is_some());
+        Some((self.first + start, self.first + start + run.count() - 1))
+    }
+
+    /// All its lines. Its button copies the whole document.
+    pub fn listing(&self) -> Listing {
+        let lines = self.lines.iter().enumerate().flat_map(|(at, line)| {
+            std::iter::once(line).chain(self.missing.get(&at).into_iter().flatten())
+        });
+        let listing = Listing {
+            language: language(self.source.syntax).into(),
+            lines: lines.cloned().collect(),
+            copy: None,
+        };
+        listing.copying("the document", self.source)
+    }
+
+    /// The lines that are near its marks, with their parents.
+    pub fn abridged(&self) -> Listing {
+        let mut listing = self.listing();
+        let mut wanted = near_marks(&listing.lines);
+        add_parents(&listing.lines, &mut wanted, true);
+        listing.lines = abridged(&listing.lines, &wanted);
+        listing
     }
 }
 
-/// Picks the first line, those near a mark, and those with the other half of a picked bracket.
-fn wanted(lines: &[Line]) -> Vec<bool> {
-    let (mut wanted, mut open) = (Vec::new(), Vec::new());
-    for (at, line) in lines.iter().enumerate() {
-        let mut near = (lines.iter().take(at + CONTEXT + 1)).skip(at.saturating_sub(CONTEXT));
-        wanted.push(at == 0 || near.any(|line| line.mark.is_some()));
-        if line.text.trim_start().starts_with(['}', ']'])
-            && let Some(opening) = open.pop()
-        {
-            wanted[at] |= wanted[opening];
-            wanted[opening] = wanted[at];
-        }
-        if line.text.ends_with(['{', '[']) {
-            open.push(at);
-        }
+/// The value that a finding is about, inside the component if there is one.
+fn blamed(finding: &Finding) -> &Path {
+    match &finding.focus {
+        Some(Spot::Value(path)) => path,
+        _ => finding.definition().unwrap_or(&finding.path),
     }
-    wanted
 }
 
-/// The numbers of the lines that a span touches.
-fn line_range(lines: &Lines, span: &Span) -> RangeInclusive<usize> {
-    let last = span.end.saturating_sub(1).max(span.start);
-    lines.position(span.start).line..=lines.position(last).line
+/// The member that a finding misses, or those of which it wants one.
+fn missing_members(finding: &Finding) -> Option<String> {
+    let detail = finding.detail.as_ref()?;
+    let names = Vec::from_iter(detail.member.iter().chain(detail.members.iter().flatten()));
+    (detail.kind.starts_with("missing-") && !names.is_empty()).then(|| listed(names, "or"))
 }

@@ -120,14 +120,18 @@ fn token(class: &str, text: &str, html: &mut String) {
     if is_colored {
         html.extend(["<span class=\"", class, "\">"]);
     }
-    // Quotes need no escape here, and most tokens have nothing else.
-    for piece in printable(text).split_inclusive('"') {
+    escape(&printable(text), html);
+    if is_colored {
+        html.push_str("</span>");
+    }
+}
+
+/// Appends text to the content of an element. Quotes need no escape there, and code is full of them.
+pub fn escape(text: &str, html: &mut String) {
+    for piece in text.split_inclusive('"') {
         let before = piece.strip_suffix('"');
         Html.write_escaped_str(&mut *html, before.unwrap_or(piece))
             .ok();
         html.extend(before.map(|_| '"'));
-    }
-    if is_colored {
-        html.push_str("</span>");
     }
 }

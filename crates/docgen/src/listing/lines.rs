@@ -2,96 +2,121 @@
 
 use askama::filters::Safe;
 use mcprules_conformance::markdown::fence;
+use mcprules_model::text::printable;
 use mcprules_model::{Source, Syntax};
 
-use super::highlight::{Highlighter, indent};
-
-/// Why a line stands out. The stylesheet has a class of each name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mark {
-    /// It stands for lines that are left out.
-    Gap,
-    Selected,
-    Warning,
-    Error,
-    Added,
-    Removed,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Line {
-    pub(super) text: String,
-    pub(super) mark: Option<Mark>,
-}
+use super::highlight::{Highlighter, escape};
+use super::line::{Line, Mark};
+use super::relevant::folded;
 
 /// Lines of code in one language.
 #[derive(Clone, Debug)]
 pub struct Listing {
     pub(super) language: String,
     pub(super) lines: Vec<Line>,
-}
-
-impl Line {
-    pub fn new(text: &str, mark: Option<Mark>) -> Self {
-        let text = text.into();
-        Self { text, mark }
-    }
-
-    /// A gap, indented like the line that follows it.
-    pub fn gap_before(next: &str) -> Self {
-        Self::new(&format!("{}…", " ".repeat(indent(next))), Some(Mark::Gap))
-    }
+    /// What its button copies, in words and as text.
+    pub(super) copy: Option<(&'static str, String)>,
 }
 
 impl Listing {
     /// A text without marks.
     pub fn new(language: &str, text: &str) -> Self {
+        let listing = Self::plain(language, text);
+        let name = format!("code.{language}");
+        match Syntax::of(&name) {
+            Some(_) => listing.copying("the code", &Source::new(name, text)),
+            None => Self {
+                copy: Some(("the code", text.into())),
+                ..listing
+            },
+        }
+    }
+
+    /// A command line.
+    pub fn command(line: &str) -> Self {
         Self {
-            language: language.into(),
-            lines: text.lines().map(|line| Line::new(line, None)).collect(),
+            copy: Some(("the command", line.into())),
+            ..Self::plain("sh", line)
         }
     }
 
     /// A whole file.
     pub fn of(source: &Source) -> Self {
-        Self::new(language(source.syntax), &source.text)
+        Self::plain(language(source.syntax), &source.text).copying("the file", source)
     }
 
-    /// How many lines it has.
-    pub fn len(&self) -> usize {
-        self.lines.len()
+    pub(super) fn plain(language: &str, text: &str) -> Self {
+        Self {
+            language: language.into(),
+            lines: text.lines().map(|line| Line::new(line, None)).collect(),
+            copy: None,
+        }
     }
 
-    /// As highlighted HTML.
+    /// This listing, whose button copies a source. Text that doesn't parse is of no use to anyone,
+    /// so it gets no button.
+    pub fn copying(self, what: &'static str, source: &Source) -> Self {
+        let copy = source.decode().is_ok().then(|| (what, source.text.clone()));
+        Self { copy, ..self }
+    }
+
+    /// The code that it shows.
+    pub fn text(&self) -> String {
+        self.code().map(|line| format!("{}\n", line.text)).collect()
+    }
+
+    fn code(&self) -> impl Iterator<Item = &Line> {
+        (self.lines.iter()).filter(|line| line.mark != Some(Mark::Missing))
+    }
+
+    /// As highlighted HTML, in which long runs of lines that don't matter can be folded.
     pub fn html(&self) -> Safe<String> {
-        self.write_html("", &[])
+        self.write_html("", &folded(&self.lines), &[])
     }
 
-    /// As highlighted HTML with line numbers. Each of the sorted `anchors` is a line with its ID.
-    pub fn numbered_html(&self, anchors: &[(usize, &str)]) -> Safe<String> {
-        self.write_html(" class=\"numbered\"", anchors)
+    /// The like, with line numbers.
+    pub fn numbered_html(&self) -> Safe<String> {
+        self.write_html(NUMBERED, &folded(&self.lines), &[])
     }
 
-    fn write_html(&self, attributes: &str, anchors: &[(usize, &str)]) -> Safe<String> {
-        let mut html = format!("<div class=\"code\"><pre{attributes} tabindex=\"0\"><code>");
+    /// With line numbers and without folds. Each of the sorted `anchors` is a line with its ID.
+    pub fn file_html(&self, anchors: &[(usize, &str)]) -> Safe<String> {
+        self.write_html(NUMBERED, &[], anchors)
+    }
+
+    fn write_html(&self, class: &str, folded: &[bool], anchors: &[(usize, &str)]) -> Safe<String> {
+        let copy = (self.copy.as_ref()).map(|(what, _)| format!(" data-copy=\"{what}\""));
+        let copy = copy.unwrap_or_default();
+        let mut html = format!("<div class=\"code\"{copy}><pre{class} tabindex=\"0\"><code>");
         let mut highlighter = Highlighter::default();
         let mut anchors = anchors.iter().peekable();
-        for (number, line) in (1..).zip(&self.lines) {
-            html += &match line.mark {
-                None => "<span>".into(),
-                Some(Mark::Gap) => "<span class=\"gap\">".into(),
-                Some(mark) => format!("<span class=\"tone {mark:?}\">").to_lowercase(),
+        for (at, line) in self.lines.iter().enumerate() {
+            let mark = line.mark.map(|mark| match mark {
+                Mark::Gap | Mark::Within => format!("{mark:?}").to_lowercase(),
+                _ => format!("tone {mark:?}").to_lowercase(),
+            });
+            let fold = (folded.get(at) == Some(&true)).then(|| "folded".into());
+            html += &match Vec::from_iter(mark.into_iter().chain(fold)).join(" ") {
+                classes if classes.is_empty() => "<span>".into(),
+                classes => format!("<span class=\"{classes}\">"),
             };
-            while let Some((_, id)) = anchors.next_if(|(at, _)| *at <= number) {
+            while let Some((_, id)) = anchors.next_if(|(number, _)| *number <= at + 1) {
                 html += &format!("<span id=\"{id}\"></span>");
             }
             match line.mark {
-                Some(Mark::Gap) => html += &line.text,
+                Some(Mark::Gap | Mark::Missing) => escape(&printable(&line.text), &mut html),
                 _ => highlighter.line(&self.language, &line.text, &mut html),
             }
             html += "\n</span>";
         }
-        Safe(html + "</code></pre></div>")
+        html += "</code></pre>";
+        let shown = self.lines.iter().map(|line| printable(&line.text));
+        if let Some((_, text)) = self.copy.as_ref().filter(|(_, it)| !shown.eq(it.lines())) {
+            html += "<template>";
+            escape(text, &mut html);
+            html += "</template>";
+        }
+        Safe(html + "</div>")
     }
 
     /// As a fenced block, without a final line break.
@@ -104,11 +129,13 @@ impl Listing {
             _ if is_diff => format!(" {}\n", line.text),
             _ => format!("{}\n", line.text),
         };
-        let text: String = self.lines.iter().map(line).collect();
+        let text: String = self.code().map(line).collect();
         let block = fence(if is_diff { "diff" } else { &self.language }, &text);
         Safe(block.trim_end().into())
     }
 }
+
+const NUMBERED: &str = " class=\"numbered\"";
 
 pub(super) fn language(syntax: Syntax) -> &'static str {
     match syntax {

@@ -2,9 +2,12 @@
 
 mod excerpt;
 mod highlight;
+mod line;
 mod lines;
+mod relevant;
 mod twin;
 
 pub use excerpt::Excerpt;
-pub use lines::{Listing, Mark};
-pub use twin::twin_diff;
+pub use line::Mark;
+pub use lines::Listing;
+pub use twin::{diff, twin_distance};

@@ -1,64 +1,59 @@
 //! The difference between a failing text and a passing one that is nearly the same.
 
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
+use mcprules_model::Source;
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
-use super::highlight::indent;
-use super::lines::{Line, Listing, Mark};
+use super::line::{Line, Mark};
+use super::lines::{Listing, language};
+use super::relevant::{abridged, add_parents, near_marks};
 
-/// Longer texts aren't compared: the time grows with the square of the difference.
+/// Longer texts have no twins: the time grows with the square of the difference.
 const LONGEST: usize = 400;
 /// A fix of more lines than this teaches nothing.
 const MOST_CHANGED: usize = 14;
 /// So few changed lines make a twin of any text, however short.
 const FEW: usize = 4;
-const CONTEXT: usize = 3;
 
-/// How many lines were added or removed between two listings, and their diff. `None` unless they
-/// differ, and share more lines than they don't.
-pub fn twin_diff(failing: &Listing, passing: &Listing) -> Option<(usize, Listing)> {
-    let is_comparable = failing.language == passing.language
-        && failing.len() <= LONGEST
-        && failing.len().abs_diff(passing.len()) <= MOST_CHANGED;
-    if !is_comparable {
+/// How many lines were added or removed between two texts. `None` unless they differ, and share
+/// more lines than they don't.
+pub fn twin_distance(failing: &str, passing: &str) -> Option<usize> {
+    let [old, new] = [failing, passing].map(|it| it.lines().count());
+    if old > LONGEST || old.abs_diff(new) > MOST_CHANGED {
         return None;
     }
-    let (old, new) = (without_commas(failing), without_commas(passing));
-    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
-    let same = operations.iter().filter(|it| it.tag() == DiffTag::Equal);
+    let operations = compare(failing, passing).into_iter();
+    let same = operations.filter(|it| it.tag() == DiffTag::Equal);
     let same: usize = same.map(|it| it.old_range().len()).sum();
-    let changed = old.len() + new.len() - 2 * same;
-    let is_twin = (1..=same.clamp(FEW, MOST_CHANGED)).contains(&changed);
-    is_twin.then(|| (changed, hunks(failing, passing, operations)))
+    Some(old + new - 2 * same).filter(|it| (1..=same.clamp(FEW, MOST_CHANGED)).contains(it))
 }
 
-/// The changed lines, with a few around them.
-fn hunks(failing: &Listing, passing: &Listing, operations: Vec<DiffOp>) -> Listing {
-    let mut lines: Vec<Line> = Vec::new();
-    for hunk in group_diff_ops(operations, CONTEXT) {
-        let mut shown = Vec::new();
-        for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
-            let mut show = |lines: &[Line], mark| {
-                shown.extend(lines.iter().map(|line| Line::new(&line.text, mark)));
-            };
-            let is_changed = tag != DiffTag::Equal;
-            if is_changed {
-                show(&failing.lines[old], Some(Mark::Removed));
-            }
-            show(&passing.lines[new], is_changed.then_some(Mark::Added));
+/// The changed lines, with a few around them and with their parents.
+pub fn diff(failing: &Source, fixed: &Source) -> Listing {
+    let [old, new] = [failing, fixed].map(|it| Vec::from_iter(it.text.lines()));
+    let mut lines = Vec::new();
+    for operation in compare(&failing.text, &fixed.text) {
+        let (tag, removed, kept) = operation.as_tag_tuple();
+        let mut show = |texts: &[&str], mark| {
+            lines.extend(texts.iter().map(|text| Line::new(text, mark)));
+        };
+        let is_changed = tag != DiffTag::Equal;
+        if is_changed {
+            show(&old[removed], Some(Mark::Removed));
         }
-        let next = shown.first().filter(|_| !lines.is_empty());
-        lines.extend(next.map(|next| Line::gap_before(&next.text)));
-        lines.extend(shown);
+        show(&new[kept], is_changed.then_some(Mark::Added));
     }
-    let margin = lines.iter().map(|line| indent(&line.text)).min();
-    for line in &mut lines {
-        line.text.drain(..margin.unwrap_or(0));
-    }
-    let language = failing.language.clone();
-    Listing { language, lines }
+    let mut wanted = near_marks(&lines);
+    add_parents(&lines, &mut wanted, false);
+    let listing = Listing {
+        language: language(fixed.syntax).into(),
+        lines: abridged(&lines, &wanted),
+        copy: None,
+    };
+    listing.copying("the fixed document", fixed)
 }
 
 /// A comma that comes or goes with the next line is no change of its own.
-fn without_commas(listing: &Listing) -> Vec<&str> {
-    Vec::from_iter(listing.lines.iter().map(|it| it.text.trim_end_matches(',')))
+fn compare(old: &str, new: &str) -> Vec<DiffOp> {
+    let [old, new] = [old, new].map(|it| it.lines().map(|line| line.trim_end_matches(',')));
+    capture_diff_slices(Algorithm::Myers, &Vec::from_iter(old), &Vec::from_iter(new))
 }

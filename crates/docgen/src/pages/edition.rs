@@ -2,25 +2,20 @@
 
 use std::collections::HashMap;
 
-use mcprules_conformance::sections::{self, Sections};
+use mcprules_conformance::sections::Sections;
 use mcprules_model::{Diagnostic, Owner, Rule, Spec};
 
-use crate::evidence::{self, Example, Proofs};
+use crate::evidence::{self, Evidence, Proof};
 use crate::links::{self, Links};
 use crate::names::{rule_path, title_case};
 use crate::prose::{Origin, Prose};
 use crate::site::{BuildError, Format, Options};
 use crate::versions::{Version, Versions};
 
-const START: &str = "<!-- mcpdesc:validation-overview:start -->";
-const END: &str = "<!-- mcpdesc:validation-overview:end -->";
-
 /// One version of a spec, with all that its pages draw on.
 pub struct Edition<'a> {
     pub spec: &'a Spec,
-    /// In the order of the spec's rules.
-    pub examples: Vec<Vec<Example<'a>>>,
-    pub proofs: Proofs,
+    pub evidence: Evidence<'a>,
     pub versions: &'a Versions<'a>,
     /// Which of the versions this is.
     pub index: usize,
@@ -28,7 +23,6 @@ pub struct Edition<'a> {
     pub links: Links<'a>,
     sections: Sections,
     sections_by_anchor: HashMap<String, String>,
-    pub overview: Prose,
     /// Each owner that has rules, with those.
     pub owners: Vec<(Owner, &'a [Rule])>,
 }
@@ -56,14 +50,11 @@ impl<'a> Edition<'a> {
             || Sections::load(spec),
         );
         let (sections, links) = (sections?, Links::new(spec)?);
-        let (examples, proofs) = evidence?;
         let by_owner = spec.rules.chunk_by(|a, b| a.owner == b.owner);
         Ok(Self {
-            examples,
-            proofs,
+            evidence: evidence?,
             sections_by_anchor: sections_by_anchor(&sections),
             sections,
-            overview: read_overview(spec, &links)?,
             owners: by_owner.map(|rules| (rules[0].owner, rules)).collect(),
             spec,
             versions,
@@ -84,6 +75,15 @@ impl<'a> Edition<'a> {
     /// The web address of a fixture, named as a citation names it.
     pub fn fixture_url(&self, cited: &str) -> Option<String> {
         self.links.source(&self.spec.fixture_path(cited))
+    }
+
+    /// The web address of a proof's marked lines.
+    pub fn proof_url(&self, proof: &Proof) -> Option<String> {
+        let lines = proof.lines.map(|(first, last)| match first == last {
+            true => format!("#L{first}"),
+            false => format!("#L{first}-L{last}"),
+        });
+        Some(self.fixture_url(&proof.fixture)? + &lines.unwrap_or_default())
     }
 
     /// A location of a record, with its requirement where the spec has the text.
@@ -144,25 +144,4 @@ fn check_page_names(spec: &Spec) -> Result<(), Diagnostic> {
         return Err(spec.files.error(file, cause));
     }
     Ok(())
-}
-
-/// The marked part of the spec's overview file or, without marks, all that follows its title.
-fn read_overview(spec: &Spec, links: &Links) -> Result<Prose, Diagnostic> {
-    let path = &spec.layout.overview;
-    if !spec.files.is_file(path) {
-        return Ok(Prose::default());
-    }
-    let file = spec.files.source(path)?.text;
-    let text = match file.split_once(START) {
-        Some((_, rest)) => rest.split(END).next().unwrap_or_default(),
-        None if file.starts_with("# ") => file.split_once('\n').unwrap_or_default().1,
-        None => &file,
-    };
-    let headings = sections::Page::parse(path, text).headings;
-    let target = |target: &str| match target.strip_prefix('#') {
-        Some(anchor) if headings.iter().any(|it| it.slug == anchor) => Some(target.into()),
-        _ => links.written_in(path, target),
-    };
-    let anchors = headings.iter().map(|it| it.slug.clone());
-    Ok(Prose::parse(text, Origin::Overview, target).with_anchors(anchors))
 }

@@ -134,7 +134,7 @@ impl<'a> Frame<'a> {
                 is_current: way.is_empty() && path == self.path,
             });
         };
-        if !edition.overview.is_empty() {
+        if !edition.version().overview.is_empty() {
             add("Overview", root, "overview.html");
         }
         add("All rules", root, "index.html");
@@ -148,19 +148,23 @@ impl<'a> Frame<'a> {
         guides
     }
 
-    /// The versions, newest first. Each leads to the same rule there, or else to its index.
+    /// The versions, newest first. Each leads to the same page there, or else to its index.
     pub fn switcher(&self) -> Vec<Entry> {
         let (versions, index) = (self.edition.versions, self.edition.index);
         let entry = |(other, version): (usize, &Version)| {
             let id = self.rule.map(|rule| versions.id_in(&rule.id, index, other));
-            let (page, remark) = match id.map(|id| version.spec.rule(id)) {
-                Some(Some(rule)) => (rule_path(rule) + "/", ""),
-                Some(None) => (String::new(), " (without this rule)"),
-                None => (String::new(), ""),
+            let lacks = |what| ("index.html".into(), format!(" (without this {what})"));
+            let (page, remark) = match (id.map(|id| version.spec.rule(id)), &*self.path) {
+                (Some(Some(rule)), _) => (rule_path(rule) + "/index.html", String::new()),
+                (Some(None), _) => lacks("rule"),
+                (_, "overview.html") if version.overview.is_empty() => lacks("page"),
+                (_, "unchecked.html") if version.spec.unchecked.is_empty() => lacks("page"),
+                (_, "overview.html" | "unchecked.html") => (self.path.clone(), String::new()),
+                _ => ("index.html".into(), String::new()),
             };
             Entry {
                 label: format!("{}{remark}", version.name),
-                href: format!("{}{}{page}index.html", self.top, version.folder),
+                href: format!("{}{}{page}", self.top, version.folder),
                 is_current: other == index,
             }
         };

@@ -4,7 +4,7 @@ use mcprules_model::{Unchecked, UncheckedReason};
 
 use super::edition::Edition;
 use super::frame::{Files, Frame, render};
-use crate::names::{file_name, title_case};
+use crate::names::{file_name, title_case, unchecked_anchors};
 use crate::prose::Prose;
 
 /// The unchecked requirements that share a reason.
@@ -12,11 +12,12 @@ struct Group<'a> {
     anchor: String,
     heading: String,
     meaning: &'static str,
-    entries: &'a [&'a Unchecked],
+    /// Each with its anchor.
+    entries: &'a [(&'a Unchecked, String)],
 }
 
 pub fn overview(edition: &Edition) -> askama::Result<Files> {
-    let prose = &edition.overview;
+    let prose = &edition.version().overview;
     if prose.is_empty() {
         return Ok(Files::new());
     }
@@ -28,9 +29,10 @@ pub fn overview(edition: &Edition) -> askama::Result<Files> {
 }
 
 pub fn unchecked(edition: &Edition) -> askama::Result<Files> {
-    let mut entries: Vec<_> = edition.spec.unchecked.iter().collect();
-    entries.sort_by_key(|entry| entry.reason);
-    let page = &Vec::from_iter(entries.chunk_by(|a, b| a.reason == b.reason).map(group));
+    let all = &edition.spec.unchecked;
+    let mut entries: Vec<_> = all.iter().zip(unchecked_anchors(all)).collect();
+    entries.sort_by_key(|(entry, _)| entry.reason);
+    let page = &Vec::from_iter(entries.chunk_by(|a, b| a.0.reason == b.0.reason).map(group));
     if page.is_empty() {
         return Ok(Files::new());
     }
@@ -45,9 +47,9 @@ pub fn unchecked(edition: &Edition) -> askama::Result<Files> {
     render!(frame, page, [Group<'a>], "unchecked.html", "unchecked.md")
 }
 
-fn group<'a>(entries: &'a [&'a Unchecked]) -> Group<'a> {
+fn group<'a>(entries: &'a [(&'a Unchecked, String)]) -> Group<'a> {
     use UncheckedReason::{Guidance, Other, Processing, Runtime};
-    let reason = entries[0].reason;
+    let reason = entries[0].0.reason;
     Group {
         anchor: file_name(&reason.to_string()),
         heading: title_case(&reason.to_string()),

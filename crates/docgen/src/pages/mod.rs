@@ -1,21 +1,25 @@
 //! The pages of one version of a spec. The templates are in the crate's `templates` folder.
 
+mod assets;
+mod cells;
 mod changes;
 mod edition;
 mod frame;
 mod guides;
 mod history;
 mod index;
+mod proofs;
 mod rule;
 mod sources;
+mod surfaces;
 
 use std::fmt;
 
 use rayon::prelude::*;
 
+use crate::catalog;
 use crate::prose::Prose;
 use crate::site::{BuildError, Format};
-use crate::{assets, catalog};
 pub use edition::Edition;
 use frame::Files;
 
@@ -30,7 +34,7 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     files.extend(guides::unchecked(edition)?);
     if edition.wants(Format::Html) {
         files.extend(sources::files(edition)?);
-        files.extend(assets::files(spec).map(|(path, text)| (path.into(), text)));
+        files.extend(assets::files(edition));
     }
     let rules = catalog::rules(spec);
     files.extend(catalog::manifest(spec, &rules)?.map(|text| ("manifest.json".into(), text)));

@@ -2,21 +2,22 @@
 
 use askama::filters::Safe;
 use mcprules_conformance::markdown;
-use mcprules_model::{APPLIES, Arbitration, Rule};
+use mcprules_model::{Arbitration, Rule};
 
+use super::cells::{Cell, Reach, cells};
 use super::edition::{Edition, Place};
 use super::frame::{Files, Frame, render};
 use super::history::{Event, history};
-use crate::evidence::{Example, Proof};
+use super::proofs;
+use crate::evidence::{Example, Origin};
 use crate::links;
-use crate::names::{RULES, folder_and_name, rule_path, source_page};
+use crate::names::{PROOFS, RULES, folder_and_name, rule_path, source_page};
 use crate::prose::Prose;
 
 struct Page<'a> {
     rule: &'a Rule,
     description: Prose,
-    /// Each protocol version, with what the rule does there.
-    cells: Vec<(&'a String, &'a String)>,
+    cells: Vec<Cell<'a>>,
     required_by: Vec<Group<'a>>,
     based_on: Vec<Group<'a>>,
     examples: &'a [Example<'a>],
@@ -40,7 +41,9 @@ pub fn files(edition: &Edition, index: usize) -> askama::Result<Files> {
     let path = format!("{}/index.html", rule_path(rule));
     let mut frame = Frame::new(edition, &path, &rule.title, &opening);
     (frame.rule, frame.contents) = (Some(rule), page.contents());
-    render!(&frame, page, Page<'a>, "rule.html", "rule.md")
+    let mut files = render!(&frame, page, Page<'a>, "rule.html", "rule.md")?;
+    files.extend(proofs::files(edition, rule, &page.cells)?);
+    Ok(files)
 }
 
 impl<'a> Page<'a> {
@@ -55,14 +58,18 @@ impl<'a> Page<'a> {
         Self {
             rule,
             description: Prose::description(rule, &edition.links),
-            cells: rule.table().into_iter().flatten().collect(),
+            cells: cells(
+                edition,
+                rule,
+                rule.table().into_iter().flat_map(|it| it.keys()),
+            ),
             required_by: (rule.specification.iter())
                 .map(|it| group(None, &it.reference, &it.locations))
                 .collect(),
             based_on: (rule.sources.iter())
                 .map(|it| group(Some(it.tier), &it.reference, &it.locations))
                 .collect(),
-            examples: &edition.examples[index],
+            examples: &edition.evidence.examples[index],
             file: edition.spec.rule_file(&rule.id).unwrap_or_default().0,
             history: history(edition, rule),
             previous: index.checked_sub(1).and_then(|before| rules.get(before)),
@@ -146,23 +153,28 @@ impl<'a> Page<'a> {
         Some((edition.spec.tag.as_ref()?, url.trim_end_matches('/').into()))
     }
 
-    fn proof(&self, frame: &Frame<'a>, version: &str) -> Option<&'a Proof> {
-        (frame.edition.proofs).get(&(self.rule.id.clone(), version.into()))
+    /// The newest version that has the rule under another ID, if that is later than this one.
+    fn renamed(&self, edition: &Edition) -> Option<(&Event<'a>, &'a Rule)> {
+        let is_later = |it: &&Event| it.version.name != edition.version().name;
+        let mut later = self.history.iter().take_while(is_later);
+        let (event, rule) = later.find_map(|event| Some((event, event.rule?)))?;
+        (rule.id != self.rule.id).then_some((event, rule))
     }
 
-    fn proof_markdown(&self, frame: &Frame<'a>, version: &str) -> Safe<String> {
-        let link = |proof: &Proof| match frame.edition.fixture_url(&proof.fixture) {
-            Some(url) => format!("[proof]({url})"),
-            None => markdown::code_cell(&proof.fixture),
+    fn href_in(&self, frame: &Frame, event: &Event, rule: &Rule) -> String {
+        let (top, folder) = (&frame.top, &event.version.folder);
+        format!("{top}{folder}{}/", rule_path(rule))
+    }
+
+    fn proof_markdown(&self, frame: &Frame<'a>, cell: &Cell) -> Safe<String> {
+        let Some(proof) = cell.proof else {
+            return Safe("unproven".into());
         };
-        Safe(self.proof(frame, version).map_or("unproven".into(), link))
-    }
-}
-
-fn tone(behavior: &str) -> &str {
-    match behavior {
-        APPLIES | "not-applicable" => behavior,
-        _ => "warning",
+        let verdict = proof.verdict.words();
+        Safe(match frame.edition.proof_url(proof) {
+            Some(url) => format!("[proof that {verdict}]({url})"),
+            None => format!("{verdict} in {}", markdown::code_cell(&proof.fixture)),
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 //! The rule files and cited fixtures of a spec that has no address on the web, a page per folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use askama::Template;
 use askama::filters::Safe;
-use mcprules_model::Path;
+use mcprules_model::{Path, Rule};
 use rayon::prelude::*;
 
 use super::edition::Edition;
@@ -17,6 +17,8 @@ struct File<'a> {
     name: &'a str,
     anchor: String,
     html: Safe<String>,
+    /// The rules that cite it, each with the anchor of its example.
+    cited_by: Vec<(&'a Rule, &'a str)>,
 }
 
 #[derive(Template)]
@@ -30,17 +32,27 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     if edition.links.source("").is_some() {
         return Ok(Files::new());
     }
-    let examples = edition.examples.iter().flatten();
-    let mut fixtures = BTreeSet::from_iter(examples.map(|it| &it.citation.path));
-    fixtures.extend(edition.proofs.values().map(|it| &it.fixture));
+    let mut fixtures = BTreeMap::<&str, Vec<_>>::new();
+    for (rule, examples) in edition.spec.rules.iter().zip(&edition.evidence.examples) {
+        for example in examples {
+            let cited_by = fixtures.entry(&example.citation.path).or_default();
+            cited_by.push((rule, example.anchor.as_str()));
+        }
+    }
 
     let (spec, mut folders) = (edition.spec, BTreeMap::<&str, Vec<File>>::new());
-    for cited in fixtures {
+    for (cited, mut cited_by) in fixtures {
+        cited_by.dedup_by_key(|(rule, _)| &rule.id);
         let source = spec.files.source(&spec.fixture_path(cited))?;
         let (folder, name) = folder_and_name(cited);
-        let (anchor, html) = (file_name(name), Listing::of(&source).numbered_html(&[]));
+        let (anchor, html) = (file_name(name), Listing::of(&source).file_html(&[]));
         let files = folders.entry(folder).or_default();
-        files.push(File { name, anchor, html });
+        files.push(File {
+            name,
+            anchor,
+            html,
+            cited_by,
+        });
     }
     let rule_files = edition.spec.rule_files.par_iter();
     let rule_files = rule_files.map(|(path, ids)| rule_file(edition, path, ids));
@@ -71,6 +83,7 @@ fn rule_file<'a>(edition: &Edition, path: &'a str, ids: &[String]) -> Result<Fil
     Ok(File {
         name,
         anchor: format!("file-{}", file_name(name)),
-        html: Listing::of(&source).numbered_html(&anchors),
+        html: Listing::of(&source).file_html(&anchors),
+        cited_by: Vec::new(),
     })
 }

@@ -1,0 +1,49 @@
+//! What each rule is seen to say, so that a reader can search for a message.
+
+use std::collections::{BTreeSet, HashMap};
+
+use mcprules_conformance::citations::fragment;
+use mcprules_conformance::run::Run;
+use mcprules_model::Finding;
+use rayon::prelude::*;
+
+use super::example::Example;
+
+/// So many members of a valid example are left out in turn, to keep the time linear.
+const MOST_OMISSIONS: usize = 8;
+
+/// The messages of each rule, by its ID.
+pub type Messages = HashMap<String, BTreeSet<String>>;
+
+pub(super) fn gather(run: &Run, examples: &[Vec<Example>]) -> Messages {
+    let mut messages = Messages::new();
+    let mut add = |id: &String, finding: &Finding| {
+        let known = messages.entry(id.clone()).or_default();
+        known.insert(finding.message.clone());
+    };
+    let passing = examples.par_iter().flatten().filter(|it| !it.fails());
+    let provoked: Vec<Finding> = (passing.filter_map(|it| omissions(run, it)).flatten()).collect();
+    let found = run.documents.iter().flat_map(|it| it.findings());
+    found.chain(&provoked).for_each(|it| add(&it.rule, it));
+    // An operation's failure belongs to the rule that cites its case.
+    for (rule, examples) in run.spec.rules.iter().zip(examples) {
+        let shown = examples.iter().flat_map(|it| &it.remarks);
+        let failures = shown.filter(|it| it.finding.rule.is_empty());
+        failures.for_each(|it| add(&rule.id, &it.finding));
+    }
+    messages
+}
+
+/// The findings of a valid example without each of its members. A missing member is the commonest
+/// mistake, and few specs have a fixture for each.
+fn omissions(run: &Run, example: &Example) -> Option<Vec<Finding>> {
+    let document = run.fixture(&example.citation.path)?.document.value();
+    let path = fragment(example.citation, document).ok()?;
+    let without = |(name, _)| {
+        let mut document = document.clone();
+        document.at_mut(&path)?.as_object_mut()?.remove(name);
+        Some(run.validator().validate_value(&document).ok()?.findings)
+    };
+    let members = document.at(&path)?.members().take(MOST_OMISSIONS);
+    Some(members.filter_map(without).flatten().collect())
+}
