@@ -19,10 +19,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let spec = Spec::load("built-in", files, &Settings::default());
-    fs::write(
-        out.join("spec.json"),
-        spec.map_err(|e| e.to_string())?.prepare()?,
-    )?;
+    let mut spec = spec.map_err(|e| e.to_string())?;
+    // As WebAssembly it only validates, and its size counts.
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        paths.clear();
+        drop_prose(&mut spec);
+    }
+    fs::write(out.join("spec.json"), spec.prepare()?)?;
 
     let mut table = String::new();
     for path in paths {
@@ -33,4 +36,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         )?;
     }
     Ok(fs::write(out.join("files.rs"), format!("&[{table}]"))?)
+}
+
+/// Removes what only pages and the gate read.
+fn drop_prose(spec: &mut Spec) {
+    spec.unchecked.clear();
+    for rule in &mut spec.rules {
+        rule.description.clear();
+        rule.notes = None;
+        rule.specification.clear();
+        rule.sources.clear();
+        rule.fixtures.clear();
+        rule.gaps.clear();
+        rule.arbitrations.clear();
+    }
 }

@@ -36,7 +36,7 @@
 
 pub use mcprules_model as model;
 pub use mcprules_model::{Diagnostic, Finding, JsonResult, Report, Severity, Source, Spec};
-pub use mcprules_validate::Validator;
+pub use mcprules_validate::{Fixed, Fixes, Validator};
 #[cfg(not(target_family = "wasm"))]
 pub use mcprules_views as views;
 

@@ -38,6 +38,7 @@ mod repeats;
 mod report;
 mod result;
 mod rule;
+#[cfg(feature = "disk")]
 mod save;
 mod scan;
 mod shape;
@@ -84,6 +85,7 @@ pub use path::{Path, Step};
 pub use report::*;
 pub use result::JsonResult;
 pub use rule::*;
+#[cfg(feature = "disk")]
 pub use save::write_file;
 pub use shape::{
     COMPONENTS, Child, Compare, Holds, REFERENCE, SCOPE, Shape, SubjectShape, Unshaped,

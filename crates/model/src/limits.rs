@@ -1,6 +1,6 @@
 //! The limits that bound what one document can cost. Past one, a document has no verdict.
 
-use crate::{Step, Value};
+use crate::Value;
 
 /// The largest input that is read, in bytes.
 pub const MAX_BYTES: u64 = 256 << 20;
@@ -30,6 +30,9 @@ pub const FEW_FINDINGS: usize = 64;
 /// What the locations of a document's findings may take together, in bytes.
 const LOCATION_BYTES: usize = 64 << 20;
 
+/// The size of a [`Step`](crate::Step) with 64 bits. It is fixed, so that the limit is the same with 32.
+const STEP_BYTES: usize = 24;
+
 /// The most findings on this document: [`MAX_FINDINGS`], or fewer if it has very long locations.
 pub fn max_findings(document: &Value) -> usize {
     findings_at(longest_location(document))
@@ -42,7 +45,7 @@ pub(crate) fn findings_at(location_bytes: usize) -> usize {
 
 /// The bytes that a path takes for one step, into a member or, without a name, into an item.
 pub(crate) fn step_bytes(name: &str) -> usize {
-    size_of::<Step>() + name.len()
+    STEP_BYTES + name.len()
 }
 
 fn longest_location(value: &Value) -> usize {

@@ -29,7 +29,7 @@ impl Source {
 
     fn from_bytes(name: String, bytes: Vec<u8>) -> Self {
         let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, encoding, malformed) = text_of(&bytes);
         let malformed = malformed.then(|| bytes[..].into());
         let text = match text {
             // Spares a copy of what may be a very large file.
@@ -128,6 +128,17 @@ impl Source {
     pub fn lines(&self) -> Lines<'_> {
         Lines::new(&self.text)
     }
+}
+
+/// The text without its byte-order mark, its encoding, and whether some bytes weren't text.
+fn text_of(bytes: &[u8]) -> (Cow<'_, str>, &'static encoding_rs::Encoding, bool) {
+    if cfg!(feature = "disk") {
+        return encoding_rs::UTF_8.decode(bytes);
+    }
+    // Only files come in UTF-16, and that decoder brings in the tables of every other encoding.
+    let text = String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes));
+    let malformed = matches!(text, Cow::Owned(_));
+    (text, encoding_rs::UTF_8, malformed)
 }
 
 /// The bytes of a file of at most [`MAX_BYTES`], exactly as stored.

@@ -105,7 +105,10 @@ pub(crate) fn plain_advice(kind: &Failed) -> &'static str {
 
 /// Says how `value`, which messages call `subject`, fails a keyword.
 pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> Defect<'v> {
-    let size = |limit: &u64, noun| counted(*limit as usize, noun);
+    let size = |limit: &u64, noun| match usize::try_from(*limit) {
+        Ok(limit) => counted(limit, noun),
+        Err(_) => format!("{limit} {noun}s"),
+    };
     let mut help = None;
     let mut not_among = |options: &[serde_json::Value]| {
         let words = options.iter().filter_map(serde_json::Value::as_str);

@@ -88,8 +88,8 @@ fn consistency<'a>(
     checker.examine(example.node);
     // A component's entries are gone through again at each of its uses.
     let longest = declaration.text("mimeType").map_or(0, str::len) + uri.len();
-    let steps = contents.value.items().len() * (4 + longest / 64);
-    checker.context.work.add(steps * 3)?;
+    let steps = (3 * contents.value.items().len()).saturating_mul(4 + longest / 64);
+    checker.context.work.add(steps)?;
     let mut returned = contents
         .items()
         .filter(|entry| entry.text("uri") == Some(uri))

@@ -158,7 +158,7 @@ impl Evaluator {
         work: &Work,
     ) -> Option<Fit<'v>> {
         let size = size(value);
-        spend(DECIDE * size)?;
+        spend(size.saturating_mul(DECIDE))?;
         let (mut compiling, product) = (self.compiled_size, size.saturating_mul(self.size));
         let (deciding, explaining) = if product <= SMALL
             && !self.has.references

@@ -1,6 +1,7 @@
 //! The limits on work that can grow faster than a document, most of which embedded schemas cause.
 //!
 //! Work is counted in steps, each of a few nanoseconds, so no verdict depends on timing.
+//! As WebAssembly a `usize` has 32 bits, so whatever can pass four billion must saturate.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -107,8 +108,8 @@ impl Work {
 /// The size of a value. Every value in it counts once, and more if its text or its path is long,
 /// since the library keeps a path for each subschema and each error.
 pub(crate) fn size(value: &Value) -> usize {
-    let mut sum = 0;
-    measure(value, 0, 0, &mut |_, size| sum += size);
+    let mut sum = 0_usize;
+    measure(value, 0, 0, &mut |_, size| sum = sum.saturating_add(size));
     sum
 }
 

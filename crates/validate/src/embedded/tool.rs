@@ -126,7 +126,7 @@ impl<'a> ToolSchema<'a> {
     fn misfits_of_outline<'v>(&self, value: &'v Value, name: &str) -> Vec<Defect<'v>> {
         let fit = || {
             let (size, work) = (self.declared()?.size, &self.work);
-            work.add(OUTLINE * size + steps::size(value))?;
+            work.add(steps::size(value).saturating_add(OUTLINE * size))?;
             let (outline, usage) = (outline(self.schema), Use::WithExamples);
             let schema = Schema::new(&outline, DEFAULT_DIALECT, usage, String::new, work)?;
             Some(schema.evaluator()?.fit(value, name, Formats::Ignored, work))

@@ -42,7 +42,7 @@ impl<'a> Template<'a> {
         if self.parts.len() > MOST_PARTS {
             return (None, least);
         }
-        let allowed = (BASE_STEPS + STEPS_PER_BYTE * uri.len()).min(MOST_STEPS);
+        let allowed = (BASE_STEPS + STEPS_PER_BYTE * uri.len().min(MOST_STEPS)).min(MOST_STEPS);
         let name = |part: &Part<'a>| match part {
             Part::Variable(variable) => variable.name,
             Part::Literal(_) => "",
@@ -154,8 +154,9 @@ impl<'a> Search<'a> {
             None => end == self.uri.len(),
         };
         let length = text.map_or(0, str::len);
-        let tests = length / 8 + usize::from(is_repeated) * depth * length;
-        self.spend(1 + depth + if follows { tests } else { 0 })?;
+        let tests = (usize::from(is_repeated) * depth).saturating_mul(length);
+        let tests = tests.saturating_add(length / 8);
+        self.spend((1 + depth).saturating_add(if follows { tests } else { 0 }))?;
         let mut earlier = self.bound[..depth]
             .iter()
             .filter(|&&(_, its, _)| its == last);

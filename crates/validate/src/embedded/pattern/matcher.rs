@@ -296,7 +296,12 @@ impl Matcher<'_> {
                 .and_then(|capture| Some((capture.from, capture.to?)));
             let (a, b) = span.unwrap_or_default();
             let wanted = &self.text[a.min(b) as usize..a.max(b) as usize];
-            spend(MOVE * captures.len() + wanted.len() * if ignore_case { 60 } else { 1 })?;
+            spend(MOVE * captures.len())?;
+            spend(
+                wanted
+                    .len()
+                    .saturating_mul(if ignore_case { 60 } else { 1 }),
+            )?;
             let (before, after) = self.text.split_at(state.at as usize);
             let (found, at) = match self.backward {
                 false => (after.get(..wanted.len()), state.at + a.abs_diff(b)),
