@@ -10,6 +10,7 @@ use crate::{Named, Severity, Value};
 #[serde(deny_unknown_fields)]
 pub struct CheckEntry {
     /// The subjects of the shape that it runs on.
+    #[serde(default)]
     pub subject: OneOrMore<String>,
     /// The JSON Schema that a subject must fit to be checked.
     pub when: Option<Value>,

@@ -52,7 +52,7 @@ impl Lasting {
         }
         let lasting = Self(schema.evaluator);
         match lasting.fit(&Value::Null, "", &work) {
-            Fit::Unknown(reason) => Err(Defect::new(root, reason.into())),
+            Fit::Unknown(reason) => Err(Defect::new(root, reason.into()).help("simplify it")),
             _ => Ok(lasting),
         }
     }

@@ -71,14 +71,17 @@ impl Entry {
         }
     }
 
-    /// Those of some versions that are between `from` and `until`.
-    pub(super) fn in_range<'a>(&self, versions: Versions<'a>) -> Versions<'a> {
+    /// Those of some versions that are between `from` and `until`. Like the next two, it gives `None`
+    /// if it leaves none. A scope that is empty to begin with is still checked.
+    pub(super) fn in_range<'a>(&self, versions: Versions<'a>) -> Option<Versions<'a>> {
         match (&self.written.versions.from, &self.written.versions.until) {
-            (None, None) => versions,
-            (from, until) => versions.filter(|version| {
-                from.as_deref().is_none_or(|first| first <= version)
-                    && until.as_deref().is_none_or(|last| version <= last)
-            }),
+            (None, None) => Some(versions),
+            (from, until) => versions
+                .filter(|version| {
+                    from.as_deref().is_none_or(|first| first <= version)
+                        && until.as_deref().is_none_or(|last| version <= last)
+                })
+                .any(),
         }
     }
 
@@ -88,15 +91,14 @@ impl Entry {
         mut versions: Versions<'a>,
         types: &McpTypes,
         own: Option<&McpType>,
-    ) -> Versions<'a> {
-        let narrowing = &self.written.versions;
-        if let Some(fact) = &narrowing.with {
-            versions = versions.having(types.fact(fact, own));
+    ) -> Option<Versions<'a>> {
+        if let Some(fact) = &self.written.versions.with {
+            versions = versions.having(types.fact(fact, own)).any()?;
         }
-        if let Some(fact) = &narrowing.without {
-            versions = versions.lacking(types.fact(fact, own));
+        if let Some(fact) = &self.written.versions.without {
+            versions = versions.lacking(types.fact(fact, own)).any()?;
         }
-        versions
+        Some(versions)
     }
 
     /// Those that `open` leaves, for what a value of some type holds.
@@ -104,10 +106,11 @@ impl Entry {
         &self,
         versions: Versions<'a>,
         of: Option<&McpType>,
-    ) -> Versions<'a> {
+    ) -> Option<Versions<'a>> {
         match self.written.versions.open {
-            None => versions,
-            Some(open) => versions.filter(|it| of.is_some_and(|of| of.open.contains(it) == open)),
+            None => Some(versions),
+            Some(true) => versions.having(Some(&of?.open)).any(),
+            Some(false) => versions.lacking(Some(&of?.open)).any(),
         }
     }
 

@@ -64,10 +64,10 @@ impl Entry {
         versions: Versions<'a>,
     ) -> Versions<'a> {
         let own = subject.mcp_type.as_ref().and_then(|name| types.get(name));
-        let (written, versions) = (
-            &self.written,
-            self.with_facts(self.in_range(versions), types, own),
-        );
+        let narrowed = self
+            .in_range(versions)
+            .and_then(|it| self.with_facts(it, types, own));
+        let (written, versions) = (&self.written, narrowed.unwrap_or(versions.within(0)));
         let has_only_needs = written.schema.is_none() && written.among.is_none() && !written.unique;
         match (written.mcp, &written.needs) {
             (Some(test), _) if test.needs_type() => {
@@ -115,7 +115,7 @@ impl Entry {
             }
         }
         found.retain_mut(|it| {
-            it.versions = self.where_open(it.versions, Some(it.of));
+            it.versions = (self.where_open(it.versions, Some(it.of))).unwrap_or(versions.within(0));
             match mcp::is_of_kinds(test) {
                 true => admits(&self.where_value, it.name),
                 false => !self.excepts(subject, it.name) && admits(&self.where_name, it.name),

@@ -32,7 +32,7 @@ struct EntryRun<'a, 'r, 'c> {
 
 impl Entry {
     pub fn run<'a>(&self, checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
-        let versions = self.in_range(checker.versions).any()?;
+        let versions = self.in_range(checker.versions)?;
         let named_type =
             (self.written.mcp_type.as_ref()).and_then(|name| checker.types().get(name));
         let mut run = EntryRun {
@@ -56,9 +56,8 @@ impl<'a> EntryRun<'a, '_, '_> {
     fn start(&mut self, mut root: Selected<'a>) -> Option<()> {
         let (entry, context, own) = (self.entry, self.checker.context, self.subject.mcp_type);
         let written = &entry.written;
-        let in_range = root.versions;
-        root.versions = entry.with_facts(in_range, context.types, own);
-        if root.versions.any().is_none() && written.examines.is_none() {
+        let narrowed = entry.with_facts(root.versions, context.types, own);
+        if narrowed.is_none() && written.examines.is_none() {
             return None;
         }
         self.passes(&entry.when, root.written, root.versions)?;
@@ -67,7 +66,7 @@ impl<'a> EntryRun<'a, '_, '_> {
             is_typed: false,
         };
         if let Some(examines) = &written.examines
-            && let Some(versions) = entry.where_open(in_range, own).any()
+            && let Some(versions) = entry.where_open(root.versions, own)
         {
             selector.select(
                 Selected { versions, ..root },
@@ -78,7 +77,7 @@ impl<'a> EntryRun<'a, '_, '_> {
                 },
             );
         }
-        root.versions.any()?;
+        root.versions = narrowed?;
         let needs_type =
             written.mcp.is_some_and(McpTest::needs_type) || written.versions.open.is_some();
         selector.is_typed = needs_type && self.named_type.is_none();
@@ -167,7 +166,7 @@ impl<'a> EntryRun<'a, '_, '_> {
         );
         let of =
             of_kind(types, self.named_type.or(of)?, object.value).filter(|_| object.is_object())?;
-        let versions = self.entry.where_open(holder.versions, Some(of)).any()?;
+        let versions = self.entry.where_open(holder.versions, Some(of))?;
         self.examine(object, versions);
         for (name, field) in &of.fields {
             let missing = Selected {
@@ -203,7 +202,7 @@ impl<'a> EntryRun<'a, '_, '_> {
             selected.of
         };
         selected.of = self.named_type.or(holder_type);
-        selected.versions = entry.where_open(selected.versions, selected.of).any()?;
+        selected.versions = entry.where_open(selected.versions, selected.of)?;
         if entry.excepts(self.subject.shape, selected.name) {
             return None;
         }

@@ -88,7 +88,15 @@ impl<'a> Selector<'a, '_> {
                 self.context.work.add(SELECT)?;
             }
             // What is selected inside a scoped declaration has that scope.
-            let scope = name.map_or_else(|| self.context.own_scope(value), |_| None);
+            let versions = match name
+                .is_none()
+                .then(|| self.context.own_scope(value))
+                .flatten()
+            {
+                Some(own) if from.versions.within(own.bits).any().is_none() => return Some(()),
+                Some(own) => from.versions.within(own.bits),
+                None => from.versions,
+            };
             let child = Selected {
                 written: node.to(value),
                 name: name.unwrap_or(from.name),
@@ -99,7 +107,7 @@ impl<'a> Selector<'a, '_> {
                 },
                 parent: name.map(|_| node.value),
                 of: name.and(own),
-                versions: scope.map_or(from.versions, |own| from.versions.within(own.bits)),
+                versions,
             };
             if rest.is_empty() {
                 visit(child);
