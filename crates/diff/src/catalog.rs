@@ -1,6 +1,6 @@
 //! Lines up the rules of two catalogs: which rule became which.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mcprules_model::{Owners, Rule};
 use mcprules_validate::DOCUMENT_SCHEMA;
@@ -29,15 +29,23 @@ impl<'a> RulePair<'a> {
 }
 
 /// The rules of both sides, in the order of their latest IDs. A removed rule and an added one are
-/// the same rule if they share most of their wording, citations and subject.
-pub(crate) fn pair_rules<'a>(rules: Sides<&'a [Rule]>) -> Vec<RulePair<'a>> {
+/// the same rule if `aliases` say so, or if they share most of their wording, citations and subject.
+pub(crate) fn pair_rules<'a>(
+    rules: Sides<&'a [Rule]>,
+    aliases: Sides<&Renames>,
+) -> Vec<RulePair<'a>> {
     // Of two records with one ID, the first counts.
     let by_id = rules.map(|rules| BTreeMap::from_iter(rules.iter().rev().map(|it| (&*it.id, it))));
-    let mut former_ids = BTreeMap::new();
+    let mut former_ids = aliased(&by_id, aliases);
+    let taken = BTreeSet::from_iter(
+        former_ids
+            .iter()
+            .flat_map(|(new, old)| [new.clone(), old.clone()]),
+    );
     // A retired record that is dropped as its successor arrives isn't renamed to it.
     for active in [true, false] {
-        let renames = find_renames(&by_id, |_, it| {
-            (it.is_active() == active).then(|| features(it))
+        let renames = find_renames(&by_id, |id, it| {
+            (it.is_active() == active && !taken.contains(id)).then(|| features(it))
         });
         former_ids.extend((renames.into_iter()).map(|(old, new)| (new.to_owned(), old.to_owned())));
     }
@@ -50,6 +58,19 @@ pub(crate) fn pair_rules<'a>(rules: Sides<&'a [Rule]>) -> Vec<RulePair<'a>> {
     pairs.extend(old.values().filter_map(|it| RulePair::new(Some(it), None)));
     pairs.sort_by_key(|pair| &pair.latest.id);
     pairs
+}
+
+/// The former ID of each added rule that runs the same built-in check as a removed one.
+fn aliased(by_id: &Sides<BTreeMap<&str, &Rule>>, aliases: Sides<&Renames>) -> Renames {
+    let by_check = Sides::from_fn(|side| {
+        let own = by_id[side]
+            .values()
+            .filter(|it| !by_id[side.other()].contains_key(&*it.id));
+        let key = |it: &Rule| (renamed(&it.id, aliases[side]), it.is_active());
+        BTreeMap::from_iter(own.rev().map(|it| (key(it), it.id.clone())))
+    });
+    let former = |(check, id): (_, &String)| Some((id.clone(), by_check.old.get(check)?.clone()));
+    by_check.new.iter().filter_map(former).collect()
 }
 
 fn features(rule: &Rule) -> Features {
@@ -88,7 +109,7 @@ pub(crate) fn predate_ownership(rules: &[Rule]) -> bool {
 }
 
 /// Both sides' rules. A side whose format has no `documentSchema` gets that of the other side.
-pub(crate) fn with_ownership(rules: Sides<&[Rule]>) -> Sides<Vec<Rule>> {
+pub(crate) fn with_ownership(rules: Sides<&[Rule]>, aliases: Sides<&Renames>) -> Sides<Vec<Rule>> {
     Sides::from_fn(|side| {
         if !predate_ownership(rules[side]) {
             return rules[side].to_vec();
@@ -99,7 +120,7 @@ pub(crate) fn with_ownership(rules: Sides<&[Rule]>) -> Sides<Vec<Rule>> {
             rule.document_schema = other.map_or(Vec::new(), |it| it.document_schema.clone());
             Some(rule)
         };
-        let mut rules = Vec::from_iter(pair_rules(rules).iter().filter_map(complete));
+        let mut rules = Vec::from_iter(pair_rules(rules, aliases).iter().filter_map(complete));
         rules.sort_by(|a, b| a.id.cmp(&b.id));
         rules
     })

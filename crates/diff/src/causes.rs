@@ -1,69 +1,100 @@
-//! Attributes each finding that differs to the edits that explain it, and so gives each rule its
-//! direction.
+//! Collects what the documents show of each edit, and so gives each rule its causes and direction.
 
 use std::collections::BTreeMap;
 
 use mcprules_conformance::run::Document;
-use mcprules_model::{APPLIES, Enforcement, Finding};
+use mcprules_conformance::witness::Witness as Found;
+use mcprules_model::Finding;
 
-use crate::catalog::RulePair;
-use crate::comparison::{Behavior, Cause, CauseKind, Change, Example, Extent, RecordEdit};
-use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RuleChange, Witness};
+use crate::blame::{Blame, Trial};
+use crate::comparison::{Behavior, Cause, CauseKind, Example, Extent, Generated, NewVerdict};
+use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RuleChange, SharedEdit, Witness};
+use crate::edit::{Edit, Test};
 use crate::example;
 use crate::findings::Difference;
 use crate::line::text;
-use crate::record::{self, GlobalChanges};
-use crate::schema::{Edit, SchemaDiff};
 use crate::sides::Side;
 use crate::uncataloged::UNATTRIBUTED;
+use crate::witnesses::Effects;
 
 /// The changes of all rules, while the documents are run.
-pub(crate) struct Attribution {
+pub(crate) struct Attribution<'a> {
+    edits: &'a [Edit<'a>],
+    /// For each edit, what documents show of it in each rule.
+    shown: Vec<BTreeMap<String, Shown>>,
     rules: BTreeMap<String, Attributed>,
     /// How many findings are kept in all.
     witnesses: usize,
 }
 
+#[derive(Default)]
+struct Shown {
+    /// The direction of the findings in fixtures and in the corpus.
+    written: Behavior,
+    generated: Vec<Generated>,
+}
+
 /// What is known so far about one rule.
 #[derive(Default)]
 struct Attributed {
-    /// Its causes are only the edits of the record, until the end.
+    /// It has no causes until the end.
     change: RuleChange,
-    /// The index of each schema edit that concerns the rule, with the direction of the findings
-    /// that it explains.
-    schema_edits: BTreeMap<usize, Behavior>,
     /// The direction of the findings that no edit explains.
     unexplained: Behavior,
     /// The lengths of the example and of its document.
     example_size: Option<(usize, usize)>,
 }
 
-impl Attribution {
-    pub fn new(pairs: &[RulePair], global: &GlobalChanges, schema_edits: &[Edit]) -> Self {
-        let mut rules = BTreeMap::<String, Attributed>::new();
-        for pair in pairs {
-            let change = &mut rules.entry(pair.latest.id.clone()).or_default().change;
-            *change = record::compare(pair, global);
-            change.causes = record_causes(pair, change);
+impl<'a> Attribution<'a> {
+    pub fn new(records: Vec<RuleChange>, edits: &'a [Edit<'a>]) -> Self {
+        let rule = |change: RuleChange| {
+            (
+                change.id.clone(),
+                Attributed {
+                    change,
+                    ..Attributed::default()
+                },
+            )
+        };
+        Self {
+            edits,
+            shown: edits.iter().map(|_| BTreeMap::new()).collect(),
+            rules: records.into_iter().map(rule).collect(),
+            witnesses: 0,
         }
-        for (index, edit) in schema_edits.iter().enumerate() {
-            (entry(&mut rules, edit.rule).schema_edits).insert(index, Behavior::Same);
-        }
-        let witnesses = 0;
-        Self { rules, witnesses }
     }
 
     /// Counts a finding that only one side has, unless the other side just didn't look for it.
-    pub fn add(&mut self, difference: &Difference, document: &Document, schema: &mut SchemaDiff) {
-        let rule = entry(&mut self.rules, &difference.finding.rule);
-        // What the record rules out would differ even if the other side had looked.
-        let is_in_record = rule.blame_record(difference);
-        if !difference.is_masked {
-            if !rule.blame_schema(difference, schema) && !is_in_record {
-                rule.unexplained = rule.unexplained.and(Behavior::of_finding(difference.side));
-            }
-        } else if !is_in_record {
+    pub fn add(
+        &mut self,
+        difference: &Difference,
+        document: &Document,
+        trial: &mut Trial,
+        blame: &Blame,
+    ) {
+        let (id, direction) = (
+            &difference.finding.rule,
+            Behavior::of_finding(difference.side),
+        );
+        // To take an edit back costs a run of the document, which is spared once the edit is shown.
+        let is_spared = |index: usize| {
+            matches!(self.edits[index].test, Test::Undo(_))
+                && (self.shown[index].get(id))
+                    .is_some_and(|it| it.written.and(direction) == it.written)
+        };
+        let behind = blame.edits_behind(difference, trial, |it| !is_spared(it));
+        let is_explained =
+            !behind.is_empty() || (!difference.is_masked && (0..self.edits.len()).any(is_spared));
+        for index in behind {
+            let shown = self.shown[index].entry(id.clone()).or_default();
+            shown.written = shown.written.and(direction);
+        }
+        if !is_explained && (difference.is_masked || difference.is_unchecked) {
             return;
+        }
+        let rule = entry(&mut self.rules, id);
+        if !is_explained {
+            rule.unexplained = rule.unexplained.and(direction);
         }
         let (count, kept) = match difference.side {
             Side::Old => (&mut rule.change.lost_count, &mut rule.change.lost),
@@ -72,22 +103,117 @@ impl Attribution {
         *count += 1;
         if self.witnesses < MAX_WITNESSES || *count <= FIRST_WITNESSES {
             self.witnesses += 1;
-            let finding = Finding {
-                protocol_versions: difference.versions.to_vec(),
-                ..difference.finding.clone()
-            };
             kept.push(Witness {
                 document: document.source.name.clone(),
-                finding,
+                finding: narrowed(difference),
             });
             rule.offer_example(difference, document);
         }
     }
 
-    /// Every rule, changed or not, in the order of their IDs.
-    pub fn finish(self, schema_edits: &[Edit], extent: Extent) -> Vec<RuleChange> {
-        let rules = self.rules.into_values();
-        rules.map(|it| it.finish(schema_edits, extent)).collect()
+    /// Keeps a generated document under the rules of the findings that its edit is behind.
+    pub fn add_generated(
+        &mut self,
+        index: usize,
+        found: &Found,
+        behind: &[Difference],
+        verdict: Option<NewVerdict>,
+    ) {
+        let edit = &self.edits[index];
+        let reporters = behind.iter().map(|it| &it.finding.rule);
+        // A guard's edit belongs to one rule, and can show in another's findings.
+        let owners = edit
+            .rules
+            .iter()
+            .filter(|_| !edit.is_shared() && !behind.is_empty());
+        for id in std::collections::BTreeSet::from_iter(reporters.chain(owners)) {
+            let is_reporter = behind.iter().any(|it| it.finding.rule == *id);
+            let of = |side| {
+                let own = behind
+                    .iter()
+                    .filter(|it| it.side == side && (!is_reporter || it.finding.rule == *id));
+                own.map(narrowed).collect()
+            };
+            let generated = Generated {
+                document: found.document.clone(),
+                yaml: found.yaml(),
+                verdict,
+                gained: of(Side::New),
+                lost: of(Side::Old),
+            };
+            let shown = self.shown[index].entry(id.clone()).or_default();
+            let is_news = shown.direction().and(generated.direction()) != shown.direction();
+            if is_news || generated.turns_invalid() {
+                shown
+                    .generated
+                    .retain(|it| it.direction() != generated.direction());
+                shown.generated.push(generated);
+            }
+        }
+    }
+
+    /// What documents show of each edit so far.
+    pub fn effects(&self) -> Vec<Effects> {
+        let of_rule = |(id, shown): (&String, &Shown)| {
+            let direction = shown.direction();
+            let sides = [
+                direction.loses().then_some(Side::Old),
+                direction.gains().then_some(Side::New),
+            ];
+            sides.map(|side| Some((id.clone(), side?)))
+        };
+        (self
+            .shown
+            .iter()
+            .map(|it| it.iter().flat_map(of_rule).flatten().collect()))
+        .collect()
+    }
+
+    /// Every rule, changed or not, in the order of their IDs, and the edits that bear on none.
+    pub fn finish(mut self, extent: Extent) -> (Vec<RuleChange>, Vec<SharedEdit>) {
+        let mut others = Vec::new();
+        for (edit, mut shown) in self.edits.iter().zip(self.shown) {
+            if !edit.is_shared() || shown.is_empty() {
+                edit.rules
+                    .iter()
+                    .for_each(|id| drop(shown.entry(id.clone()).or_default()));
+            }
+            if shown.is_empty() && !edit.is_doubtful {
+                others.push(SharedEdit::of(edit.cause.clone(), Vec::new()));
+            }
+            for (id, shown) in shown {
+                // Only documents tell which way an edit moves a rule that doesn't own it.
+                let is_own = !edit.is_shared() && edit.rules.contains(&id);
+                let direction = match (edit.cause.direction, shown.direction()) {
+                    (Behavior::Unknown, Behavior::Same) => Behavior::Both,
+                    (Behavior::Unknown, seen) => seen,
+                    (stated, seen) if is_own || seen == Behavior::Same => stated,
+                    (_, seen) => seen,
+                };
+                entry(&mut self.rules, &id).change.causes.push(Cause {
+                    direction,
+                    witnessed: shown.written != Behavior::Same,
+                    generated: shown.generated,
+                    ..edit.cause.clone()
+                });
+            }
+        }
+        let rules = self.rules.into_values().map(|it| it.finish(extent));
+        (rules.collect(), others)
+    }
+}
+
+impl Shown {
+    fn direction(&self) -> Behavior {
+        (self.generated.iter().map(Generated::direction)).fold(self.written, Behavior::and)
+    }
+}
+
+/// A finding with only the protocol versions for which the sides differ.
+fn narrowed(difference: &Difference) -> Finding {
+    Finding {
+        protocol_versions: difference.versions.to_vec(),
+        ..difference.finding.clone()
     }
 }
 
@@ -105,37 +231,6 @@ fn entry<'r>(rules: &'r mut BTreeMap<String, Attributed>, id: &str) -> &'r mut A
 }
 
 impl Attributed {
-    /// Marks the edits of the record that explain a finding, and says whether any does.
-    fn blame_record(&mut self, difference: &Difference) -> bool {
-        let (finding, versions) = (difference.finding, &difference.versions);
-        // The table doesn't gate schema findings.
-        let is_in_cell =
-            |cell: &_| finding.detail.is_none() && (versions.is_empty() || versions.contains(cell));
-        let mut is_explained = false;
-        for cause in &mut self.change.causes {
-            if can_explain(cause, difference.side) && cause.location.iter().all(is_in_cell) {
-                (cause.witnessed, is_explained) = (true, true);
-            }
-        }
-        is_explained
-    }
-
-    /// The same for schema edits. Another rule's edit, such as of a guard, counts if no own one does.
-    fn blame_schema(&mut self, difference: &Difference, schema: &mut SchemaDiff) -> bool {
-        let (finding, side) = (difference.finding, difference.side);
-        let mut edits = schema.edits_behind(finding, side);
-        edits.retain(|&index| can_explain(&schema.edits[index].cause, side));
-        let is_own = |index: &usize| schema.edits[*index].rule == finding.rule;
-        if finding.detail.is_none() || edits.iter().any(is_own) {
-            edits.retain(is_own);
-        }
-        for &index in &edits {
-            let seen = self.schema_edits.entry(index).or_default();
-            *seen = seen.and(Behavior::of_finding(side));
-        }
-        !edits.is_empty()
-    }
-
     /// Makes a finding the rule's example, if it is the smallest so far.
     fn offer_example(&mut self, difference: &Difference, document: &Document) {
         let Some((path, value)) = example::around(document.value(), difference.finding) else {
@@ -153,22 +248,8 @@ impl Attributed {
         }
     }
 
-    fn finish(self, schema_edits: &[Edit], extent: Extent) -> RuleChange {
+    fn finish(self, extent: Extent) -> RuleChange {
         let mut change = self.change;
-        for (index, seen) in self.schema_edits {
-            let Edit { rule, cause } = &schema_edits[index];
-            // Only documents tell which way another rule's edit moves this rule.
-            let is_known = cause.direction != Behavior::Unknown && *rule == change.id;
-            change.causes.push(Cause {
-                witnessed: seen != Behavior::Same,
-                direction: match seen {
-                    _ if is_known => cause.direction,
-                    Behavior::Same => Behavior::Both,
-                    seen => seen,
-                },
-                ..cause.clone()
-            });
-        }
         if self.unexplained != Behavior::Same {
             let words = text(match extent {
                 Extent::OneValidator | Extent::Validators => "the check code differs",
@@ -182,45 +263,9 @@ impl Attributed {
         }
         let directions = change.causes.iter().map(|cause| cause.direction);
         change.behavior = directions.fold(Behavior::Same, Behavior::and);
+        let generated = change.causes.iter().flat_map(|it| &it.generated);
+        let gravest = generated.min_by_key(|it| (!it.turns_invalid(), it.gained.is_empty()));
+        change.witness = gravest.map(|it| it.document.clone());
         change
     }
-}
-
-/// Whether an edit goes the right way to explain a finding that only one side has.
-fn can_explain(cause: &Cause, side: Side) -> bool {
-    cause.direction.and(Behavior::of_finding(side)) == cause.direction
-}
-
-/// The edits of a record that bear on behavior.
-fn record_causes(pair: &RulePair, record: &RuleChange) -> Vec<Cause> {
-    use Behavior::{Looser, Stricter};
-    use CauseKind::{Catalog, Retirement};
-    let active = pair.active();
-    let is_ours = active.map(|it| it.is_some_and(|it| it.enforcement != Enforcement::External));
-    let (kind, words, direction) = match (record.change, Behavior::of_presence(is_ours)) {
-        _ if active.latest().is_none() => return Vec::new(),
-        (Change::Added, _) => (Catalog, "the rule is new", Stricter),
-        (Change::Removed, _) => (Catalog, "the rule was removed", Looser),
-        (Change::Retired, _) => (Retirement, "the rule was retired", Looser),
-        (Change::Reinstated, _) => (Catalog, "the rule is no longer retired", Stricter),
-        (_, Looser) => (Catalog, "the check is left to another operation", Looser),
-        (_, Stricter) => (Catalog, "the check is now the validator's", Stricter),
-        _ => return record.edits.iter().filter_map(switched_cell).collect(),
-    };
-    vec![Cause::new(kind, text(words), direction)]
-}
-
-fn switched_cell(edit: &RecordEdit) -> Option<Cause> {
-    let RecordEdit::Cell {
-        protocol_version,
-        old,
-        new,
-    } = edit
-    else {
-        return None;
-    };
-    let is_on = |cell: &Option<String>| matches!(cell.as_deref(), Some(APPLIES | "independent"));
-    let direction = Behavior::of(is_on(new), is_on(old));
-    let cause = Cause::new(CauseKind::Table, edit.line(), direction);
-    (is_on(old) != is_on(new)).then(|| cause.at(protocol_version))
 }

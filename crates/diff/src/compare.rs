@@ -1,37 +1,20 @@
 //! The steps of a comparison, in order.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use mcprules_conformance::expectations::Expectations;
-use mcprules_conformance::external::External;
-use mcprules_conformance::run::Engine;
-use mcprules_model::text::{counted, listed};
 use mcprules_model::{Catalog, Diagnostic, Rule, Spec, Unchecked};
 
+use crate::behavior::{Lineup, Options};
 use crate::catalog::{owners, pair_rules, predate_ownership, rule_renames, with_ownership};
 use crate::causes::Attribution;
 use crate::comparison::*;
-use crate::documents::Engines;
-use crate::fixtures::ToRun;
+use crate::edit::Edit;
 use crate::matching::{Renames, renamed};
 use crate::record::GlobalChanges;
-use crate::schema::{self, SchemaDiff};
 use crate::sides::{Side, Sides};
-use crate::uncataloged::{self, Uncataloged};
-use crate::unchecked::MissingChecks;
 use crate::version::{VersionBump, expected_version};
-use crate::{entries, fixtures, record, requirements};
-
-/// What a comparison uses besides the two specs.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The files of documents to run besides the fixtures. They are read a few at a time.
-    pub corpus: Vec<PathBuf>,
-    /// Each side's own validator.
-    pub validators: Sides<Option<External>>,
-}
+use crate::{entries, fixtures, record, requirements, schema, uncataloged};
 
 /// Compares two specs. Fails if a document can't be judged under one of them.
 ///
@@ -39,14 +22,11 @@ pub struct Options {
 pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, Diagnostic> {
     let given = Sides { old, new };
     let has_catalog = given.map(|it| !it.rules.is_empty());
-    let completed = Sides::from_fn(|side| match has_catalog[side] {
-        true => Cow::Borrowed(given[side]),
-        false => Cow::Owned(uncataloged::with_catalog_of(
-            given[side],
-            given[side.other()],
-        )),
+    let mut completed = Sides::from_fn(|side| match has_catalog[side] {
+        true => given[side].clone(),
+        false => uncataloged::with_catalog_of(given[side], given[side.other()]),
     });
-    let specs = completed.map(|it| &**it);
+    let specs = completed.map(|it| it);
     // The schema's version may be raised a commit before the settings' is, or a commit after.
     let versions = match specs.map(|spec| expected_version(spec)) {
         expected if expected.old != expected.new => expected,
@@ -59,13 +39,9 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     });
     let supported = specs.map(|spec| BTreeSet::from_iter(spec.protocol_versions.clone()));
     let (mut comparison, mut global) = compare_versions(names, &supported);
+    let is_known = |side| has_catalog[side] || options.validators[side].is_some();
     comparison.compared = match options.validators.iter().flatten().count() {
-        _ if Side::BOTH
-            .into_iter()
-            .any(|it| !has_catalog[it] && options.validators[it].is_none()) =>
-        {
-            Extent::SchemaAndFixtures
-        }
+        _ if !Side::BOTH.into_iter().all(is_known) => Extent::SchemaAndFixtures,
         0 => Extent::RulesAndSchema,
         1 => Extent::OneValidator,
         _ => Extent::Validators,
@@ -81,66 +57,23 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
     comparison.compare_formats(specs.map(|it| &*it.rules), &mut global);
     comparison.compare_unchecked(specs.map(|it| (&*it.rules, &*it.unchecked)), &global);
 
-    let rules = with_ownership(specs.map(|spec| &*spec.rules));
-    let pairs = pair_rules(rules.map(Vec::as_slice));
-    let renames = rule_renames(&pairs);
-    comparison.compare_expectations(specs, &renames);
-
-    let schemas = specs.map(|spec| global.bump.apply_inside(&spec.schema));
-    let borrows = |side: &Side| !has_catalog[*side] || predate_ownership(&given[*side].rules);
-    let borrower = Side::BOTH.into_iter().find(borrows);
-    let mut schema = SchemaDiff::new(&schemas, owners(&pairs), borrower);
-    comparison.schema_rearranged = schema.edits.is_empty() && schemas.old != schemas.new;
-
-    let mut missing = MissingChecks::default();
-    missing.shared_versions = &supported.old & &supported.new;
-    for side in Side::BOTH {
-        match &options.validators[side] {
-            Some(_) => {}
-            None if has_catalog[side] => missing.add_rules(side, specs[side], &pairs),
-            None => missing.add_uncataloged(specs[side]),
-        }
-    }
-    let mut attribution = Attribution::new(&pairs, &global, &schema.edits);
-    let ToRun {
-        documents: fixtures,
-        folders,
-    } = fixtures::to_run(old, fixtures, &comparison.fixtures);
-    let engines = Engines {
+    let rules = with_ownership(specs.map(|it| &*it.rules), specs.map(|it| &it.aliases));
+    (completed.old.rules, completed.new.rules) = (rules.old, rules.new);
+    let specs = completed.map(|it| it);
+    let pairs = pair_rules(specs.map(|it| &*it.rules), specs.map(|it| &it.aliases));
+    comparison.compare_expectations(specs, &rule_renames(&pairs));
+    let lineup = Lineup {
         specs,
-        engines: Sides::try_in_parallel(|side| {
-            let (rules, spec) = (rules[side].clone(), specs[side].clone());
-            let validator = options.validators[side].as_ref();
-            Engine::new(
-                &Spec { rules, ..spec },
-                validator.filter(|_| has_catalog[side]),
-            )
-        })?,
-        uncataloged: Sides::try_in_parallel(|side| {
-            let validator = options.validators[side]
-                .as_ref()
-                .map(uncataloged::own_engine);
-            let (folders, validator) = (folders[side].clone(), validator.transpose()?);
-            Ok::<_, Diagnostic>((!has_catalog[side]).then_some(Uncataloged { folders, validator }))
-        })?,
-        renames: &renames,
+        has_catalog,
+        borrower: Side::BOTH
+            .into_iter()
+            .find(|&side| predate_ownership(&given[side].rules)),
+        pairs: &pairs,
+        global: &global,
+        options,
     };
-    engines.run(&options.corpus, &fixtures, &mut |document, reports, own| {
-        comparison.add_verdicts(&document.source.name, reports);
-        let lacking = Sides::from_fn(|side| missing.add(side, reports[side], &renames));
-        for mut it in own {
-            // A rule's part of the schema runs even where its check is missing.
-            it.is_masked |=
-                it.finding.detail.is_none() && lacking[it.side.other()].contains(&it.finding.rule);
-            attribution.add(&it, document, &mut schema);
-        }
-    })?;
-
-    let on_both = pairs.iter().filter(|it| it.active().both().is_some());
-    let unknown = BTreeSet::from_iter(on_both.filter_map(|it| missing.rules.get(&it.latest.id)));
-    let rules = attribution.finish(&schema.edits, comparison.compared);
-    comparison.conclude(rules, &unknown);
-    comparison.note_missing_checks(&missing.rules);
+    let fixtures = fixtures::to_run(old, fixtures, &comparison.fixtures);
+    lineup.compare(fixtures, &mut comparison)?;
     Ok(comparison)
 }
 
@@ -160,16 +93,23 @@ pub fn compare_catalogs(old: (&str, &Catalog), new: (&str, &Catalog)) -> Compari
         tables.flat_map(BTreeMap::keys).cloned().collect()
     });
     let (mut comparison, mut global) = compare_versions(names, &supported);
-    let rules = with_ownership(catalogs.map(|catalog| &*catalog.rules));
-    let pairs = pair_rules(rules.map(Vec::as_slice));
+    let no_aliases = Sides::<Renames>::default();
+    let rules = with_ownership(catalogs.map(|it| &*it.rules), no_aliases.map(|it| it));
+    let pairs = pair_rules(rules.map(Vec::as_slice), no_aliases.map(|it| it));
     comparison.compare_formats(catalogs.map(|it| &*it.rules), &mut global);
     comparison.fixtures = fixtures::cited_renames(&pairs);
     global.fixtures = entries::renames(&comparison.fixtures);
     let lists = catalogs.map(|it| (&*it.rules, &*it.unchecked_requirements));
     comparison.compare_unchecked(lists, &global);
-    let edits = schema::handovers(&owners(&pairs));
-    let rules = Attribution::new(&pairs, &global, &edits).finish(&edits, Extent::Catalogs);
-    comparison.conclude(rules, &BTreeSet::new());
+    let records = Vec::from_iter(pairs.iter().map(|it| record::compare(it, &global)));
+    let in_records =
+        (pairs.iter().zip(&records)).flat_map(|(pair, it)| record::behavior_edits(pair, it));
+    let handovers = schema::handovers(&owners(&pairs));
+    let edits = Vec::from_iter(in_records.chain(handovers.iter().map(Edit::of_schema)));
+    let (rules, _) = Attribution::new(records, &edits).finish(Extent::Catalogs);
+    comparison.conclude(rules, &BTreeSet::new(), |_, _| true);
+    // No schema was read, so anything may have changed there.
+    comparison.can_turn_invalid.take_if(|it| !*it);
     comparison
 }
 
@@ -237,20 +177,6 @@ impl Comparison {
                 self.expectations = fixtures::expectations(files, &self.fixtures, rule_renames);
             }
             Err(error) => (self.notes).push(format!("Expectations weren't compared: {error}.")),
-        }
-    }
-
-    fn note_missing_checks(&mut self, rules: &BTreeSet<String>) {
-        if !rules.is_empty() && self.compared != Extent::SchemaAndFixtures {
-            let ids = listed(rules, "or");
-            let note =
-                format!("A side has no check for {ids}, so documents can't show every change.");
-            self.notes.push(note);
-        }
-        if self.without_verdict > 0 {
-            let documents = counted(self.without_verdict, "document");
-            let note = format!("A side has no verdict on {documents}, for want of a check.");
-            self.notes.push(note);
         }
     }
 }

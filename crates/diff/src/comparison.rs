@@ -1,5 +1,7 @@
 //! The result of a comparison, as plain data. It serializes to what `diff --format json` prints.
 
+use std::collections::BTreeSet;
+
 use mcprules_conformance::expectations::Mismatch;
 use mcprules_model::{Citation, Finding, Path, Value};
 use serde::Serialize;
@@ -37,12 +39,16 @@ pub struct Comparison {
     pub added_protocol_versions: Vec<String>,
     /// The protocol versions that only the old side has.
     pub removed_protocol_versions: Vec<String>,
+    /// How each added protocol version differs from the one before it.
+    pub new_versions: Vec<NewVersion>,
     /// The fields that only the new side's rule format has.
     pub added_fields: Vec<String>,
     /// The fields that only the old side's rule format has.
     pub removed_fields: Vec<String>,
     /// Each rule that changed in any way, in the order of their IDs.
     pub rules: Vec<RuleChange>,
+    /// The edits to the types and the shape that change no rule's findings.
+    pub other_edits: Vec<SharedEdit>,
     /// The documents that are valid under one side, and invalid under the other.
     pub flips: Vec<Flip>,
     /// The documents that are invalid under one side, and have no verdict under the other.
@@ -154,6 +160,11 @@ impl Behavior {
         Self::of(has.new && !has.old, has.old && !has.new)
     }
 
+    /// The direction of a check, from what it looks at on each side.
+    pub(crate) fn of_sets<T: Ord>(Sides { old, new }: &Sides<BTreeSet<T>>) -> Self {
+        Self::of(!new.is_subset(old), !old.is_subset(new))
+    }
+
     /// The direction of two changes together.
     pub(crate) fn and(self, other: Self) -> Self {
         match (self, other) {
@@ -207,6 +218,9 @@ pub struct RuleChange {
     /// The smallest fragment among those findings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Example>,
+    /// The gravest of the documents that were generated for its causes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Value>,
 }
 
 impl RuleChange {
@@ -293,7 +307,8 @@ pub enum RecordEdit {
 pub struct Cause {
     /// What sort of thing was edited.
     pub kind: CauseKind,
-    /// The schema pointer, or the protocol version of the table cell.
+    /// The pointer into the schema, the rule's entries, the types or the shape, or the protocol
+    /// version of the table cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
     /// The edit in words, with code between backticks.
@@ -301,8 +316,11 @@ pub struct Cause {
     pub description: Line,
     /// Which way it moves the rule's findings.
     pub direction: Behavior,
-    /// Whether a document shows it.
+    /// Whether a fixture or a document of the corpus shows it.
     pub witnessed: bool,
+    /// The documents that were generated to show what those don't.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub generated: Vec<Generated>,
 }
 
 impl Cause {
@@ -314,7 +332,13 @@ impl Cause {
             description,
             direction,
             witnessed: false,
+            generated: Vec::new(),
         }
+    }
+
+    /// Whether it can change findings, and no document shows that.
+    pub fn is_unwitnessed(&self) -> bool {
+        self.direction != Behavior::Same && !self.witnessed && self.generated.is_empty()
     }
 
     pub(crate) fn at(self, location: impl ToString) -> Self {
@@ -333,12 +357,93 @@ pub enum CauseKind {
     Ownership,
     /// A cell of the rule's table.
     Table,
+    /// An entry of the rule's check.
+    Check,
+    /// The rule's level, which sets the severity of its check's findings.
+    Level,
+    /// The rule's alias, which says whose check it runs.
+    Alias,
+    /// MCP's types.
+    Types,
+    /// The shape.
+    Shape,
     /// The rule was retired.
     Retirement,
     /// The rule was added, removed, reinstated, or handed to or from another operation.
     Catalog,
-    /// Nothing in the rule's record or schema locations explains its findings.
+    /// No edit explains its findings.
     Unexplained,
+}
+
+/// A document that was generated to show an edit, and then run under both sides.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Generated {
+    /// The document, with the new side's `mcpdesc`.
+    pub document: Value,
+    /// The same as text.
+    #[serde(skip)]
+    pub yaml: String,
+    /// What the new side makes of it, if only one side rejects it.
+    #[serde(flatten)]
+    pub verdict: Option<NewVerdict>,
+    /// The findings that the edit adds.
+    pub gained: Vec<Finding>,
+    /// The findings that it takes away.
+    pub lost: Vec<Finding>,
+}
+
+impl Generated {
+    pub(crate) fn direction(&self) -> Behavior {
+        Behavior::of(!self.gained.is_empty(), !self.lost.is_empty())
+    }
+
+    pub(crate) fn turns_invalid(&self) -> bool {
+        self.verdict.is_some_and(NewVerdict::is_invalid)
+    }
+}
+
+/// A protocol version that only the new side has.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NewVersion {
+    /// Its date.
+    pub protocol_version: String,
+    /// The version before it.
+    pub follows: String,
+    /// What changes for a declaration that moves from that one to it.
+    pub differences: Vec<SharedEdit>,
+}
+
+/// A difference that changes no finding of a document that both sides accept the versions of.
+#[derive(Clone, Debug, Serialize)]
+pub struct SharedEdit {
+    /// What sort of thing differs.
+    pub kind: CauseKind,
+    /// The pointer into the types or the shape.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// The difference in words, with code between backticks.
+    #[serde(serialize_with = "Line::serialize_flat")]
+    pub description: Line,
+    /// Whether it asks more or less.
+    pub direction: Behavior,
+    /// The rules that read it.
+    pub rules: Vec<String>,
+}
+
+impl SharedEdit {
+    pub(crate) fn of(cause: Cause, rules: Vec<String>) -> Self {
+        Self {
+            kind: cause.kind,
+            location: cause.location,
+            description: cause.description,
+            direction: match cause.direction {
+                Behavior::Unknown => Behavior::Both,
+                known => known,
+            },
+            rules,
+        }
+    }
 }
 
 /// A finding that one side has and the other lacks.
@@ -384,6 +489,12 @@ pub enum NewVerdict {
     NowValid(bool),
     /// Whether it rejects the document, where a side lacks a check.
     NowInvalid(bool),
+}
+
+impl NewVerdict {
+    pub(crate) fn is_invalid(self) -> bool {
+        matches!(self, Self::NowValid(false) | Self::NowInvalid(true))
+    }
 }
 
 /// A change to a requirement or a fixture.

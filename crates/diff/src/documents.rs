@@ -54,7 +54,8 @@ impl Engines<'_> {
         (fixtures.chunks(most)).try_for_each(|batch| self.compare(batch, true, take))
     }
 
-    fn compare(&self, batch: &[Document], are_fixtures: bool, take: &mut Take) -> Result<()> {
+    /// Validates some documents, and hands them over in order.
+    pub fn compare(&self, batch: &[Document], are_fixtures: bool, take: &mut Take) -> Result<()> {
         // One side at a time, so that a large document takes the memory of one validation.
         let validate = |side| self.validate(side, &self.engines[side], batch, are_fixtures);
         let (old, new) = (validate(Side::Old)?, validate(Side::New)?);
@@ -116,6 +117,20 @@ impl Engines<'_> {
         Ok(are_rough)
     }
 
+    /// A document as one side gets it, if that is another text.
+    pub fn retargeted(
+        &self,
+        side: Side,
+        document: &Document,
+        is_fixture: bool,
+    ) -> Option<Document> {
+        let version = document.value().text("mcpdesc")?;
+        let expected = self.specs.map(|it| expected_version(it));
+        // A fixture of neither side's version is wrong on purpose, and stays so.
+        let is_meant = is_fixture && version != expected[side.other()];
+        (version != expected[side] && !is_meant).then(|| retargeted(document, self.specs[side]))
+    }
+
     fn validate(
         &self,
         side: Side,
@@ -123,13 +138,8 @@ impl Engines<'_> {
         batch: &[Document],
         are_fixtures: bool,
     ) -> Result<Vec<Report>> {
-        let (spec, expected) = (self.specs[side], self.specs.map(|it| expected_version(it)));
-        let retarget = |document: &Document| {
-            let version = document.value().text("mcpdesc")?;
-            // A fixture of neither side's version is wrong on purpose, and stays so.
-            let is_meant = are_fixtures && version != expected[side.other()];
-            (version != expected[side] && !is_meant).then(|| retargeted(document, spec))
-        };
+        let spec = self.specs[side];
+        let retarget = |document| self.retargeted(side, document, are_fixtures);
         let copies: Vec<_> = batch.par_iter().map(retarget).collect();
         let documents = (copies.iter().zip(batch)).map(|(copy, it)| copy.as_ref().unwrap_or(it));
         let report = |answer: Answer| {

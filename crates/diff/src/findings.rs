@@ -16,13 +16,24 @@ pub(crate) struct Difference<'r> {
     pub versions: Cow<'r, [String]>,
     /// Whether the other side never looked there: it stopped sooner, or rejects a member around it.
     pub is_masked: bool,
+    /// Whether the other side has no check for its rule.
+    pub is_unchecked: bool,
 }
 
 impl<'r> Difference<'r> {
-    fn place(&self) -> (&'r str, Severity, &'r Path, Option<&'r Path>) {
-        let it = self.finding;
-        (&it.rule, it.severity, &it.path, it.definition())
+    /// Whether more than the schema decides about it: a check, or what is taken for a reference.
+    pub fn is_beyond_schema(&self) -> bool {
+        self.finding.detail.is_none() || self.finding.definition().is_some()
     }
+
+    fn place(&self) -> (&'r str, Severity, &'r Path, Option<&'r Path>) {
+        place(self.finding)
+    }
+}
+
+/// What findings must share to be the same one, whatever their versions.
+pub(crate) fn place(it: &Finding) -> (&str, Severity, &Path, Option<&Path>) {
+    (&it.rule, it.severity, &it.path, it.definition())
 }
 
 pub(crate) fn is_unexpected_member(finding: &Finding) -> bool {
@@ -47,6 +58,8 @@ pub(crate) fn differences(reports: Sides<&Report>) -> Vec<Difference<'_>> {
     drop_pairs(&mut own, |it| {
         facts(it).filter(|(kind, ..)| *kind == "missing-member")
     });
+
+    drop_regraded(&mut own);
 
     // Nor is a finding that one side states per version, and the other once for all.
     let form = |it: &Difference| it.versions.is_empty();
@@ -89,6 +102,7 @@ fn per_version(report: &Report, side: Side) -> Vec<Difference<'_>> {
             side,
             versions: versions.into(),
             is_masked: false,
+            is_unchecked: false,
         }));
     }
     all
@@ -102,6 +116,23 @@ fn join_versions<'r>(later: &mut Difference<'r>, earlier: &mut Difference<'r>) -
         earlier.versions.to_mut().extend_from_slice(&later.versions);
     }
     is_one
+}
+
+/// A finding that changes its severity counts once, as the error that is gained or lost.
+fn drop_regraded<'r>(own: &mut Sides<Vec<Difference<'r>>>) {
+    let key = |it: &Difference<'r>| {
+        (
+            &*it.finding.rule,
+            &it.finding.path,
+            it.finding.definition(),
+            it.versions.clone(),
+        )
+    };
+    let is_error = |it: &Difference| it.finding.severity == Severity::Error;
+    let errors = own.map(|all| FxHashSet::from_iter(all.iter().filter(|it| is_error(it)).map(key)));
+    for side in Side::BOTH {
+        own[side].retain(|it| is_error(it) || !errors[side.other()].contains(&key(it)));
+    }
 }
 
 /// Drops, one for one, the findings that both sides have with the same place, versions and `key`.

@@ -10,18 +10,16 @@ use crate::sides::Sides;
 impl Comparison {
     /// Counts a document, and lists it if only one side rejects it.
     pub(crate) fn add_verdicts(&mut self, document: &str, reports: Sides<&Report>) {
-        let lacks_verdict = reports.iter().any(|it| !it.has_errors() && !it.is_valid());
         self.documents += 1;
-        self.without_verdict += usize::from(lacks_verdict);
-        let now_invalid = reports.new.has_errors();
-        if reports.old.has_errors() == now_invalid {
+        self.without_verdict += usize::from(lacks_verdict(reports));
+        let Some(verdict) = new_verdict(reports) else {
             return;
-        }
+        };
         let errors = reports.iter().flat_map(|it| it.errors());
         let rules: BTreeSet<_> = errors.map(|error| &error.rule).collect();
-        let (list, verdict) = match lacks_verdict {
-            true => (&mut self.undecided, NewVerdict::NowInvalid(now_invalid)),
-            false => (&mut self.flips, NewVerdict::NowValid(!now_invalid)),
+        let list = match verdict {
+            NewVerdict::NowValid(_) => &mut self.flips,
+            NewVerdict::NowInvalid(_) => &mut self.undecided,
         };
         list.push(Flip {
             document: document.into(),
@@ -30,11 +28,42 @@ impl Comparison {
         });
     }
 
+    /// The verdicts that change, of written documents and of generated ones.
+    pub(crate) fn verdicts(&self) -> impl Iterator<Item = NewVerdict> {
+        let written = self
+            .flips
+            .iter()
+            .chain(&self.undecided)
+            .map(|it| it.verdict);
+        written.chain(self.generated().filter_map(|it| it.verdict))
+    }
+
+    pub(crate) fn generated(&self) -> impl Iterator<Item = &Generated> {
+        (self.rules.iter().flat_map(|it| &it.causes)).flat_map(|it| &it.generated)
+    }
+
+    /// Whether a document was seen to turn invalid. Of a side without a catalog, no more is known
+    /// than that its schema accepts the document.
+    pub(crate) fn turns_invalid(&self, verdict: NewVerdict) -> bool {
+        verdict == NewVerdict::NowValid(false) || (verdict.is_invalid() && !self.old.has_catalog)
+    }
+
     /// Lists the rules that changed and those whose change is `unknown`, and works out the impact.
-    pub(crate) fn conclude(&mut self, mut rules: Vec<RuleChange>, unknown: &BTreeSet<&String>) {
+    /// `can_reject` tells whether an edit of a rule can bring an error.
+    pub(crate) fn conclude(
+        &mut self,
+        rules: Vec<RuleChange>,
+        unknown: &BTreeSet<&String>,
+        can_reject: impl Fn(&str, &Cause) -> bool,
+    ) {
+        self.rules = rules;
+        self.rules
+            .retain(|it| it.is_changed() || unknown.contains(&it.id));
+        let rules = &self.rules;
         let behavior = (rules.iter().map(|it| it.behavior)).fold(Behavior::Same, Behavior::and);
-        let has_flip = |to| (self.flips.iter()).any(|it| it.verdict == NewVerdict::NowValid(to));
-        let turns_invalid = has_flip(false) || !self.removed_protocol_versions.is_empty();
+        let has_flip = |to| self.verdicts().any(|it| it == NewVerdict::NowValid(to));
+        let turns_invalid = self.verdicts().any(|it| self.turns_invalid(it))
+            || !self.removed_protocol_versions.is_empty();
         let mut edits = rules.iter().flat_map(|it| &it.edits);
         self.known_impact = if behavior.gains() || turns_invalid {
             Impact::Breaking
@@ -50,16 +79,39 @@ impl Comparison {
             Impact::None
         };
         self.impact = self.known_impact;
-        if !unknown.is_empty() || self.compared == Extent::SchemaAndFixtures {
+        let is_partial = !unknown.is_empty() || self.compared == Extent::SchemaAndFixtures;
+        if is_partial {
             self.impact = self.impact.max(Impact::Unknown);
         }
-        self.can_turn_invalid = Some(turns_invalid);
-        for rule in &mut rules {
+        // A location that only changes hands rejects what it did.
+        let is_open = |id: &str, it: &Cause| {
+            it.is_unwitnessed()
+                && it.direction.gains()
+                && it.kind != CauseKind::Ownership
+                && can_reject(id, it)
+        };
+        let is_open = (self.rules.iter())
+            .any(|rule| rule.causes.iter().any(|it| is_open(&rule.id, it)))
+            || self.verdicts().any(NewVerdict::is_invalid)
+            || is_partial;
+        self.can_turn_invalid = (turns_invalid || !is_open).then_some(turns_invalid);
+        for rule in &mut self.rules {
             if rule.behavior == Behavior::Same && unknown.contains(&rule.id) {
                 rule.behavior = Behavior::Unknown;
             }
         }
-        rules.retain(|it| it.is_changed() || it.behavior == Behavior::Unknown);
-        self.rules = rules;
     }
+}
+
+fn lacks_verdict(reports: Sides<&Report>) -> bool {
+    reports.iter().any(|it| !it.has_errors() && !it.is_valid())
+}
+
+/// What the new side makes of a document, if only one side rejects it.
+pub(crate) fn new_verdict(reports: Sides<&Report>) -> Option<NewVerdict> {
+    let now_invalid = reports.new.has_errors();
+    (reports.old.has_errors() != now_invalid).then(|| match lacks_verdict(reports) {
+        true => NewVerdict::NowInvalid(now_invalid),
+        false => NewVerdict::NowValid(!now_invalid),
+    })
 }

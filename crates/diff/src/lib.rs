@@ -23,16 +23,21 @@
 //! assert_eq!(comparison.rules[0].behavior, Behavior::Stricter);
 //! assert_eq!(
 //!     comparison.rules[0].causes[0].line().to_string(),
-//!     "schema `#/required`: `tools` is now required (stricter, unwitnessed)",
+//!     "schema `#/required`: `tools` is now required (stricter, generated witness)",
 //! );
+//! assert!(comparison.rules[0].witness.as_ref().unwrap().get("info").is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod behavior;
+mod blame;
 mod catalog;
 mod causes;
 mod compare;
 mod comparison;
+mod data;
 mod documents;
+mod edit;
 mod entries;
 mod example;
 mod findings;
@@ -49,8 +54,10 @@ mod summary;
 mod uncataloged;
 mod unchecked;
 mod version;
+mod witnesses;
 
-pub use compare::{Options, compare, compare_catalogs};
+pub use behavior::Options;
+pub use compare::{compare, compare_catalogs};
 pub use comparison::*;
 pub use line::{Line, Mark, Segment};
 pub use outline::Item;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// What a segment of text is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     /// Ordinary words.
@@ -19,7 +19,7 @@ pub enum Mark {
 }
 
 /// A piece of a line. It can quote a user's files, so escape it for wherever it is shown.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Segment {
     /// What it is.
     pub mark: Mark,
@@ -28,7 +28,7 @@ pub struct Segment {
 }
 
 /// One line of marked text. Its segments are shown one after another, with nothing between them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Line(pub Vec<Segment>);
 
 /// A line that opens with ordinary words.
@@ -81,6 +81,12 @@ impl Line {
 
     pub(crate) fn code(self, text: impl ToString) -> Self {
         self.marked(Mark::Code, text)
+    }
+
+    /// This line with a list of names after some words, unless the list is empty.
+    pub(crate) fn codes(self, lead: &str, names: impl IntoIterator<Item = impl ToString>) -> Self {
+        let leads = [lead].into_iter().chain(std::iter::repeat(", "));
+        (leads.zip(names)).fold(self, |line, (lead, name)| line.text(lead).code(name))
     }
 
     pub(crate) fn then(mut self, rest: Self) -> Self {

@@ -2,8 +2,8 @@
 
 use mcprules_conformance::expectations::Mismatch;
 use mcprules_conformance::text::code_spans;
-use mcprules_model::Citation;
 use mcprules_model::text::{counted, listed};
+use mcprules_model::{Citation, Finding};
 
 use crate::comparison::*;
 use crate::line::{Line, Mark, became, code, text};
@@ -30,8 +30,8 @@ pub struct Item {
     pub behavior: Behavior,
     /// What it says. A rule's entry opens with the rule's ID.
     pub line: Line,
-    /// JSON to show below the line.
-    pub example: Option<String>,
+    /// A listing to show below the line, after the name of its language.
+    pub example: Option<(&'static str, String)>,
     /// The list below it.
     pub children: Vec<Item>,
 }
@@ -70,9 +70,19 @@ impl Comparison {
             }
             items
         };
+        let versions = self.new_versions.iter().map(NewVersion::item);
+        let mut changed = with(&[Kept, Edited, Renamed]);
+        let heading = text("Types and shape, without a change to any rule's findings");
+        changed.extend(group(
+            heading,
+            self.other_edits.iter().map(SharedEdit::line),
+        ));
         let mut sections = vec![
-            ("Added", with(&[Added, Reinstated])),
-            ("Changed", with(&[Kept, Edited, Renamed])),
+            (
+                "Added",
+                versions.chain(with(&[Added, Reinstated])).collect(),
+            ),
+            ("Changed", changed),
             ("Removed", with(&[Removed, Retired])),
         ];
         for (verdict, heading) in VERDICTS {
@@ -96,17 +106,20 @@ impl RuleChange {
     pub fn item(&self, most_findings: usize) -> Item {
         let is_a_cause = |edit: &RecordEdit| {
             (edit.is_value_of("status") && self.change != Change::Kept)
+                || (edit.is_value_of("requirement")
+                    && self.causes.iter().any(|it| it.kind == CauseKind::Level))
                 || self.causes.iter().any(|it| it.description == edit.line())
         };
         let edits = self.edits.iter().filter(|it| !is_a_cause(it));
         let rename = (self.renamed_from.iter()).map(|id| text("renamed from ").code(id));
-        let lines = self.causes.iter().map(Cause::line).chain(rename);
-        let mut children = Vec::from_iter(lines.chain(edits.map(RecordEdit::line)).map(item));
+        let mut children =
+            Vec::from_iter(rename.map(item).chain(self.causes.iter().map(Cause::item)));
+        children.extend(edits.map(RecordEdit::line).map(item));
         if let Some(example) = &self.example {
             let when = if example.gained { "now" } else { "no longer" };
             let line = text(format!("smallest example, {when} reported: "));
             children.push(Item {
-                example: Some(format!("{:#}", example.value)),
+                example: Some(("json", format!("{:#}", example.value))),
                 ..item(line.then(place(&example.document, &example.path)))
             });
         }
@@ -132,14 +145,81 @@ impl RuleChange {
 impl Cause {
     /// The edit, with its location and whether a document shows it.
     pub fn line(&self) -> Line {
-        let pointer = (self.location.as_ref()).filter(|_| self.kind != CauseKind::Table);
-        let line = pointer.map(|it| text("schema ").code(it).text(": "));
-        let line = line.unwrap_or_default().then(self.description.clone());
-        match (self.direction, self.witnessed) {
-            (Behavior::Same, _) => line,
-            (direction, true) => line.text(format!(" ({direction})")),
-            (direction, false) => line.text(format!(" ({direction}, unwitnessed)")),
+        let line = located(self.kind, self.location.as_ref(), &self.description);
+        match self.direction {
+            Behavior::Same => line,
+            direction if self.witnessed => line.text(format!(" ({direction})")),
+            direction if self.is_unwitnessed() => line.text(format!(" ({direction}, unwitnessed)")),
+            direction => line.text(format!(" ({direction}, generated witness)")),
         }
+    }
+
+    fn item(&self) -> Item {
+        Item {
+            children: self.generated.iter().map(Generated::item).collect(),
+            ..item(self.line())
+        }
+    }
+}
+
+/// An edit's words, after the file and the pointer that they are about.
+fn located(kind: CauseKind, location: Option<&String>, description: &Line) -> Line {
+    let file = match kind {
+        CauseKind::Schema | CauseKind::Ownership => Some("schema "),
+        CauseKind::Check => Some("check "),
+        CauseKind::Shape => Some("shape "),
+        // Its words name the place.
+        CauseKind::Types => return text("types: ").then(description.clone()),
+        _ => None,
+    };
+    let line = file
+        .zip(location)
+        .map(|(file, it)| text(file).code(it).text(": "));
+    line.unwrap_or_default().then(description.clone())
+}
+
+impl Generated {
+    fn item(&self) -> Item {
+        let verdict = match self.verdict {
+            Some(NowValid(false)) => "that is no longer valid",
+            Some(NowValid(true)) => "that is now valid",
+            Some(NowInvalid(true)) => "that had no verdict, and is now invalid",
+            Some(NowInvalid(false)) => "that was invalid, and now has no verdict",
+            None => "that keeps its verdict",
+        };
+        let gained = self.gained.iter().map(|it| ("gained", it));
+        let findings = gained.chain(self.lost.iter().map(|it| ("lost", it)));
+        Item {
+            example: Some(("yaml", self.yaml.trim_end().into())),
+            children: findings
+                .map(|(verb, it)| item(finding(text(verb), it)))
+                .collect(),
+            ..item(text(format!("a generated document {verdict}")))
+        }
+    }
+}
+
+impl NewVersion {
+    fn item(&self) -> Item {
+        let (version, follows) = (&self.protocol_version, &self.follows);
+        let line = text(match self.differences.is_empty() {
+            true => format!("MCP {version}, with the types and tables of {follows}"),
+            false => format!("MCP {version}, which differs from {follows}"),
+        });
+        Item {
+            children: self.differences.iter().map(|it| item(it.line())).collect(),
+            ..item(line)
+        }
+    }
+}
+
+impl SharedEdit {
+    fn line(&self) -> Line {
+        let mut line = located(self.kind, self.location.as_ref(), &self.description);
+        if self.direction != Behavior::Same {
+            line = line.text(format!(" ({})", self.direction));
+        }
+        line.codes(", in ", &self.rules)
     }
 }
 
@@ -191,27 +271,30 @@ fn at(pointer: &str) -> Line {
 
 impl Witness {
     fn line(&self) -> Line {
-        let (finding, versions) = (&self.finding, &self.finding.protocol_versions);
-        let mut line = place(&self.document, &finding.path);
-        if let Some(definition) = finding.definition() {
-            line = line.text(", through ").code(definition);
-        }
-        if !versions.is_empty() {
-            line = line.text(", MCP ").text(listed(versions, "and"));
-        }
-        line = line.text(", ").text(finding.severity);
-        let mark = |is_code| if is_code { Mark::Code } else { Mark::Plain };
-        line = line.text(if finding.message.is_empty() { "" } else { ": " });
-        code_spans(&finding.message)
-            .fold(line, |line, (it, is_code)| line.marked(mark(is_code), it))
+        finding(code(&self.document), &self.finding)
     }
+}
+
+/// A line that goes on with where a finding is, and what it says.
+fn finding(start: Line, finding: &Finding) -> Line {
+    let mut line = start.then(at(&finding.path.to_string()));
+    if let Some(definition) = finding.definition() {
+        line = line.text(", through ").code(definition);
+    }
+    if !finding.protocol_versions.is_empty() {
+        line = line
+            .text(", MCP ")
+            .text(listed(&finding.protocol_versions, "and"));
+    }
+    line = line.text(", ").text(finding.severity);
+    let mark = |is_code| if is_code { Mark::Code } else { Mark::Plain };
+    line = line.text(if finding.message.is_empty() { "" } else { ": " });
+    code_spans(&finding.message).fold(line, |line, (it, is_code)| line.marked(mark(is_code), it))
 }
 
 impl Flip {
     fn item(&self) -> Item {
-        let (rules, start) = (self.rules.iter().enumerate(), code(&self.document));
-        let add = |line: Line, (at, id)| line.text(if at == 0 { ": " } else { ", " }).code(id);
-        item(rules.fold(start, add))
+        item(code(&self.document).codes(": ", &self.rules))
     }
 }
 

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::Hash;
 
-use mcprules_model::{Citation, Outcome, Rule, Source, Value};
+use mcprules_conformance::witness::Place;
+use mcprules_model::{APPLIES, Citation, Enforcement, Outcome, Rule, Source, Value};
 
 use crate::catalog::RulePair;
-use crate::comparison::{Change, RecordEdit, RuleChange};
-use crate::line::{unquoted, word_diff};
+use crate::comparison::{Behavior, Cause, CauseKind, Change, RecordEdit, RuleChange};
+use crate::edit::{Edit, Test};
+use crate::line::{text, unquoted, word_diff};
 use crate::matching::{Renames, renamed};
 use crate::sides::Sides;
 use crate::version::VersionBump;
@@ -203,4 +205,49 @@ fn lists(rule: &Rule, requirements: &Renames) -> [(&'static str, Vec<String>); 4
         ("specification", anchors.collect()),
         ("sources", sources.cloned().collect()),
     ]
+}
+
+/// The edits of a record that bear on behavior.
+pub(crate) fn behavior_edits<'a>(pair: &RulePair, record: &RuleChange) -> Vec<Edit<'a>> {
+    let edit = |cause: Cause| Edit {
+        places: vec![Place::Rule {
+            id: record.id.clone(),
+            version: cause.location.clone(),
+        }],
+        ..Edit::new(cause, vec![record.id.clone()], Test::Record)
+    };
+    causes(pair, record).into_iter().map(edit).collect()
+}
+
+fn causes(pair: &RulePair, record: &RuleChange) -> Vec<Cause> {
+    use Behavior::{Looser, Stricter};
+    use CauseKind::{Catalog, Retirement};
+    let active = pair.active();
+    let is_ours = active.map(|it| it.is_some_and(|it| it.enforcement != Enforcement::External));
+    let (kind, words, direction) = match (record.change, Behavior::of_presence(is_ours)) {
+        _ if active.latest().is_none() => return Vec::new(),
+        (Change::Added, _) => (Catalog, "the rule is new", Stricter),
+        (Change::Removed, _) => (Catalog, "the rule was removed", Looser),
+        (Change::Retired, _) => (Retirement, "the rule was retired", Looser),
+        (Change::Reinstated, _) => (Catalog, "the rule is no longer retired", Stricter),
+        (_, Looser) => (Catalog, "the check is left to another operation", Looser),
+        (_, Stricter) => (Catalog, "the check is now the validator's", Stricter),
+        _ => return record.edits.iter().filter_map(switched_cell).collect(),
+    };
+    vec![Cause::new(kind, text(words), direction)]
+}
+
+fn switched_cell(edit: &RecordEdit) -> Option<Cause> {
+    let RecordEdit::Cell {
+        protocol_version,
+        old,
+        new,
+    } = edit
+    else {
+        return None;
+    };
+    let is_on = |cell: &Option<String>| matches!(cell.as_deref(), Some(APPLIES | "independent"));
+    let direction = Behavior::of(is_on(new), is_on(old));
+    let cause = Cause::new(CauseKind::Table, edit.line(), direction);
+    (is_on(old) != is_on(new)).then(|| cause.at(protocol_version))
 }

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 /// One of the two specs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
     /// The spec that is compared from.
     Old,

@@ -68,8 +68,18 @@ impl Comparison {
             (behaving(Behavior::Unknown), "unknown"),
         ];
         let causes = self.rules.iter().flat_map(|rule| &rule.causes);
-        let unseen = count(causes, |it| !it.witnessed && it.direction != Behavior::Same);
+        let unseen = count(causes.clone(), |it| it.is_unwitnessed());
         let unwitnessed = format!("{} that no document shows", counted(unseen, "edit"));
+        let made = count(causes, |it| !it.generated.is_empty());
+        let invalid = count(self.generated(), |it| it.turns_invalid());
+        let generated = [
+            (made, format!("documents for {}", counted(made, "edit"))),
+            (invalid, format!("{invalid} of them now invalid")),
+        ];
+        let others = format!(
+            "{} without a change to any rule's findings",
+            counted(self.other_edits.len(), "edit")
+        );
         let undecided = "invalid on one side and without a verdict on the other";
         let flips = |to| count(&self.flips, |it| it.verdict == NewVerdict::NowValid(to));
         let documents = [
@@ -90,10 +100,15 @@ impl Comparison {
             ("Behavior", tally(behaviors)),
             ("Unwitnessed", join_present([(unseen, unwitnessed)])),
             ("Documents", tally(documents)),
+            ("Generated", join_present(generated)),
             ("Rules", self.tally_rules()),
             ("Rule format", join_present(fields)),
             ("Citations", tally([(added, "added"), (removed, "removed")])),
             ("Schema", schema.unwrap_or_default()),
+            (
+                "Types and shape",
+                join_present([(self.other_edits.len(), others)]),
+            ),
             ("Requirements", tally_entries(checked, "reworded")),
             ("Normative", join_present([(normative, key_words)])),
             ("Unchecked", tally_entries(unchecked, "reworded")),
@@ -113,8 +128,9 @@ impl Comparison {
         let renamed = count(&self.rules, |it| it.renamed_from.is_some());
         let reworded = count(&self.rules, |rule| {
             let is_rewording = |it: &RecordEdit| matches!(it, RecordEdit::Reworded { .. });
-            let in_schema = rule.causes.iter().any(|it| it.direction == Behavior::Same);
-            in_schema || rule.edits.iter().any(is_rewording)
+            let is_wording =
+                |it: &Cause| it.direction == Behavior::Same && it.kind != CauseKind::Alias;
+            rule.causes.iter().any(is_wording) || rule.edits.iter().any(is_rewording)
         });
         let levels = count(self.edits(), |it| it.is_value_of("requirement"));
         tally([
@@ -139,7 +155,7 @@ impl Comparison {
                 "Compared the schemas on {documents}. Beyond its schema, a side without a catalog is known only by the folders of its fixtures: name its own validator to compare more."
             ),
             Extent::RulesAndSchema => format!(
-                "Compared rules and schema on {documents}. Both sides ran the same check code, so a change of code doesn't show."
+                "Compared rules, schema, checks, types and shape on {documents}. Both sides ran the same built-in code, so a change of code doesn't show."
             ),
             Extent::OneValidator => format!(
                 "Compared rules, schema and check code on {documents}: one side's own validator against mcprules."

@@ -6,6 +6,7 @@ mod node;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Mutex, PoisonError};
 
 use mcprules_model::{Detail, Finding, Owners, Step, Value};
 
@@ -16,10 +17,26 @@ use assertions::{Constraint, Keyword};
 use node::{Node, Schema};
 use walk::Visit;
 
+/// At how many places a witness of one edit is looked for.
+const MOST_POINTERS: usize = 4;
+
 /// A change to the constraints that one rule reports. Its direction may be `Unknown`.
 pub(crate) struct Edit<'a> {
     pub rule: &'a str,
     pub cause: Cause,
+    /// Its location, and the keywords that it changes.
+    pub pointers: Vec<String>,
+}
+
+impl<'a> Edit<'a> {
+    fn new(rule: &'a str, cause: Cause) -> Self {
+        let pointers = Vec::from_iter(cause.location.clone());
+        Self {
+            rule,
+            cause,
+            pointers,
+        }
+    }
 }
 
 /// A keyword whose findings an edit can change.
@@ -38,6 +55,8 @@ type Along = Vec<(usize, Reporter)>;
 /// The edits between two schemas.
 pub(crate) struct SchemaDiff<'a> {
     pub edits: Vec<Edit<'a>>,
+    /// The members that an object of only one side allows.
+    pub own_members: BTreeSet<&'a str>,
     schemas: Sides<Schema<'a>>,
     owners: Sides<Owners<&'a str>>,
     /// The side that has only borrowed the other's owners, and so hands nothing over.
@@ -47,7 +66,7 @@ pub(crate) struct SchemaDiff<'a> {
     /// Each side's reporters, under the pointer of the subschema that holds them.
     reporters: Sides<HashMap<String, Vec<Reporter>>>,
     /// What was found for each path that was looked up lately.
-    cache: HashMap<(Side, Vec<Step>), Along>,
+    cache: Mutex<HashMap<(Side, Vec<Step>), Along>>,
     /// From this index on, both schemas treat all items of an array alike.
     first_plain_item: usize,
 }
@@ -60,12 +79,13 @@ impl<'a> SchemaDiff<'a> {
     ) -> Self {
         let mut diff = Self {
             edits: Vec::new(),
+            own_members: BTreeSet::new(),
             schemas: values.map(Schema::new),
             owners,
             borrower,
             index: HashMap::new(),
             reporters: Sides::default(),
-            cache: HashMap::new(),
+            cache: Mutex::default(),
             first_plain_item: values.iter().map(longest_prefix).max().unwrap_or(0),
         };
         if values.old != values.new || diff.owners.old != diff.owners.new {
@@ -119,7 +139,16 @@ impl<'a> SchemaDiff<'a> {
             _ => &edited.unwrap_or(latest).pointer,
         };
         let cause = Cause::new(CauseKind::Schema, description, direction).at(format!("#{pointer}"));
-        self.add(Edit { rule, cause }, reporter, member);
+        self.own_members
+            .extend(member.filter(|_| latest.is_false_schema()));
+        let mut edit = Edit::new(rule, cause);
+        edit.pointers.extend(
+            keyword
+                .iter()
+                .flatten()
+                .map(|it| format!("#{}", it.pointer)),
+        );
+        self.add(edit, reporter, member);
     }
 
     /// Whether the schemas differ at a node's pointer.
@@ -129,12 +158,18 @@ impl<'a> SchemaDiff<'a> {
 
     /// An edit to a definition is met once for each use, and is listed once.
     fn add(&mut self, edit: Edit<'a>, reporter: &Keyword, member: Option<&str>) {
-        let Edit { rule, cause } = &edit;
+        let Edit { rule, cause, .. } = &edit;
         let key = (*rule, cause.location.clone(), cause.description.clone());
         let index = *self.index.entry(key).or_insert(self.edits.len());
-        match self.edits.get_mut(index) {
-            Some(known) => known.cause.direction = known.cause.direction.and(cause.direction),
-            None => self.edits.push(edit),
+        if index == self.edits.len() {
+            self.edits.push(Edit::new(rule, cause.clone()));
+        }
+        let known = &mut self.edits[index];
+        known.cause.direction = known.cause.direction.and(cause.direction);
+        for pointer in edit.pointers {
+            if known.pointers.len() < MOST_POINTERS && !known.pointers.contains(&pointer) {
+                known.pointers.push(pointer);
+            }
         }
         for side in Side::BOTH {
             let (holder, keyword) = match &reporter[side] {
@@ -152,13 +187,14 @@ impl<'a> SchemaDiff<'a> {
     }
 
     /// The edits that a finding of one side can come from, as indexes of [`Self::edits`].
-    pub fn edits_behind(&mut self, finding: &Finding, side: Side) -> BTreeSet<usize> {
+    pub fn edits_behind(&self, finding: &Finding, side: Side) -> BTreeSet<usize> {
         const MOST_CACHED: usize = 10_000;
         if self.reporters[side].is_empty() {
             return BTreeSet::new();
         }
-        if self.cache.len() > MOST_CACHED {
-            self.cache.clear();
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.len() > MOST_CACHED {
+            cache.clear();
         }
         // The schema sees a component's content in the place of its reference.
         let inside = match finding.definition().map(|path| &path[..]) {
@@ -171,7 +207,7 @@ impl<'a> SchemaDiff<'a> {
         };
         let path: Vec<Step> = finding.path.iter().chain(inside).map(general).collect();
         let length = path.len();
-        let cached = self.cache.entry((side, path));
+        let cached = cache.entry((side, path));
         let along = cached.or_insert_with_key(|(_, path)| {
             let mut along = Vec::new();
             for (depth, all) in self.schemas[side].along(path).iter().enumerate() {
@@ -187,6 +223,13 @@ impl<'a> SchemaDiff<'a> {
         };
         along.iter().filter(fits).map(|(_, it)| it.edit).collect()
     }
+}
+
+/// The edits between two schemas that have no owners.
+pub(crate) fn between(schemas: &Sides<Value>) -> Vec<Cause> {
+    let owners = Sides::from_fn(|_| Owners::new([], ""));
+    let edits = SchemaDiff::new(schemas, owners, None).edits;
+    edits.into_iter().map(|it| it.cause).collect()
 }
 
 /// The length of the longest `prefixItems` in a schema.
@@ -217,7 +260,7 @@ fn handover<'a>((old, from): (&str, &'a str), (new, to): (&str, &'a str)) -> Vec
     let location = format!("#{}", std::cmp::max_by_key(old, new, |it| it.len()));
     let edit = |rule, direction, words| {
         let cause = Cause::new(CauseKind::Ownership, words, direction).at(&location);
-        Edit { rule, cause }
+        Edit::new(rule, cause)
     };
     if from == to {
         return Vec::new();

@@ -1,7 +1,8 @@
 //! Reads a schema by what applies to a value, however references and `allOf` spread that out.
 
-use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use mcprules_model::{NodeId, Path, Step, Value};
 use regex::Regex;
@@ -120,9 +121,9 @@ pub(super) fn listed_values(schema: &Value) -> Option<Vec<&Value>> {
 /// One side's document schema.
 pub(super) struct Schema<'a> {
     pub root: Node<'a>,
-    patterns: RefCell<HashMap<&'a str, Option<Regex>>>,
+    patterns: Mutex<HashMap<&'a str, Option<Regex>>>,
     /// Whether a reference was met that isn't a plain pointer into this schema.
-    pub has_unfollowed_reference: Cell<bool>,
+    pub has_unfollowed_reference: AtomicBool,
 }
 
 impl<'a> Schema<'a> {
@@ -130,8 +131,8 @@ impl<'a> Schema<'a> {
         let pointer = String::new();
         Self {
             root: Node { pointer, value },
-            patterns: RefCell::default(),
-            has_unfollowed_reference: Cell::new(false),
+            patterns: Mutex::default(),
+            has_unfollowed_reference: AtomicBool::new(false),
         }
     }
 
@@ -159,7 +160,7 @@ impl<'a> Schema<'a> {
             waiting.extend(part.get("allOf").iter().flat_map(Node::items).rev());
             let target = part.get("$ref").map(|reference| self.target(&reference));
             if matches!(target, Some(None)) || part.value.get("$dynamicRef").is_some() {
-                self.has_unfollowed_reference.set(true);
+                self.has_unfollowed_reference.store(true, Ordering::Relaxed);
             }
             waiting.extend(target.flatten());
             parts.push(part);
@@ -179,7 +180,7 @@ impl<'a> Schema<'a> {
     }
 
     fn is_match(&self, pattern: &'a str, name: &str) -> bool {
-        let mut patterns = self.patterns.borrow_mut();
+        let mut patterns = self.patterns.lock().unwrap_or_else(PoisonError::into_inner);
         let regex = (patterns.entry(pattern)).or_insert_with(|| Regex::new(pattern).ok());
         regex.as_ref().is_some_and(|regex| regex.is_match(name))
     }

@@ -1,6 +1,7 @@
 //! Walks two schemas side by side, from the root down through what applies to the same values.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::sync::atomic::Ordering;
 
 use mcprules_model::Value;
 
@@ -57,7 +58,7 @@ pub(super) fn walk<'a>(schemas: &Sides<Schema<'a>>, note: &mut Note<'_, 'a>) {
         polarity: Stricter,
         tested_by: None,
         fork: None,
-        subject: text("a document"),
+        subject: text("any value"),
         member: None,
     };
     let mut walk = Walk {
@@ -68,7 +69,10 @@ pub(super) fn walk<'a>(schemas: &Sides<Schema<'a>>, note: &mut Note<'_, 'a>) {
     };
     walk.finish();
     // What lies behind a reference that wasn't followed is still compared, by its name.
-    if schemas.iter().any(|it| it.has_unfollowed_reference.get()) {
+    if schemas
+        .iter()
+        .any(|it| it.has_unfollowed_reference.load(Ordering::Relaxed))
+    {
         for (name, _) in schemas.new.root.members_of("$defs") {
             if let Some(both) = schemas.map(|it| it.root.get("$defs")?.get(name)).both() {
                 walk.descend(&roots, both.map(|&it| vec![it.clone()]), text("a value"));

@@ -28,9 +28,9 @@ fn item(item: &Item) -> Events {
         events.extend([Event::InlineHtml("</span>".into()), Event::Text(" ".into())]);
     }
     events.extend(item.line.0.iter().flat_map(segment));
-    if let Some(json) = &item.example {
-        let block = Tag::CodeBlock(CodeBlockKind::Fenced("json".into()));
-        events.extend(inside(block, [Event::Text(json.clone().into())]));
+    if let Some((language, code)) = &item.example {
+        let block = Tag::CodeBlock(CodeBlockKind::Fenced((*language).into()));
+        events.extend(inside(block, [Event::Text(code.clone().into())]));
     }
     events.extend(list(&item.children));
     inside(Tag::Item, events)

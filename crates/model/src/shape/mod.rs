@@ -58,7 +58,8 @@ pub struct SubjectShape {
     pub compare: Compare,
     /// Its members, in the order in which they are written out.
     pub order: Vec<String>,
-    holds: Named<Holds>,
+    /// The subjects in its members, without what it holds through `is`.
+    pub holds: Named<Holds>,
     #[serde(skip)]
     derived: Derived,
 }

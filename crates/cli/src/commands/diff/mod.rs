@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use mcprules_conformance::external::External;
-use mcprules_diff::{self as diff, Comparison, FIRST_WITNESSES, Impact, Options, Sides};
+use mcprules_diff::{
+    self as diff, Behavior, Comparison, Extent, FIRST_WITNESSES, Impact, Options, Sides,
+};
 use mcprules_model::{Catalog, Syntax};
 
 use crate::context::{Context, Exit};
@@ -84,12 +86,32 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         Some(FailOn::Any) => reaches(Impact::Editorial),
     };
     let Some(fails) = fails else {
-        output::error(
-            "`--fail-on` has no verdict, as a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`",
-        );
+        output::error(format_args!(
+            "`--fail-on` has no verdict, as {}",
+            why_undecided(&comparison)
+        ));
         return Ok(Exit::Undone);
     };
     Ok(Exit::of(!fails))
+}
+
+fn why_undecided(comparison: &Comparison) -> &'static str {
+    let lacks_check = comparison.without_verdict > 0
+        || comparison
+            .rules
+            .iter()
+            .any(|it| it.behavior == Behavior::Unknown);
+    match comparison.compared {
+        Extent::Catalogs => {
+            "a rules.json has no schema to run documents with; name two folders or revisions"
+        }
+        _ if lacks_check || comparison.impact == Impact::Unknown => {
+            "a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`"
+        }
+        _ => {
+            "no document shows what an unwitnessed, stricter edit does; add a fixture for it, or one in `--corpus`"
+        }
+    }
 }
 
 fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
@@ -101,6 +123,8 @@ fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
     let external = |command: &Option<String>| command.as_deref().map(External::new).transpose();
     let options = Options {
         corpus: corpus(&args.corpus)?,
+        seeds: Some((context.builtin)()),
+        seeks_invalid: matches!(args.fail_on, Some(FailOn::Verdict)),
         validators: Sides {
             old: external(&args.old_validator)?,
             new: external(&args.new_validator)?,

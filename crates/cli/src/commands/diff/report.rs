@@ -59,11 +59,11 @@ fn write_item(markup: Markup, block: &mut String, item: &Item, indent: &str) {
     let line: String = item.line.0.iter().map(|it| segment(markup, it)).collect();
     *block += &format!("{indent}{bullet} {label}{line}\n");
     let indent = format!("{indent}  ");
-    if let Some(json) = &item.example {
+    if let Some((language, code)) = &item.example {
         let dimmed = |row| format!("  {}\n", markup.styled(DIM, &markup.plain(row)));
         let listing = match markup {
-            Terminal => json.lines().map(dimmed).collect(),
-            Markdown => markdown::fence("json", json),
+            Terminal => code.lines().map(dimmed).collect(),
+            Markdown => markdown::fence(language, code),
         };
         block.extend(listing.lines().map(|row| format!("{indent}{row}\n")));
     }

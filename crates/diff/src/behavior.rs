@@ -1,0 +1,304 @@
+//! Compares what two sides report: finds the edits, runs the documents, and generates more for the
+//! edits that none of those shows.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use mcprules_conformance::external::External;
+use mcprules_conformance::run::{Document, Engine};
+use mcprules_conformance::witness::Witness;
+use mcprules_model::text::{counted, listed};
+use mcprules_model::{Diagnostic, Rule, Severity, Spec};
+use mcprules_validate::{has_check, implements};
+
+use crate::blame::{Blame, Trial};
+use crate::catalog::{RulePair, owners, rule_renames};
+use crate::causes::Attribution;
+use crate::comparison::{Behavior, Cause, CauseKind, Comparison, Extent, RuleChange, SharedEdit};
+use crate::data;
+use crate::documents::Engines;
+use crate::edit::Edit;
+use crate::fixtures::ToRun;
+use crate::impact::new_verdict;
+use crate::line::text;
+use crate::matching::Renames;
+use crate::record::{self, GlobalChanges};
+use crate::schema::SchemaDiff;
+use crate::sides::{Side, Sides};
+use crate::uncataloged::{self, Uncataloged};
+use crate::unchecked::MissingChecks;
+use crate::witnesses::{Search, open_sides, with_latest_ids};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// What a comparison uses besides the two specs.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The files of documents to run besides the fixtures. They are read a few at a time.
+    pub corpus: Vec<PathBuf>,
+    /// Each side's own validator.
+    pub validators: Sides<Option<External>>,
+    /// A spec whose fixtures generated documents can start from, besides those of the sides.
+    pub seeds: Option<Spec>,
+    /// Whether to search for a document that turns invalid, if none does, even where fixtures show
+    /// every edit. Without this, [`Comparison::can_turn_invalid`] goes by the documents at hand.
+    pub seeks_invalid: bool,
+}
+
+/// Two sides whose rules are lined up.
+pub(crate) struct Lineup<'a> {
+    pub specs: Sides<&'a Spec>,
+    pub has_catalog: Sides<bool>,
+    /// The side whose rules own their parts of the schema only by the other's word.
+    pub borrower: Option<Side>,
+    pub pairs: &'a [RulePair<'a>],
+    pub global: &'a GlobalChanges,
+    pub options: &'a Options,
+}
+
+/// The state of a comparison while documents are run.
+struct Run<'a> {
+    comparison: &'a mut Comparison,
+    engines: &'a Engines<'a>,
+    blame: &'a Blame<'a>,
+    attribution: Attribution<'a>,
+    missing: MissingChecks,
+}
+
+impl Lineup<'_> {
+    /// Fills in a comparison's rules, documents and impact.
+    pub fn compare(&self, fixtures: ToRun, comparison: &mut Comparison) -> Result<()> {
+        let (specs, pairs) = (self.specs, self.pairs);
+        let supported = specs.map(|spec| BTreeSet::from_iter(spec.protocol_versions.clone()));
+        let shared_versions = &supported.old & &supported.new;
+        let schemas = specs.map(|spec| self.global.bump.apply_inside(&spec.schema));
+        let schema = SchemaDiff::new(&schemas, owners(pairs), self.borrower);
+        comparison.schema_rearranged = schema.edits.is_empty() && schemas.old != schemas.new;
+        let records = Vec::from_iter(pairs.iter().map(|it| record::compare(it, self.global)));
+        let edits = self.edits(&records, &schema, &shared_versions);
+
+        let renames = rule_renames(pairs);
+        let mut run = Run {
+            comparison,
+            engines: &self.engines(&fixtures, &renames)?,
+            blame: &Blame::new(&edits, &schema, specs.new),
+            attribution: Attribution::new(records, &edits),
+            missing: self.missing_checks(&shared_versions),
+        };
+        run.written(&self.options.corpus, &fixtures.documents)?;
+        run.generated(&edits, self.options)?;
+
+        let Run {
+            attribution,
+            missing,
+            ..
+        } = run;
+        let (rules, others) = attribution.finish(comparison.compared);
+        comparison.other_edits = others;
+        self.describe_types(&edits, comparison);
+        let on_both = pairs.iter().filter(|it| it.active().both().is_some());
+        let unknown =
+            BTreeSet::from_iter(on_both.filter_map(|it| missing.rules.get(&it.latest.id)));
+        comparison.conclude(rules, &unknown, |id, cause| {
+            can_reject(specs.new, id, cause)
+        });
+        comparison.note_missing_checks(&missing.rules);
+        Ok(())
+    }
+
+    fn edits<'e>(
+        &'e self,
+        records: &[RuleChange],
+        schema: &SchemaDiff,
+        shared_versions: &'e BTreeSet<String>,
+    ) -> Vec<Edit<'e>> {
+        let mut edits = Vec::new();
+        for (pair, record) in self.pairs.iter().zip(records) {
+            edits.extend(record::behavior_edits(pair, record));
+            if let Some(rules) = pair.active().both() {
+                edits.extend(data::check_edits(
+                    self.specs,
+                    rules.map(|it| **it),
+                    shared_versions,
+                ));
+            }
+        }
+        edits.extend(schema.edits.iter().map(Edit::of_schema));
+        edits.extend(data::type_edits(self.specs, shared_versions));
+        edits.extend(data::shape_edits(self.specs, &schema.own_members));
+        edits
+    }
+
+    fn missing_checks(&self, shared_versions: &BTreeSet<String>) -> MissingChecks {
+        let mut missing = MissingChecks::default();
+        missing.shared_versions.clone_from(shared_versions);
+        for side in Side::BOTH {
+            match &self.options.validators[side] {
+                Some(_) => {}
+                None if self.has_catalog[side] => missing.add_rules(side, self.specs, self.pairs),
+                None => missing.add_uncataloged(self.specs[side]),
+            }
+        }
+        missing
+    }
+
+    fn engines<'e>(&'e self, fixtures: &ToRun, renames: &'e Renames) -> Result<Engines<'e>> {
+        let validator = |side: Side| self.options.validators[side].as_ref();
+        let engine = |side| {
+            Engine::new(
+                self.specs[side],
+                validator(side).filter(|_| self.has_catalog[side]),
+            )
+        };
+        let uncataloged = |side| match self.has_catalog[side] {
+            true => Result::Ok(None),
+            false => Ok(Some(Uncataloged {
+                folders: fixtures.folders[side].clone(),
+                validator: validator(side).map(uncataloged::own_engine).transpose()?,
+            })),
+        };
+        Ok(Engines {
+            specs: self.specs,
+            engines: Sides::try_in_parallel(engine)?,
+            uncataloged: Sides::try_in_parallel(uncataloged)?,
+            renames,
+        })
+    }
+
+    /// Adds what the types say of other protocol versions than the shared ones.
+    fn describe_types(&self, edits: &[Edit], comparison: &mut Comparison) {
+        let Sides { old, new } = self.specs;
+        let added = &comparison.added_protocol_versions;
+        comparison
+            .new_versions
+            .extend(added.iter().filter_map(|it| data::new_version(new, it)));
+        let is_told = old.protocol_versions != new.protocol_versions
+            || edits
+                .iter()
+                .any(|it| it.cause.kind == CauseKind::Types && !it.is_doubtful);
+        if old.types != new.types && !is_told {
+            let words = text("edited, but not in what the protocol versions define");
+            let cause = Cause::new(CauseKind::Types, words, Behavior::Same);
+            comparison
+                .other_edits
+                .push(SharedEdit::of(cause, Vec::new()));
+        }
+    }
+}
+
+impl Run<'_> {
+    /// Runs the corpus and the fixtures.
+    fn written(&mut self, corpus: &[PathBuf], fixtures: &[Document]) -> Result<()> {
+        let engines = self.engines;
+        engines.run(corpus, fixtures, &mut |document, reports, own| {
+            self.comparison.add_verdicts(&document.source.name, reports);
+            let lacking =
+                Sides::from_fn(|side| self.missing.add(side, reports[side], engines.renames));
+            let has_checks = own.iter().any(|it| !it.is_masked && it.is_beyond_schema());
+            let copy = has_checks
+                .then(|| engines.retargeted(Side::New, document, false))
+                .flatten();
+            let mut trial = Trial::new(copy.as_ref().unwrap_or(document).value(), reports.new);
+            for mut it in own {
+                // A rule's part of the schema runs even where its check is missing.
+                it.is_unchecked = it.finding.detail.is_none()
+                    && lacking[it.side.other()].contains(&it.finding.rule);
+                self.attribution.add(&it, document, &mut trial, self.blame);
+            }
+        })
+    }
+
+    /// Generates and runs documents for the edits that are left.
+    fn generated(&mut self, edits: &[Edit], options: &Options) -> Result<()> {
+        let known = self.attribution.effects();
+        let is_open = edits
+            .iter()
+            .zip(&known)
+            .any(|(edit, it)| !open_sides(edit, it).is_empty());
+        let mut has_invalid = self
+            .comparison
+            .verdicts()
+            .any(|it| self.comparison.turns_invalid(it));
+        if !is_open && (has_invalid || edits.is_empty() || !options.seeks_invalid) {
+            return Ok(());
+        }
+        let Sides { old, new } = self.engines.specs;
+        let old = &with_latest_ids(old, self.engines.renames);
+        let search = Search::new(
+            Sides { old, new },
+            &Vec::from_iter(&options.seeds),
+            self.blame,
+        )?;
+        has_invalid |= self.confirm(search.for_unshown(edits, known));
+        if options.seeks_invalid && !has_invalid {
+            self.confirm(Vec::from_iter(search.turning_invalid(edits)));
+        }
+        Ok(())
+    }
+
+    /// Runs generated documents as any others, with each side's own validator if it has one, and
+    /// keeps those that show their edit. Says whether one turns invalid.
+    fn confirm(&mut self, found: Vec<(usize, Witness)>) -> bool {
+        let document = |(_, it): &(_, Witness)| {
+            Document::new(
+                "generated.mcpdesc.json",
+                it.document.to_string().into_bytes(),
+            )
+        };
+        let documents = Vec::from_iter(found.iter().map(document));
+        let (mut found, mut has_invalid) = (found.iter(), false);
+        let done = self
+            .engines
+            .compare(&documents, true, &mut |_, reports, mut own| {
+                let Some((index, witness)) = found.next() else {
+                    return;
+                };
+                let mut trial = Trial::new(&witness.document, reports.new);
+                own.retain(|it| {
+                    !self
+                        .blame
+                        .edits_behind(it, &mut trial, |it| it == *index)
+                        .is_empty()
+                });
+                let verdict = new_verdict(reports);
+                has_invalid |=
+                    !own.is_empty() && verdict.is_some_and(|it| self.comparison.turns_invalid(it));
+                self.attribution
+                    .add_generated(*index, witness, &own, verdict);
+            });
+        if let Err(error) = done {
+            let note = format!("The generated documents were left out: {}.", error.message);
+            self.comparison.notes.push(note);
+        }
+        has_invalid
+    }
+}
+
+/// Whether an edit that makes a rule stricter can bring an error.
+fn can_reject(spec: &Spec, id: &str, cause: &Cause) -> bool {
+    let can_fail = |rule: &Rule| {
+        let is_error = |it: Option<Severity>| it.unwrap_or(rule.severity()) == Severity::Error;
+        match spec.checks.get(id) {
+            Some(check) => check.entries.iter().any(|it| is_error(it.severity)),
+            // A rule that is only a part of the schema has its edits there.
+            None => is_error(None) && (has_check(spec, id) || !implements(spec, rule)),
+        }
+    };
+    cause.kind == CauseKind::Schema || spec.rule(id).is_none_or(can_fail)
+}
+
+impl Comparison {
+    fn note_missing_checks(&mut self, rules: &BTreeSet<String>) {
+        if !rules.is_empty() && self.compared != Extent::SchemaAndFixtures {
+            let ids = listed(rules, "or");
+            let note =
+                format!("A side has no check for {ids}, so documents can't show every change.");
+            self.notes.push(note);
+        }
+        if self.without_verdict > 0 {
+            let documents = counted(self.without_verdict, "document");
+            let note = format!("A side has no verdict on {documents}, for want of a check.");
+            self.notes.push(note);
+        }
+    }
+}
