@@ -23,7 +23,7 @@ fn an_edit_that_no_document_shows_takes_its_direction_from_the_edit() {
         ("properties/mode/enum/-", json!("mixed"), "looser"),
         ("properties/mode/enum", json!(["remote"]), "stricter"),
         ("properties/mode/enum", json!(["remote", "near"]), "both"),
-        ("properties/name/pattern", json!("^[a-z0-9]+$"), "both"),
+        ("properties/name/pattern", json!("^[a-z0-9]+$"), "looser"),
         ("properties/name/pattern", Value::Null, "looser"),
         ("properties/home/format", json!("email"), "both"),
         ("properties/name/format", json!("hostname"), "stricter"),

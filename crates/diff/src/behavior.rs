@@ -57,8 +57,8 @@ pub(crate) struct Lineup<'a> {
 }
 
 /// The state of a comparison while documents are run.
-struct Run<'a> {
-    comparison: &'a mut Comparison,
+struct Run<'c, 'a> {
+    comparison: &'c mut Comparison,
     engines: &'a Engines<'a>,
     blame: &'a Blame<'a>,
     attribution: Attribution<'a>,
@@ -135,7 +135,9 @@ impl Lineup<'_> {
         for side in Side::BOTH {
             match &self.options.validators[side] {
                 Some(_) => {}
-                None if self.has_catalog[side] => missing.add_rules(side, self.specs, self.pairs),
+                None if self.has_catalog[side] => {
+                    missing.add_rules(side, self.specs[side], self.pairs)
+                }
                 None => missing.add_uncataloged(self.specs[side]),
             }
         }
@@ -186,7 +188,7 @@ impl Lineup<'_> {
     }
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
     /// Runs the corpus and the fixtures.
     fn written(&mut self, corpus: &[PathBuf], fixtures: &[Document]) -> Result<()> {
         let engines = self.engines;

@@ -174,9 +174,9 @@ impl<'a> Attribution<'a> {
         let mut others = Vec::new();
         for (edit, mut shown) in self.edits.iter().zip(self.shown) {
             if !edit.is_shared() || shown.is_empty() {
-                edit.rules
-                    .iter()
-                    .for_each(|id| drop(shown.entry(id.clone()).or_default()));
+                for id in &edit.rules {
+                    shown.entry(id.clone()).or_default();
+                }
             }
             if shown.is_empty() && !edit.is_doubtful {
                 others.push(SharedEdit::of(edit.cause.clone(), Vec::new()));

@@ -47,7 +47,7 @@ pub struct Comparison {
     pub removed_fields: Vec<String>,
     /// Each rule that changed in any way, in the order of their IDs.
     pub rules: Vec<RuleChange>,
-    /// The edits to the types and the shape that change no rule's findings.
+    /// The edits to the types and the shape that no rule was seen to read.
     pub other_edits: Vec<SharedEdit>,
     /// The documents that are valid under one side, and invalid under the other.
     pub flips: Vec<Flip>,

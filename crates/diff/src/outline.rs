@@ -72,7 +72,7 @@ impl Comparison {
         };
         let versions = self.new_versions.iter().map(NewVersion::item);
         let mut changed = with(&[Kept, Edited, Renamed]);
-        let heading = text("Types and shape, without a change to any rule's findings");
+        let heading = text("Types and shape, with no effect seen in any rule");
         changed.extend(group(
             heading,
             self.other_edits.iter().map(SharedEdit::line),

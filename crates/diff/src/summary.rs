@@ -77,7 +77,7 @@ impl Comparison {
             (invalid, format!("{invalid} of them now invalid")),
         ];
         let others = format!(
-            "{} without a change to any rule's findings",
+            "{} with no effect seen in any rule",
             counted(self.other_edits.len(), "edit")
         );
         let undecided = "invalid on one side and without a verdict on the other";

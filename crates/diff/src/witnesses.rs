@@ -17,8 +17,8 @@ use crate::sides::{Side, Sides};
 /// The rules and sides of the findings that an edit is known to be behind.
 pub(crate) type Effects = BTreeSet<(String, Side)>;
 
-pub(crate) struct Search<'a> {
-    generators: Sides<Generator<'a>>,
+pub(crate) struct Search<'g, 'a> {
+    generators: Sides<Generator<'g>>,
     blame: &'a Blame<'a>,
 }
 
@@ -54,10 +54,10 @@ pub(crate) fn open_sides(edit: &Edit, known: &Effects) -> Vec<Side> {
         .collect()
 }
 
-impl<'a> Search<'a> {
+impl<'g, 'a> Search<'g, 'a> {
     /// The generator starts from the fixtures of both sides, and from those of `seeds`.
     pub fn new(
-        specs: Sides<&'a Spec>,
+        specs: Sides<&'g Spec>,
         seeds: &[&Spec],
         blame: &'a Blame<'a>,
     ) -> Result<Self, Diagnostic> {

@@ -38,6 +38,7 @@ mod format;
 mod iso8601;
 mod log;
 mod plan;
+mod readers;
 mod report;
 mod structure;
 mod template;

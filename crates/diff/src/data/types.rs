@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use mcprules_conformance::witness::Place;
 use mcprules_model::text::listed;
-use mcprules_model::{APPLIES, Field, McpTypes, Named, Path, Spec, ValueType};
+use mcprules_model::{
+    APPLIES, CheckEntry, Field, McpTest, McpType, McpTypes, Named, Path, Spec, ValueType,
+};
+use mcprules_validate::Validator;
 
 use crate::comparison::Behavior::{self, Same, Stricter, Unknown};
 use crate::comparison::{Cause, CauseKind, NewVersion, SharedEdit};
 use crate::edit::Edit;
 use crate::line::{Line, code, text};
-use crate::sides::Sides;
+use crate::sides::{Side, Sides};
 
 /// Something that the types name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,8 +63,9 @@ pub(crate) fn edits<'a>(
         }
     }
     let edit = |part: Part<'a>, property, cause: Cause, rules| {
-        let undo =
-            move |spec: &mut Spec| part.undo(property, types.old, Arc::make_mut(&mut spec.types));
+        let undo = move |spec: &mut Spec| {
+            part.undo(property, types.old, Arc::make_mut(&mut spec.types));
+        };
         Edit::with_undo(cause.at(part.location()), rules, part.place(), undo)
     };
     let mut edits = Vec::new();
@@ -86,17 +90,23 @@ pub(crate) fn edits<'a>(
             });
         }
     }
+    let validators = specs.map(|it| Validator::new(it).ok());
     for ((part, property, direction, words), versions) in all {
-        let rules = BTreeSet::from_iter(
-            specs
-                .iter()
-                .flat_map(|it| readers(it, part, property, &versions)),
-        );
-        let rules = rules.into_iter().filter(|id| {
-            specs
-                .iter()
-                .all(|it| it.rule(id).is_some_and(|it| it.is_active()))
-        });
+        // Only a side that names a part can tell what meets it.
+        let validator =
+            &validators[if part.field(types.new).is_none() && part.field(types.old).is_some() {
+                Side::Old
+            } else {
+                Side::New
+            }];
+        let mut rules = readers(validator.as_ref(), part, property, &versions);
+        rules.retain(|id| specs.new.rule(id).is_some_and(|it| it.is_active()));
+        // A feature can switch a check on as well as off.
+        let direction = if matches!(part, Part::Feature(_)) {
+            Unknown
+        } else {
+            direction
+        };
         let words = match versions.len() == shared_versions.len() {
             true => words,
             false => words.text(format!(" in MCP {}", listed(&versions, "and"))),
@@ -105,7 +115,7 @@ pub(crate) fn edits<'a>(
             part,
             property,
             Cause::new(CauseKind::Types, words, direction),
-            rules.collect(),
+            rules,
         ));
     }
     edits
@@ -119,12 +129,12 @@ pub(crate) fn new_version(spec: &Spec, version: &str) -> Option<NewVersion> {
         new: (&*spec.types, version),
     };
     let is_described = views.iter().all(|(types, version)| types.knows(version));
-    let mut differences = Vec::new();
+    let (validator, mut differences) = (Validator::new(spec).ok(), Vec::new());
     for (part, property, direction, words) in changes(views).into_iter().filter(|_| is_described) {
         let cause = Cause::new(CauseKind::Types, words, direction).at(part.location());
         differences.push(SharedEdit::of(
             cause,
-            readers(spec, part, property, &[follows, version]),
+            readers(validator.as_ref(), part, property, &[follows, version]),
         ));
     }
     for rule in spec.rules.iter().filter(|it| it.is_active()) {
@@ -148,9 +158,49 @@ pub(crate) fn new_version(spec: &Spec, version: &str) -> Option<NewVersion> {
     })
 }
 
-/// The rules whose checks read a property of a part, in any of some versions.
-fn readers(_spec: &Spec, _part: Part, _property: Property, _versions: &[&str]) -> Vec<String> {
-    Vec::new()
+/// The rules whose entries read a property of a part, in any of some versions.
+fn readers(
+    validator: Option<&Validator>,
+    part: Part,
+    property: Property,
+    versions: &[&str],
+) -> Vec<String> {
+    let reads = |entry: &CheckEntry, own: Option<&McpType>, met: &[(&str, &str)]| {
+        let is_fact = |fact: &str| match (part, fact.split_once('/')) {
+            (Part::Feature(name), None) => fact == name,
+            (Part::Field(of, name) | Part::Kind(of, name), Some((its, member))) => {
+                member == name
+                    && (its == of || (its.is_empty() && own.is_some_and(|it| it.name == of)))
+            }
+            _ => false,
+        };
+        let is_tested = match (part, property, entry.mcp) {
+            (Part::Type(name), Property::Open, _) => {
+                entry.versions.open.is_some() && met.iter().any(|it| it.0 == name)
+            }
+            (Part::MetaKey(_), Property::Defined, Some(McpTest::ReservedKey))
+            | (Part::Extension(_), _, Some(McpTest::OfficialExtension)) => true,
+            (Part::Field(of, name), Property::Defined, Some(McpTest::Defined))
+            | (Part::Field(of, name), Property::Required, Some(McpTest::Required))
+            | (Part::Field(of, name), Property::Deprecated, Some(McpTest::NotDeprecated))
+            | (Part::Field(of, name), Property::Value, Some(McpTest::Typed | McpTest::Listed))
+            | (Part::Kind(of, name), Property::Defined, Some(McpTest::KindDefined))
+            | (Part::Kind(of, name), Property::Deprecated, Some(McpTest::KindNotDeprecated)) => {
+                met.contains(&(of, name))
+            }
+            _ => false,
+        };
+        is_tested || (property == Property::Defined && entry.facts().any(|(_, it)| is_fact(it)))
+    };
+    let rules = (versions.iter()).flat_map(|version| {
+        validator
+            .into_iter()
+            .flat_map(|it| it.rules_reading(version, reads))
+    });
+    BTreeSet::from_iter(rules)
+        .into_iter()
+        .map(String::from)
+        .collect()
 }
 
 /// All that either side names, but for what is inside a type that the other lacks.

@@ -88,6 +88,20 @@ impl Entry {
         }
     }
 
+    /// Each type and member that its `mcp` test meets on a kind of subject, in any of some versions.
+    pub fn members_met<'a>(
+        &self,
+        types: &'a McpTypes,
+        subject: &SubjectShape,
+        versions: Versions<'a>,
+    ) -> Vec<(&'a str, &'a str)> {
+        let reached = self
+            .reached(types, subject, self.in_range(versions))
+            .into_iter();
+        let met = reached.filter(|it| it.versions.any().is_some());
+        met.map(|it| (&*it.of.name, it.name)).collect()
+    }
+
     /// The fields or kinds that its `mcp` test reads on a kind of subject.
     fn reached<'a>(
         &self,

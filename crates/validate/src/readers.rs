@@ -1,0 +1,50 @@
+//! Which rules an edit to the shape or the types bears on, as far as their checks declare it.
+
+use std::collections::BTreeSet;
+
+use mcprules_model::{CheckEntry, McpType};
+
+use crate::Validator;
+use crate::plan::Task;
+use crate::versions::Versions;
+
+impl Validator {
+    /// The rules that have a check on a subject of the shape.
+    #[doc(hidden)]
+    pub fn rules_on(&self, subject: &str) -> impl Iterator<Item = &str> {
+        let plan = self
+            .shape
+            .get(subject)
+            .map(|it| &self.catalog.plans[it.index()]);
+        (plan.into_iter().flat_map(|it| &it.tasks)).map(|it| &*self.catalog.rules[it.rule].id)
+    }
+
+    /// The rules with an entry that `reads` something in a protocol version. That is given the
+    /// entry, the type of its subject, and each type and member that its `mcp` test can meet there.
+    #[doc(hidden)]
+    pub fn rules_reading(
+        &self,
+        version: &str,
+        reads: impl Fn(&CheckEntry, Option<&McpType>, &[(&str, &str)]) -> bool,
+    ) -> BTreeSet<&str> {
+        let versions = Versions::all(&self.catalog.versions).filter(|it| it == version);
+        let mut found = BTreeSet::new();
+        for (subject, plan) in self.shape.subjects().zip(&self.catalog.plans) {
+            let own = plan.mcp_type.map(|index| &self.types.types[index]);
+            for scheduled in &plan.tasks {
+                let rule = &self.catalog.rules[scheduled.rule];
+                let versions = versions.within(rule.table.map_or(u64::MAX, |it| it.applies));
+                if let (Task::Entry(entry), Some(versions)) = (&scheduled.task, versions.any())
+                    && reads(
+                        &entry.written,
+                        own,
+                        &entry.members_met(&self.types, subject, versions),
+                    )
+                {
+                    found.insert(&*rule.id);
+                }
+            }
+        }
+        found
+    }
+}
