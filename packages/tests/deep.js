@@ -40,6 +40,7 @@ const links = {
   then: (next) => ({ if: true, then: next }),
   properties: (next) => ({ properties: { a: next } }),
   items: (next) => ({ items: next }),
+  additionalProperties: (next) => ({ additionalProperties: next }),
   unevaluated: (next) => ({ ...next, unevaluatedProperties: false }),
   unevaluatedItems: (next) => ({ unevaluatedItems: next }),
 };
@@ -58,12 +59,16 @@ for (const depth of [90, 190, 199, 5000]) {
 }
 for (const [leaf, end] of Object.entries({ fits: "text", fails: 1 })) {
   for (const [name, link] of Object.entries(links)) {
-    for (const depth of [45, 95, 190]) {
+    for (const depth of [95, 190]) {
       const schema = { properties: { a: nest(depth, { type: "string" }, link) } };
       const value = name === "properties" ? nest(depth, end, (a) => ({ a })) : end;
       deep[`nested-${name}-${depth}-${leaf}.json`] = tool(schema, { a: value });
     }
-    for (const length of [180, 240, 370, 745, 3000]) {
+    for (const depth of [15, 32, 90]) {
+      const schema = chain(60, (next) => nest(depth, next, link));
+      deep[`nested-chain-${name}-${depth}-${leaf}.json`] = tool(schema, { a: end });
+    }
+    for (const length of [370, 745, 3000]) {
       deep[`chain-${name}-${length}-${leaf}.json`] = tool(chain(length, link), { a: end });
     }
   }

@@ -85,6 +85,7 @@ test("a draft's own checks run", () => {
   const files = {
     "mcprules.yaml": readFileSync(join(CHECKOUT, "mcprules.yaml"), "utf8"),
     ...filesIn(CHECKOUT, "rules"),
+    ...filesIn(CHECKOUT, "fixtures"),
     "rules/draft.yaml": "rules: [{id: mcpdesc.draft.short-name}]",
     "rules/checks/draft.yaml":
       "mcpdesc.draft.short-name: [{subject: Tool, select: /name, schema: {maxLength: 4}, message: '{value} is long'}]",

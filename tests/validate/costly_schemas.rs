@@ -234,3 +234,17 @@ fn a_pattern_can_match_very_many_names() {
     names["q"] = json!(1);
     assert_eq!(outcome(schema, names), "fails");
 }
+
+#[test]
+fn references_that_each_lie_deep_are_not_compiled_past_the_stack() {
+    let chain = |depth: usize| {
+        let link = |n: usize| {
+            let next = json!({"$ref": format!("#/$defs/p{}", (n + 1) % 20)});
+            let nested = (0..depth).fold(next, |inner, _| json!({"unevaluatedProperties": inner}));
+            json!({"type": "object", "additionalProperties": nested})
+        };
+        json!({"$defs": numbered(20, link), "properties": {"a": {"$ref": "#/$defs/p0"}}})
+    };
+    assert_eq!(outcome(chain(10), json!({"a": 1})), "fails");
+    assert_eq!(outcome(chain(190), json!({"a": 1})), "incomplete");
+}

@@ -4,7 +4,14 @@ use mcprules_model::MAX_DEPTH;
 
 use super::keywords::Target;
 use super::references::Graph;
+use super::scopes::applied;
 use super::steps::Work;
+
+/// The most subschemas that compiling may be inside at once, so that it fits the stack of a
+/// JavaScript engine.
+const DEEPEST_COMPILATION: usize = 300;
+/// The references that the library follows before it puts one off, and as many for `unevaluated*`.
+const FOLLOWED_AT_ONCE: usize = 8;
 
 /// What a whole schema costs.
 pub(super) struct Cost {
@@ -14,6 +21,7 @@ pub(super) struct Cost {
     widest: usize,
     /// The keywords that are compiled once more for an `unevaluated*` beside them.
     pub copies: usize,
+    pub is_too_deep: bool,
 }
 
 impl Cost {
@@ -47,6 +55,11 @@ impl Cost {
                 usize::MAX
             },
             copies,
+            is_too_deep: is_too_deep(
+                graph,
+                FOLLOWED_AT_ONCE * if copies == 0 { 1 } else { 2 },
+                work,
+            ),
         }
     }
 
@@ -67,6 +80,27 @@ impl Cost {
             .map(|(depth, size)| width(depth).saturating_mul(*size));
         products.fold(0, usize::saturating_add)
     }
+}
+
+/// Whether a path through at most so many references is longer than [`DEEPEST_COMPILATION`].
+fn is_too_deep(graph: &Graph, most_references: usize, work: &Work) -> bool {
+    // The subschemas at one depth, each with the fewest references that lead there.
+    let mut level = vec![(0, 0)];
+    for _ in 0..DEEPEST_COMPILATION {
+        let steps_from = |&(node, followed): &(usize, usize)| {
+            let is_reference = move |next| graph.references.contains(&(node, next));
+            applied(&graph.edges[node])
+                .map(move |next| (next, followed + usize::from(is_reference(next))))
+        };
+        level = level.iter().flat_map(steps_from).collect();
+        if level.is_empty() || work.add(10 * level.len()).is_none() {
+            break;
+        }
+        level.retain(|&(_, followed)| followed <= most_references);
+        level.sort_unstable();
+        level.dedup_by_key(|(node, _)| *node);
+    }
+    !level.is_empty()
 }
 
 /// For each subschema, the most keywords that it applies to one value at some depth below its

@@ -33,6 +33,7 @@ const PLAIN: usize = 40;
 
 pub(crate) const CORRECT: &str = "correct the example, or the schema if that is wrong";
 pub(super) const TOO_COSTLY: &str = "evaluating the schema takes too many steps";
+const TOO_DEEP: &str = "the schema's references nest too deeply";
 pub(super) const ELSEWHERE: &str = "the schema refers to another document, and nothing is fetched";
 
 /// How a value stands to a schema.
@@ -174,11 +175,14 @@ impl Evaluator {
             match graph.longest_chain {
                 None => return Some(Fit::Unknown("the schema's references go round in a circle")),
                 Some(chain) if chain * levels.len() > DEEPEST_EVALUATION => {
-                    return Some(Fit::Unknown("the schema's references nest too deeply"));
+                    return Some(Fit::Unknown(TOO_DEEP));
                 }
                 Some(_) => {}
             }
             let cost = self.cost.get_or_init(|| Cost::of(graph, work));
+            if cost.is_too_deep {
+                return Some(Fit::Unknown(TOO_DEEP));
+            }
             compiling = compiling.saturating_add(cost.copies);
             (cost.of_deciding(&levels), cost.of_explaining(&levels))
         };

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsonschema::{Draft, Registry, Retrieve, Uri};
 use referencing::Resolver;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::keywords::{Target, is_reference, role};
@@ -45,6 +45,8 @@ impl Elsewhere {
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     pub edges: Vec<Vec<(Target, usize)>>,
+    /// The edges that are references, each as its two ends.
+    pub references: FxHashSet<(usize, usize)>,
     pub weights: Vec<Weight>,
     /// Nothing, for a schema of one resource.
     pub scopes: DynamicScopes,
@@ -106,6 +108,7 @@ impl Graph {
                         found.len() - 1
                     });
                 edges.push((target, index));
+                index
             };
             // Up to draft-07, `$ref` hides the keywords beside it.
             let hidden = draft <= Draft::Draft7 && schema.get("$ref").is_some();
@@ -117,7 +120,8 @@ impl Graph {
                     } else if let Ok(resolved) = resolver.lookup(reference)
                         && matches!(resolved.contents(), Json::Object(_) | Json::Bool(_))
                     {
-                        link(Target::Here, resolved.into_inner());
+                        let next = link(Target::Here, resolved.into_inner());
+                        self.references.insert((self.edges.len(), next));
                     } else {
                         self.dangling.insert(reference.into());
                     }
@@ -147,6 +151,7 @@ impl Graph {
             self.scopes = DynamicScopes::of(&self.edges, &subschemas.collect::<Vec<_>>());
             for &(from, to) in &self.scopes.dynamic_edges {
                 self.edges[from].push((Target::Here, to));
+                self.references.insert((from, to));
             }
         }
         Ok(())
