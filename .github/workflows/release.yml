@@ -39,7 +39,7 @@ jobs:
         if: github.ref_type == 'tag'
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: packages/build module
+      - run: packages/build module {darwin,linux,win32}-{arm64,x64}
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: module

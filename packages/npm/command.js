@@ -23,7 +23,7 @@ function binary() {
   } catch {
     fail(
       `the package ${name} is not installed. Install mcprules again with its optional dependencies. ` +
-        "They cover Linux with glibc, macOS and Windows, on x64 and arm64",
+        "A release has them for Linux with glibc, macOS and Windows, on x64 and arm64",
     );
   }
 }

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
@@ -27,7 +26,7 @@ test("stopping the npm command stops the binary", { skip: process.platform === "
 test("without its binary, the npm command says what to install", async (context) => {
   const alone = await mkdtemp(join(tmpdir(), "mcprules-"));
   context.after(() => rm(alone, { recursive: true }));
-  cpSync("node_modules/mcprules", alone, { recursive: true });
+  await cp("node_modules/mcprules", alone, { recursive: true });
   const { status, stderr } = run(process.execPath, [join(alone, "command.js")]);
   assert.equal(status, 2);
   assert.match(stderr, /@mcprules\/\w+-\w+ is not installed/);
