@@ -185,6 +185,9 @@ impl<'a> Components<'a> {
 
     /// What a [remembered](Self::remember) reference leads to. Any other value stands for itself.
     pub fn remembered(&self, value: &'a Value) -> Result<&'a Value, BrokenReference> {
+        if self.ends.is_empty() {
+            return Ok(value);
+        }
         let end = (value.get(REFERENCE)).and_then(|_| self.ends.get(&NodeId::of(value)));
         end.copied().unwrap_or(Ok(value))
     }

@@ -1,14 +1,12 @@
 //! A spec's rules, as the engine needs them: which can run, and for which versions.
 
-use std::sync::Arc;
-
 use mcprules_model::{
     APPLIES, DataCheck, Diagnostic, Enforcement, Kind, Rule, Severity, Spec, Stage,
 };
 
 use crate::check::Check;
 use crate::checks;
-use crate::entries::Entry;
+use crate::entries::{Entry, Placed};
 use crate::plan::{Plan, Scheduled, Task, plans};
 use crate::versions::Versions;
 
@@ -147,7 +145,9 @@ impl Catalog {
             .iter()
             .map(|rule| CatalogRule::new(spec, rule))
             .collect();
-        let mut schedule = schedule(spec, &rules)?;
+        let all = Versions::all(&spec.protocol_versions);
+        let known = all.filter(|version| spec.types.knows(version)).bits;
+        let mut schedule = schedule(spec, &rules, known)?;
         let id = spec.own_id(DOCUMENT_SCHEMA);
         let default_owner = rules
             .iter()
@@ -177,36 +177,44 @@ impl Catalog {
                 .peekable();
             if heirs.peek().is_none() {
                 // Like a part of the schema that no rule owns.
-                schedule.push(Scheduled {
-                    rule: default_owner,
-                    task: Task::Code(check),
-                });
+                schedule.push(Scheduled::new(
+                    default_owner,
+                    Task::Code(check),
+                    None,
+                    known,
+                ));
             }
             heirs.for_each(|(entry, _)| entry.checked_by = CheckedBy::Nothing);
         }
-        let all = Versions::all(&spec.protocol_versions);
         Ok(Self {
             rules,
             listed: spec.rules.len(),
             default_owner,
             serialization: spec.own_id(SERIALIZATION).into(),
             versions: spec.protocol_versions.clone(),
-            known: all.filter(|version| spec.types.knows(version)).bits,
+            known,
             plans: plans(spec, &schedule),
         })
     }
 }
 
 /// The code and the entries of the rules that run.
-fn schedule(spec: &Spec, rules: &[CatalogRule]) -> Result<Vec<Scheduled>, Diagnostic> {
+fn schedule(spec: &Spec, rules: &[CatalogRule], known: u64) -> Result<Vec<Scheduled>, Diagnostic> {
     let mut schedule = Vec::new();
     let running =
         (rules.iter().enumerate()).filter(|(_, it)| matches!(it.checked_by, CheckedBy::Stage(_)));
-    for (rule, CatalogRule { id, severity, .. }) in running {
-        schedule.extend(code_of(spec, id).map(|check| Scheduled {
-            rule,
-            task: Task::Code(check),
-        }));
+    for (
+        rule,
+        CatalogRule {
+            id,
+            severity,
+            table,
+            ..
+        },
+    ) in running
+    {
+        let scheduled = |task| Scheduled::new(rule, task, table.map(|it| it.applies), known);
+        schedule.extend(code_of(spec, id).map(|check| scheduled(Task::Code(check))));
         let Some(check) = spec.checks.get(id) else {
             continue;
         };
@@ -219,10 +227,7 @@ fn schedule(spec: &Spec, rules: &[CatalogRule]) -> Result<Vec<Scheduled>, Diagno
                     .check(spec)
                     .map_err(|error| check.error_in(spec, index, error))?;
             }
-            schedule.push(Scheduled {
-                rule,
-                task: Task::Entry(Arc::new(entry)),
-            });
+            schedule.push(scheduled(Task::Entry(Placed::new(entry.into()))));
         }
     }
     Ok(schedule)

@@ -120,6 +120,11 @@ impl<'a> Log<'a> {
             .any(|it| it.severity == Severity::Error)
     }
 
+    /// Whether it adds nothing if a rule examines more for some versions.
+    pub fn needs_no_more(&self, rule: usize, versions: u64) -> bool {
+        self.trace.is_none() && self.examined[rule].is_some_and(|so_far| versions & !so_far == 0)
+    }
+
     pub fn examine(&mut self, rule: usize, at: Cursor<'a>, versions: u64) {
         *self.examined[rule].get_or_insert(0) |= versions;
         if let Some(trace) = &mut self.trace {

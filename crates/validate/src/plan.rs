@@ -1,18 +1,16 @@
 //! What the traversal does with each kind of subject.
 
-use std::sync::Arc;
-
 use mcprules_model::{McpTypes, Spec, SubjectShape};
 
 use crate::check::{Check, Code};
-use crate::entries::Entry;
+use crate::entries::Placed;
 use crate::versions::Versions;
 
 /// A rule's code, or one of its entries.
 #[derive(Clone)]
 pub(crate) enum Task {
     Code(&'static Check),
-    Entry(Arc<Entry>),
+    Entry(Placed),
 }
 
 /// A task with the index of the rule that it runs for.
@@ -20,6 +18,34 @@ pub(crate) enum Task {
 pub(crate) struct Scheduled {
     pub rule: usize,
     pub task: Task,
+    /// The versions in which it can run.
+    versions: u64,
+    /// Whether it has nothing to do outside those, as opposed to a part that no version affects.
+    needs_version: bool,
+}
+
+impl Scheduled {
+    /// `applies` are the versions of the rule's table, if it has one, and `known` those of the types.
+    pub fn new(rule: usize, task: Task, applies: Option<u64>, known: u64) -> Self {
+        let reads_types =
+            !matches!(&task, Task::Entry(placed) if !placed.entry.written.reads_types());
+        let versions = match applies {
+            Some(applies) => applies & known,
+            None if reads_types => known,
+            None => u64::MAX,
+        };
+        Self {
+            rule,
+            task,
+            versions,
+            needs_version: applies.is_some(),
+        }
+    }
+
+    /// The versions of a scope for which it runs, unless it doesn't.
+    pub fn within<'a>(&self, scope: Versions<'a>) -> Option<Versions<'a>> {
+        Some(scope.within(self.versions)).filter(|it| it.bits != 0 || !self.needs_version)
+    }
 }
 
 /// The plan for one kind of subject.
@@ -39,7 +65,7 @@ impl Task {
     fn runs_on(&self, subject: &SubjectShape) -> bool {
         match self {
             Self::Code(check) => check.on.iter().any(|name| subject.counts_as(name)),
-            Self::Entry(entry) => entry.runs_on(subject),
+            Self::Entry(placed) => placed.entry.runs_on(subject),
         }
     }
 
@@ -52,7 +78,7 @@ impl Task {
     ) -> Versions<'a> {
         match self {
             Self::Code(check) => check.narrow(types, versions).unwrap_or(versions.within(0)),
-            Self::Entry(entry) => entry.can_report(types, subject, versions),
+            Self::Entry(placed) => placed.entry.can_report(types, subject, versions),
         }
     }
 }
@@ -73,9 +99,9 @@ pub(crate) fn plans(spec: &Spec, schedule: &[Scheduled]) -> Vec<Plan> {
                     .and_then(|name| spec.types.types.get_index_of(name)),
                 leads_to_check: false,
                 owner_reads: Vec::new(),
-                is_named: tasks
-                    .iter()
-                    .any(|it| matches!(&it.task, Task::Entry(entry) if entry.names_subject())),
+                is_named: tasks.iter().any(
+                    |it| matches!(&it.task, Task::Entry(placed) if placed.entry.names_subject()),
+                ),
                 tasks,
             }
         })

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use mcprules_model::{CheckEntry, McpType};
 
 use crate::Validator;
+use crate::entries::Placed;
 use crate::plan::Task;
 use crate::versions::Versions;
 
@@ -34,7 +35,8 @@ impl Validator {
             for scheduled in &plan.tasks {
                 let rule = &self.catalog.rules[scheduled.rule];
                 let versions = versions.within(rule.table.map_or(u64::MAX, |it| it.applies));
-                if let (Task::Entry(entry), Some(versions)) = (&scheduled.task, versions.any())
+                if let (Task::Entry(Placed { entry, .. }), Some(versions)) =
+                    (&scheduled.task, versions.any())
                     && reads(
                         &entry.written,
                         own,

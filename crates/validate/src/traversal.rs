@@ -10,6 +10,7 @@ use crate::context::{Cache, Context};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
 use crate::embedded::size;
+use crate::entries::NameBits;
 use crate::log::{Log, Recording};
 use crate::plan::{Scheduled, Task};
 use crate::versions::Versions;
@@ -238,31 +239,25 @@ impl<'a, 's> Traversal<'a, 's> {
         log: &mut Log<'a>,
     ) {
         let (catalog, context) = (self.catalog, self.context);
-        for Scheduled { rule, task } in &catalog.plans[subject.shape.index()].tasks {
-            let (record, known) = (
-                &catalog.rules[*rule],
-                subject.versions.within(catalog.known),
-            );
-            let versions = match (record.table, task) {
-                (Some(table), _) => known.within(table.applies).any(),
-                (None, Task::Entry(entry)) if !entry.written.reads_types() => {
-                    Some(subject.versions)
-                }
-                (None, _) => Some(known),
-            };
-            let Some(versions) = versions.filter(|_| pass.has(task)) else {
+        let names = NameBits::of(subject.node.value);
+        for scheduled in &catalog.plans[subject.shape.index()].tasks {
+            let Scheduled { rule, task, .. } = scheduled;
+            let Some(versions) = scheduled
+                .within(subject.versions)
+                .filter(|_| pass.has(task))
+            else {
                 continue;
             };
             let checker = &mut Checker {
                 rule: *rule,
-                severity: record.severity,
+                severity: catalog.rules[*rule].severity,
                 versions,
                 context,
                 log,
             };
             match task {
                 Task::Code(check) => check.run(checker, subject, owner),
-                Task::Entry(entry) => entry.run(checker, subject),
+                Task::Entry(placed) => placed.run(checker, &subject, names),
             };
         }
     }

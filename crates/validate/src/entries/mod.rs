@@ -5,9 +5,11 @@ mod compiled;
 mod fault;
 mod fix;
 mod mcp;
+mod placed;
 mod reach;
 mod run;
 mod schema;
 mod select;
 
 pub(crate) use compiled::Entry;
+pub(crate) use placed::{NameBits, Placed};

@@ -95,11 +95,28 @@ impl Entry {
         subject: &SubjectShape,
         versions: Versions<'a>,
     ) -> Vec<(&'a str, &'a str)> {
-        let reached = self
-            .reached(types, subject, self.in_range(versions))
-            .into_iter();
+        let versions = self.in_range(versions).into_iter();
+        let reached = versions.flat_map(|versions| self.reached(types, subject, versions));
         let met = reached.filter(|it| it.versions.any().is_some());
         met.map(|it| (&*it.of.name, it.name)).collect()
+    }
+
+    /// The same, if that holds for any document. Others may hold what the types lack.
+    pub(super) fn surely_quiet_outside<'a>(
+        &self,
+        types: &'a McpTypes,
+        subject: &SubjectShape,
+        versions: Versions<'a>,
+    ) -> Option<Versions<'a>> {
+        let is_sure = match self.written.mcp? {
+            _ if self.written.schemas().next().is_some() => false,
+            McpTest::Required => true,
+            McpTest::Defined | McpTest::NotDeprecated | McpTest::Typed => {
+                !self.reached(types, subject, versions).is_empty()
+            }
+            _ => false,
+        };
+        is_sure.then(|| self.can_report(types, subject, versions))
     }
 
     /// The fields or kinds that its `mcp` test reads on a kind of subject.

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use mcprules_model::{Among, McpTest, McpType, NodeId, Segment, Value};
+use mcprules_model::{Among, McpTest, McpType, NodeId, Segment, Value, When};
 
 use super::compiled::Entry;
 use super::fault::{Fault, Place, RESCOPE, Words, named};
@@ -31,8 +31,14 @@ struct EntryRun<'a, 'r, 'c> {
 }
 
 impl Entry {
-    pub fn run<'a>(&self, checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Option<()> {
-        let versions = self.in_range(checker.versions)?;
+    /// Runs for the versions that are in its range, of which `with` and `without` leave `narrowed`.
+    pub(super) fn run<'a>(
+        &self,
+        checker: &mut Checker<'a, '_>,
+        subject: Subject<'a, '_>,
+        versions: Versions<'a>,
+        narrowed: Option<Versions<'a>>,
+    ) -> Option<()> {
         let named_type =
             (self.written.mcp_type.as_ref()).and_then(|name| checker.types().get(name));
         let mut run = EntryRun {
@@ -43,23 +49,15 @@ impl Entry {
             seen: None,
             declared: OnceCell::new(),
         };
-        run.start(Selected::root(
-            subject.node,
-            subject.name,
-            subject.member,
-            versions,
-        ))
+        let root = Selected::root(subject.node, subject.name, subject.member, versions);
+        run.start(root, narrowed)
     }
 }
 
 impl<'a> EntryRun<'a, '_, '_> {
-    fn start(&mut self, mut root: Selected<'a>) -> Option<()> {
+    fn start(&mut self, mut root: Selected<'a>, narrowed: Option<Versions<'a>>) -> Option<()> {
         let (entry, context, own) = (self.entry, self.checker.context, self.subject.mcp_type);
         let written = &entry.written;
-        let narrowed = entry.with_facts(root.versions, context.types, own);
-        if narrowed.is_none() && written.examines.is_none() {
-            return None;
-        }
         self.passes(&entry.when, root.written, root.versions)?;
         let mut selector = Selector {
             context,
@@ -181,6 +179,7 @@ impl<'a> EntryRun<'a, '_, '_> {
                 value: object.value,
             };
             if !matches!(last, Segment::Name(only) if only != name)
+                && field.required != When::Always(false)
                 && !object.has(name)
                 && let Some(failing) =
                     mcp::failing(McpTest::Required, field, versions).and_then(Versions::any)
