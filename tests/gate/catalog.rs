@@ -47,7 +47,7 @@ fn a_title_of_sixty_characters_is_fine_however_many_bytes() {
 #[test]
 fn records_agree_with_each_other_and_with_their_sources() {
     let edits = [
-        ("title: SSE is on its way out", "title: A tag has a name"),
+        ("title: SSE is on its way out", "title: A Tag has a Name"),
         ("owner: mcp", "owner: mcpdesc"),
         ("2024-11-05: not-applicable, ", ""),
         ("2024-11-05: not-applicable", "2024-11-05: not-aplicable"),
@@ -185,4 +185,126 @@ fn a_retired_rule_needs_no_table_and_no_evidence() {
      fixtures: [{path: expected-invalid/gone.json, pointer: '', outcome: error}]}\n";
     spec.write(TRANSPORT_RULES, spec.read(TRANSPORT_RULES) + retired);
     spec.run(&["conform"]).exits(0);
+}
+
+#[test]
+fn gaps_and_arbitrations_are_of_known_versions_and_only_legacy_ones_stay_unfixed() {
+    let gate = |fields: &str, count| {
+        let spec = small_spec();
+        for file in ["schema.yaml", TRANSPORT_RULES] {
+            spec.write(file, spec.read(file).replace("2024-11-05", "2025-06-18"));
+        }
+        spec.edit(
+            TRANSPORT_RULES,
+            "surface: Transport",
+            &format!("surface: Transport\n    {fields}"),
+        );
+        let run = spec.run(&["conform", "--format", "json"]);
+        let mut faults = crate::faults(&run.json());
+        faults.retain(|it| it.contains(": record: "));
+        assert_eq!(faults.len(), count, "{faults:?}");
+        faults.concat()
+    };
+    let gap = |rest| format!("gaps: [{{behavior: None, resolution: {rest}}}]");
+    gate(&gap("not-fixed, protocolVersions: [2025-03-26]"), 0);
+    gate(&gap("planned, protocolVersions: [2025-06-18]"), 0);
+    let faulty = [
+        gap("planned, protocolVersions: [2030-01-01]"),
+        gap("not-fixed, protocolVersions: [2025-03-26, 2025-06-18]"),
+        gap("not-fixed"),
+        "arbitrations: [{protocolVersions: [2030-01-01], conflict: A, authority: B, behavior: C, \
+         rationale: D, reviewTrigger: E, status: active}]"
+            .into(),
+    ];
+    assert_snapshot!(faulty.map(|fields| gate(&fields, 1)).join("\n"));
+}
+
+#[test]
+fn a_rule_of_json_schema_has_a_source() {
+    let faults = faults_after(|spec| {
+        for file in [DOCUMENT_RULES, crate::EXPECTATIONS] {
+            spec.edit(file, "mcpdesc.tag.members", "json-schema.tag");
+        }
+        spec.edit(
+            DOCUMENT_RULES,
+            "tag\n    owner: mcpdesc",
+            "tag\n    owner: json-schema",
+        );
+    });
+    assert!(
+        faults.ends_with("a `json-schema` rule needs a source"),
+        "{faults}"
+    );
+}
+
+#[test]
+fn links_in_a_description_lead_somewhere() {
+    let text = "Offer Streamable HTTP.";
+    let linked =
+        |targets: &[&str]| String::from_iter(targets.iter().map(|it| format!("See [it]({it}). ")));
+    let alive = linked(&[
+        "https://example.com/a#b",
+        "sections/01-rules.md#req-sse",
+        "validation/READ%4DE.md#why-tags-are-closed",
+        "schema.yaml#L1-L2",
+        "examples/",
+    ]);
+    let spec = small_spec();
+    spec.edit(TRANSPORT_RULES, text, &(alive + "Not `[a link](gone.md)`."));
+    spec.run(&["conform"]).exits(0);
+    let dead = linked(&[
+        "guides/sse.md",
+        "sections/01-rules.md#req-gone",
+        "schema.yaml#L90",
+        "../outside.md",
+        "ftp://example.com",
+        "#here",
+    ]);
+    assert_snapshot!(faults_after(|spec| {
+        spec.edit(TRANSPORT_RULES, text, &dead);
+    }));
+}
+
+#[test]
+fn unions_have_plain_guards_once_the_text_asks_for_them() {
+    let unions = "allOf:\n  - oneOf: [{}]\n  - anyOf: [{type: object}]\n  - anyOf: [{required: [protocolVersions]}]\n  \
+                  - if: {properties: {a: {const: 1}}}\n  - if: {required: [a], properties: {a: {const: 1}}}\n$defs:";
+    let spec = small_spec();
+    spec.edit("schema.yaml", "$defs:", unions);
+    spec.run(&["conform"]).exits(0);
+    for file in [
+        "sections/01-rules.md",
+        "validation/unchecked-requirements.yaml",
+    ] {
+        spec.edit(file, "req-manners", "req-diagnostic-union-conditionals");
+    }
+    let report = spec.run(&["conform", "--format", "json"]).exits(1).json();
+    assert_snapshot!(crate::faults(&report).join("\n"));
+}
+
+#[test]
+fn some_fixture_runs_each_rule() {
+    let faults = faults_after(|spec| {
+        let warned =
+            "      - {path: expected-warning/sse.yaml, pointer: /transports/0, outcome: warning}\n";
+        spec.edit(TRANSPORT_RULES, warned, "").write(
+            "fixtures/expected-valid/tagged.yaml",
+            "protocolVersions: [2024-11-05]\ntransports: [{type: sse}]",
+        );
+        std::fs::remove_file(spec.path("fixtures/expected-warning/sse.yaml")).unwrap();
+    });
+    assert!(
+        faults.contains("deprecated`: no fixture runs this rule"),
+        "{faults}"
+    );
+}
+
+#[test]
+fn a_recommendation_of_mcp_reports_no_error() {
+    let entries = "mcp.transport.legacy-sse.deprecated:\n  \
+                   - {subject: Transport, schema: false, severity: error, message: old}\n";
+    let faults = faults_after(|spec| {
+        spec.write("validation/checks/sse.yaml", entries);
+    });
+    assert!(faults.contains("level `should` may only warn"), "{faults}");
 }

@@ -176,6 +176,8 @@ fn an_unusable_schema_is_a_fault_that_names_it() {
             "[]",
             r#"{"type": "word"}"#,
             r##"{"$ref": "#/$defs/gone"}"##,
+            r##"{"$defs": {"unused": {"$ref": "#/$defs/gone"}}}"##,
+            r#"{"items": {"requierd": ["id"]}}"#,
         ] {
             let faults = faults_after(|spec| {
                 spec.write(file, text);

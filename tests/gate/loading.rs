@@ -94,15 +94,23 @@ fn settings_at_the_published_root_go_after_those_of_the_version() {
             "mcprules.yaml",
             "{version: 7.0.0, paths: {schema: schema.yaml}}",
         );
+    // The small spec pins less than the published repository does.
+    let pins = ["--allow", "absent", "--allow", "pin"];
     for origin in [".", "spec/draft", "v1", "v1:spec/draft"] {
         root.git(&["init", "-q"])
             .git(&["add", "-A"])
             .git(&["commit", "-qm", "one", "--allow-empty"])
             .git(&["tag", "-f", "v1"]);
-        let report = root.run(&["conform", "--spec", origin]).exits(0).stdout;
+        let run = root.run(&[&["conform", "--spec", origin], &pins[..]].concat());
+        let report = run.exits(0).stdout;
         assert!(report.contains("MCP Description 0.9.0"), "{report}");
     }
-    run_in(&root.path("spec/draft"), &["conform"], "").exits(0);
+    run_in(
+        &root.path("spec/draft"),
+        &[&["conform"], &pins[..]].concat(),
+        "",
+    )
+    .exits(0);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod common;
 
 mod catalog;
+mod causes;
 mod coverage;
 mod daily;
 mod fixtures;
@@ -11,9 +12,11 @@ mod formats;
 #[cfg(unix)]
 mod links;
 mod loading;
+mod operations;
 mod ours;
 mod outputs;
 mod published;
+mod release;
 mod unchecked;
 #[cfg(unix)]
 mod validators;

@@ -33,8 +33,10 @@ fn paths_start_at_the_root_of_the_repository() {
 fn faults_past_the_tenth_go_to_the_log() {
     let spec = small_spec();
     for index in 0..12 {
-        let example = spec.read("examples/least.yaml");
-        spec.write(&format!("fixtures/expected-valid/{index}.yaml"), example);
+        spec.write(
+            &format!("sections/{index}.md"),
+            format!("It MUST be {index}."),
+        );
     }
     let report = spec.run(&["conform", "--format", "github"]).exits(1).stdout;
     let count = |start| report.lines().filter(|it| it.starts_with(start)).count();

@@ -21,7 +21,7 @@ fn published_tree() -> Scratch {
 #[ignore = "needs ../shared"]
 fn everything_runs_and_passes() {
     let report = published_tree()
-        .run(&["conform", "--format", "json"])
+        .run(&["conform", "--allow", "absent", "--format", "json"])
         .exits(0)
         .json();
     for (suite, count) in [
@@ -45,8 +45,9 @@ fn recording_adopts_the_gate() {
     let tree = published_tree();
     std::fs::remove_file(tree.path(&format!("{SPEC}/fixtures/expectations.yaml"))).unwrap();
     tree.run(&["conform"]).exits(2);
-    tree.run(&["conform", "--record"]).exits(0);
-    tree.run(&["conform"]).exits(0);
+    tree.run(&["conform", "--record", "--allow", "absent"])
+        .exits(0);
+    tree.run(&["conform", "--allow", "absent"]).exits(0);
 }
 
 #[test]

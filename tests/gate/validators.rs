@@ -204,7 +204,10 @@ fn it_can_vouch_for_a_version_that_mcprules_lacks() {
     );
     let status = |report: Value| {
         let mut cases = report["cases"].as_array().unwrap().iter();
-        cases.find(|case| case["suite"] == "operations").unwrap()["status"].clone()
+        cases
+            .find(|case| case["name"] == "view-fixtures/unlisted.json")
+            .unwrap()["status"]
+            .clone()
     };
     assert_eq!(
         status(spec.run(&["conform", "--format", "json"]).json()),

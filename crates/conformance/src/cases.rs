@@ -1,8 +1,9 @@
 //! View, merge and projection cases, in their published formats.
 
+use std::cell::RefCell;
 use std::fmt;
 
-use mcprules_model::{Diagnostic, Kind, Path, Rule, Source, Spec, Value};
+use mcprules_model::{Diagnostic, Finding, Kind, Path, Rule, Source, Spec, Value};
 use mcprules_validate::Validator;
 use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Side};
 use serde::Deserialize;
@@ -31,6 +32,8 @@ pub struct Case {
     pub inputs: Vec<Source>,
     /// What must come of it.
     pub expected: Expected,
+    /// The files that it takes documents from, as reports show them.
+    pub files: Vec<String>,
 }
 
 /// An operation with its arguments. `Display` says it in words.
@@ -71,6 +74,8 @@ pub struct Ending {
     /// How that departs from the case, on one line; `None` if the case passes. It can quote the
     /// documents, so escape it for wherever it is shown.
     pub mismatch: Option<String>,
+    /// The first error in an input or in the expected document, if that is the mismatch.
+    pub error: Option<Finding>,
 }
 
 #[derive(Deserialize)]
@@ -79,6 +84,7 @@ struct ViewFile {
     description: String,
     operation: String,
     inputs: Vec<String>,
+    #[serde(alias = "revision")]
     protocol_version: Option<String>,
     expected: Option<String>,
     expected_failure: Option<String>,
@@ -92,6 +98,7 @@ struct ProjectionFile {
     description: String,
     #[serde(rename = "document")]
     _document: IgnoredAny,
+    #[serde(alias = "revision")]
     protocol_version: String,
     kind: String,
     identifier: Option<String>,
@@ -105,6 +112,7 @@ struct Reader<'a> {
     folder: String,
     source: Source,
     content: Value,
+    files: RefCell<Vec<String>>,
 }
 
 impl Reader<'_> {
@@ -119,7 +127,9 @@ impl Reader<'_> {
             (folder, rest) = (&self.spec.layout.cases, beside);
         }
         let full = format!("{folder}/{rest}");
-        let source = self.spec.files.source(full.trim_start_matches("./"));
+        let full = full.trim_start_matches("./").replace("/./", "/");
+        self.files.borrow_mut().push(self.spec.files.display(&full));
+        let source = self.spec.files.source(&full);
         source.map_err(|error| self.error(member, &error).in_category(error.category))
     }
 
@@ -144,6 +154,7 @@ impl Reader<'_> {
             operation: operation.map_err(|message| self.error("operation", message))?,
             inputs: inputs.collect::<Result<_, _>>()?,
             expected,
+            files: self.files.take(),
             source: self.source,
             content: self.content,
         })
@@ -160,7 +171,10 @@ impl Reader<'_> {
             _ => return Err(self.error("document", "the document must be a path or an object")),
         };
         let output = file.expected.and(self.content.get("expected"));
-        let expected = match (output, file.expected_error) {
+        // Before 0.9.0-rc.1, a protocol version was called a revision.
+        let failure =
+            (file.expected_error).map(|id| id.replace("-revision-", "-protocol-version-"));
+        let expected = match (output, failure) {
             (Some(output), None) => Expected::Output(output.clone()),
             (None, Some(id)) if PROJECTION_FAILURES.contains(&id.as_str()) => Expected::Failure(id),
             (None, Some(id)) => {
@@ -179,6 +193,7 @@ impl Reader<'_> {
                 id: file.identifier,
             },
             inputs: vec![input],
+            files: self.files.take(),
             expected,
             source: self.source,
             content: self.content,
@@ -195,6 +210,7 @@ impl Case {
             spec,
             folder: path.rsplit_once('/').unwrap_or_default().0.into(),
             content: source.parse_tree()?,
+            files: RefCell::default(),
             source,
         };
         if cited.starts_with(PROJECTION_CASES) {
@@ -211,9 +227,16 @@ impl Case {
             Err(Error::Failed(failure)) => Err(failure),
             Err(Error::Unjudged(error)) => return Err(error),
         };
+        let mut error = None;
         let mismatch = match (&self.expected, &actual) {
             (Expected::Output(expected), Ok(output)) => {
-                self.compare(validator, expected, output)?
+                error = self.error_in(validator, expected)?;
+                match &error {
+                    Some(Finding { rule, path, .. }) => {
+                        Some(format!("the expected document breaks {rule} at `{path}`"))
+                    }
+                    None => self.compare(validator, expected, output)?,
+                }
             }
             (Expected::Failure(id), Err(failure)) if *id == failure.diagnostic.code => None,
             (expected, Err(failure)) => {
@@ -221,12 +244,23 @@ impl Case {
                     Expected::Output(_) => "a result",
                     Expected::Failure(id) => id,
                 };
-                let failure = explain(failure);
-                Some(format!("expected {expected}, but it failed with {failure}"))
+                let mut errors = (failure.invalid.iter()).flat_map(|(_, report)| report.errors());
+                error = errors.next().cloned();
+                let cause = error
+                    .iter()
+                    .map(|it| format!(" ({} at `{}`)", it.rule, it.path));
+                let cause = String::from_iter(cause);
+                Some(format!(
+                    "expected {expected}, but it failed with {failure}{cause}"
+                ))
             }
             (Expected::Failure(id), Ok(_)) => Some(format!("expected {id}, but it succeeded")),
         };
-        Ok(Ending { actual, mismatch })
+        Ok(Ending {
+            actual,
+            mismatch,
+            error,
+        })
     }
 
     /// Whether it expects a result, and not a failure.
@@ -236,11 +270,12 @@ impl Case {
 
     /// Checks that it can show a rule at all: the rule must take part in the case's operation,
     /// and define the failure that the case expects.
-    pub fn can_show(&self, rule: &Rule) -> Result<(), String> {
+    pub fn can_show(&self, spec: &Spec, rule: &Rule) -> Result<(), String> {
+        let id = spec.check_id(&rule.id);
         let takes_part = match self.operation {
-            Operation::View { .. } => rule.id == "mcpdesc.view.projection",
-            Operation::Merge => rule.id == "mcpdesc.view.merge",
-            Operation::Project { .. } => rule.id.starts_with("mcpdesc.projection."),
+            Operation::View { .. } => id == "mcpdesc.view.projection",
+            Operation::Merge => id == "mcpdesc.view.merge",
+            Operation::Project { .. } => id.starts_with("mcpdesc.projection."),
         };
         if !takes_part && rule.kind != Kind::Preservation {
             return Err(format!(
@@ -253,12 +288,12 @@ impl Case {
         };
         let defines = match failure.as_str() {
             "projection-source-invalid" | "projection-protocol-version-not-declared" => {
-                rule.id == "mcpdesc.projection.source-valid"
+                id == "mcpdesc.projection.source-valid"
             }
             "projection-declaration-not-applicable" => {
-                rule.id == "mcpdesc.projection.declaration-applicable"
+                id == "mcpdesc.projection.declaration-applicable"
             }
-            "projection-postcondition-failed" => rule.id == "mcpdesc.projection.native-schema",
+            "projection-postcondition-failed" => id == "mcpdesc.projection.native-schema",
             anchor => (rule.specification.iter().flat_map(|group| &group.locations))
                 .any(|location| location.rsplit('#').next() == Some(anchor)),
         };
@@ -284,6 +319,20 @@ impl Case {
         })
     }
 
+    /// The first error of an expected description.
+    fn error_in(
+        &self,
+        validator: &Validator,
+        expected: &Value,
+    ) -> Result<Option<Finding>, Diagnostic> {
+        if let Operation::Project { .. } = self.operation {
+            return Ok(None);
+        }
+        let report = validator.validate_value(expected);
+        let report = report.map_err(|error| Diagnostic::new(&self.source.name, error))?;
+        Ok(report.errors().next().cloned())
+    }
+
     /// MCP values must be equal, and descriptions semantically equivalent.
     fn compare(
         &self,
@@ -295,14 +344,6 @@ impl Case {
         let difference = if let Operation::Project { .. } = self.operation {
             mcprules_views::exact_difference(&expected, &actual)
         } else {
-            let report = validator.validate_value(&expected);
-            let report = report.map_err(|error| Diagnostic::new(&self.source.name, error))?;
-            if let Some(error) = report.errors().next() {
-                let (rule, path) = (&error.rule, &error.path);
-                return Ok(Some(format!(
-                    "the expected document breaks {rule} at `{path}`"
-                )));
-            }
             let shape = validator.shape()?;
             // A merge is free to keep or drop the components that nothing refers to.
             if self.operation == Operation::Merge {
@@ -321,15 +362,6 @@ impl Case {
                 Some(Side::Left) => format!("the result lacks the expected {expected} at `{path}`"),
             }
         }))
-    }
-}
-
-/// A failure, with the first error of an invalid document.
-fn explain(failure: &Failure) -> String {
-    let mut errors = (failure.invalid.iter()).flat_map(|(_, report)| report.errors());
-    match errors.next() {
-        Some(error) => format!("{failure} ({} at `{}`)", error.rule, error.path),
-        None => failure.to_string(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use mcprules_model::{
     Citation, Diagnostic, Finding, Outcome, Path, Report, ResultStatus, Rule, Severity, SkipReason,
-    Value,
+    Spec, Value,
 };
 use mcprules_validate::{SERIALIZATION, implements};
 
@@ -73,7 +73,8 @@ pub fn judge(run: &Run, rule: &Rule, citation: &Citation) -> Result<(), Objectio
         Target::Case(performed, case) => {
             fragment(citation, &case.content)?;
             check_ending(citation, case.succeeds())?;
-            case.can_show(rule).map_err(Objection::Contradicted)?;
+            case.can_show(run.spec, rule)
+                .map_err(Objection::Contradicted)?;
             passed(performed)
         }
         Target::Fixture(fixture, report) if fixture.suite == Suite::Fixtures => {
@@ -81,11 +82,13 @@ pub fn judge(run: &Run, rule: &Rule, citation: &Citation) -> Result<(), Objectio
             let is_traced = !run.engine.is_external();
             check_fragment(rule, citation.outcome, &fragment, report, is_traced)
         }
-        _ if rule.id != SERIALIZATION => Err("decoding doesn't check that rule".into()),
+        _ if run.spec.check_id(&rule.id) != SERIALIZATION => {
+            Err("decoding doesn't check that rule".into())
+        }
         _ if !citation.pointer.is_empty() => {
             Err("a decoding case is cited whole, with the pointer \"\"".into())
         }
-        Target::Fixture(_, report) => check_ending(citation, rejection(report).is_none()),
+        Target::Fixture(_, report) => check_ending(citation, rejection(run.spec, report).is_none()),
     }
 }
 
@@ -109,8 +112,10 @@ pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
 }
 
 /// The error of a document that the validator couldn't decode.
-pub(crate) fn rejection(report: &Report) -> Option<&Finding> {
-    report.errors().find(|error| error.rule == SERIALIZATION)
+pub(crate) fn rejection<'a>(spec: &Spec, report: &'a Report) -> Option<&'a Finding> {
+    report
+        .errors()
+        .find(|error| spec.check_id(&error.rule) == SERIALIZATION)
 }
 
 /// The findings of a rule in a fragment, or reached through a reference to it.

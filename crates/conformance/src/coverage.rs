@@ -152,7 +152,7 @@ fn in_case<'a>(performed: &'a Performed, spec: &'a Spec) -> Vec<Hit<'a>> {
         Kind::Preservation => rule.fixtures.iter().any(|it| it.path == performed.name),
         _ => rule.enforcement == Enforcement::External,
     });
-    let shown = shown.filter(|rule| case.can_show(rule).is_ok());
+    let shown = shown.filter(|rule| case.can_show(spec, rule).is_ok());
     let hit = |rule: &'a Rule| Hit::new(&rule.id, case.operation.version(), !case.succeeds());
     shown.map(hit).collect()
 }

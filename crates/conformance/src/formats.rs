@@ -1,15 +1,33 @@
-//! The schemas of rule records and of results: a spec's own, or else ours.
+//! The schemas of rule records, results and cases: a spec's own, or else ours.
 
 use std::sync::{Arc, LazyLock};
 
-use mcprules_model::{Diagnostic, Finding, Report, RuleResult, Source, Spec, Value};
+use mcprules_model::keywords::{Dialect, TABLE};
+use mcprules_model::text::nearest;
+use mcprules_model::{Diagnostic, Finding, Path, Report, RuleResult, Source, Spec, Value};
 use mcprules_validate::Format;
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
+
+/// The keywords that assert nothing and that the table lacks. [`Format`] reads the last.
+const OTHER_KEYWORDS: [&str; 11] = [
+    "$schema",
+    "$id",
+    "$anchor",
+    "$dynamicAnchor",
+    "$recursiveAnchor",
+    "$vocabulary",
+    "contentEncoding",
+    "contentMediaType",
+    "readOnly",
+    "writeOnly",
+    "errorMessage",
+];
 
 /// One of the two formats.
 pub(crate) struct Schema {
     /// The name of a spec's own file, which lies beside its folder of rules.
-    name: &'static str,
+    pub name: &'static str,
     pub ours: LazyLock<Arc<Format>>,
 }
 
@@ -29,22 +47,71 @@ fn embedded(text: &str) -> Arc<Format> {
 }
 
 impl Schema {
+    /// Where a spec keeps its own.
+    pub fn path(&self, spec: &Spec) -> String {
+        let folder = spec.layout.rules.trim_end_matches(|it| it != '/');
+        format!("{folder}{}", self.name)
+    }
+
     /// The format that a spec is held to. The error is for an unusable schema of its own.
     pub fn of(&self, spec: &Spec) -> Result<Arc<Format>, Diagnostic> {
-        let folder = spec.layout.rules.trim_end_matches(|it| it != '/');
-        let path = format!("{folder}{}", self.name);
-        if !spec.files.exists(&path) {
-            return Ok(Arc::clone(&self.ours));
-        }
-        let compile = |source: Source| {
-            Format::new(source.parse_tree()?).map_err(|error| source.place(vec![error]).remove(0))
-        };
-        let format = spec.files.source(&path).and_then(compile);
-        format.map(Arc::new).map_err(|error| Diagnostic {
-            message: format!("the spec's `{}` is unusable: {}", self.name, error.message),
-            ..error
-        })
+        let own = own_format(spec, &self.path(spec))?;
+        Ok(own.map_or_else(|| Arc::clone(&self.ours), Arc::new))
     }
+}
+
+/// The format at a path, if the spec has that file. The error is for an unusable one.
+pub(crate) fn own_format(spec: &Spec, path: &str) -> Result<Option<Format>, Diagnostic> {
+    let compile = |source: Source| {
+        let format = Format::new(source.parse_tree()?).and_then(without_slips);
+        format.map_err(|error| source.place(vec![error]).remove(0))
+    };
+    let format = (spec.files.exists(path)).then(|| spec.files.source(path).and_then(compile));
+    let name = path.rsplit('/').next().unwrap_or_default();
+    format.transpose().map_err(|error| Diagnostic {
+        message: format!("the spec's `{name}` is unusable: {}", error.message),
+        ..error
+    })
+}
+
+/// Compiling overlooks a misspelled keyword, and a reference in a definition that only other
+/// files use.
+fn without_slips(format: Format) -> Result<Format, Diagnostic> {
+    let listed = TABLE.iter().flat_map(|(names, ..)| names.iter());
+    let keywords = listed.chain(&OTHER_KEYWORDS).copied();
+    for (path, schema) in subschemas(&format.schema) {
+        for (keyword, value) in schema.members() {
+            let fault = |message| Diagnostic::new("", message).at(path.join(keyword));
+            if !keyword.starts_with("x-") && !keywords.clone().any(|it| it == keyword) {
+                let fault = fault(format!("`{keyword}` is not a keyword of JSON Schema"));
+                return Err(fault.suggest(nearest(keyword, keywords)));
+            }
+            let pointer = value.as_str().and_then(|it| it.strip_prefix("#/"));
+            if let Some(pointer) = pointer.filter(|_| keyword == "$ref") {
+                let pointer = format!("/{}", percent_decode_str(pointer).decode_utf8_lossy());
+                if format.schema.pointer(&pointer).is_none() {
+                    return Err(fault(format!("there is nothing at `#{pointer}`")));
+                }
+            }
+        }
+    }
+    Ok(format)
+}
+
+/// A schema and all those in it, each with its path.
+pub(crate) fn subschemas(root: &Value) -> Vec<(Path, &Value)> {
+    let (mut all, mut next) = (vec![(Path::default(), root)], 0);
+    while let Some((path, schema)) = all.get(next).cloned() {
+        for (keyword, value) in schema.members() {
+            let inner = Dialect::Draft202012.subschemas(keyword, value);
+            all.extend(inner.map(|(step, it)| {
+                let steps = path.join(keyword).0.into_iter().chain(step);
+                (steps.collect(), it)
+            }));
+        }
+        next += 1;
+    }
+    all
 }
 
 /// The first way in which a result breaks its format, if there is one.

@@ -11,8 +11,8 @@ pub(crate) const MANIFEST: &str = "validation/mcp-schemas/manifest.json";
 /// Where the copies come from.
 #[derive(Deserialize)]
 pub struct Manifest {
-    repository: Option<String>,
-    commit: Option<String>,
+    pub(crate) repository: Option<String>,
+    pub(crate) commit: Option<String>,
     /// The copies.
     pub files: Vec<Pin>,
 }

@@ -1,6 +1,7 @@
 //! Rule records together with where they are written.
 
 use mcprules_model::{Path, Rule, Spec, Step};
+use pulldown_cmark::{Event, Parser, Tag};
 
 /// A rule, with its file and its index there.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +36,16 @@ impl<'a> Record<'a> {
         locations("specification", groups.map(|it| &it.locations))
     }
 
+    /// The target of each link and image in the description.
+    pub fn links(self) -> impl Iterator<Item = String> {
+        Parser::new(&self.rule.description).filter_map(|event| match event {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Some(dest_url.to_string())
+            }
+            _ => None,
+        })
+    }
+
     /// Each `sources` location, with its field.
     pub fn sources(self) -> impl Iterator<Item = (String, &'a str)> {
         locations("sources", self.rule.sources.iter().map(|s| &s.locations))
@@ -49,4 +60,16 @@ fn locations<'a>(
         let numbered = locations.iter().enumerate();
         numbered.map(move |(at, location)| (format!("{field}/{group}/locations/{at}"), &**location))
     })
+}
+
+/// The file, first line and last line that a location names.
+pub(crate) fn line_range(location: &str) -> Option<(&str, usize, usize)> {
+    let (file, lines) = location.split_once("#L")?;
+    let (from, to) = lines.split_once("-L").unwrap_or((lines, lines));
+    // Other fragments, such as `#Limits`, start with an L too.
+    let number = |digits: &str| {
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+    };
+    Some((file, number(from)?, number(to)?))
 }

@@ -42,6 +42,6 @@ pub use failure::{Error, Failure};
 pub use format::readable_json;
 pub use format::write;
 pub use merge::merge;
-pub use native::{PROJECTION_FAILURES, Projection, check_kind, project};
+pub use native::{PROJECTION_FAILURES, Projection, check_kind, kinds_in, project};
 pub use upgrade::{Upgraded, upgradable, upgrade};
 pub use view::view;

@@ -69,6 +69,12 @@ pub fn check_kind(shape: &Shape, types: &McpTypes, kind: &str) -> Result<(), Str
     find_kind(shape, types, kind).map(drop)
 }
 
+/// The kinds that [`project`] takes and that a protocol version has.
+pub fn kinds_in(shape: &Shape, types: &McpTypes, version: &str) -> Vec<String> {
+    let defined = Listed::all(shape, types).filter(|it| it.mcp_type.defined.contains(version));
+    defined.map(Listed::name).collect()
+}
+
 fn find_kind<'a>(shape: &'a Shape, types: &'a McpTypes, kind: &str) -> Result<Listed<'a>, String> {
     let names = Listed::all(shape, types).map(Listed::name);
     let found = Listed::all(shape, types).find(|it| it.name() == kind);

@@ -3,13 +3,13 @@
 mod check;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mcprules_conformance::external::External;
 use mcprules_docgen::{BuildError, Format, Options, Update};
-use mcprules_model::Spec;
 use mcprules_model::text::{counted, listed, printable};
+use mcprules_model::{Files, Spec};
 
 use crate::context::{Context, Exit};
 use crate::output::{self, GREEN, YELLOW};
@@ -87,7 +87,16 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Exit> {
     if site.not_executed > 0 {
         contents += &format!(", {YELLOW}{} not executed{YELLOW:#}", site.not_executed);
     }
-    let update = Update::new(site, &args.out)?;
+    let mut update = Update::new(site, &args.out)?;
+    if args.check
+        && !update.is_empty()
+        && let Some(untagged) = before_tagging(specs)
+    {
+        let committed = Update::new(mcprules_docgen::build(&untagged, options)?, &args.out)?;
+        if committed.is_empty() {
+            update = committed;
+        }
+    }
     let folder = args.out.display().to_string();
     let (label, folder) = (printable(&label), printable(&folder));
 
@@ -114,4 +123,16 @@ fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Exit> {
     );
     output::print(&report)?;
     Ok(Exit::Fine)
+}
+
+/// The specs as they were before the commit that is checked out got its tag, if one is read from
+/// that tag. A site in that commit was built then, so it has no manifest, and its draft is a preview.
+fn before_tagging(specs: &[Spec]) -> Option<Vec<Spec>> {
+    let head = Files::revision(Path::new("."), "HEAD", "").ok()?;
+    let is_head = |spec: &Spec| spec.at_tag && spec.files.commit() == head.commit();
+    let untagged = |spec: &Spec| Spec {
+        at_tag: spec.at_tag && !is_head(spec),
+        ..spec.clone()
+    };
+    (specs.iter().any(is_head)).then(|| specs.iter().map(untagged).collect())
 }

@@ -3,20 +3,27 @@
 use std::collections::HashMap;
 
 use mcprules_model::text::{listed, nearest};
-use mcprules_model::{Diagnostic, Owner, Path, STANDARD_CELLS, Spec};
+use mcprules_model::{Diagnostic, Owner, Path, Resolution, STANDARD_CELLS, Spec};
 
 use super::fault::FaultKind;
 use crate::records::Record;
 
-/// The cells whose meaning the rule format defines.
 const MOST_PARAGRAPHS: usize = 3;
 
 /// Every check that needs only the records and the schema.
-pub(super) fn check(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
+pub(super) fn check(
+    spec: &Spec,
+    records: &[Record],
+    is_published: bool,
+    faults: &mut Vec<Diagnostic>,
+) {
     duplicates(spec, records, faults);
     for &record in records {
-        beyond_schema(record, faults);
-        table(spec, record, faults);
+        beyond_schema(record, is_published, faults);
+        if record.rule.is_active() {
+            table(spec, record, faults);
+            named_versions(spec, record, faults);
+        }
     }
     ownership(spec, records, faults);
 }
@@ -32,8 +39,9 @@ fn duplicates(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
             ("page slug", "id", &page),
         ];
         for (what, field, key) in keys.into_iter().filter(|(.., key)| !key.is_empty()) {
-            let Some(first) = firsts.get(&(what, key.clone())) else {
-                firsts.insert((what, key.clone()), record);
+            let folded = (what, key.trim().to_lowercase());
+            let Some(first) = firsts.get(&folded) else {
+                firsts.insert(folded, record);
                 continue;
             };
             let (other, file) = (&first.rule.id, spec.files.display(first.file));
@@ -48,7 +56,7 @@ fn duplicates(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
 }
 
 /// What the format asks of a record, and its schema doesn't state.
-fn beyond_schema(record: Record, faults: &mut Vec<Diagnostic>) {
+fn beyond_schema(record: Record, is_published: bool, faults: &mut Vec<Diagnostic>) {
     let rule = record.rule;
     let mut fail = |field, message: &str| {
         faults.push(FaultKind::Record.at_field(record, field, message));
@@ -62,6 +70,10 @@ fn beyond_schema(record: Record, faults: &mut Vec<Diagnostic>) {
         let message = "a rule must cite at least one requirement anchor";
         fail("specification", message);
     }
+    // Elsewhere a title may start with the name of a field.
+    if is_published && rule.title.starts_with(|first: char| !first.is_uppercase()) {
+        fail("title", "`title` must start with a capital letter");
+    }
     let paragraphs = rule.description.split("\n\n");
     if paragraphs.filter(|it| !it.trim().is_empty()).count() > MOST_PARAGRAPHS {
         let message = format!("`description` has more than {MOST_PARAGRAPHS} paragraphs");
@@ -71,19 +83,70 @@ fn beyond_schema(record: Record, faults: &mut Vec<Diagnostic>) {
     if rule.is_active() && owner == Owner::Mcp && !decides {
         fail("sources", "an MCP rule needs a source of tier 1 to 3");
     }
+    if rule.is_active() && owner == Owner::JsonSchema && rule.sources.is_empty() {
+        fail("owner", "a `json-schema` rule needs a source");
+    }
+}
+
+/// Gaps and arbitrations concern versions that the spec has, and only a legacy one stays unfixed.
+fn named_versions(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
+    let rule = record.rule;
+    let mut fail = |field: String, message| {
+        faults.push(FaultKind::Record.at_field(record, &field, message));
+    };
+    let gaps = rule.gaps.iter().map(|it| &it.protocol_versions);
+    let arbitrations = rule.arbitrations.iter().map(|it| &it.protocol_versions);
+    for (list, what, all) in [
+        ("gaps", "a gap", Vec::from_iter(gaps)),
+        (
+            "arbitrations",
+            "an arbitration",
+            Vec::from_iter(arbitrations),
+        ),
+    ] {
+        for (index, versions) in all.into_iter().enumerate() {
+            for version in versions
+                .iter()
+                .filter(|it| !spec.protocol_versions.contains(it))
+            {
+                let message =
+                    format!("{what} names `{version}`, which the document schema doesn't accept");
+                fail(format!("{list}/{index}/protocolVersions"), message);
+            }
+        }
+    }
+    let current = spec.types.feature("complete-validation");
+    for (index, gap) in rule.gaps.iter().enumerate() {
+        // A gap that names no version is in all of them.
+        let is_open =
+            |it: &&String| gap.protocol_versions.is_empty() || gap.protocol_versions.contains(it);
+        let open = spec.protocol_versions.iter().filter(is_open);
+        let open = listed(open.filter(|it| current.contains(it)), "and");
+        if gap.resolution == Resolution::NotFixed && !open.is_empty() {
+            let message = format!(
+                "a gap in MCP {open} must be `planned`: only a legacy version can be `not-fixed`"
+            );
+            fail(format!("gaps/{index}/resolution"), message);
+        }
+    }
 }
 
 fn table(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
     const FIELD: &str = "applicability/protocolVersions";
-    let Some(table) = record.rule.table().filter(|_| record.rule.is_active()) else {
+    let Some(table) = record.rule.table() else {
         return;
     };
     let versions = spec.protocol_versions.iter();
     let missing: Vec<_> = versions.filter(|name| !table.contains_key(*name)).collect();
     if !missing.is_empty() {
+        let newest = spec.protocol_versions.last().filter(|it| missing == [*it]);
+        let help = newest.map(|it| {
+            format!("`mcprules add-protocol-version {it}` copies each table's last cell")
+        });
         let missing = listed(missing, "or");
         let message = format!("the applicability table has no cell for {missing}");
-        faults.push(FaultKind::Table.at_field(record, FIELD, message));
+        let fault = FaultKind::Table.at_field(record, FIELD, message);
+        faults.push(Diagnostic { help, ..fault });
     }
     for (version, cell) in table {
         let fault =

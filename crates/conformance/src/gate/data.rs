@@ -3,7 +3,7 @@
 use mcprules_model::text::listed;
 use mcprules_model::{Diagnostic, PinnedSchema, Spec};
 
-use super::fault::FaultKind;
+use super::fault::{FaultKind, caused_by};
 use super::verdict::Verdict;
 use crate::pins::FOLDER;
 
@@ -34,7 +34,8 @@ pub(super) fn check(spec: &Spec, verdict: &mut Verdict) -> Result<(), Diagnostic
             Err(error) => faults.push(FaultKind::Types.of(error.clone())),
             Ok(None) => unpinned.push(version),
             Ok(Some(it)) => {
-                faults.extend(spec.types.disagreements(version, it).into_iter().map(fault))
+                let errors = spec.types.disagreements(version, it).into_iter();
+                faults.extend(errors.map(|error| caused_by(fault(error), &file)));
             }
         }
     }

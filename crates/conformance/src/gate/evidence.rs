@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use mcprules_model::{Citation, Diagnostic, Finding, Level, Outcome, Owner, Severity};
+use mcprules_model::{
+    Citation, Diagnostic, Finding, Level, Outcome, Owner, ResultStatus, Severity,
+};
 
-use super::fault::FaultKind;
+use super::fault::{FaultKind, GONE, caused_by};
 use super::verdict::Cited;
 use crate::citations::{self, Objection, pointer};
 use crate::records::Record;
@@ -29,6 +31,10 @@ pub(super) fn citations(
                 let (place, field) = (pointer(&citation.pointer), format!("fixtures/{index}/path"));
                 let message = format!("cites {path} at {place} as `{outcome}`, but {cause}");
                 let fault = FaultKind::Citation.at_field(record, &field, message);
+                let fault = match citations::find(run, citation) {
+                    Ok(_) => fault,
+                    Err(_) => caused_by(fault, GONE),
+                };
                 faults.push((path.clone(), fault));
             }
             cited.push(Cited {
@@ -87,4 +93,26 @@ pub(super) fn severities(run: &Run, records: &[Record]) -> Vec<Diagnostic> {
         }
     }
     faults
+}
+
+/// A rule that cites only where it doesn't apply must still run on some fixture.
+pub(super) fn never_run(run: &Run, records: &[Record]) -> Vec<Diagnostic> {
+    let has_run = |id: &str| {
+        let reports = run.suite(Suite::Fixtures).flat_map(|it| &it.answer);
+        let mut results = reports
+            .flat_map(|it| &it.results)
+            .filter(|it| it.rule == id);
+        use ResultStatus::*;
+        results.any(|it| matches!(it.status, Passed | Failed | Warning))
+    };
+    let is_untested = |record: &&Record| {
+        let (rule, cited) = (record.rule, &record.rule.fixtures);
+        (run.spec.protocol_versions.iter()).any(|it| rule.applies_to(it))
+            && !cited.is_empty()
+            && cited.iter().all(|it| it.outcome == Outcome::NotApplicable)
+            && !has_run(&rule.id)
+    };
+    let fault =
+        |&record| FaultKind::Untested.at_field(record, "fixtures", "no fixture runs this rule");
+    records.iter().filter(is_untested).map(fault).collect()
 }

@@ -1,58 +1,89 @@
-//! The kinds of fault that fail the gate.
+//! The kinds of fault that fail the gate, and what faults with one cause have in common.
 
 use std::fmt;
 
-use mcprules_model::{Diagnostic, Position};
-use serde::Serialize;
+use mcprules_model::{Diagnostic, Finding, Position};
+use serde::de::value::{Error, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
 use crate::records::Record;
 
-/// The sort of a fault, which is the code of its diagnostic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum FaultKind {
-    /// An expected finding isn't reported.
-    Missing,
-    /// A finding is reported that isn't expected.
-    Unexpected,
-    /// A fixture's findings contradict its folder.
-    Folder,
-    /// An expectation is absent, has no fixture, or names no active rule.
-    Expectation,
-    /// A decoding, view, merge or projection case doesn't end as it says.
-    Case,
-    /// An example is invalid.
-    Example,
-    /// A file would never be run.
-    Stray,
-    /// A fixture doesn't show what a record cites it for.
-    Citation,
-    /// A severity that a rule reports is uncited, or too grave for its level.
-    Severity,
+/// The cause of all that goes wrong when a spec and its documents are of different versions.
+pub(super) const DOCUMENT_VERSION: &str = "the version of MCP Description";
+
+/// The cause of every expectation and citation that has no fixture.
+pub(super) const GONE: &str = "fixtures that are gone";
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident,)*) => {
+        /// The sort of a fault, which is the code of its diagnostic. Reports keep to this order,
+        /// in which a fault can only follow from one of an earlier kind.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum FaultKind { $($(#[$doc])* $kind,)* }
+
+        impl FaultKind {
+            /// All of them, in order.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+        }
+    };
+}
+
+kinds! {
+    /// The places that name the spec's version or tag disagree.
+    Identity,
+    /// A pinned file isn't there.
+    Absent,
+    /// A pinned file differs from its digest.
+    Digest,
+    /// A file or a permalink escapes the manifest of pinned files.
+    Pin,
     /// A record breaks the rule format.
     Record,
     /// Two records share an ID, a title or a page.
     Duplicate,
+    /// The spec has a check or an alias for a rule without a record.
+    Check,
+    /// The validator has no check for a rule or a protocol version.
+    Unimplemented,
     /// An applicability table doesn't match the spec's protocol versions.
     Table,
-    /// A place in the document schema has no owner or several, or doesn't exist.
-    Ownership,
-    /// A cited file, heading, anchor or line range doesn't exist.
-    Location,
-    /// A pinned file differs from its digest.
-    Digest,
     /// The document schema allows a scope or a reference where the shape has none.
     Shape,
     /// The types disagree with a pinned schema of MCP.
     Types,
+    /// A place in the document schema has no owner or several, or doesn't exist.
+    Ownership,
+    /// A union in the document schema has no plain guards.
+    Union,
+    /// A file, heading, anchor or line range that is cited or linked to doesn't exist.
+    Location,
     /// A requirement isn't accounted for exactly once.
     Requirement,
-    /// The validator has no check for a rule or a protocol version.
-    Unimplemented,
-    /// The validator's output isn't a sound result.
-    Result,
     /// There is no result to judge.
     NoResult,
+    /// The validator's output isn't a sound result.
+    Result,
+    /// An expectation is absent, has no fixture, or names no active rule.
+    Expectation,
+    /// A finding is reported that isn't expected.
+    Unexpected,
+    /// An example is invalid.
+    Example,
+    /// A decoding, view, merge or projection case doesn't end as it says.
+    Case,
+    /// An expected finding isn't reported.
+    Missing,
+    /// A fixture's findings contradict its folder.
+    Folder,
+    /// A fixture doesn't show what a record cites it for.
+    Citation,
+    /// A severity that a rule reports is uncited, or too grave for its level.
+    Severity,
+    /// A file would never be run.
+    Stray,
+    /// No fixture runs a rule, or no case shows something that an operation does.
+    Untested,
 }
 
 impl fmt::Display for FaultKind {
@@ -62,9 +93,19 @@ impl fmt::Display for FaultKind {
 }
 
 impl FaultKind {
+    /// The kind with a name, such as a fault's code.
+    pub fn find(name: &str) -> Option<Self> {
+        Self::deserialize(StrDeserializer::<Error>::new(name)).ok()
+    }
+
     /// Whether a fault is of this kind.
     pub fn has(self, fault: &Diagnostic) -> bool {
-        fault.code == self.to_string()
+        Self::find(&fault.code) == Some(self)
+    }
+
+    /// Whether a fault of this kind can be why a document has no verdict.
+    pub(super) fn keeps_from_checking(self) -> bool {
+        matches!(self, Self::Unimplemented | Self::Table | Self::Shape)
     }
 
     /// An error as a fault of this kind. One of a whole file is at its start.
@@ -98,4 +139,46 @@ impl FaultKind {
         let fault = self.in_file(record.file, format!("`{id}`: {message}"));
         fault.of_rule(id).at(record.path(field))
     }
+}
+
+/// A fault whose cause may be that of others, whatever their words. Its note holds the cause's
+/// name, which is never shown.
+pub(super) fn caused_by(fault: Diagnostic, cause: &str) -> Diagnostic {
+    Diagnostic {
+        note: Some(cause.into()),
+        ..fault
+    }
+}
+
+/// A fault that comes of a finding. Those of one rule and severity likely have one cause.
+pub(super) fn caused_by_finding(fault: Diagnostic, finding: &Finding) -> Diagnostic {
+    if finding.path.to_string() != "/mcpdesc" {
+        return caused_by(fault, &format!("{} {}", finding.severity, finding.rule));
+    }
+    let help =
+        "when the spec's version changes, so must `mcpdesc` in each fixture, case and example";
+    caused_by(fault.help(help), DOCUMENT_VERSION)
+}
+
+/// The name of a fault's cause. Unless it was given one, it shares that with the faults that say
+/// the same of another rule or file.
+pub(super) fn cause_of(fault: &Diagnostic) -> String {
+    use FaultKind::*;
+    if let Some(cause) = &fault.note {
+        return cause.clone();
+    }
+    let (code, message) = (&fault.code, &*fault.message);
+    let subject = match (FaultKind::find(code), &fault.rule) {
+        (Some(Absent | Stray), _) => "",
+        (Some(Unimplemented | Expectation | Missing | Citation), Some(rule)) => rule,
+        // What follows quotes the validator, and differs from document to document.
+        (Some(Result | NoResult), _) if let Some((end, _)) = message.match_indices(": ").nth(1) => {
+            &message[..end]
+        }
+        (_, Some(rule)) => message
+            .strip_prefix(&format!("`{rule}`"))
+            .unwrap_or(message),
+        _ => message,
+    };
+    format!("{code} {subject}")
 }

@@ -10,8 +10,6 @@ use super::fault::FaultKind;
 use crate::records::Record;
 use crate::run::Run;
 
-const ADVICE: &str = "use `--validator` with a validator that does";
-
 /// Adds a fault for what the engine lacks, and gives the rules that an external one lacks.
 pub(super) fn check<'a>(
     run: &'a Run,
@@ -37,7 +35,10 @@ pub(super) fn check<'a>(
         let is_absent = !rules_seen.is_empty() && !rules_seen.contains(&rule.id);
         let message = match admitted.get(&*rule.id) {
             _ if !is_external && !implements(spec, rule) => {
-                format!("mcprules doesn't implement this rule; {ADVICE}")
+                let fault =
+                    FaultKind::Unimplemented.at_field(record, "id", "this rule has no check");
+                faults.push(fault.help(advice(spec, &rule.id)));
+                continue;
             }
             versions if versions.is_some() || is_absent => {
                 lacking.insert(&*rule.id);
@@ -55,8 +56,8 @@ pub(super) fn check<'a>(
     for version in (spec.protocol_versions.iter()).filter(|version| !spec.types.knows(version)) {
         if !is_external {
             let message = format!("the MCP types don't describe protocol version {version}");
-            let types = &spec.layout.types;
-            let help = format!("list it under `versions` in {types}, with what it changes");
+            let help =
+                format!("pin its schema.json, and run `mcprules add-protocol-version {version}`");
             faults.push(at_version(spec, version, message).help(help));
         } else if !versions_seen.is_empty() && !versions_seen.contains(version) {
             let message = format!(
@@ -66,6 +67,20 @@ pub(super) fn check<'a>(
         }
     }
     lacking
+}
+
+/// The ways to give a rule a check. One that was only renamed keeps its own by an alias.
+fn advice(spec: &Spec, id: &str) -> String {
+    let words = |id: &str| HashSet::<String>::from_iter(id.split(['.', '-']).map(Into::into));
+    let (own, unrecorded) = (words(id), spec.unrecorded_ids());
+    let shared = |other: &&String| words(other).intersection(&own).count();
+    let likest = unrecorded.iter().max_by_key(shared);
+    let former = likest.filter(|it| unrecorded.len() == 1 || 2 * shared(it) > own.len());
+    let (checks, former) = (&spec.layout.checks, former.map_or("FORMER.ID", |it| it));
+    format!(
+        "write one in {checks}/; if the rule was renamed, add `aliases: {{{id}: {former}}}` \
+         to mcprules.yaml; or else use `--validator`"
+    )
 }
 
 /// A fault where the document schema first names a version.

@@ -3,7 +3,7 @@
 use mcprules_model::text::nearest;
 use mcprules_model::{Diagnostic, Path};
 
-use super::fault::FaultKind;
+use super::fault::{FaultKind, GONE, caused_by};
 use crate::expectations::Expectations;
 use crate::run::Run;
 
@@ -18,6 +18,7 @@ pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<(String, Diag
         if inventory.fixtures.binary_search(name).is_err() {
             let message = format!("`{name}` has an expectation, but there is no such fixture");
             let fault = FaultKind::Expectation.fault(message).at(entry.clone());
+            let fault = caused_by(fault, GONE);
             faults.push(fault.suggest(nearest(name, unclaimed.iter().copied())));
         }
         for (severity, expected) in expectation.by_severity() {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use mcprules_model::{Diagnostic, Finding, Path, Report, Source, Syntax};
 use mcprules_validate::SERIALIZATION;
 
-use super::fault::FaultKind;
+use super::fault::{DOCUMENT_VERSION, FaultKind, caused_by_finding};
 use super::verdict::CaseResult;
 use crate::citations::{pointer, rejection};
 use crate::expectations::{Expectation, Expectations, Mismatch};
@@ -31,6 +31,10 @@ impl Judge<'_> {
     pub fn operation(&self, performed: &Performed) -> CaseResult {
         let (spec, name, status) = (self.run.spec, &performed.name, performed.status);
         let faults = (performed.fault.iter()).map(|it| unusable(FaultKind::Case, status, it));
+        let faults = faults.map(|fault| match &performed.error {
+            Some(error) => caused_by_finding(fault, error),
+            None => fault,
+        });
         CaseResult {
             name: name.clone(),
             suite: Suite::Operations,
@@ -101,9 +105,13 @@ impl Judge<'_> {
         if let Some(expected) = self.expectations.entries.get(name) {
             (case.missing, case.unexpected) = (expected.without(&actual), actual.without(expected));
             let missing = (case.missing.iter()).map(|it| self.missing(fixture, expected, it));
-            case.faults.extend(source.place(missing.collect()));
             (case.faults).extend(unexpected(source, report, &case.unexpected));
-            if !case.missing.is_empty() || !case.unexpected.is_empty() {
+            case.faults.extend(source.place(missing.collect()));
+            // An entry would only hide a missing check, or a document of another version.
+            let is_stale =
+                (case.faults.iter()).any(|it| it.note.as_deref() == Some(DOCUMENT_VERSION));
+            let differs = !case.missing.is_empty() || !case.unexpected.is_empty();
+            if differs && !is_stale && report.no_verdict().is_none() {
                 case.entry = Some(actual.entry(name));
             }
             case.faults.extend(misplaced);
@@ -155,7 +163,7 @@ impl Judge<'_> {
     fn decoding(&self, case: &Validated, report: &Report) -> Vec<Diagnostic> {
         let source = &case.document.source;
         let folder = case.name.split('/').nth(1).unwrap_or_default();
-        let message = match (folder, rejection(report)) {
+        let message = match (folder, rejection(self.run.spec, report)) {
             ("expected-invalid", None) => {
                 Some("the file is in expected-invalid, but it is decoded".into())
             }
@@ -168,7 +176,7 @@ impl Judge<'_> {
             (_, None) => None,
         };
         let fault = message.map(|message| FaultKind::Case.in_file(&source.name, message));
-        Vec::from_iter(fault.map(|fault| fault.of_rule(SERIALIZATION)))
+        Vec::from_iter(fault.map(|fault| fault.of_rule(self.run.spec.own_id(SERIALIZATION))))
     }
 
     /// Files in `equivalent/` that share a name must hold the same data, and get the same findings.
@@ -204,7 +212,7 @@ impl Judge<'_> {
 fn misplaced(fixture: &Validated, report: &Report) -> Option<Diagnostic> {
     let (folder, fitting) = (Folder::of(&fixture.name)?, Folder::for_report(report));
     let has = match fitting {
-        _ if fitting == folder => return None,
+        _ if fitting == folder || report.no_verdict().is_some() => return None,
         Folder::Invalid => "an error",
         Folder::Valid => "no findings",
         Folder::Warning => "only warnings",
@@ -247,7 +255,7 @@ fn at_findings<'a>(
             message += &format!(": {}", finding.message);
         }
         let label = source.label(&lines, marks.focus, "");
-        kind.fault(message).of_rule(rule).labeled(label)
+        caused_by_finding(kind.fault(message).of_rule(rule).labeled(label), finding)
     });
     faults.collect()
 }

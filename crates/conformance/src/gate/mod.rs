@@ -2,17 +2,24 @@
 
 mod append;
 mod catalog;
+mod causes;
+mod checks;
+mod claims;
 mod data;
 mod evidence;
 mod fault;
 mod filter;
 mod format;
+mod identity;
 mod implemented;
 mod inventory;
 mod judge;
+mod links;
+mod operations;
 mod pinned;
 mod requirements;
 mod results;
+mod unions;
 mod verdict;
 
 use mcprules_model::text::nearest;
@@ -21,13 +28,14 @@ use rayon::prelude::*;
 
 pub use append::append;
 pub use fault::FaultKind;
-pub use verdict::{CaseResult, Cited, Tally, Verdict};
+pub use verdict::{CaseResult, Cause, Cited, Tally, Verdict};
 
 use crate::expectations::Expectations;
 use crate::external::External;
 use crate::formats::RESULT;
 use crate::records::Record;
 use crate::run::{Engine, Run, Status, Suite};
+use crate::sections::Sections;
 use filter::Filter;
 use judge::Judge;
 
@@ -41,6 +49,8 @@ pub struct Options<'a> {
     /// Whether a fixture without an expectation gets one in [`CaseResult::recorded`], and so
     /// passes. The caller then writes those with [`append()`].
     pub record: bool,
+    /// The kinds of fault that don't fail the gate.
+    pub allow: &'a [FaultKind],
 }
 
 /// Runs the gate. An error is no verdict: something couldn't be read, or there was nothing to check.
@@ -55,22 +65,26 @@ pub fn run(
     // A decoding case may need its twin, so all of them run.
     let select = |suite, name: &str| suite == Suite::Serialization || is_needed(name);
     let mut verdict = Verdict {
-        spec: spec.label(),
+        spec: label(spec),
         validator: options.validator.map(|external| external.command.clone()),
         filter: options.filter.map(Into::into),
         ..Verdict::default()
     };
     let engine = || Engine::new(spec, options.validator).map(Engine::tracing);
-    let (run, checked) = rayon::join(
+    let (run, sections) = rayon::join(
         || Run::new(spec, engine()?, select),
         || check_catalog(spec, records, &mut verdict),
     );
     let run = &run?;
-    run.require_fixtures().and(checked)?;
+    let sections = run.require_fixtures().and(sections)?;
     let not_run = run.inventory.not_run.iter();
     verdict.not_run = not_run.map(|it| spec.files.display(it)).collect();
     let unimplemented = implemented::check(run, records, &mut verdict.faults);
     verdict.faults.extend(evidence::severities(run, records));
+    if filter.is_none() {
+        verdict.faults.extend(evidence::never_run(run, records));
+        verdict.faults.extend(operations::check(run, &sections)?);
+    }
     add_gaps(run, options, &mut verdict.not_checked);
 
     let mut named_faults = evidence::citations(run, records, is_needed, &mut verdict.citations);
@@ -90,6 +104,7 @@ pub fn run(
     (verdict.cases).extend(run.operations.iter().map(|it| judge.operation(it)));
 
     named_faults.extend(inventory::check(run, expectations));
+    causes::trace(run, &mut verdict, &mut named_faults);
     if let Some(filter) = &filter {
         let involved = filter.involved(run, expectations);
         let is_selected = |name: &str| filter.selects_name(name) || involved.contains(name);
@@ -115,16 +130,39 @@ pub fn run(
             case.faults.clear();
         }
     }
+    verdict.allow(options.allow);
+    verdict.causes = causes::group(&verdict);
     Ok(verdict)
 }
 
+/// The spec's label, with the folder that was chosen where the user named only its repository.
+fn label(spec: &Spec) -> String {
+    let folder = spec.files.display("");
+    match folder.trim_end_matches('/') {
+        folder if folder.is_empty() || folder.ends_with(':') => spec.label(),
+        folder => spec.label().replacen(&spec.origin, folder, 1),
+    }
+}
+
 /// The checks that need no validator. Each adds its faults, and what it had no means to check.
-fn check_catalog(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<(), Diagnostic> {
+fn check_catalog(
+    spec: &Spec,
+    records: &[Record],
+    verdict: &mut Verdict,
+) -> Result<Sections, Diagnostic> {
+    let sections = Sections::load(spec)?;
+    // The published repository has conventions that no other spec is held to.
+    let is_published = spec.status_file()?.is_some();
     format::check(spec, records, verdict)?;
-    catalog::check(spec, records, &mut verdict.faults);
-    requirements::check(spec, records, verdict)?;
-    pinned::check(spec, records, verdict)?;
-    data::check(spec, verdict)
+    verdict.faults.extend(identity::check(spec)?);
+    verdict.faults.extend(checks::check(spec, is_published)?);
+    catalog::check(spec, records, is_published, &mut verdict.faults);
+    requirements::check(spec, &sections, records, verdict);
+    verdict.faults.extend(links::check(spec, records));
+    verdict.faults.extend(unions::check(spec, &sections));
+    pinned::check(spec, records, is_published, verdict)?;
+    data::check(spec, verdict)?;
+    Ok(sections)
 }
 
 /// Adds what this run, by its options, doesn't vouch for.

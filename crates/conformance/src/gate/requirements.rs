@@ -1,19 +1,18 @@
 //! The records against the specification's text: every requirement is accounted for, and every
 //! cited place exists.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use mcprules_model::text::{listed, nearest};
 use mcprules_model::{Diagnostic, Path, Position, Spec};
 
-use super::fault::FaultKind;
+use super::fault::{FaultKind, caused_by};
 use super::verdict::Verdict;
 use crate::Result;
 use crate::records::Record;
 use crate::sections::{Heading, Page, Sections, Sentence};
 
-pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<()> {
-    let sections = Sections::load(spec)?;
+pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdict: &mut Verdict) {
     let mut citers: HashMap<&str, Record> = HashMap::new();
     for &record in records {
         for (_, location) in record.requirements() {
@@ -32,7 +31,7 @@ pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> R
             let message = format!("`{location}` is both listed as unchecked and cited by `{id}`");
             FaultKind::Requirement.fault(message).of_rule(id)
         } else if !sections.pages.is_empty() && sections.find(location).is_none() {
-            no_anchor(&sections, location, |it| FaultKind::Location.fault(it))
+            no_anchor(sections, location, |it| FaultKind::Location.fault(it))
         } else {
             continue;
         };
@@ -43,12 +42,16 @@ pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> R
     if sections.pages.is_empty() {
         let note = "requirement anchors and cited files: the spec has no sections";
         verdict.not_checked.push(note.into());
-        return Ok(());
+        return;
     }
 
-    verdict
-        .faults
-        .extend(cited_places(spec, &sections, records));
+    verdict.faults.extend(cited_places(spec, sections, records));
+    // An anchor that was renamed or moved is uncited because its old place is still cited.
+    let meant: BTreeMap<String, String> = BTreeSet::from_iter(citers.keys().chain(&unchecked))
+        .into_iter()
+        .filter(|it| it.starts_with("sections/") && sections.find(it).is_none())
+        .filter_map(|it| Some((meant_by(sections, it)?, lacking(sections, it).1.into())))
+        .collect();
     let on_line = |page: &Page, line, message: String| Diagnostic {
         position: Some(Position { line, column: 1 }),
         ..FaultKind::Requirement.in_file(&spec.files.display(&page.path), message)
@@ -74,7 +77,10 @@ pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> R
                 let list = spec.files.display(&spec.layout.unchecked);
                 let help =
                     format!("cite `{location}` in a rule's `specification`, or list it in {list}");
-                verdict.faults.push(on_line(page, line, message).help(help));
+                let fault = on_line(page, line, message).help(help);
+                let cause = meant.get(&location).or(meant.get(id));
+                let cause = cause.map_or("anchors that nothing accounts for", |it| it);
+                verdict.faults.push(caused_by(fault, cause));
             }
         }
     }
@@ -92,7 +98,6 @@ pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> R
                 .push(on_line(page, *line, message).help(help));
         }
     }
-    Ok(())
 }
 
 /// Checks the `specification` locations. Those of a retired rule may be gone.
@@ -127,13 +132,26 @@ fn no_anchor(
     location: &str,
     fault: impl Fn(String) -> Diagnostic,
 ) -> Diagnostic {
+    let (what, cause) = lacking(sections, location);
+    let message = format!("`{location}` doesn't exist: there is no such {what}");
+    caused_by(fault(message), cause).suggest(meant_by(sections, location))
+}
+
+/// Whether a location lacks its anchor or its whole section, and that part of it.
+fn lacking<'a>(sections: &Sections, location: &'a str) -> (&'static str, &'a str) {
+    let (file, _) = location.split_once('#').unwrap_or((location, ""));
+    match sections.pages.iter().any(|page| page.cited() == file) {
+        true => ("anchor", location),
+        false => ("section", file),
+    }
+}
+
+/// Where a location's anchor has moved to, or else a like anchor in its section.
+fn meant_by(sections: &Sections, location: &str) -> Option<String> {
     let (file, id) = location.split_once('#').unwrap_or((location, ""));
     let page = sections.pages.iter().find(|page| page.cited() == file);
-    let lacking = if page.is_some() { "anchor" } else { "section" };
-    let message = format!("`{location}` doesn't exist: there is no such {lacking}");
     let moved = sections.requirements().find(|(_, found)| found.id == id);
     let siblings = page.into_iter().flat_map(|page| &page.requirements);
-    let meant = (moved.map(|(page, found)| page.location(found)))
-        .or_else(|| nearest(id, siblings.map(|found| &*found.id)).map(str::to_owned));
-    fault(message).suggest(meant)
+    (moved.map(|(page, found)| page.location(found)))
+        .or_else(|| nearest(id, siblings.map(|found| &*found.id)).map(str::to_owned))
 }

@@ -1,9 +1,11 @@
 //! What a run of the gate concluded.
 
+use std::collections::HashSet;
+
 use mcprules_model::{Diagnostic, Outcome};
 use serde::Serialize;
 
-use super::fault::FaultKind;
+use super::fault::{FaultKind, cause_of};
 use crate::expectations::{Expectation, Mismatch};
 use crate::run::{Status, Suite};
 
@@ -25,10 +27,32 @@ pub struct Verdict {
     pub citations: Vec<Cited>,
     /// The faults that belong to no single case: those of the catalog, the text and the folders.
     pub faults: Vec<Diagnostic>,
+    /// All those faults and the cases', with one entry for each cause.
+    pub causes: Vec<Cause>,
+    /// The faults that were allowed. They don't fail the gate, and are in no other list.
+    pub allowed: Vec<Diagnostic>,
     /// Folders of cases that the gate can't run. They don't fail it.
     pub not_run: Vec<String>,
     /// What the spec gave no means to check. That doesn't fail it either.
     pub not_checked: Vec<String>,
+}
+
+/// One thing to mend, however many faults it leads to.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cause {
+    /// Its first fault.
+    #[serde(flatten)]
+    pub fault: Diagnostic,
+    /// How many places have such a fault, the first included.
+    pub places: usize,
+    /// The faults of the next few places.
+    #[serde(skip)]
+    pub others: Vec<Diagnostic>,
+    /// How many other faults only follow from these.
+    pub consequences: usize,
+    /// The YAML entries under which the fixtures that are named would pass.
+    #[serde(skip)]
+    pub entries: Vec<String>,
 }
 
 /// One fixture, case or example, and how it went.
@@ -96,11 +120,11 @@ impl FromIterator<bool> for Tally {
 impl Verdict {
     /// Whether the gate passes.
     pub fn passed(&self) -> bool {
-        self.all_faults().next().is_none() && self.citations.iter().all(|cited| cited.holds)
+        self.all_faults().next().is_none()
     }
 
     /// Whether the gate passes or fails. A fault of the catalog that keeps cases from being
-    /// checked fails it, whatever those would show.
+    /// checked decides that, whatever those would show.
     pub fn is_conclusive(&self) -> bool {
         let is_explained = self.explains_unchecked();
         let mut statuses = self.cases.iter().map(|case| case.status);
@@ -109,8 +133,26 @@ impl Verdict {
 
     /// Whether a fault says why cases go unchecked: a rule lacks its check, or a table its cell.
     pub(super) fn explains_unchecked(&self) -> bool {
-        let causes = [FaultKind::Unimplemented, FaultKind::Table, FaultKind::Shape];
-        (self.faults.iter()).any(|it| causes.iter().any(|cause| cause.has(it)))
+        self.faults
+            .iter()
+            .chain(&self.allowed)
+            .any(keeps_from_checking)
+    }
+
+    /// Sets aside the faults of some kinds. A missing check takes with it what would need it.
+    pub(super) fn allow(&mut self, kinds: &[FaultKind]) {
+        let is_named = |fault: &Diagnostic| kinds.iter().any(|kind| kind.has(fault));
+        let lacking = self
+            .faults
+            .iter()
+            .filter(|it| is_named(it) && keeps_from_checking(it));
+        let lacking: HashSet<String> = lacking.map(cause_of).collect();
+        let is_allowed = |it: &mut Diagnostic| is_named(it) || lacking.contains(&cause_of(it));
+        self.allowed.extend(self.faults.extract_if(.., is_allowed));
+        // A case without a result leaves the gate without a verdict, whatever is allowed.
+        for case in self.cases.iter_mut().filter(|case| case.status.is_judged()) {
+            self.allowed.extend(case.faults.extract_if(.., is_allowed));
+        }
     }
 
     /// The faults of the cases, then the others.
@@ -144,4 +186,8 @@ impl Verdict {
         let cases = self.cases.iter();
         (cases.filter_map(|case| Some((&*case.name, case.recorded.as_ref()?)))).collect()
     }
+}
+
+fn keeps_from_checking(fault: &Diagnostic) -> bool {
+    FaultKind::find(&fault.code).is_some_and(FaultKind::keeps_from_checking)
 }

@@ -1,6 +1,6 @@
 //! Runs one view, merge or projection case.
 
-use mcprules_model::{Category, Diagnostic, Spec};
+use mcprules_model::{Category, Diagnostic, Finding, Spec};
 use mcprules_validate::Validator;
 use mcprules_views::Failure;
 
@@ -20,6 +20,8 @@ pub struct Performed {
     pub fault: Option<Diagnostic>,
     /// The failure that its operation ended in, be that expected or not.
     pub failure: Option<Failure>,
+    /// The first error in one of its documents, if that is why it didn't pass.
+    pub error: Option<Finding>,
 }
 
 impl Performed {
@@ -28,7 +30,7 @@ impl Performed {
             Category::NotChecked => (Status::NotChecked, Some(error)),
             _ => (Status::Unjudged, Some(error)),
         };
-        let (case, mut failure) = (Case::load(spec, name), None);
+        let (case, mut failure, mut error) = (Case::load(spec, name), None, None);
         let (status, fault) = match case.as_ref().map(|case| (case, case.run(validator))) {
             Err(error) if error.category == Category::Faulty => {
                 (Status::Wrong, Some(error.clone()))
@@ -36,7 +38,7 @@ impl Performed {
             Err(error) => unjudged(error.clone()),
             Ok((_, Err(error))) => unjudged(error),
             Ok((case, Ok(ending))) => {
-                failure = ending.actual.err();
+                (failure, error) = (ending.actual.err(), ending.error);
                 match ending.mismatch {
                     Some(mismatch) => (Status::Wrong, Some(at_expected(case, &mismatch))),
                     None => (Status::Passed, None),
@@ -49,6 +51,7 @@ impl Performed {
             status,
             fault,
             failure,
+            error,
         }
     }
 }

@@ -68,6 +68,13 @@ impl Spec {
         own.map_or(built_in, |(id, _)| id)
     }
 
+    /// The built-in rules for which this spec has no record, by that ID or an alias.
+    pub fn unrecorded_ids(&self) -> Vec<String> {
+        let mut ids: Vec<String> = built_in(RULE_IDS);
+        ids.retain(|id| self.rule(self.own_id(id)).is_none());
+        ids
+    }
+
     /// Fills in the aliases and the checks, once all else is read.
     pub(super) fn read_checks(&mut self, settings: &Settings) -> Result<(), Diagnostic> {
         let (built_in_ids, own): (Vec<String>, _) =
@@ -92,19 +99,29 @@ impl Spec {
             self.aliases.insert(id.clone(), target);
         }
         let ids = || self.rules.iter().map(|rule| rule.id.as_str());
+        let mut unused_checks = Vec::new();
         for (key, check) in &own {
-            // A copy of a built-in check can outlive its rule, as the built-in one does.
-            if !built_in_ids.contains(key) && !ids().any(|id| id == key || self.check_id(id) == key)
-            {
+            if !ids().any(|id| id == key || self.check_id(id) == key) {
                 let error = Diagnostic::new("", format!("no rule has the ID `{key}`"))
                     .help(format!("add its record under {}", self.layout.rules))
                     .suggest(nearest(key, ids()));
                 let file = check.file.as_deref().unwrap_or_default();
-                return Err(self
-                    .files
-                    .error_in(file, error.at(Path::from_iter([&**key]))));
+                let error = (self.files).error_in(file, error.at(Path::from_iter([&**key])));
+                // A copy of a built-in check can outlive its rule, as the built-in one does.
+                if !built_in_ids.contains(key) {
+                    return Err(error);
+                }
+                unused_checks.extend((!check.is_built_in()).then_some(error));
             }
         }
+        let inherited = built_in::<BTreeMap<String, String>>(ALIASES);
+        let is_unused = |id: &&String| self.rule(id).is_none() && !inherited.contains_key(*id);
+        let unused_aliases = settings.aliases.keys().filter(is_unused).map(|id| {
+            let message = format!("`{id}` has an alias, but no record");
+            let error = settings.error_at(["aliases", id], message);
+            (error.help("remove the alias")).suggest(nearest(id, ids()))
+        });
+        (self.unused_checks, self.unused_aliases) = (unused_checks, unused_aliases.collect());
         let in_force = |id: &str| {
             let alias = self.check_id(id);
             let check = own.get(id).or(own.get(alias)).or(BUILT_IN.get(alias))?;

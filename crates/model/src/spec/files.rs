@@ -180,7 +180,10 @@ impl Files {
         match &self.store {
             #[cfg(feature = "disk")]
             Store::Disk { shown, .. } => {
-                let full = shown.join(path);
+                let mut full = shown.join(path);
+                if join(&self.folder, path).is_ok() {
+                    full = without_detours(&full);
+                }
                 with_slashes(full.strip_prefix(".").unwrap_or(&full))
             }
             #[cfg(feature = "git")]
@@ -335,4 +338,18 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// A path without the folders that it enters only to leave them again. A link may lead elsewhere.
+#[cfg(feature = "disk")]
+fn without_detours(path: &Path) -> std::path::PathBuf {
+    let mut short = std::path::PathBuf::new();
+    for part in path {
+        if part == ".." && short.file_name().is_some() && !short.is_symlink() {
+            short.pop();
+        } else {
+            short.push(part);
+        }
+    }
+    short
 }

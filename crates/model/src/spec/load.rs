@@ -149,6 +149,8 @@ impl Spec {
             types,
             checks: Default::default(),
             aliases: Default::default(),
+            unused_checks: Vec::new(),
+            unused_aliases: Vec::new(),
             unshaped,
             files,
         };

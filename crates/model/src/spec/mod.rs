@@ -68,6 +68,12 @@ pub struct Spec {
     pub checks: Arc<Checks>,
     /// For each renamed rule, the ID under which its check is built in. Some are inherited.
     pub aliases: BTreeMap<String, String>,
+    /// An error at each of its own checks that is of a built-in rule for which it has no record.
+    #[serde(skip)]
+    pub unused_checks: Vec<Diagnostic>,
+    /// An error at each of its own aliases that is for a rule without a record.
+    #[serde(skip)]
+    pub unused_aliases: Vec<Diagnostic>,
     /// The scopes and references that the schema allows, and the shape knows nothing of.
     pub unshaped: Vec<Unshaped>,
     /// The MCP versions that the schema accepts, oldest first.

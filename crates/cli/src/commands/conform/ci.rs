@@ -5,14 +5,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use mcprules_conformance::gate::{CaseResult, Tally, Verdict};
+use mcprules_conformance::gate::{CaseResult, Cause, Tally, Verdict};
 use mcprules_conformance::run::{Status, Suite};
 use mcprules_model::Diagnostic;
 use mcprules_model::text::printable;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use super::text::IF_MEANT;
+use super::text;
 use crate::output::github::Annotations;
 use crate::output::{self, repository};
 
@@ -40,20 +40,20 @@ pub(super) fn json(verdict: &Verdict) -> Result<String> {
 
 pub(super) fn annotations(verdict: &Verdict) -> String {
     let mut annotations = Annotations::default();
-    let annotate = |(fault, entry): (&Diagnostic, Option<&String>)| {
+    let annotate = |cause: &Cause| {
+        let entries = text::entries(cause).map(|(heading, it)| format!("{heading}\n{it}"));
+        let extent = text::extent(cause)
+            .into_iter()
+            .map(|it| printable(&it).into());
+        let lines = Vec::from_iter(extent.chain(entries));
         annotations.add(&Diagnostic {
-            file: path(verdict, &fault.file),
-            code: format!("mcprules conform: {}", fault.code),
-            note: entry.map(|entry| format!("{IF_MEANT}\n{entry}")),
-            ..fault.clone()
+            file: path(verdict, &cause.fault.file),
+            code: format!("mcprules conform: {}", cause.fault.code),
+            note: Some(lines.join("\n")),
+            ..cause.fault.clone()
         })
     };
-    let of_cases = verdict.cases.iter().flat_map(|case| {
-        let entry = |index| case.entry.as_ref().filter(|_| index == 0);
-        (case.faults.iter().enumerate()).map(move |(index, fault)| (fault, entry(index)))
-    });
-    let faults = of_cases.chain(verdict.faults.iter().map(|fault| (fault, None)));
-    let log: String = faults.filter_map(annotate).collect();
+    let log: String = verdict.causes.iter().filter_map(annotate).collect();
     log + &annotations.finish()
 }
 
@@ -74,19 +74,21 @@ pub(super) fn junit(verdict: &Verdict) -> Result<String> {
         report.add_test_suites((tests.tests > 0).then_some(tests));
     }
     let mut catalog = TestSuite::new("catalog");
+    let name = |fault: &Diagnostic| format!("{} at {}:{}", fault.code, fault.file, fault.line());
     for fault in &verdict.faults {
-        let name = format!("{} at {}:{}", fault.code, fault.file, fault.line());
         let status = failure(NonSuccessKind::Failure, std::slice::from_ref(fault), "");
-        catalog.add_test_case(named(&name, "catalog", status));
+        catalog.add_test_case(named(&name(fault), "catalog", status));
     }
     if verdict.faults.is_empty() {
         let name = "records, citations and requirements";
         catalog.add_test_case(named(name, "catalog", TestCaseStatus::success()));
     }
+    for fault in &verdict.allowed {
+        let reason = format!("allowed: {}", fault.message);
+        catalog.add_test_case(named(&name(fault), "catalog", skipped(&reason)));
+    }
     for (reason, name) in verdict.gaps() {
-        let mut status = TestCaseStatus::skipped();
-        status.set_message(reason);
-        catalog.add_test_case(named(name, "catalog", status));
+        catalog.add_test_case(named(name, "catalog", skipped(reason)));
     }
     report.add_test_suite(catalog);
     report.set_time(NO_TIME);
@@ -100,6 +102,8 @@ fn test(verdict: &Verdict, case: &CaseResult) -> TestCase {
     let entry = case.entry.as_deref().unwrap_or_default();
     let mut status = match case.status {
         Status::Passed => TestCaseStatus::success(),
+        Status::Wrong if case.faults.is_empty() => skipped("allowed"),
+        Status::NotChecked if verdict.causes.is_empty() => skipped("allowed"),
         Status::Wrong => failure(NonSuccessKind::Failure, &case.faults, entry),
         _ => failure(NonSuccessKind::Error, &case.faults, entry),
     };
@@ -114,6 +118,12 @@ fn named(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
     let mut test = TestCase::new(printable(name), status);
     test.set_classname(class).set_time(NO_TIME);
     test
+}
+
+fn skipped(reason: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(printable(reason));
+    status
 }
 
 fn failure(kind: NonSuccessKind, faults: &[Diagnostic], entry: &str) -> TestCaseStatus {

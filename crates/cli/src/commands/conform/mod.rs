@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mcprules_conformance::expectations::Expectations;
 use mcprules_conformance::external::External;
-use mcprules_conformance::gate;
+use mcprules_conformance::gate::{self, FaultKind};
 use mcprules_model::{Source, Spec};
 
 use crate::context::{Context, Exit};
@@ -25,6 +26,7 @@ Examples:
   mcprules conform                               Gate the spec in this folder
   mcprules conform mcp.icon.members              Only what concerns one rule
   mcprules conform --record                      Add expectations for new fixtures
+  mcprules conform --allow absent                Accept one kind of fault
   mcprules conform --validator 'node check.mjs'  Hold another validator to the fixtures
   mcprules conform --spec v0.9.0 --expectations expectations.yaml")]
 pub(crate) struct Args {
@@ -35,6 +37,9 @@ pub(crate) struct Args {
     /// Add an expectation for each fixture that has none; existing entries never change
     #[arg(long)]
     record: bool,
+    /// Accept the faults of one kind; repeat it for more
+    #[arg(long, value_name = "KIND", value_parser = allowable())]
+    allow: Vec<FaultKind>,
     /// Test this command in place of the built-in validator; document paths are appended to it
     #[arg(long, value_name = "CMD")]
     validator: Option<String>,
@@ -72,6 +77,15 @@ enum Format {
     Markdown,
 }
 
+/// Without a result there is no verdict, so that kind can't be allowed.
+fn allowable() -> impl TypedValueParser<Value = FaultKind> {
+    let kinds = FaultKind::ALL
+        .iter()
+        .filter(|it| **it != FaultKind::NoResult);
+    let names = PossibleValuesParser::new(kinds.map(|it| &*it.to_string().leak()));
+    names.try_map(|name| FaultKind::find(&name).ok_or("no such kind"))
+}
+
 fn seconds(text: &str) -> Result<Duration> {
     let duration = Duration::try_from_secs_f64(text.parse()?)?;
     anyhow::ensure!(!duration.is_zero(), "it must be more than zero");
@@ -95,6 +109,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         filter: args.filter.as_deref(),
         validator: validator.as_ref(),
         record: args.record,
+        allow: &args.allow,
     };
     let verdict = gate::run(&spec, &expectations, options)?;
     let recorded = verdict.recorded();
@@ -104,7 +119,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let list = args.record.then_some(&*expectations.source.name);
     let summary = |markup| summary::write(markup, &verdict, list);
     match args.format {
-        Format::Text => output::print(&(text::faults(&verdict) + &summary(Markup::Terminal)))?,
+        Format::Text => output::print(&(text::terminal(&verdict) + &summary(Markup::Terminal)))?,
         Format::Github => output::print(&(ci::annotations(&verdict) + &summary(Markup::Terminal)))?,
         Format::Json => output::print_data(&ci::json(&verdict)?)?,
         Format::Junit => output::print_data(&ci::junit(&verdict)?)?,

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use mcprules_conformance::gate::{Tally, Verdict};
-use mcprules_conformance::markdown;
+use mcprules_conformance::gate::{FaultKind, Tally, Verdict};
 use mcprules_conformance::run::{Status, Suite};
 use mcprules_model::text::counted;
 
+use super::text;
 use crate::markup::Markup;
 use crate::output::{DIM, GREEN, RED};
-
-/// A job summary on GitHub may have 1 MiB.
-const MOST_LISTED: usize = 200;
 
 pub(super) fn write(markup: Markup, verdict: &Verdict, recorded_in: Option<&str>) -> String {
     let color = |is_fine| if is_fine { GREEN } else { RED };
@@ -33,8 +30,10 @@ pub(super) fn write(markup: Markup, verdict: &Verdict, recorded_in: Option<&str>
 
     let recorded = counted(verdict.recorded().len(), "new expectation");
     let recorded = recorded_in.map(|file| format!("{recorded} in {file}"));
+    let allowed = allowed(verdict);
     let remarks = (verdict.validator.iter().map(|it| ("validator", &**it)))
         .chain(recorded.iter().map(|it| ("recorded", &**it)))
+        .chain(allowed.iter().map(|it| ("allowed", &**it)))
         .chain(verdict.gaps());
     let remarks = String::from_iter(remarks.map(|(label, remark)| {
         let remark = markup.styled(DIM, &markup.message(remark));
@@ -44,11 +43,15 @@ pub(super) fn write(markup: Markup, verdict: &Verdict, recorded_in: Option<&str>
         }
     }));
 
-    let faults = counted(verdict.all_faults().count(), "fault");
+    let faults = counted(verdict.causes.len(), "fault");
+    let despite = match verdict.allowed.len() {
+        0 => String::new(),
+        count => format!(", with {} allowed", counted(count, "fault")),
+    };
     let conclusion = match (verdict.passed(), &verdict.filter) {
         _ if !verdict.is_conclusive() => format!("The gate could not finish ({faults})"),
-        (true, None) => "The gate passes".into(),
-        (true, Some(_)) => "The selection passes".into(),
+        (true, None) => format!("The gate passes{despite}"),
+        (true, Some(_)) => format!("The selection passes{despite}"),
         (false, _) => format!("The gate fails ({faults})"),
     };
     let conclusion = markup.styled(color(verdict.passed()), &conclusion);
@@ -58,7 +61,7 @@ pub(super) fn write(markup: Markup, verdict: &Verdict, recorded_in: Option<&str>
     }
     let head = format!("## {conclusion}\n\nSpec: {spec}\n\n| Checked | Result |\n|---|---|\n");
     let mut blocks = vec![head + &totals, remarks];
-    blocks.extend(listed_faults(verdict));
+    blocks.extend(text::markdown(verdict));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
@@ -77,23 +80,14 @@ fn outcomes(verdict: &Verdict, suite: Suite) -> String {
     }
 }
 
-/// Markdown has no source lines, so it lists the faults, and then the entries that would pass.
-fn listed_faults(verdict: &Verdict) -> Vec<String> {
-    let mut faults = String::new();
-    for fault in verdict.all_faults().take(MOST_LISTED) {
-        let place = markdown::code(&format!("{}:{}", fault.file, fault.line()));
-        faults += &format!("- {place}: {}\n", markdown::message(&fault.message));
+/// How many faults of each kind were allowed.
+fn allowed(verdict: &Verdict) -> Vec<String> {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for fault in &verdict.allowed {
+        *counts
+            .entry((FaultKind::find(&fault.code), &fault.code))
+            .or_default() += 1;
     }
-    if let more @ 1.. = verdict.all_faults().count().saturating_sub(MOST_LISTED) {
-        faults += &format!("- and {more} more\n");
-    }
-    let entries = verdict.cases.iter().filter_map(|it| it.entry.as_deref());
-    let entries: String = entries.take(MOST_LISTED).collect();
-    let mut blocks =
-        Vec::from_iter((!faults.is_empty()).then(|| format!("### Faults\n\n{faults}")));
-    if !entries.is_empty() {
-        blocks.push("### Expectations, if the changes are meant\n".into());
-        blocks.push(markdown::fence("yaml", &entries));
-    }
-    blocks
+    let line = |((_, kind), count)| format!("{} of the kind `{kind}`", counted(count, "fault"));
+    counts.into_iter().map(line).collect()
 }

@@ -1,44 +1,95 @@
-//! The gate's faults, for a terminal.
+//! The gate's faults for people: one for each cause.
 
-use std::collections::BTreeMap;
+use mcprules_conformance::gate::{Cause, Verdict};
+use mcprules_conformance::markdown;
+use mcprules_model::Diagnostic;
+use mcprules_model::text::{counted, printable};
 
-use mcprules_conformance::gate::{FaultKind, Verdict};
-use mcprules_model::Severity;
-use mcprules_model::text::counted;
-
-use crate::output::{self, BOLD};
+use crate::output::{BOLD, DIM};
 use crate::render;
 
-pub(super) const IF_MEANT: &str = "If that is meant, the fixture's expectation is:";
-/// How many files are named for a fault that many have.
-const NAMED: usize = 3;
+/// A job summary on GitHub may have 1 MiB.
+const MOST_LISTED: usize = 200;
 
-pub(super) fn faults(verdict: &Verdict) -> String {
+/// Each cause beside its source line.
+pub(super) fn terminal(verdict: &Verdict) -> String {
     let mut text = String::new();
-    // A broken validator gives every document the same fault, which is worth reading once.
-    let mut repeats: BTreeMap<&str, usize> = BTreeMap::new();
-    for case in &verdict.cases {
-        for fault in &case.faults {
-            let count = repeats.entry(gist(&fault.message)).or_default();
-            *count += usize::from(FaultKind::Result.has(fault) || FaultKind::NoResult.has(fault));
-            if *count <= NAMED {
-                text += &render::diagnostic(fault);
-            }
+    for cause in &verdict.causes {
+        text += render::diagnostic(&cause.fault).trim_end();
+        for line in extent(cause) {
+            text += &format!("\n  {DIM}{}{DIM:#}", printable(&line));
         }
-        if let Some(entry) = &case.entry {
-            text += &format!("{BOLD}{IF_MEANT}{BOLD:#}\n\n{entry}\n");
+        text += "\n\n";
+        if let Some((heading, entries)) = entries(cause) {
+            text += &format!("{BOLD}{heading}{BOLD:#}\n\n{entries}\n");
         }
     }
-    for (message, count) in repeats.into_iter().filter(|(_, count)| *count > NAMED) {
-        let more = counted(count - NAMED, "more document");
-        text += &(output::remark(Severity::Error, format!("in {more}: {message}")) + "\n");
-    }
-    text.extend(verdict.faults.iter().map(render::diagnostic));
     text
 }
 
-/// A message without what it quotes from the validator, which differs from document to document.
-fn gist(message: &str) -> &str {
-    let end = message.match_indices(": ").nth(1);
-    &message[..end.map_or(message.len(), |(at, _)| at)]
+/// The lines that tell how far a cause reaches beyond its first fault.
+pub(super) fn extent(cause: &Cause) -> Vec<String> {
+    let place = |it: &Diagnostic| format!("  {}:{}: {}", it.file, it.line(), it.message);
+    let others = cause.others.iter().map(place);
+    (places(cause)
+        .into_iter()
+        .chain(others)
+        .chain(consequences(cause)))
+    .collect()
+}
+
+fn places(cause: &Cause) -> Option<String> {
+    let (count, named) = (cause.places, cause.others.len());
+    match count - 1 {
+        0 => None,
+        more if more == named => Some(format!("{count} places have this fault. It is also at:")),
+        _ => Some(format!(
+            "{count} places have this fault. The next {named} are:"
+        )),
+    }
+}
+
+fn consequences(cause: &Cause) -> Option<String> {
+    let count = counted(cause.consequences, "consequence");
+    (cause.consequences > 0).then(|| format!("Left out: {count}."))
+}
+
+/// The expectations to paste, with the words that introduce them.
+pub(super) fn entries(cause: &Cause) -> Option<(&'static str, String)> {
+    let heading = match cause.entries.len() {
+        0 => return None,
+        1 => "If that is meant, the fixture's expectation is:",
+        _ => "If that is meant, the expectations of these fixtures are:",
+    };
+    Some((heading, cause.entries.concat()))
+}
+
+/// Markdown has no source lines, so it lists the causes, and then the entries that would pass.
+pub(super) fn markdown(verdict: &Verdict) -> Vec<String> {
+    let listed = &verdict.causes[..verdict.causes.len().min(MOST_LISTED)];
+    let item = |fault: &Diagnostic| {
+        let place = markdown::code(&format!("{}:{}", fault.file, fault.line()));
+        format!("- {place}: {}\n", markdown::message(&fault.message))
+    };
+    let mut faults = String::new();
+    for cause in listed {
+        faults += &item(&cause.fault);
+        faults.extend(
+            (cause.fault.help.iter()).map(|it| format!("  - help: {}\n", markdown::message(it))),
+        );
+        faults.extend(places(cause).map(|it| format!("  - {it}\n")));
+        faults.extend(cause.others.iter().map(|it| format!("    {}", item(it))));
+        faults.extend(consequences(cause).map(|it| format!("  - {it}\n")));
+    }
+    if let more @ 1.. = verdict.causes.len() - listed.len() {
+        faults += &format!("- and {more} more\n");
+    }
+    let entries: String = listed.iter().map(|it| it.entries.concat()).collect();
+    let mut blocks =
+        Vec::from_iter((!faults.is_empty()).then(|| format!("### Faults\n\n{faults}")));
+    if !entries.is_empty() {
+        blocks.push("### Expectations, if the changes are meant\n".into());
+        blocks.push(markdown::fence("yaml", &entries));
+    }
+    blocks
 }

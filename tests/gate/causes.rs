@@ -1,0 +1,161 @@
+//! One cause is one fault, and `--allow` accepts one kind of them.
+
+use insta::assert_snapshot;
+
+use crate::common::Scratch;
+use crate::release::{SCHEMA, candidate};
+use crate::{DOCUMENT_RULES, EXPECTATIONS, TRANSPORT_RULES, faults, small_spec};
+
+const SSE: &str = "mcp.transport.legacy-sse.deprecated";
+const PINNED: &str = "validation/mcp-schemas/2025-03-26/schema.ts";
+
+/// The text report of a spec that fails, without its summary.
+fn causes(spec: &Scratch) -> String {
+    let report = spec.run(&["conform"]).exits(1).stdout;
+    let (causes, summary) = report.split_once("Gate of").unwrap();
+    format!("{causes}{}", summary.lines().last().unwrap())
+}
+
+#[test]
+fn a_forgotten_version_bump_is_one_fault_for_people_and_every_case_for_programs() {
+    let spec = Scratch::with_our_spec();
+    spec.edit("mcprules.yaml", "version: 0.9.0", "version: 0.10.0")
+        .edit(
+            "rules/document.schema.yaml",
+            "const: \"0.9.0\"",
+            "const: \"0.10.0\"",
+        );
+    let report = |format| spec.run(&["conform", "--format", format]).exits(1);
+    for format in ["text", "markdown", "github"] {
+        let report = report(format).stdout;
+        assert!(report.contains("The gate fails (1 fault)"), "{report}");
+        assert!(
+            report.lines().count() < 30 && !report.contains("is meant"),
+            "{report}"
+        );
+    }
+    assert!(faults(&report("json").json()).len() > 500);
+    assert!(report("junit").stdout.matches("<failure").count() > 500);
+}
+
+#[test]
+fn a_schema_of_the_wrong_version_comes_before_the_documents_that_it_rejects() {
+    assert_snapshot!(causes(candidate().edit(SCHEMA, "\"0.10.0\"", "\"0.9.0\"")));
+}
+
+#[test]
+fn a_new_protocol_version_is_one_fault_of_all_the_tables() {
+    let spec = small_spec();
+    spec.edit(
+        "schema.yaml",
+        "\"2025-03-26\"]",
+        "\"2025-03-26\", \"2025-06-18\"]",
+    );
+    for format in ["text", "markdown", "github"] {
+        let report = spec.run(&["conform", "--format", format]).exits(1).stdout;
+        assert_snapshot!(format!("new_version_{format}"), report);
+    }
+}
+
+#[test]
+fn a_rule_without_a_check_is_told_how_to_get_one() {
+    let spec = small_spec();
+    spec.edit(TRANSPORT_RULES, SSE, "mcp.transport.legacy-sse.discouraged");
+    let report = causes(&spec);
+    assert!(!report.contains("move it to") && !report.contains("is meant"));
+    assert_snapshot!(report);
+}
+
+#[test]
+fn what_follows_from_a_moved_file_or_a_broken_fixture_is_left_out() {
+    let renamed = |old, new| causes(small_spec().rename(old, new));
+    let broken = causes(small_spec().edit(
+        "fixtures/expected-warning/sse.yaml",
+        "transports:",
+        "tags: [{}]\ntransports:",
+    ));
+    assert_snapshot!(
+        [
+            renamed("sections/01-rules.md", "sections/02-rules.md"),
+            renamed(
+                "fixtures/expected-valid/tagged.yaml",
+                "fixtures/expected-valid/tags.yaml"
+            ),
+            broken,
+        ]
+        .join("\n\n")
+    );
+}
+
+#[test]
+fn an_allowed_kind_is_accepted_and_told_of() {
+    let spec = small_spec();
+    std::fs::remove_file(spec.path(PINNED)).unwrap();
+    let gate = |rest: &[&str]| spec.run(&[&["conform"], rest].concat());
+    assert_snapshot!(gate(&[]).exits(1).stdout + &gate(&["--allow", "absent"]).exits(0).stdout);
+    gate(&["--allow", "digest"]).exits(1);
+    gate(&["--allow", "absnet"]).refuses("absent");
+    gate(&["--allow", "no-result"]).exits(2);
+
+    spec.edit(EXPECTATIONS, "[/tags/1]", "[/tags/1, /tags/0]");
+    gate(&["--allow", "absent"]).exits(1);
+    let both = |format| {
+        gate(&[
+            "--allow", "absent", "--allow", "missing", "--format", format,
+        ])
+        .exits(0)
+    };
+    let json = both("json").json();
+    assert_eq!(
+        [&json["allowed"][0]["kind"], &json["allowed"][1]["kind"]],
+        ["absent", "missing"]
+    );
+    assert_eq!(json["totals"]["fixtures"]["passed"], 3);
+    assert!(!both("junit").stdout.contains("<failure"));
+    assert!(!both("github").stdout.contains("::error"));
+    assert!(both("markdown").stdout.contains("with 2 faults allowed"));
+}
+
+#[test]
+fn allowing_a_cause_does_not_allow_wrong_findings() {
+    let root = candidate();
+    root.edit(SCHEMA, "\"0.10.0\"", "\"0.9.0\"");
+    root.run(&["conform", "--allow", "identity"]).exits(1);
+
+    let spec = small_spec();
+    let renamed = "mcp.transport.old-sse";
+    spec.edit(TRANSPORT_RULES, SSE, renamed)
+        .edit(EXPECTATIONS, SSE, renamed);
+    let gate = || spec.run(&["conform", "--allow", "unimplemented"]);
+    assert!(gate().exits(0).stdout.contains("not checked)"));
+    spec.edit(
+        DOCUMENT_RULES,
+        "/tags/1, outcome: error",
+        "/tags/0, outcome: error",
+    );
+    gate().exits(1);
+}
+
+#[test]
+fn own_checks_and_aliases_each_serve_a_rule() {
+    let spec = small_spec();
+    let entries =
+        "mcpdesc.tags.references:\n  - {subject: Tool, schema: false, message: no tools}\n";
+    spec.write("validation/checks/tags.yaml", entries).edit(
+        "mcprules.yaml",
+        "paths:",
+        &format!("aliases: {{mcp.transport.old: {SSE}}}\npaths:"),
+    );
+    assert_snapshot!(causes(&spec));
+
+    // The root's aliases are the draft's, and no concern of the release before it.
+    let root = candidate();
+    root.write(
+        "mcprules.yaml",
+        format!("aliases: {{mcp.transport.old: {SSE}}}"),
+    );
+    assert!(causes(&root).starts_with("error[check]"));
+    root.rename("spec/draft", "spec/0.10.0")
+        .write("spec/draft/notes.md", "");
+    (root.run(&["conform", "--spec", "spec/0.10.0", "--allow", "identity"])).exits(0);
+}

@@ -1,0 +1,7 @@
+// A stand-in.
+//
+//
+//
+//
+//
+// SSE is deprecated.
