@@ -139,6 +139,16 @@ impl Draft {
         self.save().run(&[&["diff", "old"], arguments].concat())
     }
 
+    /// Makes what is here now the old side.
+    pub fn retag(&self) -> &Scratch {
+        self.save().git(&["tag", "-d", "old"]).tag("old")
+    }
+
+    /// The exit status under each of some sorts of `--fail-on`.
+    pub fn statuses<const N: usize>(&self, sorts: [&str; N]) -> [i32; N] {
+        sorts.map(|sort| self.diff(&["--fail-on", sort]).status)
+    }
+
     pub fn json(&self) -> Value {
         self.diff(&["--format", "json"]).exits(0).json()
     }

@@ -3,9 +3,12 @@
 mod catalog;
 #[path = "../common/mod.rs"]
 mod common;
+mod data;
 mod draft;
+mod history;
 mod schema;
 mod unchecked;
+mod witnesses;
 
 use serde_json::json;
 
@@ -45,9 +48,7 @@ fn a_tag_against_itself_shows_nothing() {
 
 #[test]
 fn fail_on_gates_on_the_impact() {
-    let statuses = |draft: &Draft| {
-        ["stricter", "behavior", "any"].map(|sort| draft.diff(&["--fail-on", sort]).status)
-    };
+    let statuses = |draft: &Draft| draft.statuses(["stricter", "behavior", "any"]);
     let mut draft = Draft::new();
     draft.rule(TOOL)["title"] = json!("Declare each tool");
     assert_eq!(statuses(&draft), [0, 0, 1]);
@@ -82,7 +83,7 @@ fn the_first_schema_pass_is_earlier_than_the_second() {
     draft
         .folder
         .write("fixtures/expected-invalid/resolved.yaml", document(members));
-    draft.save().git(&["tag", "-d", "old"]).tag("old");
+    draft.retag();
     assert_eq!(
         behaviors(&draft.set("/required", json!(["info"])).json()),
         [(ROOT, "stricter")]

@@ -188,7 +188,7 @@ fn an_edit_is_found_in_a_cycle_and_behind_an_anchor() {
     );
     draft.set("/$defs/count", json!({"$anchor": "count", "minimum": 1}));
     draft.set("/properties/count", json!({"$ref": "#count"}));
-    draft.save().git(&["tag", "-d", "old"]).tag("old");
+    draft.retag();
     draft
         .set("/$defs/hints/maxProperties", json!(9))
         .set("/$defs/count/minimum", json!(0));

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::draft::*;
 
 fn statuses(draft: &Draft) -> [i32; 3] {
-    ["stricter", "behavior", "any"].map(|sort| draft.diff(&["--fail-on", sort]).status)
+    draft.statuses(["stricter", "behavior", "any"])
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_rule_or_version_that_neither_side_checks_is_not_unchanged() {
     with_version.rule(LOGGING)["applicability"]["protocolVersions"]["2027-01-01"] =
         json!("applies");
     for (draft, id) in [(with_rule, "mcpdesc.tool.brief"), (with_version, LOGGING)] {
-        draft.save().git(&["tag", "-d", "old"]).tag("old");
+        draft.retag();
         let report = draft.json();
         assert_eq!(behaviors(&report), [(id, "unknown")]);
         assert_eq!(report["impact"], "unknown");

@@ -132,3 +132,34 @@ fn two_states_of_one_version_get_a_folder_each() {
     assert_eq!(output::with_extension(&site, "/rules.json").count(), 2);
     assert!(site["0.9.0/rules.json"].contains("Drop it."));
 }
+
+#[test]
+fn the_changes_page_has_renames_witnesses_and_the_words_of_unchecked_requirements() {
+    let scratch = three_versions();
+    let changes = scratch.read("site/changes.md");
+    for part in [
+        "### Renamed",
+        "a generated document that is now valid",
+        "```yaml",
+    ] {
+        assert!(changes.contains(part), "{part}: {changes}");
+    }
+
+    let entry = "{location: 'sections/01-rules.md#req-calm', reason: runtime, note: Only a server shows it.}";
+    scratch.write(
+        "unchecked.yaml",
+        format!("uncheckedRequirements: [{entry}]"),
+    );
+    let sides = ["site", "--spec", "third", "--spec", "."];
+    scratch
+        .edit("mcprules.yaml", "1.0.0", "1.1.0")
+        .run(&sides)
+        .exits(0);
+    let changes = scratch.read("site/changes.html");
+    for part in [
+        "1.1.0/unchecked.html#req-calm",
+        "Only a server shows it. (runtime)",
+    ] {
+        assert!(changes.contains(part), "{part}: {changes}");
+    }
+}

@@ -164,7 +164,7 @@ impl Comparison {
         }
         let entry = |it: &Unchecked| {
             let location = renamed(&it.location, &global.requirements);
-            (location, format!("({}) {}", it.reason, it.note))
+            (location, format!("{} ({})", it.note, it.reason))
         };
         let texts = sides.map(|(_, list)| list.iter().map(entry).collect());
         self.unchecked_requirements = entries::compare_texts(&texts, &global.bump);

@@ -511,6 +511,9 @@ pub struct EntryChange {
     /// A requirement's wordings in one, where they differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Line>,
+    /// What a requirement says, and why no rule checks it, where `words` don't tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// Whether a requirement's key words, such as MUST, differ.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub normative: bool,

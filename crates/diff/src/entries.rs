@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use mcprules_conformance::text::one_line;
+
 use crate::comparison::{Change, EntryChange};
 use crate::line::word_diff;
 use crate::matching::{Features, Renames, find_renames};
@@ -20,6 +22,7 @@ pub(crate) fn compare<T>(
         change,
         renamed_from: (name != former).then(|| former.into()),
         words: None,
+        text: None,
         normative: false,
     };
     let mut added = BTreeMap::from_iter(entries.new.iter().map(|(name, it)| (name.as_str(), it)));
@@ -61,9 +64,13 @@ pub(crate) fn compare_texts(
         (Features::new(text).with_words(2.0, anchor)).with_words(3.0, text)
     };
     let mut changes = compare(texts, features, |old, new| !bump.same_text(old, new));
-    for it in changes.iter_mut().filter(|it| it.change == Change::Edited) {
-        let (old, new) = (&texts.old[it.former_name()], &texts.new[&it.name]);
-        it.words = Some(word_diff(old, new));
+    for it in &mut changes {
+        match (texts.old.get(it.former_name()), texts.new.get(&it.name)) {
+            (Some(old), Some(new)) if it.change == Change::Edited => {
+                it.words = Some(word_diff(old, new))
+            }
+            (old, new) => it.text = new.or(old).map(|it| one_line(it)),
+        }
     }
     changes
 }

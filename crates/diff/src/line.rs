@@ -1,5 +1,6 @@
 //! A line of text with marked segments, which each format renders in its own way.
 
+use mcprules_conformance::text::code_spans;
 use mcprules_model::Value;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -87,6 +88,12 @@ impl Line {
     pub(crate) fn codes(self, lead: &str, names: impl IntoIterator<Item = impl ToString>) -> Self {
         let leads = [lead].into_iter().chain(std::iter::repeat(", "));
         (leads.zip(names)).fold(self, |line, (lead, name)| line.text(lead).code(name))
+    }
+
+    /// This line with a text in which backticks mark code.
+    pub(crate) fn quoting(self, text: &str) -> Self {
+        let mark = |is_code| if is_code { Mark::Code } else { Mark::Plain };
+        code_spans(text).fold(self, |line, (it, is_code)| line.marked(mark(is_code), it))
     }
 
     pub(crate) fn then(mut self, rest: Self) -> Self {

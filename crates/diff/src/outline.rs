@@ -1,13 +1,16 @@
 //! Puts the details of a comparison into words, once for every format.
 
 use mcprules_conformance::expectations::Mismatch;
-use mcprules_conformance::text::code_spans;
+use mcprules_conformance::text::shortened;
 use mcprules_model::text::{counted, listed};
-use mcprules_model::{Citation, Finding};
+use mcprules_model::{Citation, Finding, Severity};
 
 use crate::comparison::*;
-use crate::line::{Line, Mark, became, code, text};
+use crate::line::{Line, became, code, text};
 use NewVerdict::{NowInvalid, NowValid};
+
+/// How many characters of a requirement are shown.
+const MOST_QUOTED: usize = 300;
 
 /// The heading of the documents with each new verdict, in the order of reports.
 const VERDICTS: [(NewVerdict, &str); 4] = [
@@ -56,8 +59,12 @@ impl Comparison {
     pub fn sections(&self, most_findings: usize) -> Vec<(&'static str, Vec<Item>)> {
         use Change::*;
         let with = |changes: &[Change]| {
+            let change = |it: &RuleChange| match it.change {
+                Kept if it.renamed_from.is_some() => Renamed,
+                other => other,
+            };
             let mut rules = Vec::from_iter(&self.rules);
-            rules.retain(|rule| changes.contains(&rule.change) && rule.is_changed());
+            rules.retain(|rule| changes.contains(&change(rule)) && rule.is_changed());
             rules.sort_by_key(|rule| rule.behavior);
             let mut items = Vec::from_iter(rules.iter().map(|rule| rule.item(most_findings)));
             for (name, entries) in [
@@ -71,7 +78,7 @@ impl Comparison {
             items
         };
         let versions = self.new_versions.iter().map(NewVersion::item);
-        let mut changed = with(&[Kept, Edited, Renamed]);
+        let mut changed = with(&[Kept, Edited]);
         let heading = text("Types and shape, with no effect seen in any rule");
         changed.extend(group(
             heading,
@@ -82,6 +89,7 @@ impl Comparison {
                 "Added",
                 versions.chain(with(&[Added, Reinstated])).collect(),
             ),
+            ("Renamed", with(&[Renamed])),
             ("Changed", changed),
             ("Removed", with(&[Removed, Retired])),
         ];
@@ -180,7 +188,10 @@ fn located(kind: CauseKind, location: Option<&String>, description: &Line) -> Li
 
 impl Generated {
     fn item(&self) -> Item {
+        let has_error =
+            (self.gained.iter().chain(&self.lost)).any(|it| it.severity == Severity::Error);
         let verdict = match self.verdict {
+            Some(_) if !has_error => "whose verdict another edit changes",
             Some(NowValid(false)) => "that is no longer valid",
             Some(NowValid(true)) => "that is now valid",
             Some(NowInvalid(true)) => "that had no verdict, and is now invalid",
@@ -287,9 +298,8 @@ fn finding(start: Line, finding: &Finding) -> Line {
             .text(listed(&finding.protocol_versions, "and"));
     }
     line = line.text(", ").text(finding.severity);
-    let mark = |is_code| if is_code { Mark::Code } else { Mark::Plain };
     line = line.text(if finding.message.is_empty() { "" } else { ": " });
-    code_spans(&finding.message).fold(line, |line, (it, is_code)| line.marked(mark(is_code), it))
+    line.quoting(&finding.message)
 }
 
 impl Flip {
@@ -310,7 +320,10 @@ impl EntryChange {
         match &self.words {
             Some(words) => line.text(", reworded: ").then(words.abridged()),
             None if self.change == Change::Edited => line.text(", edited"),
-            None => line,
+            None => match &self.text {
+                Some(words) => line.text(": ").quoting(&shortened(words, MOST_QUOTED)),
+                None => line,
+            },
         }
     }
 }

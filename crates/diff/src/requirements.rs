@@ -71,7 +71,12 @@ pub(crate) fn compare(
 
 fn read(spec: &Spec, bump: &VersionBump) -> Result<Text, Diagnostic> {
     let all = Sections::load(spec)?;
-    let requirements = (all.requirements()).map(|(page, it)| (page.location(it), it.text.clone()));
+    let requirements = (all.requirements()).map(|(page, it)| {
+        (
+            page.location(it),
+            ANCHOR.replace_all(&it.text, "").into_owned(),
+        )
+    });
     let mut sections = BTreeMap::new();
     for page in &all.pages {
         sections.insert(

@@ -8,7 +8,7 @@ use mcprules_model::{Diagnostic, Spec};
 use rayon::prelude::*;
 
 use crate::blame::{Blame, Trial, can_explain};
-use crate::comparison::Behavior;
+use crate::comparison::{Behavior, CauseKind};
 use crate::edit::Edit;
 use crate::findings::differences;
 use crate::matching::{Renames, renamed};
@@ -70,15 +70,30 @@ impl<'g, 'a> Search<'g, 'a> {
         let search = |(index, (edit, mut known)): (usize, (&Edit, Effects))| {
             let mut found = Vec::new();
             if edit.is_shared() {
-                // Documents alone tell which rules it affects.
-                while !open_sides(edit, &known).is_empty()
-                    && let Some(witness) =
-                        self.find(edit, |it| !self.effects(index, it).is_subset(&known))
-                {
+                // Documents tell which rules it affects. A search that fails is slow, so one that is
+                // shown is only asked for a first gain, and of its types' other readers.
+                loop {
+                    let is_unshown = |rule: &String| {
+                        edit.cause.kind == CauseKind::Types && known.iter().all(|it| it.0 != *rule)
+                    };
+                    let has_gain = known.iter().any(|it| it.1 == Side::New);
+                    let is_news = |(rule, side): &(String, Side)| {
+                        known.is_empty()
+                            || (*side == Side::New && !has_gain)
+                            || (edit.rules.contains(rule) && is_unshown(rule))
+                    };
+                    let is_done = has_gain && !edit.rules.iter().any(is_unshown);
+                    let search =
+                        || self.find(edit, |it| self.effects(index, it).iter().any(is_news));
+                    let Some(witness) = (!is_done && edit.cause.direction != Behavior::Same)
+                        .then(search)
+                        .flatten()
+                    else {
+                        return found;
+                    };
                     known.extend(self.effects(index, &witness));
                     found.push((index, witness));
                 }
-                return found;
             }
             for side in open_sides(edit, &known) {
                 let is_wanted =

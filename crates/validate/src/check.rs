@@ -46,6 +46,8 @@ pub(crate) struct Check {
     pub code: Code,
     /// The fact of the types without which a version has nothing for it to check.
     pub with: Option<&'static str>,
+    /// What else it reads of the types: a feature, `Type`, `Type/member`, or `_meta` for the reserved keys.
+    pub facts: &'static [&'static str],
     pub stage: Stage,
     /// Whether the document schema checks the rest of its rule.
     pub completes_schema: bool,
@@ -58,6 +60,7 @@ pub(crate) const fn check(id: &'static str, on: &'static [&'static str], code: A
         on,
         code: Code::Alone(code),
         with: None,
+        facts: &[],
         stage: Stage::Semantics,
         completes_schema: false,
     }
@@ -90,6 +93,11 @@ impl Check {
 
     pub const fn with(mut self, fact: &'static str) -> Self {
         self.with = Some(fact);
+        self
+    }
+
+    pub const fn reading(mut self, facts: &'static [&'static str]) -> Self {
+        self.facts = facts;
         self
     }
 

@@ -20,6 +20,25 @@ impl Validator {
         (plan.into_iter().flat_map(|it| &it.tasks)).map(|it| &*self.catalog.rules[it.rule].id)
     }
 
+    /// What the checks that are code read of the types, each with its rule.
+    #[doc(hidden)]
+    pub fn facts_in_code(&self) -> BTreeSet<(&str, &'static str)> {
+        let mut found = BTreeSet::new();
+        for scheduled in self.catalog.plans.iter().flat_map(|it| &it.tasks) {
+            if let Task::Code(check) = scheduled.task {
+                let rule = &*self.catalog.rules[scheduled.rule].id;
+                found.extend(
+                    check
+                        .facts
+                        .iter()
+                        .chain(&check.with)
+                        .map(|fact| (rule, *fact)),
+                );
+            }
+        }
+        found
+    }
+
     /// The rules with an entry that `reads` something in a protocol version. That is given the
     /// entry, the type of its subject, and each type and member that its `mcp` test can meet there.
     #[doc(hidden)]

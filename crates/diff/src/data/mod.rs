@@ -1,6 +1,7 @@
 //! The edits to what a spec checks beyond its schema: entries, aliases, levels, types and shape.
 
 mod checks;
+mod part;
 mod shape;
 mod types;
 

@@ -3,6 +3,7 @@
 
 mod assertions;
 mod node;
+mod unions;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};

@@ -191,6 +191,8 @@ impl<'a> Schema<'a> {
         let branches: More<'a> = |part| {
             let dependent = part.members_of("dependentSchemas").into_iter();
             let branches = ["then", "else"].into_iter().filter_map(|it| part.get(it));
+            let unions = ["oneOf", "anyOf"].into_iter().filter_map(|it| part.get(it));
+            let branches = branches.chain(unions.flat_map(|it| it.items()));
             branches.chain(dependent.map(|(_, it)| it)).collect()
         };
         let mut all = vec![self.expand_with(std::slice::from_ref(&self.root), branches)];

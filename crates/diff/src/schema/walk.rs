@@ -7,6 +7,7 @@ use mcprules_model::Value;
 
 use super::assertions::{self, Constraint, Keyword};
 use super::node::{Conjunction, Node, Schema, listed_values};
+use super::unions::{self, Settled, Union};
 use crate::comparison::Behavior::{self, Looser, Same, Stricter, Unknown};
 use crate::line::{Line, text};
 use crate::sides::{Side, Sides};
@@ -110,7 +111,7 @@ impl<'a> Walk<'_, '_, 'a> {
             let tester = visit.tested_by.as_ref().and_then(Sides::latest);
             let tester = tester.map(|it| it.pointer.clone());
             if self.seen.insert((pointers, visit.polarity, tester)) {
-                self.compare(&visit, &all);
+                self.compare(&visit, &all, &Settled::default());
             }
         }
     }
@@ -139,7 +140,7 @@ impl<'a> Walk<'_, '_, 'a> {
         visit.tested_by.get_or_insert_with(|| by.clone());
     }
 
-    fn compare(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>) {
+    fn compare(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>, settled: &Settled) {
         if all.iter().all(|side| side.0.is_empty()) {
             return;
         }
@@ -148,7 +149,16 @@ impl<'a> Walk<'_, '_, 'a> {
         if rejections.latest().is_some() {
             return (self.note)(visit, visit.rejection(rejections));
         }
-        let uses = |name| all.map(|all| all.keyword(name));
+        if let Some(union) = unions::find(self.schemas, all, settled) {
+            return self.variants(visit, union);
+        }
+        let uses = |name| {
+            let mut uses = all.map(|all| all.keyword(name));
+            for side in Side::BOTH {
+                uses[side].retain(|it| !settled[side].contains(&it.pointer));
+            }
+            uses
+        };
         let mut unfollowed = uses("$ref");
         for side in Side::BOTH {
             unfollowed[side].retain(|it| self.schemas[side].target(it).is_none());
@@ -158,7 +168,7 @@ impl<'a> Walk<'_, '_, 'a> {
             (self.note)(visit, constraint);
         }
         self.members_and_items(visit, all);
-        self.conditions(visit, all);
+        self.conditions(visit, all, settled);
         for name in ["not", "contains", "anyOf", "oneOf"] {
             for keyword in pair_up(uses(name), &[""]) {
                 match name {
@@ -169,6 +179,20 @@ impl<'a> Walk<'_, '_, 'a> {
                 }
                 (self.note)(visit, Constraint::presence(keyword));
             }
+        }
+    }
+
+    fn variants(&mut self, visit: &Visit<'a>, union: Union<'a>) {
+        for (all, settled) in &union.variants {
+            self.compare(visit, all, settled);
+        }
+        for guard in union.own_guards {
+            let keyword = Sides::from_fn(|side| (side == union.guarded).then(|| guard.clone()));
+            let (direction, words) = match union.guarded {
+                Side::Old => (Stricter, text("an alternative was removed")),
+                Side::New => (Looser, text("an alternative was added")),
+            };
+            (self.note)(visit, Constraint::new(keyword, direction, words));
         }
     }
 
@@ -214,10 +238,19 @@ impl<'a> Walk<'_, '_, 'a> {
         }
     }
 
-    fn conditions(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>) {
+    fn conditions(&mut self, visit: &Visit<'a>, all: &Sides<Conjunction<'a>>, settled: &Settled) {
         let has = |part: &Node, name| part.value.get(name).is_some();
         let is_conditional = |it: &&Node| has(it, "if") && (has(it, "then") || has(it, "else"));
-        let conditionals = all.map(|all| all.0.iter().filter(is_conditional).cloned().collect());
+        let conditionals = Sides::from_fn(|side| {
+            let is_open = |it: &&Node| !settled[side].contains(&format!("{}/if", it.pointer));
+            all[side]
+                .0
+                .iter()
+                .filter(is_conditional)
+                .filter(is_open)
+                .cloned()
+                .collect()
+        });
         for pair in pair_up(conditionals, &["", "/if", "/then"]) {
             let [guard, then, otherwise] =
                 ["if", "then", "else"].map(|name| pair.map(|part| part.as_ref()?.get(name)));

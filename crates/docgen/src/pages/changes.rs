@@ -5,7 +5,7 @@ use mcprules_diff::Comparison;
 
 use super::edition::Edition;
 use super::frame::{Files, Frame, render};
-use crate::names::rule_path;
+use crate::names::{rule_path, unchecked_anchors};
 use crate::prose::Prose;
 use crate::versions::Version;
 
@@ -57,12 +57,18 @@ impl Release<'_> {
         sections.map(as_prose).collect()
     }
 
-    /// Prose in which a rule's ID leads to its page in this version, or else in the one before.
+    /// Prose in which a rule's ID or an unchecked requirement leads to its place in this version, or
+    /// else in the one before.
     fn html(&self, prose: &Prose) -> Safe<String> {
         let sides = [Some(self.version), self.since.map(|(old, _)| old)];
         let page = |side: &Version, id: &str| {
-            let path = rule_path(side.spec.rule(id)?);
-            Some(format!("{}{path}/index.html", side.folder))
+            if let Some(rule) = side.spec.rule(id) {
+                return Some(format!("{}{}/index.html", side.folder, rule_path(rule)));
+            }
+            let unchecked = &side.spec.unchecked;
+            let at = unchecked.iter().position(|it| it.location == id)?;
+            let anchor = unchecked_anchors(unchecked).into_iter().nth(at)?;
+            Some(format!("{}unchecked.html#{anchor}", side.folder))
         };
         Safe(prose.html(|id| sides.iter().flatten().find_map(|side| page(side, id))))
     }

@@ -16,7 +16,8 @@ pub(super) const CHECKS: &[Check] = &[
         &["Step"],
         &["clientRequirements"],
         requirements,
-    ),
+    )
+    .reading(&["ClientCapabilities", "ClientElicitation", "ClientSampling"]),
     check_with_owner(
         "mcpdesc.tool.interaction.elicitation-consistency",
         &["ElicitationStep"],
@@ -26,7 +27,8 @@ pub(super) const CHECKS: &[Check] = &[
             declaration(checker, step, owner);
             answers(checker, step.node)
         },
-    ),
+    )
+    .reading(&["answer-lists"]),
 ];
 
 fn requirements<'a>(

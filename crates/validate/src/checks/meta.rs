@@ -5,11 +5,8 @@ use mcprules_model::{Field, McpTypes, Messages, Typing, Value};
 use crate::check::{Check, Checker, Subject, check};
 use crate::wording::quote;
 
-pub(super) const CHECKS: &[Check] = &[check(
-    "mcp.meta.reserved-key-context",
-    HOLDERS,
-    reserved_keys,
-)];
+pub(super) const CHECKS: &[Check] =
+    &[check("mcp.meta.reserved-key-context", HOLDERS, reserved_keys).reading(&["_meta"])];
 
 const HOLDERS: &[&str] = &[
     "Primitive",

@@ -11,6 +11,7 @@ pub(super) const CHECKS: &[Check] = &[check(
         false => offered_tools(checker, subject),
     },
 )
+.reading(&["CreateMessageRequest/tools", "InputSchema"])
 .completing_schema()];
 
 fn tool_result<'a>(checker: &mut Checker<'a, '_>, block: Cursor<'a>) -> Option<()> {

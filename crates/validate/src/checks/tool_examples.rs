@@ -12,7 +12,8 @@ pub(super) const CHECKS: &[Check] = &[check_with_owner(
     &["ToolExample"],
     &["inputSchema", "outputSchema"],
     conformance,
-)];
+)
+.reading(&["CallToolResult/structuredContent", "schema-dialects"])];
 
 const STRUCTURED: &str = "structuredContent";
 
