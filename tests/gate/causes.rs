@@ -159,3 +159,17 @@ fn own_checks_and_aliases_each_serve_a_rule() {
         .write("spec/draft/notes.md", "");
     (root.run(&["conform", "--spec", "spec/0.10.0", "--allow", "identity"])).exits(0);
 }
+
+#[test]
+fn an_error_that_keeps_every_fixture_from_being_recorded_is_one_fault() {
+    let spec = small_spec();
+    spec.edit(
+        "schema.yaml",
+        "[protocolVersions]",
+        "[protocolVersions, info]",
+    )
+    .write(EXPECTATIONS, "");
+    let report = spec.run(&["conform", "--record"]).exits(1).stdout;
+    assert!(report.contains("with the error `mcpdesc.document.schema` at the root"));
+    assert!(report.ends_with("The gate fails (1 fault)\n"), "{report}");
+}

@@ -27,15 +27,12 @@ pub(super) fn trace(run: &Run, verdict: &mut Verdict, named: &mut [(String, Diag
     for case in &mut verdict.cases {
         known.add_errors(case);
         for fault in &mut case.faults {
-            known.trace(Some(&case.name), fault);
+            known.trace(&case.name, fault);
             known.add(Some(&case.name), fault);
         }
     }
     for (name, fault) in named {
-        known.trace(Some(name), fault);
-    }
-    for fault in &mut verdict.faults {
-        known.trace(None, fault);
+        known.trace(name, fault);
     }
 }
 
@@ -72,13 +69,14 @@ impl Known<'_> {
 
     fn add_errors(&mut self, case: &CaseResult) {
         let error = (case.unexpected.iter()).find(|it| it.severity == Severity::Error);
-        let mut faults = case
-            .faults
-            .iter()
-            .filter(|it| FaultKind::Unexpected.has(it));
-        if let Some(fault) =
-            error.and_then(|error| faults.find(|it| it.rule.as_ref() == Some(&error.rule)))
-        {
+        let tells_of_it = |fault: &&Diagnostic| match error {
+            Some(error) => {
+                FaultKind::Unexpected.has(fault) && fault.rule.as_ref() == Some(&error.rule)
+            }
+            // An error kept the fixture from being recorded.
+            None => FaultKind::Expectation.has(fault) && fault.note.is_some(),
+        };
+        if let Some(fault) = case.faults.iter().find(tells_of_it) {
             self.errors.insert(case.name.clone(), cause_of(fault));
         }
     }
@@ -87,16 +85,16 @@ impl Known<'_> {
         (self.causes).get(&(kind, fixture.map(Into::into), rule.map(Into::into)))
     }
 
-    fn trace(&self, fixture: Option<&str>, fault: &mut Diagnostic) {
+    fn trace(&self, fixture: &str, fault: &mut Diagnostic) {
         use FaultKind::*;
         let rule = fault.rule.as_deref();
         let of_rule = |kind| self.get(kind, None, Some(rule?));
         let mismatch = |rule| {
-            let of = |kind| self.get(kind, Some(fixture?), rule);
+            let of = |kind| self.get(kind, Some(fixture), rule);
             of(Unexpected).or_else(|| of(Missing))
         };
-        let validated = fixture.and_then(|name| self.run.fixture(name));
-        let error = || self.errors.get(fixture?);
+        let validated = self.run.fixture(fixture);
+        let error = || self.errors.get(fixture);
         let skipped = || {
             let mut results = validated?.answer.as_ref().ok()?.results.iter();
             match results.find_map(|it| it.reason.filter(|_| Some(&*it.rule) == rule))? {
@@ -114,7 +112,6 @@ impl Known<'_> {
             Some(Citation) => (of_rule(Unimplemented).or_else(|| mismatch(rule)))
                 .or_else(error)
                 .or_else(skipped),
-            Some(Severity) => of_rule(Unexpected),
             _ => None,
         };
         if let (None, Some(cause)) = (&fault.note, cause) {
@@ -145,13 +142,9 @@ pub(super) fn group(verdict: &Verdict) -> Vec<Cause> {
             causes.len() - 1
         });
         let cause = &mut causes[index];
-        // An example or a case with an unexpected finding has to be mended like a fixture.
-        let is_finding = |it| {
-            [FaultKind::Unexpected, FaultKind::Example, FaultKind::Case]
-                .iter()
-                .any(|kind| kind.has(it))
-        };
-        if fault.code != cause.fault.code && !(is_finding(fault) && is_finding(&cause.fault)) {
+        if fault.code != cause.fault.code
+            && !(is_of_document(fault) && is_of_document(&cause.fault))
+        {
             cause.consequences += 1;
             continue;
         }
@@ -167,4 +160,13 @@ pub(super) fn group(verdict: &Verdict) -> Vec<Cause> {
         }
     }
     causes
+}
+
+/// A fixture, an example and a case with the same stray finding each have to be mended.
+fn is_of_document(fault: &Diagnostic) -> bool {
+    use FaultKind::*;
+    matches!(
+        FaultKind::find(&fault.code),
+        Some(Expectation | Unexpected | Example | Case)
+    )
 }

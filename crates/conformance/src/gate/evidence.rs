@@ -6,7 +6,7 @@ use mcprules_model::{
     Citation, Diagnostic, Finding, Level, Outcome, Owner, ResultStatus, Severity,
 };
 
-use super::fault::{FaultKind, GONE, caused_by};
+use super::fault::{FaultKind, GONE, caused_by, caused_by_finding};
 use super::verdict::Cited;
 use crate::citations::{self, Objection, pointer};
 use crate::records::Record;
@@ -81,7 +81,7 @@ pub(super) fn severities(run: &Run, records: &[Record]) -> Vec<Diagnostic> {
                 "add `{{path: {fixture}, pointer: \"{place}\", outcome: {outcome}}}` to its `fixtures`"
             );
             let fault = FaultKind::Severity.at_field(record, "fixtures", message);
-            faults.push(fault.help(help));
+            faults.push(caused_by_finding(fault, finding).help(help));
         }
         if let (Owner::Mcp, Some(level @ (Level::Should | Level::May)), Severity::Error) =
             (rule.owner, rule.requirement, severity)

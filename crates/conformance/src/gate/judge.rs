@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::{Diagnostic, Finding, Path, Report, Source, Syntax};
+use mcprules_model::{Diagnostic, Finding, Outcome, Path, Report, Source, Syntax};
 use mcprules_validate::SERIALIZATION;
 
 use super::fault::{DOCUMENT_VERSION, FaultKind, caused_by_finding};
@@ -133,12 +133,26 @@ impl Judge<'_> {
                 return;
             };
             fault.message = format!("the fixture's expectation was not recorded: {cause}");
+            if let Some(error) = self.uncited_error(name, report) {
+                let (rule, place) = (&error.rule, pointer(&error.path));
+                fault.message += &format!(", with the error `{rule}` at {place}");
+                fault = caused_by_finding(fault, error);
+            }
         } else if misplaced.is_none() {
             fault = fault.help("add the entry, or let `--record` add it");
             case.entry = Some(actual.entry(name));
         }
         case.faults.push(fault);
         case.faults.extend(misplaced);
+    }
+
+    /// The first error that no record cites a fixture for, which is likely what is wrong with it.
+    fn uncited_error<'r>(&self, fixture: &str, report: &'r Report) -> Option<&'r Finding> {
+        report.errors().find(|error| {
+            let mut cited =
+                (self.run.spec.rule(&error.rule).into_iter()).flat_map(|it| &it.fixtures);
+            !cited.any(|it| it.path == fixture && it.outcome == Outcome::Error)
+        })
     }
 
     /// Points at where a finding should have been: its pinned location or else its cited fragment.
