@@ -55,7 +55,10 @@ fn a_side_without_a_catalog_is_compared_by_its_schema_and_fixtures() {
         .exits(0)
         .json();
     assert_eq!(behavior(&back, TOOL), Some("looser"));
-    draft.folder.run(&["conform", "--spec", "old"]).refuses("no catalog");
+    draft
+        .folder
+        .run(&["conform", "--spec", "old"])
+        .refuses("no catalog");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use mcprules_conformance::run::{Document, Engine};
 use mcprules_conformance::witness::Witness;
 use mcprules_model::text::{counted, listed};
 use mcprules_model::{Diagnostic, Rule, Severity, Spec};
-use mcprules_validate::{has_check, implements};
+use mcprules_validate::{Validator, has_check, implements};
 
 use crate::blame::{Blame, Trial};
 use crate::catalog::{RulePair, owners, rule_renames};
@@ -41,7 +41,7 @@ pub struct Options {
     /// A spec whose fixtures generated documents can start from, besides those of the sides.
     pub seeds: Option<Spec>,
     /// Whether to search for a document that turns invalid, if none does, even where fixtures show
-    /// every edit. Without this, [`Comparison::can_turn_invalid`] goes by the documents at hand.
+    /// every edit. Without this, [`Comparison::can_turn_invalid`] is more often `None`.
     pub seeks_invalid: bool,
 }
 
@@ -100,7 +100,8 @@ impl Lineup<'_> {
         let unknown =
             BTreeSet::from_iter(on_both.filter_map(|it| missing.rules.get(&it.latest.id)));
         comparison.conclude(rules, &unknown, |id, cause| {
-            can_reject(specs.new, id, cause)
+            let was_searched = self.options.seeks_invalid && !cause.is_unwitnessed();
+            !was_searched && can_reject(specs.new, id, cause)
         });
         comparison.note_missing_checks(&missing.rules);
         Ok(())
@@ -280,6 +281,13 @@ impl Run<'_, '_> {
 fn can_reject(spec: &Spec, id: &str, cause: &Cause) -> bool {
     let can_fail = |rule: &Rule| {
         let is_error = |it: Option<Severity>| it.unwrap_or(rule.severity()) == Severity::Error;
+        let cell = cause
+            .location
+            .as_deref()
+            .filter(|_| cause.kind == CauseKind::Table);
+        if cell.is_some() && Validator::new(spec).is_ok_and(|it| !it.can_report(rule, cell)) {
+            return false;
+        }
         match spec.checks.get(id) {
             Some(check) => check.entries.iter().any(|it| is_error(it.severity)),
             // A rule that is only a part of the schema has its edits there.

@@ -49,12 +49,12 @@ impl Comparison {
     }
 
     /// Lists the rules that changed and those whose change is `unknown`, and works out the impact.
-    /// `can_reject` tells whether an edit of a rule can bring an error.
+    /// `may_reject` tells whether a stricter edit of a rule may yet turn a document invalid.
     pub(crate) fn conclude(
         &mut self,
         rules: Vec<RuleChange>,
         unknown: &BTreeSet<&String>,
-        can_reject: impl Fn(&str, &Cause) -> bool,
+        may_reject: impl Fn(&str, &Cause) -> bool,
     ) {
         self.rules = rules;
         self.rules
@@ -85,10 +85,7 @@ impl Comparison {
         }
         // A location that only changes hands rejects what it did.
         let is_open = |id: &str, it: &Cause| {
-            it.is_unwitnessed()
-                && it.direction.gains()
-                && it.kind != CauseKind::Ownership
-                && can_reject(id, it)
+            it.direction.gains() && it.kind != CauseKind::Ownership && may_reject(id, it)
         };
         let is_open = (self.rules.iter())
             .any(|rule| rule.causes.iter().any(|it| is_open(&rule.id, it)))

@@ -153,7 +153,7 @@ impl RuleChange {
 impl Cause {
     /// The edit, with its location and whether a document shows it.
     pub fn line(&self) -> Line {
-        let line = located(self.kind, self.location.as_ref(), &self.description);
+        let line = self.located();
         match self.direction {
             Behavior::Same => line,
             direction if self.witnessed => line.text(format!(" ({direction})")),
@@ -168,22 +168,23 @@ impl Cause {
             ..item(self.line())
         }
     }
-}
 
-/// An edit's words, after the file and the pointer that they are about.
-fn located(kind: CauseKind, location: Option<&String>, description: &Line) -> Line {
-    let file = match kind {
-        CauseKind::Schema | CauseKind::Ownership => Some("schema "),
-        CauseKind::Check => Some("check "),
-        CauseKind::Shape => Some("shape "),
-        // Its words name the place.
-        CauseKind::Types => return text("types: ").then(description.clone()),
-        _ => None,
-    };
-    let line = file
-        .zip(location)
-        .map(|(file, it)| text(file).code(it).text(": "));
-    line.unwrap_or_default().then(description.clone())
+    /// Its words, after the file and the pointer that they are about.
+    fn located(&self) -> Line {
+        let (location, description) = (self.location.as_ref(), &self.description);
+        let file = match self.kind {
+            CauseKind::Schema | CauseKind::Ownership => Some("schema "),
+            CauseKind::Check => Some("check "),
+            CauseKind::Shape => Some("shape "),
+            // Its words name the place.
+            CauseKind::Types => return text("types: ").then(description.clone()),
+            _ => None,
+        };
+        let line = file
+            .zip(location)
+            .map(|(file, it)| text(file).code(it).text(": "));
+        line.unwrap_or_default().then(description.clone())
+    }
 }
 
 impl Generated {
@@ -226,9 +227,9 @@ impl NewVersion {
 
 impl SharedEdit {
     fn line(&self) -> Line {
-        let mut line = located(self.kind, self.location.as_ref(), &self.description);
-        if self.direction != Behavior::Same {
-            line = line.text(format!(" ({})", self.direction));
+        let mut line = self.cause.located();
+        if self.cause.direction != Behavior::Same {
+            line = line.text(format!(" ({})", self.cause.direction));
         }
         line.codes(", in ", &self.rules)
     }

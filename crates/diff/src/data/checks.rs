@@ -41,7 +41,8 @@ pub(crate) fn edits<'a>(
     });
     let mut edits = Vec::from_iter(check.level(has));
     let is_same_check = aliases.old == aliases.new;
-    if is_aliased.iter().any(|it| *it) && (!is_same_check || is_aliased.old != is_aliased.new) {
+    let keeps_check = is_aliased.new && !is_aliased.old && rules.old.id != rules.new.id;
+    if keeps_check || (!is_same_check && is_aliased.iter().any(|it| *it)) {
         let shown = Sides::from_fn(|side| is_aliased[side].then(|| aliases[side].to_owned()));
         let words = text("alias: ").then(became(shown.old.as_ref(), shown.new.as_ref()));
         let is_inherited = |side: Side| data[side].is_none_or(|it| it.key == aliases[side]);

@@ -93,12 +93,14 @@ pub(crate) fn edits<'a>(specs: Sides<&'a Spec>, own_members: &BTreeSet<&str>) ->
                 // Where the other edits need this one, all are taken back.
                 spec.shape = Shape::try_from(all).map_or(specs.old.shape.clone(), Into::into);
             };
-            edits.push(Edit::with_undo(
-                cause,
-                rules,
-                Place::Subject(place.into()),
-                undo,
-            ));
+            let mut edit = Edit::with_undo(cause, rules, Place::Subject(place.into()), undo);
+            // No validation shows how a subject is merged, or one that only another edit puts to use.
+            let is_unused =
+                steps.is_empty() && subjects.latest().is_some_and(|it| it.list.is_none());
+            if steps == ["compare"] || is_unused {
+                edit.places.clear();
+            }
+            edits.push(edit);
         };
         let Some(both) = subjects.both().map(|it| it.map(|it| **it)) else {
             let direction = Behavior::of_presence(subjects.map(Option::is_some));

@@ -1,13 +1,16 @@
 //! The result of a comparison, as plain data. It serializes to what `diff --format json` prints.
 
-use std::collections::BTreeSet;
+mod cause;
+mod direction;
 
 use mcprules_conformance::expectations::Mismatch;
 use mcprules_model::{Citation, Finding, Path, Value};
 use serde::Serialize;
 
 use crate::line::Line;
-use crate::sides::{Side, Sides};
+
+pub use cause::*;
+pub use direction::Behavior;
 
 /// How many gained and lost findings a comparison keeps in all, besides each rule's first few.
 pub(crate) const MAX_WITNESSES: usize = 50_000;
@@ -113,79 +116,6 @@ pub enum Extent {
     OneValidator,
     /// Those, and each side's own check code.
     Validators,
-}
-
-/// Which way a rule's findings move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Behavior {
-    /// It reports more.
-    Stricter,
-    /// It reports less.
-    Looser,
-    /// It does both, or an edit may do either.
-    Both,
-    /// It can't be told. In a result, the rule lacks a check on some side.
-    Unknown,
-    /// It reports the same.
-    #[default]
-    Same,
-}
-
-impl Behavior {
-    pub(crate) fn gains(self) -> bool {
-        matches!(self, Self::Stricter | Self::Both)
-    }
-
-    pub(crate) fn loses(self) -> bool {
-        matches!(self, Self::Looser | Self::Both)
-    }
-
-    pub(crate) fn of(gains: bool, loses: bool) -> Self {
-        match (gains, loses) {
-            (true, true) => Self::Both,
-            (true, false) => Self::Stricter,
-            (false, true) => Self::Looser,
-            (false, false) => Self::Same,
-        }
-    }
-
-    /// The direction of a finding that only one side has.
-    pub(crate) fn of_finding(side: Side) -> Self {
-        Self::of(side == Side::New, side == Side::Old)
-    }
-
-    /// The direction of a check or constraint, from whether each side has it.
-    pub(crate) fn of_presence(has: Sides<bool>) -> Self {
-        Self::of(has.new && !has.old, has.old && !has.new)
-    }
-
-    /// The direction of a check, from what it looks at on each side.
-    pub(crate) fn of_sets<T: Ord>(Sides { old, new }: &Sides<BTreeSet<T>>) -> Self {
-        Self::of(!new.is_subset(old), !old.is_subset(new))
-    }
-
-    /// The direction of two changes together.
-    pub(crate) fn and(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
-            _ => Self::of(self.gains() || other.gains(), self.loses() || other.loses()),
-        }
-    }
-
-    pub(crate) fn reversed(self) -> Self {
-        match self {
-            Self::Stricter => Self::Looser,
-            Self::Looser => Self::Stricter,
-            other => other,
-        }
-    }
-}
-
-impl std::fmt::Display for Behavior {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// How one rule changed.
@@ -302,150 +232,6 @@ pub enum RecordEdit {
     CitationRemoved(Citation),
 }
 
-/// An edit that changes what a rule reports.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Cause {
-    /// What sort of thing was edited.
-    pub kind: CauseKind,
-    /// The pointer into the schema, the rule's entries, the types or the shape, or the protocol
-    /// version of the table cell.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub location: Option<String>,
-    /// The edit in words, with code between backticks.
-    #[serde(serialize_with = "Line::serialize_flat")]
-    pub description: Line,
-    /// Which way it moves the rule's findings.
-    pub direction: Behavior,
-    /// Whether a fixture or a document of the corpus shows it.
-    pub witnessed: bool,
-    /// The documents that were generated to show what those don't.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub generated: Vec<Generated>,
-}
-
-impl Cause {
-    /// An edit that no document has shown yet.
-    pub(crate) fn new(kind: CauseKind, description: Line, direction: Behavior) -> Self {
-        Self {
-            kind,
-            location: None,
-            description,
-            direction,
-            witnessed: false,
-            generated: Vec::new(),
-        }
-    }
-
-    /// Whether it can change findings, and no document shows that.
-    pub fn is_unwitnessed(&self) -> bool {
-        self.direction != Behavior::Same && !self.witnessed && self.generated.is_empty()
-    }
-
-    pub(crate) fn at(self, location: impl ToString) -> Self {
-        let location = Some(location.to_string());
-        Self { location, ..self }
-    }
-}
-
-/// The sorts of [`Cause`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CauseKind {
-    /// A location in the document schema.
-    Schema,
-    /// A schema location passed from one rule to another.
-    Ownership,
-    /// A cell of the rule's table.
-    Table,
-    /// An entry of the rule's check.
-    Check,
-    /// The rule's level, which sets the severity of its check's findings.
-    Level,
-    /// The rule's alias, which says whose check it runs.
-    Alias,
-    /// MCP's types.
-    Types,
-    /// The shape.
-    Shape,
-    /// The rule was retired.
-    Retirement,
-    /// The rule was added, removed, reinstated, or handed to or from another operation.
-    Catalog,
-    /// No edit explains its findings.
-    Unexplained,
-}
-
-/// A document that was generated to show an edit, and then run under both sides.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Generated {
-    /// The document, with the new side's `mcpdesc`.
-    pub document: Value,
-    /// The same as text.
-    #[serde(skip)]
-    pub yaml: String,
-    /// What the new side makes of it, if only one side rejects it.
-    #[serde(flatten)]
-    pub verdict: Option<NewVerdict>,
-    /// The findings that the edit adds.
-    pub gained: Vec<Finding>,
-    /// The findings that it takes away.
-    pub lost: Vec<Finding>,
-}
-
-impl Generated {
-    pub(crate) fn direction(&self) -> Behavior {
-        Behavior::of(!self.gained.is_empty(), !self.lost.is_empty())
-    }
-
-    pub(crate) fn turns_invalid(&self) -> bool {
-        self.verdict.is_some_and(NewVerdict::is_invalid)
-    }
-}
-
-/// A protocol version that only the new side has.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct NewVersion {
-    /// Its date.
-    pub protocol_version: String,
-    /// The version before it.
-    pub follows: String,
-    /// What changes for a declaration that moves from that one to it.
-    pub differences: Vec<SharedEdit>,
-}
-
-/// A difference that changes no finding of a document that both sides accept the versions of.
-#[derive(Clone, Debug, Serialize)]
-pub struct SharedEdit {
-    /// What sort of thing differs.
-    pub kind: CauseKind,
-    /// The pointer into the types or the shape.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub location: Option<String>,
-    /// The difference in words, with code between backticks.
-    #[serde(serialize_with = "Line::serialize_flat")]
-    pub description: Line,
-    /// Whether it asks more or less.
-    pub direction: Behavior,
-    /// The rules that read it.
-    pub rules: Vec<String>,
-}
-
-impl SharedEdit {
-    pub(crate) fn of(cause: Cause, rules: Vec<String>) -> Self {
-        Self {
-            kind: cause.kind,
-            location: cause.location,
-            description: cause.description,
-            direction: match cause.direction {
-                Behavior::Unknown => Behavior::Both,
-                known => known,
-            },
-            rules,
-        }
-    }
-}
-
 /// A finding that one side has and the other lacks.
 #[derive(Clone, Debug, Serialize)]
 pub struct Witness {
@@ -479,22 +265,6 @@ pub struct Flip {
     pub verdict: NewVerdict,
     /// The rules whose errors make the difference.
     pub rules: Vec<String>,
-}
-
-/// The new side's verdict on a document that only one side rejects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum NewVerdict {
-    /// Whether it accepts the document, where both sides have a verdict.
-    NowValid(bool),
-    /// Whether it rejects the document, where a side lacks a check.
-    NowInvalid(bool),
-}
-
-impl NewVerdict {
-    pub(crate) fn is_invalid(self) -> bool {
-        matches!(self, Self::NowValid(false) | Self::NowInvalid(true))
-    }
 }
 
 /// A change to a requirement or a fixture.
