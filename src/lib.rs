@@ -27,7 +27,7 @@
 //! let report = Validator::new(&spec)?.validate(&source)?;
 //!
 //! let result = JsonResult::new(&spec, &source, &report);
-//! assert_eq!(result.diagnostics[0].start.line, 2);
+//! assert_eq!(result.diagnostics[0].region.line, 2);
 //! assert!(result.to_string().contains(r#""valid":false"#));
 //! # Ok::<(), mcprules::Diagnostic>(())
 //! ```

@@ -13,6 +13,7 @@ mcp.tool.input-schema.object-root:
     schema: {required: [type]}
     message: &untyped before MCP {since}, the root of {member} must have the `type` `object`
     help: &set-type set `type` to `object`
+    fix: &add-type {add: {type: object}}
   - subject: InputSchema
     select: /type
     versions: *before-dialects
@@ -33,6 +34,7 @@ mcp.tool.output-schema.object-root:
     schema: {required: [type]}
     message: *untyped
     help: *set-type
+    fix: *add-type
   - subject: OutputSchema
     select: /type
     versions: *before-dialects
@@ -67,6 +69,7 @@ mcp.tool.schema.native-shape:
     schema: {required: [type], properties: {type: {not: *object-among-types}}}
     message: MCP's `Tool` type needs the `type` `object` at the root of {member}
     help: set `type` to `object`, or the tool can't be listed natively
+    fix: *add-type
   - subject: [InputSchema, OutputSchema]
     when: {properties: {properties: {type: object}}}
     select: /properties/*
@@ -92,3 +95,4 @@ mcpdesc.tool.example.error-result:
     schema: false
     message: an error result can't have `structuredContent`
     help: remove it, and describe the error in `content`
+    fix: {remove: true}

@@ -47,7 +47,10 @@ fn each_failing_document_shows_its_fix() {
             let fails = example.starts_with("Invalid") || example.starts_with("Warning");
             let is_operation = example.contains("```sh");
             assert!(
-                !fails || is_operation || example.contains("**The fix"),
+                !fails
+                    || is_operation
+                    || example.contains("**The fix")
+                    || example.contains("**Part of the fix"),
                 "{path}: {example}"
             );
         }

@@ -39,7 +39,7 @@ pub(crate) fn paths(value: &Value, here: &Path) -> Vec<Path> {
     below.chain([here.clone()]).collect()
 }
 
-fn documents() -> impl Strategy<Value = Value> {
+pub(crate) fn documents() -> impl Strategy<Value = Value> {
     let grafts = prop::collection::vec(any::<[Index; 3]>(), 0..3);
     (any::<Index>(), grafts).prop_map(|(base, grafts)| {
         let mut document = base.get(&DOCUMENTS).clone();

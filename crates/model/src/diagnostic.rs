@@ -182,7 +182,10 @@ impl Source {
     /// A decoding error of this source, with its file and position.
     pub fn decode_error(&self, error: DecodeError) -> Diagnostic {
         let label = self.label(&self.lines(), error.span, "");
-        let diagnostic = Diagnostic::new(&self.name, error.message).labeled(label);
+        let diagnostic = Diagnostic {
+            help: error.help,
+            ..Diagnostic::new(&self.name, error.message).labeled(label)
+        };
         match error.past_limit {
             true => diagnostic.in_category(Category::Unreadable),
             false => diagnostic,

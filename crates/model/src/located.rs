@@ -28,6 +28,12 @@ pub struct Region {
 }
 
 impl Lines<'_> {
+    /// What is underlined of a span: its first line.
+    pub fn underlined(&self, span: Span) -> Region {
+        let line = self.span(self.position(span.start).line);
+        self.region(span.start..span.end.min(line.end).max(span.start))
+    }
+
     /// Where a span is.
     pub fn region(&self, span: Span) -> Region {
         let (start, end) = (self.position(span.start), self.position(span.end));
@@ -101,9 +107,9 @@ impl<'a> Located<'a> {
             let see_also = marks.see_also.zip(finding.see_also.as_ref());
             Self {
                 finding,
-                region: lines.region(marks.location),
-                definition: finding.definition().map(|_| lines.region(marks.focus)),
-                see_also: see_also.map(|(span, (_, label))| (lines.region(span), *label)),
+                region: lines.underlined(marks.location),
+                definition: finding.definition().map(|_| lines.underlined(marks.focus)),
+                see_also: see_also.map(|(span, (_, label))| (lines.underlined(span), *label)),
                 fix,
             }
         };

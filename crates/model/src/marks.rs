@@ -22,13 +22,16 @@ impl Finding {
         (!versions.is_empty()).then(|| format!("for MCP {}", listed(versions, "and")))
     }
 
-    /// The words with which its message names the offending value, if that lies inside a schema or
+    /// The words with which its message names the offending value, if that lies deep in a schema or
     /// an example at its location: `` at `properties.crew` ``.
     pub fn inner_place(&self) -> Option<String> {
         /// The end of a longer one is kept.
         const LONGEST: usize = 120;
         let focus = path_of(self.focus.as_ref()?)?;
         let steps = focus.strip_prefix(&self.definition().unwrap_or(&self.path)[..])?;
+        if steps.len() < 2 {
+            return None;
+        }
         let steps = steps.iter().map(|step| match step {
             Step::Name(name) => format!(".{name}"),
             Step::Index(index) => format!("[{index}]"),
@@ -37,7 +40,7 @@ impl Finding {
         let place = place.strip_prefix('.').unwrap_or(&place);
         let start = place.ceil_char_boundary(place.len().saturating_sub(LONGEST));
         let cut = if start > 0 { "…" } else { "" };
-        (!place.is_empty()).then(|| format!(" at `{cut}{}`", &place[start..]))
+        Some(format!(" at `{cut}{}`", &place[start..]))
     }
 
     /// This finding as a diagnostic in its source, whose `lines` these must be.

@@ -28,7 +28,36 @@ pub fn is_unprintable(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-/// The candidate that `written` most likely misspells, if one is close enough.
+/// The letters and digits of a name, in lowercase.
+fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
+    (name.chars().filter(|it| !"-_ ".contains(*it))).map(|it| it.to_ascii_lowercase())
+}
+
+/// Whether two names differ at most in letter case and in what parts their words, as `input_schema`
+/// and `inputSchema` do.
+pub fn is_respelling(written: &str, name: &str) -> bool {
+    letters(written).eq(letters(name)) && letters(name).next().is_some()
+}
+
+/// Whether a text is the start of a name, or some whole words of it.
+fn has_part(name: &str, part: &str) -> bool {
+    let length = letters(part).count();
+    let opens_with = |text: &str| length >= 3 && letters(text).take(length).eq(letters(part));
+    let parts_words = |((at, next), last): ((usize, char), char)| {
+        let is_hump = last.is_lowercase() && next.is_uppercase();
+        (is_hump || last.is_alphanumeric() != next.is_alphanumeric()).then_some(at)
+    };
+    let pairs = name.char_indices().skip(1).zip(name.chars());
+    let bounds = pairs.filter_map(parts_words).chain([name.len()]);
+    let has_words_from = |start: usize| {
+        let mut ends = bounds.clone().filter(|&end| end > start);
+        opens_with(&name[start..]) && ends.any(|end| is_respelling(part, &name[start..end]))
+    };
+    opens_with(name) || bounds.clone().any(has_words_from)
+}
+
+/// The candidate that `written` most likely stands for: one that it respells, misspells, is a part
+/// of, or adds a little to.
 pub fn nearest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -44,13 +73,28 @@ pub fn nearest<'a>(
     let lowercase = written.to_lowercase();
     let affordable = MOST_COMPARISONS / (written.len() * written.len()).max(1);
     let candidates = candidates.into_iter().take(MOST_CANDIDATES);
-    candidates
-        .filter(|name| *name != written && name.len().abs_diff(written.len()) <= allowed)
-        .take(affordable)
-        .map(|name| (strsim::osa_distance(&lowercase, &name.to_lowercase()), name))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, name)| name)
+    let candidates =
+        Vec::from_iter(candidates.filter(|name| *name != written && name.len() <= LONGEST));
+    let candidates = || candidates.iter().copied();
+    let misspelled = || {
+        let near = candidates().filter(|name| name.len().abs_diff(written.len()) <= allowed);
+        let distance =
+            |name: &'a str| (strsim::osa_distance(&lowercase, &name.to_lowercase()), name);
+        let (distance, name) = near.take(affordable).map(distance).min()?;
+        (distance <= allowed).then_some(name)
+    };
+    let is_related = |name: &&str| {
+        has_part(name, written) || (3 * name.len() > written.len() && has_part(written, name))
+    };
+    let related = || {
+        candidates()
+            .take(affordable)
+            .filter(is_related)
+            .min_by_key(|name| name.len().abs_diff(written.len()))
+    };
+    (candidates().find(|name| is_respelling(written, name)))
+        .or_else(misspelled)
+        .or_else(related)
 }
 
 /// A count with its noun, such as `1 rule` or `2 rules`.

@@ -212,6 +212,7 @@ impl<'a> Checker<'a, '_> {
         let finding = self.report(self.severity, at, format!("{lead} {}", defect.message));
         finding.focus(defect.at).help.clone_from(&defect.help);
         finding.on_name = defect.on_name;
+        finding.fix = defect.fix.clone().map(|fix| (defect.at, fix));
         finding
     }
 

@@ -3,15 +3,18 @@
 use jsonschema::ValidationError;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Failed};
 use mcprules_model::text::{counted, listed};
-use mcprules_model::{Path, Step, Value};
+use mcprules_model::{Fix, Number, Path, Step, Value};
 
-use crate::wording::{a, names, quote, show, some_of, suggest};
+use crate::slips::{self, Advice};
+use crate::wording::{a, names, quote, show, some_of};
 
 /// One way in which a value fails a schema, or in which a schema is invalid or doubtful.
 pub(crate) struct Defect<'a> {
     pub at: &'a Value,
     pub message: String,
     pub help: Option<String>,
+    /// Its paths start at `at`.
+    pub fix: Option<Box<Fix>>,
     /// Whether the fault is in the member's name and not in its value.
     pub on_name: bool,
     /// Whether it is a schema's choice of dialect that is wrong.
@@ -24,6 +27,7 @@ impl<'a> Defect<'a> {
             at,
             message,
             help: None,
+            fix: None,
             on_name: false,
             is_dialect: false,
         }
@@ -32,6 +36,12 @@ impl<'a> Defect<'a> {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    /// This defect, with other advice.
+    pub fn advised(self, Advice { help, fix }: Advice) -> Self {
+        let fix = fix.map(Box::new);
+        Self { help, fix, ..self }
     }
 }
 
@@ -109,28 +119,43 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Ok(limit) => counted(limit, noun),
         Err(_) => format!("{limit} {noun}s"),
     };
-    let mut help = None;
+    let mut advice = Advice::default();
     let mut not_among = |options: &[serde_json::Value]| {
-        let words = options.iter().filter_map(serde_json::Value::as_str);
-        help =
-            (value.as_str().map(|written| suggest(written, words, ""))).filter(|it| !it.is_empty());
+        advice = slips::among(options, value);
+        // `null` and "null" look the same in backticks.
+        let written = show(value);
+        let is_twin = |option: &&serde_json::Value| {
+            !option.is_object()
+                && !option.is_array()
+                && option.is_string() != value.as_str().is_some()
+                && show(&(*option).into()) == written
+        };
+        if let Some(twin) = options.iter().find(is_twin) {
+            let (allowed, found) = (found(&twin.into()), found(value));
+            return format!("is {found}, which is not the same as {allowed}");
+        }
         let shown = some_of(options.iter().map(|option| show(&option.into())), "or");
         match options {
             [] => "can have no value: its `enum` is empty".into(),
-            _ => format!("must be {shown}, but it is {}", show(value)),
+            _ => format!("must be {shown}, but it is {written}"),
         }
     };
     let fault = match kind {
         Failed::Type { kind } => {
             let expected = type_names(kind);
-            help = type_help(&expected, value);
+            advice = slips::of_type(&expected, value);
+            let found = match value {
+                // It may be written otherwise, as `1.10` is.
+                Value::Number(Number::Float(_)) if expected == ["string"] => a("number"),
+                _ => found(value),
+            };
             let expected = listed(expected.iter().map(|name| a(name)), "or");
-            format!("must be {expected}, but it is {}", found(value))
+            format!("must be {expected}, but it is {found}")
         }
         Failed::Enum { options } => not_among(options.as_array().map_or(&[], Vec::as_slice)),
         Failed::Constant { expected_value } => not_among(std::slice::from_ref(expected_value)),
         Failed::Required { property } => {
-            help = Some(format!("add {}", show(&property.into())));
+            advice = Advice::new(format!("add {}", show(&property.into())), None);
             format!("lacks the required member {}", show(&property.into()))
         }
         Failed::AdditionalProperties { unexpected }
@@ -141,7 +166,10 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Failed::MinItems { limit: 1 }
         | Failed::MinProperties { limit: 1 }
         | Failed::MinLength { limit: 1 } => {
-            help = Some("fill it in, or leave it out if it is optional".into());
+            advice = Advice::new(
+                "fill it in, or leave it out if it is optional",
+                slips::removal(),
+            );
             "must not be empty".into()
         }
         Failed::MaxItems { limit: 0 } | Failed::MaxProperties { limit: 0 } => {
@@ -159,14 +187,18 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Failed::ExclusiveMaximum { limit } => format!("must be less than {limit}"),
         Failed::MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
         Failed::UniqueItems => {
-            help = Some("keep each item once".into());
+            advice = slips::repeats(value);
             "repeats an item".into()
         }
         Failed::Pattern { pattern } => format!("must match the pattern {}", quote(pattern)),
         Failed::Custom { message, .. } => message.clone(),
         Failed::Format { format } => {
-            let (noun, advice) = format_words(format).unzip();
-            help = advice.map(Into::into);
+            let (noun, help) = format_words(format).unzip();
+            let stray = value
+                .as_str()
+                .filter(|_| format == "uri")
+                .and_then(stray_in_uri);
+            advice.help = stray.or(help.map(Into::into));
             let noun = noun.map_or_else(|| quote(format), Into::into);
             format!("is not a valid {noun}")
         }
@@ -179,10 +211,7 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Failed::FalseSchema => "isn't allowed".into(),
         other => format!("fails {}", quote(other.keyword())),
     };
-    Defect {
-        help,
-        ..Defect::new(value, format!("{subject} {fault}"))
-    }
+    Defect::new(value, format!("{subject} {fault}")).advised(advice)
 }
 
 fn found(value: &Value) -> String {
@@ -193,34 +222,17 @@ fn found(value: &Value) -> String {
     }
 }
 
-/// Explains the mistakes that quoting, and YAML's other dialects, lead to.
-fn type_help(expected: &[String], value: &Value) -> Option<String> {
-    let wants = |name: &str| expected.iter().any(|one| one == name);
-    let lowercase = value.as_str().map(str::to_lowercase).unwrap_or_default();
-    Some(match (value, lowercase.as_str()) {
-        (Value::Number(_) | Value::Bool(_), _) if wants("string") => {
-            format!(
-                "put it in quotes: without them, YAML and JSON read it as {}",
-                a(value.type_name())
-            )
-        }
-        (Value::Number(_), _) if wants("integer") => "use a whole number".into(),
-        (Value::Null, _) => "give it a value, or leave it out if it is optional".into(),
-        (Value::String(_), "") => "give it a value: YAML reads a blank as an empty string".into(),
-        (_, "true" | "yes" | "on" | "y" | "false" | "no" | "off" | "n") if wants("boolean") => {
-            let meant = matches!(lowercase.as_str(), "true" | "yes" | "on" | "y");
-            format!(
-                "write `{meant}`: only lowercase `true` and `false` without quotes are booleans"
-            )
-        }
-        (_, text) if (wants("number") || wants("integer")) && text.parse::<f64>().is_ok() => {
-            "write the number without quotes, a plus sign or leading zeros".into()
-        }
-        (Value::String(_) | Value::Object(_), _) if wants("array") => "put it in a list".into(),
-        (Value::Bool(true), _) if wants("object") => "write an object, such as `{}`".into(),
-        _ if wants("boolean") && expected.len() == 1 => "write `true` or `false`".into(),
-        _ => return None,
-    })
+/// The advice for a text that has a scheme, and a character that no URI has.
+fn stray_in_uri(text: &str) -> Option<String> {
+    let is_stray = |it: &char| !it.is_ascii_graphic() || "\"<>\\^`{|}".contains(*it);
+    let stray = text.split_once(':')?.1.chars().find(is_stray)?.to_string();
+    let encoded = percent_encoding::utf8_percent_encode(&stray, percent_encoding::NON_ALPHANUMERIC);
+    let shown = if stray == " " {
+        "a space".into()
+    } else {
+        quote(&stray)
+    };
+    Some(format!("a URI can't have {shown}: write it as `{encoded}`"))
 }
 
 /// What a `format` is called, and how to meet it.

@@ -5,9 +5,8 @@ use std::hash::BuildHasher;
 use mcprules_model::{Diagnostic, Fix, Report, Source};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-/// Each round mends one fault of syntax, or nearly all of a later stage.
-const MOST_ROUNDS: usize = 500;
-/// A large text gets fewer rounds: those that read this many bytes, or else [`LEAST_ROUNDS`].
+/// A round mends one fault of YAML's syntax, or nearly all of a later stage. Fixing goes on while it
+/// has read no more than this many bytes, and for some rounds however large the text is.
 const MOST_BYTES: usize = 256 << 20;
 const LEAST_ROUNDS: usize = 20;
 
@@ -43,7 +42,9 @@ pub(crate) fn fix(
     };
     let is_wanted = |fix: &Fix| fix.is_safe || fixes == Fixes::All;
     let mut seen = FxHashSet::from_iter([FxBuildHasher.hash_one(&source.text)]);
-    for _ in 0..(MOST_BYTES / source.text.len().max(1)).clamp(LEAST_ROUNDS, MOST_ROUNDS) {
+    let mut read = 0;
+    while read < MOST_BYTES || seen.len() <= LEAST_ROUNDS {
+        read += fixed.source.text.len();
         let offered = fixed
             .report
             .findings

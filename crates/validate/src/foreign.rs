@@ -6,60 +6,83 @@ const VERSION: &str = "mcpdesc";
 /// The versions that `mcprules upgrade` takes, and the one that it gives.
 const UPGRADED: [&str; 2] = ["0.7", "0.8"];
 const UPGRADE_TARGET: &str = "0.9.0";
+const OWN_RULES: &str = "or choose its own rules with `--spec`";
 
-/// The finding which shows that a document is of another version, or is no description.
-pub(crate) fn sign<'a>(report: &'a Report, document: &Value) -> Option<&'a Finding> {
-    let errors = (report.findings.iter()).filter(|it| it.detail.is_some());
-    match document.get(VERSION) {
+/// The index of the finding which shows that a document is of another version, or is no description.
+fn sign(report: &Report, document: &Value) -> Option<usize> {
+    let of_schema = (report.findings.iter().enumerate()).filter(|(_, it)| it.detail.is_some());
+    let found = match document.get(VERSION) {
         Some(Value::String(written)) if written.is_empty() => None,
         Some(Value::String(_) | Value::Number(_)) => {
             let mut there =
-                errors.filter(|it| it.path.len() == 1 && it.path.name() == Some(VERSION));
-            let is_of_value =
-                |it: &&Finding| it.detail.iter().any(|it| it.allowed_values.is_some());
-            let finding = there.clone().find(is_of_value).or_else(|| there.next());
+                of_schema.filter(|(_, it)| it.path.len() == 1 && it.path.name() == Some(VERSION));
+            let of_value = there.clone().find(|(_, it)| wanted_version(it).is_some());
             // A version that is only written short is a slip.
-            finding.filter(|it| !it.fix.as_ref().is_some_and(|fix| fix.is_safe))
+            (of_value.or_else(|| there.next()))
+                .filter(|(_, it)| !it.fix.as_ref().is_some_and(|fix| fix.is_safe))
         }
-        None if document.get(SCOPE).is_none() => errors.clone().find(|it| it.path.is_empty()),
+        None if document.get(SCOPE).is_none() => {
+            of_schema.clone().find(|(_, it)| it.path.is_empty())
+        }
         _ => None,
+    };
+    found.map(|(index, _)| index)
+}
+
+fn wanted_version(finding: &Finding) -> Option<&str> {
+    finding
+        .detail
+        .as_ref()?
+        .allowed_values
+        .as_ref()?
+        .last()?
+        .as_str()
+}
+
+fn can_be_upgraded(written: &Value, wanted: &str) -> bool {
+    let text = written
+        .as_str()
+        .map_or_else(|| written.to_string(), Into::into);
+    let is_of = |old: &&str| text == *old || text.starts_with(&format!("{old}."));
+    wanted == UPGRADE_TARGET && UPGRADED.iter().any(is_of)
+}
+
+/// Takes the fixes from the findings of such a file, as they would spoil it, and says what to do.
+pub(crate) fn advise(report: &mut Report, document: &Value) {
+    let Some(index) = sign(report, document) else {
+        return;
+    };
+    report.findings.iter_mut().for_each(|it| it.fix = None);
+    let finding = &mut report.findings[index];
+    if let Some((written, wanted)) = document.get(VERSION).zip(wanted_version(finding)) {
+        finding.help = Some(match can_be_upgraded(written, wanted) {
+            true => format!("run `mcprules upgrade` on it, {OWN_RULES}"),
+            false => format!("convert it and set `{VERSION}` to `{wanted}`, {OWN_RULES}"),
+        });
     }
 }
 
 /// Leaves one finding for a document of another version, or a file that is no description: the
 /// others would only say the same in many ways. It is for people, and not for the result format.
 pub fn condense(report: &mut Report, document: &Value, spec: &Spec) {
-    let Some(finding) = sign(report, document).cloned() else {
+    let Some(index) = sign(report, document) else {
         return;
     };
-    let version = &spec.version;
-    let (message, help) = match document.get(VERSION) {
-        Some(written) => {
-            let text = written
-                .as_str()
-                .map_or_else(|| written.to_string(), Into::into);
-            let is_of = |old: &&str| text == *old || text.starts_with(&format!("{old}."));
-            let advice = match UPGRADED.iter().any(is_of) && version.starts_with(UPGRADE_TARGET) {
-                true => "run `mcprules upgrade` on it".into(),
-                false => format!("convert it and set `{VERSION}` to `{version}`"),
-            };
-            (
-                format!(
-                    "the document is for MCP Description {written}, and these rules are for {version}"
-                ),
-                format!("{advice}, or choose its own rules with `--spec`"),
-            )
-        }
-        None => (
-            format!("this is not an MCP description: it has no `{VERSION}` member"),
-            format!(
-                "a description is an object with `{VERSION}` as `{version}`, `info` and `{SCOPE}`"
-            ),
-        ),
-    };
-    report.findings = vec![Finding {
-        message,
-        help: Some(help),
-        ..finding
-    }];
+    let (mut finding, version) = (report.findings.swap_remove(index), &spec.version);
+    if let Some(written) = document.get(VERSION) {
+        // The formats of one line have no help.
+        let way = match wanted_version(&finding).is_some_and(|it| can_be_upgraded(written, it)) {
+            true => ", to which `mcprules upgrade` converts it",
+            false => "",
+        };
+        finding.message = format!(
+            "the document is for MCP Description {written}, and these rules are for {version}{way}"
+        );
+    } else {
+        finding.message = format!("this is not an MCP description: it has no `{VERSION}` member");
+        finding.help = Some(format!(
+            "a description is an object with `{VERSION}` as `{version}`, `info` and `{SCOPE}`"
+        ));
+    }
+    report.findings = vec![finding];
 }

@@ -40,6 +40,7 @@ mod log;
 mod plan;
 mod readers;
 mod report;
+mod slips;
 mod structure;
 mod template;
 mod traversal;
@@ -204,6 +205,7 @@ impl Validator {
                 let (mut report, root) = (reporter.report(self.log()), Path::default());
                 report.findings.push(Finding {
                     help: error.help.clone(),
+                    fix: error.fix.clone(),
                     focus: Some(Spot::Text(error.span.clone())),
                     ..Finding::new(
                         &self.catalog.serialization,
@@ -233,10 +235,7 @@ impl Validator {
             }
         }
         let mut report = self.reporter(document, stopped_at).report(log);
-        // Fixes by these rules would spoil a file that was written by others.
-        if foreign::sign(&report, document).is_some() {
-            report.findings.iter_mut().for_each(|it| it.fix = None);
-        }
+        foreign::advise(&mut report, document);
         Ok(report)
     }
 

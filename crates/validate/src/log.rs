@@ -1,9 +1,12 @@
 //! What the checks found and examined, before it is given paths.
 
+use mcprules_model::text::nearest;
 use mcprules_model::{Detail, Fix, MAX_FINDINGS, Severity, Value};
 
 use crate::cursor::Cursor;
+use crate::slips;
 use crate::versions::Versions;
+use crate::wording::did_you_mean;
 
 /// A finding that knows its values but not yet their paths.
 #[derive(Clone, Debug)]
@@ -55,6 +58,20 @@ impl<'a> RawFinding<'a> {
     pub fn fix(&mut self, from: &'a Value, fix: Fix) -> &mut Self {
         self.fix = Some((from, Box::new(fix)));
         self
+    }
+
+    /// Asks whether the name or the text that is underlined was meant to be one of some others, if one
+    /// is near it, and offers that as a fix.
+    pub fn suggest<'n>(
+        &mut self,
+        written: &str,
+        others: impl IntoIterator<Item = &'n str>,
+    ) -> &mut Self {
+        let Some(meant) = nearest(written, others) else {
+            return self;
+        };
+        let (marked, fix) = (self.marked(), slips::guess(meant, self.on_name));
+        self.help(did_you_mean(meant)).fix(marked, fix)
     }
 
     /// Limits the finding to some versions.

@@ -92,7 +92,7 @@ impl Reporter<'_> {
         } else {
             finding.versions
         };
-        Finding {
+        with_inner_place(Finding {
             rule: self.catalog.rules[finding.rule].id.clone(),
             severity: finding.severity,
             path: path(finding.at.written()),
@@ -103,8 +103,10 @@ impl Reporter<'_> {
             related_locations: related.into_iter().collect(),
             focus,
             see_also: (finding.see_also).map(|(value, label)| (Spot::Value(path(value)), label)),
-            fix: (finding.fix).map(|(from, fix)| Box::new(fix.under(&path(from)))),
-        }
+            fix: (finding.fix)
+                .map(|(from, fix)| Box::new(fix.under(&path(from))))
+                .filter(|fix| !fix.repeats_a_name(self.document)),
+        })
     }
 
     fn results(&self, log: &Log) -> Vec<RuleResult> {
@@ -179,6 +181,18 @@ impl Reporter<'_> {
             CheckedBy::Stage(_) => (ResultStatus::NotApplicable, None),
         }
     }
+}
+
+/// Names the offending value in the message, before the colon of its lead or else at its end.
+fn with_inner_place(mut finding: Finding) -> Finding {
+    let is_new = |place: &String| !finding.message.contains(place.trim_start_matches(" at "));
+    if let Some(place) = finding.inner_place().filter(is_new) {
+        let message = &mut finding.message;
+        let mut colons = message.match_indices(": ").map(|(at, _)| at);
+        let lead = colons.find(|&at| message[..at].matches('`').count() % 2 == 0);
+        message.insert_str(lead.unwrap_or(message.len()), &place);
+    }
+    finding
 }
 
 /// Joins the findings that say the same of the same text, be it for different versions.

@@ -57,6 +57,10 @@ pub(crate) fn names<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &
     some_of(names.into_iter().map(quote), conjunction)
 }
 
+pub(crate) fn did_you_mean(name: &str) -> String {
+    format!("did you mean {}?", quote(name))
+}
+
 /// Suggests the name that `written` misspells, or else gives other advice.
 pub(crate) fn suggest<'a>(
     written: &str,
@@ -64,7 +68,7 @@ pub(crate) fn suggest<'a>(
     otherwise: impl Into<String>,
 ) -> String {
     match nearest(written, candidates) {
-        Some(name) => format!("did you mean {}?", quote(name)),
+        Some(name) => did_you_mean(name),
         None => otherwise.into(),
     }
 }

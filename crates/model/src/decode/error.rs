@@ -1,8 +1,9 @@
 //! Why a text has no tree.
 
-use crate::{MAX_DEPTH, Span};
+use crate::{Fix, MAX_DEPTH, Span};
 
 pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+pub(super) const START_ONE: &str = "write an object with its members";
 
 /// Why a text has no tree.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +15,8 @@ pub struct DecodeError {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// The edits that mend it.
+    pub fix: Option<Box<Fix>>,
     /// The text may well conform, but it is past a limit, such as [`MAX_DEPTH`].
     pub past_limit: bool,
 }
@@ -24,8 +27,14 @@ impl DecodeError {
             span,
             message: message.into(),
             help: (!help.is_empty()).then(|| help.into()),
+            fix: None,
             past_limit: false,
         }
+    }
+
+    pub(super) fn with_fix(self, fix: Fix) -> Self {
+        let fix = Some(Box::new(fix));
+        Self { fix, ..self }
     }
 
     pub(super) fn too_deep(span: Span) -> Self {

@@ -2,9 +2,10 @@
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::error::{DecodeError, SAVE_AS_UTF8, character_at};
+use super::error::{DecodeError, SAVE_AS_UTF8, START_ONE, character_at};
 use super::events::{Container, Counter, Sink, check_name};
-use crate::{MAX_DEPTH, Number, Text, Value};
+use super::unfinished::closing_quote;
+use crate::{Fix, MAX_DEPTH, Number, Replacement, Text, Value};
 
 enum Stop {
     Syntax(JiterError),
@@ -118,7 +119,7 @@ fn explain(text: &str, error: &JiterError) -> DecodeError {
         JiterErrorType::WrongType { .. } => &JsonErrorType::ExpectedSomeValue,
     };
     let (message, help) = match cause {
-        _ if text.trim().is_empty() => ("the document is empty", ""),
+        _ if text.trim().is_empty() => ("the document is empty", START_ONE),
         _ if rest.starts_with('\0') => ("JSON must be UTF-8 without NUL bytes", SAVE_AS_UTF8),
         _ if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => (
             "JSON doesn't allow comments",
@@ -131,7 +132,39 @@ fn explain(text: &str, error: &JiterError) -> DecodeError {
         JsonErrorType::TrailingComma => {
             let comma = before.rfind(',').map_or(span, |at| at..at + 1);
             let message = "JSON doesn't allow a trailing comma";
-            return DecodeError::new(comma, message, "remove the comma");
+            let is_trailing = |&at: &usize| {
+                text[at..].starts_with(',')
+                    && text[at + 1..].trim_ascii_start().starts_with([']', '}'])
+            };
+            let commas = outside_strings(text, comma.start).filter(is_trailing);
+            let commas = commas.map(|at| Replacement::new(at..at + 1, ""));
+            let fix = Fix::of_text("remove the trailing commas", true, commas);
+            return DecodeError::new(comma, message, "remove the comma").with_fix(fix);
+        }
+        JsonErrorType::ExpectedSomeValue if let Some((word, meant)) = foreign_word(rest) => {
+            let span = span.start..span.start + word.len();
+            let respelled = outside_strings(text, span.start).filter_map(|at| {
+                let opens_value = text[..at].ends_with([':', ',', '[', ' ', '\t', '\r', '\n']);
+                let (word, meant) =
+                    (opens_value || at == 0).then(|| foreign_word(&text[at..]))??;
+                Some(Replacement::new(at..at + word.len(), meant))
+            });
+            let fix = Fix::of_text("write such words as JSON does", true, respelled);
+            let (message, help) = (format!("JSON has no `{word}`"), format!("write `{meant}`"));
+            return DecodeError::new(span, message, &help).with_fix(fix);
+        }
+        JsonErrorType::ExpectedObjectCommaOrEnd | JsonErrorType::ExpectedListCommaOrEnd
+            if rest.starts_with(['"', '{', '['])
+                && before.trim_end_matches([' ', '\t']).ends_with('\n') =>
+        {
+            let end = before.trim_ascii_end().len();
+            let fix = Fix::of_text("add the comma", false, [Replacement::new(end..end, ",")]);
+            let (last, message) = (
+                character_at(text, end.saturating_sub(1)),
+                "no comma follows this value",
+            );
+            return DecodeError::new(last, message, "add a comma, or a missing closing bracket")
+                .with_fix(fix);
         }
         JsonErrorType::TrailingCharacters => (
             "more text follows the JSON document",
@@ -156,8 +189,33 @@ fn explain(text: &str, error: &JiterError) -> DecodeError {
         ),
         _ => {
             let message = format!("invalid JSON: {cause}").replace("EOF", "the text ends");
-            return DecodeError::new(span, message, "");
+            let help = "check the commas, brackets and quotes, here and just before";
+            return DecodeError::new(span, message, help);
         }
     };
     DecodeError::new(span, message, help)
+}
+
+/// The offsets of the characters outside strings, from one that is. With them, a habit is mended at
+/// once, and not in a round of its own for each time that it shows.
+fn outside_strings(text: &str, from: usize) -> impl Iterator<Item = usize> {
+    let next = |&at: &usize| match text[at..].chars().next()? {
+        '"' => closing_quote(text, at),
+        // What follows a comment or another sort of quote can't be told apart.
+        '/' | '#' | '\'' => None,
+        other => Some(at + other.len_utf8()),
+    };
+    std::iter::successors(Some(from), next)
+}
+
+/// The constant of another language that a text starts with, and JSON's word for it.
+fn foreign_word(text: &str) -> Option<(&str, &'static str)> {
+    let word = text.split(|it: char| !it.is_alphanumeric()).next()?;
+    let meant = match word {
+        "True" | "TRUE" => "true",
+        "False" | "FALSE" => "false",
+        "None" | "Null" | "NULL" => "null",
+        _ => return None,
+    };
+    Some((word, meant))
 }

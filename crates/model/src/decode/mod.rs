@@ -7,7 +7,9 @@ mod events;
 mod json;
 mod locator;
 mod pieces;
+mod unfinished;
 mod yaml;
+mod yaml_faults;
 
 pub use builder::{Document, RepeatedName};
 pub use error::DecodeError;

@@ -5,11 +5,13 @@ use std::cell::Cell;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::characters::{self, Offsets};
-use super::error::{DecodeError, character_at};
+use super::error::{DecodeError, START_ONE, character_at};
 use super::events::{Container, Counter, Sink, check_name};
+use super::unfinished::closing_quote;
+use super::yaml_faults::Stop;
 use crate::limits::MAX_YAML_MARKS;
 use crate::scan::Scan;
-use crate::{MAX_DEPTH, Number, Span, Value};
+use crate::{Fix, MAX_DEPTH, Number, Replacement, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
@@ -30,6 +32,7 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
         expects_name: false,
         documents: 0,
         content_end: 0,
+        brackets: None,
     };
     let held = Cell::new(0);
     for event in events(&parsed, &held) {
@@ -40,14 +43,23 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
             let at = reader.content_end;
             return Err(DecodeError::beyond_limit(at..at, message));
         }
-        let (event, span) = event.map_err(|error| explain(text, &mut offsets, &error))?;
+        let (event, span) = event.map_err(|error| {
+            explain(&Stop {
+                text: Scan(text),
+                at: offsets.byte(error.marker().index()),
+                cause: error.info(),
+                read: reader
+                    .brackets
+                    .map_or(reader.content_end, |(_, start)| start),
+            })
+        })?;
         let start = offsets.byte(span.start.index());
         let end = offsets.byte(span.end.index()).max(start);
         let written = text[start..end].trim_end_matches([' ', '\t', '\r', '\n']);
         reader.event(event, start..start + written.len(), written)?;
     }
     if reader.documents == 0 {
-        return Err(DecodeError::new(0..0, "the document is empty", ""));
+        return Err(DecodeError::new(0..0, "the document is empty", START_ONE));
     }
     Ok(())
 }
@@ -72,13 +84,13 @@ fn events<'a>(
     Box::new(Parser::new_from_iter(text.chars().take_while(has_room)))
 }
 
-fn explain(text: &str, offsets: &mut Offsets, error: &ScanError) -> DecodeError {
-    let span = character_at(text, offsets.byte(error.marker().index()));
-    match error.info() {
+fn explain(stop: &Stop) -> DecodeError {
+    let span = character_at(stop.text.0, stop.at);
+    match stop.cause {
         // The scanner looks ahead, so it can reach its own limit before we reach ours.
-        info if info.contains("recursion limit") => DecodeError::too_deep(span),
-        info if info.contains("unknown anchor") => alias(span),
-        info => DecodeError::new(span, format!("invalid YAML: {info}"), ""),
+        cause if cause.contains("recursion limit") => DecodeError::too_deep(span),
+        cause if cause.contains("unknown anchor") => alias(span),
+        _ => stop.explain(),
     }
 }
 
@@ -97,6 +109,8 @@ struct Reader<'a, S> {
     documents: usize,
     /// A block collection ends with its last content, not where the parser notices.
     content_end: usize,
+    /// The depth and the start of the outermost open brackets.
+    brackets: Option<(usize, usize)>,
 }
 
 impl<S: Sink> Reader<'_, S> {
@@ -129,7 +143,11 @@ impl<S: Sink> Reader<'_, S> {
                         self.sink.name(name, span);
                         self.expects_name = false;
                     }
-                    (other, true) => return Err(not_a_name(span, other.type_name())),
+                    (other, true) => {
+                        let quoted = Replacement::new(span.clone(), format!("\"{text}\""));
+                        let fix = Fix::of_text("put the key in quotes", true, [quoted]);
+                        return Err(not_a_name(span, other.type_name()).with_fix(fix));
+                    }
                     (value, false) => {
                         self.counter.count(span.start)?;
                         self.sink.scalar(value, span);
@@ -140,11 +158,13 @@ impl<S: Sink> Reader<'_, S> {
             Event::SequenceStart(_, tag) => self.start(Container::Array, tag.as_deref(), span)?,
             Event::MappingStart(_, tag) => self.start(Container::Object, tag.as_deref(), span)?,
             Event::SequenceEnd | Event::MappingEnd => {
-                if written.starts_with([']', '}']) {
-                    self.content_end = span.start + 1;
+                if self.brackets.is_some() {
+                    self.pass_closing_bracket();
                 }
                 self.sink.close(self.content_end);
                 self.open.pop();
+                self.brackets
+                    .take_if(|(depth, _)| *depth == self.open.len());
                 self.expect_next();
             }
             _ => {}
@@ -164,6 +184,23 @@ impl<S: Sink> Reader<'_, S> {
         at..at
     }
 
+    /// The parser's span of a closing bracket can be that of a comma before it.
+    fn pass_closing_bracket(&mut self) {
+        let mut at = self.text.past_comments(self.content_end);
+        if self.text.after(at).starts_with(',') {
+            at = self.text.past_comments(at + 1);
+        }
+        // A list's item can be one member without braces.
+        let is_list = self.open.last() == Some(&Container::Array);
+        if self
+            .text
+            .after(at)
+            .starts_with(if is_list { ']' } else { '}' })
+        {
+            self.content_end = at + 1;
+        }
+    }
+
     fn expect_next(&mut self) {
         self.expects_name = self.open.last() == Some(&Container::Object);
     }
@@ -180,6 +217,11 @@ impl<S: Sink> Reader<'_, S> {
             _ => {}
         }
         self.counter.count(span.start)?;
+        let start = self.text.past_properties(span.start);
+        if self.text.after(start).starts_with(['[', '{']) {
+            self.brackets.get_or_insert((self.open.len(), start));
+            self.content_end = start + 1;
+        }
         self.sink.open(kind, span.start);
         self.open.push(kind);
         self.expect_next();
@@ -189,20 +231,12 @@ impl<S: Sink> Reader<'_, S> {
 
 /// The parser's span of a quoted scalar takes in the comment after it.
 fn without_comment(written: &str, style: ScalarStyle) -> &str {
-    let (quote, escape) = match style {
-        ScalarStyle::DoubleQuoted if written.contains('#') => ('"', '\\'),
-        ScalarStyle::SingleQuoted if written.contains('#') => ('\'', '\''),
-        _ => return written,
-    };
-    let mut characters = written.char_indices().skip(1).peekable();
-    while let Some((at, character)) = characters.next() {
-        let is_escapable = |&(_, next): &(usize, char)| next == quote || next == escape;
-        let escapes = character == escape && characters.next_if(is_escapable).is_some();
-        if character == quote && !escapes {
-            return &written[..=at];
-        }
+    let is_quoted = matches!(style, ScalarStyle::DoubleQuoted | ScalarStyle::SingleQuoted);
+    if !is_quoted || !written.contains('#') {
+        return written;
     }
-    written
+    let end = closing_quote(written, Scan(written).past_properties(0));
+    end.and_then(|end| written.get(..end)).unwrap_or(written)
 }
 
 fn not_a_name(span: Span, found: &str) -> DecodeError {

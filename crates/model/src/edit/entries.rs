@@ -181,8 +181,15 @@ impl Writer<'_> {
                 added.iter().map(lines).collect::<String>(),
             ));
             for entry in &gap.removed {
-                let start = text.end_of_line_above(entry.start).unwrap_or(entry.start);
-                replacements.push(Replacement::new(start..self.end(entry), ""));
+                let end = self.end(entry);
+                // A blank line above it goes too, unless that is all that parts its neighbors.
+                let is_parted =
+                    (text.end_of_line_above(text.past_space(end))).is_none_or(|above| above > end);
+                let start = match is_parted || gap.next.is_none() {
+                    true => text.line_end(text.before_space(entry.start)),
+                    false => text.end_of_line_above(entry.start).unwrap_or(entry.start),
+                };
+                replacements.push(Replacement::new(start..end, ""));
             }
             return replacements;
         }

@@ -5,53 +5,13 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::kinds::{Edit, Replacement};
+use super::kinds::{Edit, Fix, Replacement};
 use super::plan::{Plan, Planner};
 use crate::{Path, Source, Span};
 
 /// How often a text is decoded to check its fixes. That is far more than it takes, unless many of
 /// them are wrong for it or change the same place.
 const MOST_TRIALS: usize = 32;
-
-/// The edits that mend a finding.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Fix {
-    /// What it does, as a command: "quote it".
-    pub title: String,
-    /// Whether it has one reading and loses nothing. A guess or a removal isn't safe.
-    pub is_safe: bool,
-    /// Its edits, which are made together.
-    pub edits: Vec<Edit>,
-}
-
-impl Fix {
-    /// A fix that has one reading and loses nothing.
-    pub fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self {
-            title: title.into(),
-            is_safe: true,
-            edits: edits.into_iter().collect(),
-        }
-    }
-
-    /// A fix that is a guess or a removal.
-    pub fn guess(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self {
-            is_safe: false,
-            ..Self::safe(title, edits)
-        }
-    }
-
-    /// This fix of a value, as a fix of a document that has the value at `place`.
-    pub fn under(self, place: &Path) -> Self {
-        let edits = self
-            .edits
-            .into_iter()
-            .map(|edit| edit.under(place))
-            .collect();
-        Self { edits, ..self }
-    }
-}
 
 /// Tries fixes on one source, many at a time.
 struct Trial<'a> {

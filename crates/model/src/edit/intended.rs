@@ -13,8 +13,7 @@ struct Changes<'a> {
     added: Vec<(&'a Step, Value)>,
 }
 
-/// `None` if a path leads nowhere, or if two members would have one name. A quoted scalar must
-/// have been turned into [`Edit::Set`], as the tree doesn't know how it is written.
+/// The tree doesn't know how a scalar is written, so one that is quoted gets its JSON spelling.
 pub(super) fn intended<'a>(
     original: &Value,
     edits: impl IntoIterator<Item = &'a Edit>,
@@ -36,7 +35,14 @@ pub(super) fn intended<'a>(
                 };
                 continue;
             }
-            Edit::Quote(_) | Edit::Text(_) => continue,
+            Edit::Quote(path) => {
+                let place = tree.at_mut(path)?;
+                if place.as_str().is_none() {
+                    *place = place.to_string().as_str().into();
+                }
+                continue;
+            }
+            Edit::Text(_) => continue,
             Edit::Rename(path, name) => (Some((path, Some(name))), None),
             Edit::Remove(path) => (Some((path, None)), None),
             Edit::Insert(path, value, _) => (None, Some((path, value))),

@@ -100,3 +100,59 @@ impl Edit {
         }
     }
 }
+
+/// The edits that mend a finding.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    /// What it does, in words that can follow "will": "put it in quotes".
+    pub title: String,
+    /// Whether it has one reading and loses nothing. A guess or a removal isn't safe.
+    pub is_safe: bool,
+    /// Its edits, which are made together.
+    pub edits: Vec<Edit>,
+}
+
+impl Fix {
+    /// A fix that has one reading and loses nothing.
+    pub fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self {
+            title: title.into(),
+            is_safe: true,
+            edits: edits.into_iter().collect(),
+        }
+    }
+
+    /// A fix that is a guess or a removal.
+    pub fn guess(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self {
+            is_safe: false,
+            ..Self::safe(title, edits)
+        }
+    }
+
+    /// A fix of a text that doesn't decode.
+    pub(crate) fn of_text(
+        title: &str,
+        is_safe: bool,
+        replacements: impl IntoIterator<Item = Replacement>,
+    ) -> Self {
+        let fix = Self::safe(title, replacements.into_iter().map(Edit::Text));
+        Self { is_safe, ..fix }
+    }
+
+    /// Whether it would give a member a name that is taken.
+    pub fn repeats_a_name(&self, document: &Value) -> bool {
+        let mut created = self.edits.iter().filter_map(Edit::created);
+        created.any(|path| path.name().is_some() && document.at(&path).is_some())
+    }
+
+    /// This fix of a value, as a fix of a document that has the value at `place`.
+    pub fn under(self, place: &Path) -> Self {
+        let edits = self
+            .edits
+            .into_iter()
+            .map(|edit| edit.under(place))
+            .collect();
+        Self { edits, ..self }
+    }
+}

@@ -12,11 +12,18 @@ mod plan;
 mod style;
 mod values;
 
-pub use fix::Fix;
-pub use kinds::{Edit, Order, Replacement};
+pub use kinds::{Edit, Fix, Order, Replacement};
 
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Source, Value};
 use plan::{Planner, Refusal};
+
+impl Value {
+    /// This tree after some edits, which are made as [`Source::edited`] makes them. `None` if a path
+    /// leads nowhere, or if two members would have one name.
+    pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> Option<Self> {
+        intended::intended(self, edits)
+    }
+}
 
 impl Source {
     /// This source after some edits, which keep its comments, order, quotes, indentation, line ends

@@ -1,8 +1,12 @@
 //! How the members and items that edits concern are written.
 
-use crate::decode::{Locations, Place};
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::decode::{self, Locations, Place};
 use crate::scan::Scan;
-use crate::{Span, Step, Syntax};
+use crate::{Path, Source, Span, Step, Syntax};
 
 /// How a value is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +51,24 @@ pub(super) struct Container<'a> {
 }
 
 pub(super) struct Outline<'a> {
-    pub text: Scan<'a>,
-    pub syntax: Syntax,
-    pub locations: Locations,
+    text: Scan<'a>,
+    syntax: Syntax,
+    locations: Locations,
+    /// The entry of each node so far, since many edits can lie below one with long comments.
+    entries: RefCell<FxHashMap<usize, Option<Entry>>>,
 }
 
 impl<'a> Outline<'a> {
+    /// Finds some paths, and all that stands beside them and beside the way to them.
+    pub fn new(source: &'a Source, paths: &[Path]) -> Self {
+        Self {
+            text: Scan(&source.text),
+            syntax: source.syntax,
+            locations: decode::locate(&source.text, source.syntax, paths, true),
+            entries: RefCell::default(),
+        }
+    }
+
     /// The value at a path that was located, be it a scalar, which has no children.
     pub fn at(&'a self, path: &[Step]) -> Option<Container<'a>> {
         let place = self.locations.place(0)?;
@@ -74,7 +90,9 @@ impl<'a> Outline<'a> {
         };
         path.iter().try_fold(container(root, 0), |parent, step| {
             let (node, index) = self.locations.child(parent.node, step)?;
-            Some(container(parent.child(index)?, node))
+            let mut entries = self.entries.borrow_mut();
+            let entry = entries.entry(node).or_insert_with(|| parent.child(index));
+            Some(container(entry.clone()?, node))
         })
     }
 

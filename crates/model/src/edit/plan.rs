@@ -61,24 +61,14 @@ fn tree_of(source: &Source) -> Result<Value, DecodeError> {
 
 impl<'a> Planner<'a> {
     pub fn new<'e>(source: &'a Source, edits: impl IntoIterator<Item = &'e Edit>) -> Self {
-        let (text, syntax) = (Scan(&source.text), source.syntax);
         let paths: Vec<Path> = edits.into_iter().flat_map(Edit::paths).collect();
-        let locations = decode::locate(text.0, syntax, &paths, true);
-        let (outline, style) = (
-            Outline {
-                text,
-                syntax,
-                locations,
-            },
-            Style::of(text.0, syntax),
-        );
         Self {
             source,
             tree: tree_of(source),
             writer: Writer {
-                text,
-                outline,
-                style,
+                text: Scan(&source.text),
+                outline: Outline::new(source, &paths),
+                style: Style::of(&source.text, source.syntax),
             },
         }
     }
@@ -119,7 +109,8 @@ impl<'a> Planner<'a> {
         for edit in edits {
             self.gather(edit, &mut containers)?;
         }
-        for (path, changes) in containers {
+        // Where two containers end together, what is added to the inner one comes first.
+        for (path, changes) in containers.into_iter().rev() {
             let (container, value) = self.find(path)?;
             let changed = self
                 .writer

@@ -65,7 +65,8 @@ impl<'a> Writer<'a> {
                 in_flow: true,
                 ..Model::default()
             };
-            let may_have_comment = entry.form.is_block() && text.contains('#');
+            let lines = || self.text.between(entry.value.start, self.end(entry));
+            let may_have_comment = entry.form.is_block() && lines().contains('#');
             return (!may_have_comment).then(|| self.style.value(value, model));
         }
         let (column, end) = match entry.form.is_block() {

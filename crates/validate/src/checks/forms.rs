@@ -8,7 +8,7 @@ use mcprules_model::text::counted;
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
 use crate::form::choices;
-use crate::wording::{quote, show, suggest};
+use crate::wording::{quote, show};
 
 pub(super) const CHECKS: &[Check] = &[check(
     "mcpdesc.elicitation.form-schema.consistency",
@@ -32,8 +32,8 @@ fn consistency<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Opti
             quote(name)
         );
         let declared = properties.members().map(|(name, _)| name);
-        let help = suggest(name, declared, "add the property, or remove the name");
-        checker.violation(at, message, help);
+        let help = "add the property, or remove the name";
+        checker.violation(at, message, help).suggest(name, declared);
     }
     for (_, property) in properties.members() {
         enum_names(checker, property);
@@ -78,12 +78,9 @@ fn default<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()
     for stray in chosen.iter().filter(|value| !lookup.contains(value)) {
         let message = format!("the default {} is not among the choices", show(stray));
         let words = offered.iter().filter_map(|value| value.as_str());
-        let help = suggest(
-            stray.as_str().unwrap_or_default(),
-            words,
-            "pick one of them, or add this one",
-        );
-        checker.violation(default, message, help).focus(stray);
+        let help = "pick one of them, or add this one";
+        let finding = checker.violation(default, message, help).focus(stray);
+        finding.suggest(stray.as_str().unwrap_or_default(), words);
     }
     None
 }

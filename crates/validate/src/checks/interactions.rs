@@ -8,7 +8,7 @@ use crate::declaration::Declaration;
 use crate::embedded::{Fit, fit_form};
 use crate::form::{Constraints, answerable};
 use crate::log::RawFinding;
-use crate::wording::{quote, suggest};
+use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
     check_with_owner(
@@ -90,13 +90,11 @@ fn declaration<'a>(
 ) -> Option<()> {
     let ((at, name), all) = (step.node.string("declaration")?, owner.elicitations());
     let Some(declared) = all.get(name) else {
-        let help = suggest(
-            name,
-            all.names(),
-            "declare it in the tool's `elicitations`, or remove `declaration`",
-        );
+        let help = "declare it in the tool's `elicitations`, or remove `declaration`";
         let message = format!("the tool declares no elicitation {}", quote(name));
-        checker.violation(at, message, help);
+        checker
+            .violation(at, message, help)
+            .suggest(name, all.names());
         return None;
     };
     let scope = step.versions.scope_of(declared.value);

@@ -2,7 +2,7 @@
 
 use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::declaration::Declaration;
-use crate::wording::{quote, suggest};
+use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[check_with_owner(
     "mcpdesc.prompt.example.arguments",
@@ -23,13 +23,12 @@ fn arguments<'a>(
     checker.examine(example.node);
     for (name, at) in example.node.members_of("arguments") {
         if declared.get(name).is_none() {
-            let help = suggest(
-                name,
-                declared.names(),
-                "remove it, or declare it in the prompt's `arguments`",
-            );
+            let help = "remove it, or declare it in the prompt's `arguments`";
             let message = format!("the prompt has no argument {}", quote(name));
-            checker.violation(at, message, help).on_name();
+            checker
+                .violation(at, message, help)
+                .on_name()
+                .suggest(name, declared.names());
         }
     }
     for &(name, required) in owner.required_arguments(checker.context) {

@@ -1,8 +1,11 @@
 //! URI templates are valid, and resource examples agree with their declarations.
 
+use mcprules_model::{Edit, Fix, Path, Value};
+
 use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
+use crate::template::Misfit;
 use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -53,10 +56,18 @@ fn expansion<'a>(
     let finding = match expands {
         Some(true) => return None,
         Some(false) => {
-            let message = format!("no values expand the template to {}", quote(uri));
-            let help =
-                "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them";
-            checker.violation(at, message, help)
+            let (Misfit { cause, help, meant }, steps) = template.misfit(uri);
+            checker.context.work.add(steps * 20)?;
+            let cause = String::from_iter(cause.map(|cause| format!(": {cause}")));
+            let message = format!("no values expand the template to {}{cause}", quote(uri));
+            let finding = checker.violation(at, message, help);
+            if let Some(meant) = meant {
+                finding.fix(
+                    example.node.value,
+                    other_uri(example.node.value, uri, &meant),
+                );
+            }
+            finding
         }
         None => {
             let message =
@@ -70,6 +81,22 @@ fn expansion<'a>(
     };
     finding.see_also(owner.node.get("uriTemplate")?, "the template");
     None
+}
+
+/// Changes the URI that an example asks for, and that of the contents which answer it.
+fn other_uri(example: &Value, old: &str, new: &str) -> Fix {
+    let contents = Path::from_iter(["result", "contents"]);
+    let entries = example
+        .at(&contents)
+        .map_or(&[][..], Value::items)
+        .iter()
+        .zip(0..);
+    let answers = entries.filter(|(entry, _)| entry.text("uri") == Some(old));
+    let holders = answers
+        .map(|(_, index): (_, usize)| contents.join(index))
+        .chain([Path::default()]);
+    let edits = holders.map(|holder| Edit::Set(holder.join("uri"), new.into()));
+    Fix::guess(format!("write {}", quote(new)), edits)
 }
 
 fn consistency<'a>(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::cursor::Cursor;
-use crate::wording::{quote, suggest};
+use crate::wording::quote;
 
 pub(super) const CHECKS: &[Check] =
     &[check("mcpdesc.security.requirements", &["Security"], requirements).completing_schema()];
@@ -17,9 +17,12 @@ fn requirements<'a>(checker: &mut Checker<'a, '_>, security: Subject<'a, '_>) ->
         let Some(scheme) = (root.get("securitySchemes")).and_then(|all| context.member(all, name))
         else {
             let declared = root.members_of("securitySchemes").map(|(name, _)| name);
-            let help = suggest(name, declared, "declare it in `securitySchemes`");
+            let help = "declare it in `securitySchemes`";
             let message = format!("there is no security scheme {}", quote(name));
-            checker.violation(scopes, message, help).on_name();
+            checker
+                .violation(scopes, message, help)
+                .on_name()
+                .suggest(name, declared);
             continue;
         };
         match scheme.string("type") {
@@ -78,7 +81,7 @@ fn listed_scopes<'a>(
                 .clone()
                 .flat_map(Cursor::members)
                 .map(|(scope, _)| scope);
-            checker.advisory(at, message, suggest(scope, known, advice));
+            checker.advisory(at, message, advice).suggest(scope, known);
         }
     }
 }

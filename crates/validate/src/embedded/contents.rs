@@ -8,10 +8,11 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keywords::{self, dialect_of, is_reference, subschemas};
-use super::pattern::{Pattern, Unreadable};
+use super::pattern::{Fault, Pattern, Unreadable, fault};
 use super::steps::{self, BYTES_PER_VALUE, LARGEST_SCHEMA};
 use super::uris;
 use crate::failure::Defect;
+use crate::slips;
 use crate::wording::quote;
 
 /// So many bytes of a pattern cost as much as one value.
@@ -201,25 +202,38 @@ impl<'a> Contents<'a> {
 
     fn scan_pattern(&mut self, at: &'a Value, pattern: &str) -> Option<()> {
         self.grow(pattern.len() / PATTERN_BYTES_PER_VALUE)?;
-        let (list, fault, help) = match Pattern::new(pattern) {
+        let (list, message, help) = match Pattern::new(pattern) {
             Ok(pattern) if pattern.is_unicode => return Some(()),
-            Ok(_) => (
-                &mut self.doubts,
-                "is valid only without the `u` flag, so clients such as Ajv will refuse it",
-                "escape `{`, `}`, `]` and a `-` in a class, and drop the backslashes that do nothing",
-            ),
+            Ok(_) => {
+                let Fault { cause, help } = fault(pattern, true);
+                let message = format!(
+                    "is valid only without the `u` flag: {cause}, so clients such as Ajv will refuse it"
+                );
+                (&mut self.doubts, message, help)
+            }
             Err(Unreadable::TooDeep) => (
                 &mut self.doubts,
-                "nests too deeply to be read, so its check is incomplete",
-                "use fewer groups inside each other",
+                "nests too deeply to be read, so its check is incomplete".into(),
+                "use fewer groups inside each other".into(),
             ),
-            Err(Unreadable::Syntax) => (
-                &mut self.faults,
-                "is not a regular expression of ECMA-262",
-                "use the syntax of JavaScript with the `u` flag",
-            ),
+            Err(Unreadable::Syntax) => {
+                let Fault { cause, help } = fault(pattern, false);
+                (
+                    &mut self.faults,
+                    format!("is not a regular expression of ECMA-262: {cause}"),
+                    help,
+                )
+            }
         };
-        list.push(Defect::new(at, format!("{} {fault}", quote(pattern))).help(help));
+        let mut defect = Defect::new(at, format!("{} {message}", quote(pattern))).help(help);
+        // The keys of `patternProperties` are patterns too.
+        defect.on_name = at.as_str() != Some(pattern);
+        let respelled = pattern.replace("(?P<", "(?<");
+        if !defect.on_name && respelled != pattern && Pattern::new(&respelled).is_ok() {
+            // The server that this describes may need Python's spelling.
+            defect.fix = Some(slips::set(respelled.as_str().into(), false).into());
+        }
+        list.push(defect);
         Some(())
     }
 }

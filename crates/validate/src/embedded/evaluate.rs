@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Failed;
 use jsonschema::{Draft, ValidationError, Validator};
-use mcprules_model::Value;
+use mcprules_model::text::nearest;
+use mcprules_model::{Edit, Value};
 use serde_json::Value as Json;
 
 use super::contents::{Contents, Features};
@@ -14,8 +15,9 @@ use super::name_patterns;
 use super::references::Graph;
 use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, size, spend, spend_if_left};
 use crate::failure::{Defect, KeywordError, describe, naming};
+use crate::slips::{self, Advice};
 use crate::tree::Tree;
-use crate::wording::{quote, suggest};
+use crate::wording::{did_you_mean, quote};
 
 /// The most subschemas that evaluation may be inside at once, so that it fits the stack.
 const DEEPEST_EVALUATION: usize = 1_500;
@@ -234,6 +236,17 @@ fn mismatch<'v>(schema: &Json, error: &ValidationError, root: &'v Value, name: &
     let (kind, value, subject) = (failure.kind, failure.value, naming(&failure.path, name));
     let mut defect = describe(kind, &subject, value);
     defect.help.get_or_insert_with(|| CORRECT.into());
+    // The schema may be what is wrong, so only what YAML misread is certain.
+    if let Some(fix) = &mut defect.fix {
+        fix.is_safe &= matches!(
+            fix.edits[..],
+            [Edit::Quote(_) | Edit::Set(_, Value::Bool(_))]
+        );
+    }
+    // An example is no place to take data away.
+    defect
+        .fix
+        .take_if(|fix| matches!(fix.edits[..], [Edit::Remove(_), ..]));
     // Which members are declared is known only beside `additionalProperties`.
     if failure.keyword == "additionalProperties"
         && let Some(&stray) = failure.unexpected().unwrap_or_default().first()
@@ -244,8 +257,16 @@ fn mismatch<'v>(schema: &Json, error: &ValidationError, root: &'v Value, name: &
         }
         let declared = schema.pointer(&format!("{}/properties", failure.holder));
         let declared = declared.and_then(Json::as_object).into_iter().flatten();
-        let advice = "remove it, or declare it under `properties`";
-        defect.help = Some(suggest(stray, declared.map(|(name, _)| &**name), advice));
+        let unused = declared
+            .map(|(name, _)| &**name)
+            .filter(|it| value.get(it).is_none());
+        defect = defect.advised(match nearest(stray, unused) {
+            Some(meant) => {
+                let fix = slips::guess(meant, true);
+                Advice::new(did_you_mean(meant), fix)
+            }
+            None => Advice::new("remove it, or declare it under `properties`", None),
+        });
         (defect.at, defect.on_name) = (member, true);
     }
     defect

@@ -5,13 +5,15 @@ use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Failed;
 use jsonschema::{Draft, ValidationError, Validator};
-use mcprules_model::{NodeId, Path, Step, Value};
+use mcprules_model::{Edit, Fix, NodeId, Path, Step, Value};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::keywords::{dialect_of, role};
 
-use crate::failure::{Defect, KeywordError, describe, naming, plain_advice};
+use crate::failure::{Defect, KeywordError, describe, naming, plain_advice, type_names};
+use crate::slips::{self, Advice};
+use crate::wording::did_you_mean;
 
 /// Uses a meta-schema that asserts no formats: patterns and references get a check of their own.
 fn with_meta_schema<T>(draft: Draft, work: impl FnOnce(&Validator) -> T) -> T {
@@ -107,7 +109,9 @@ fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) ->
         _ => error,
     };
     let defect = describe(cause.kind(), &naming(&path, "the schema"), value);
-    let help = match (path.name(), value) {
+    let wrong_type = matches!(cause.kind(), Failed::Type { .. });
+    let keyword = path.name().filter(|_| path.len() > last_steps.len());
+    let help = match (keyword, value) {
         (Some("required"), Value::Bool(_)) => {
             "list the name in the `required` array of the object around it"
         }
@@ -115,10 +119,54 @@ fn fault<'a>(schema: &'a Value, last_steps: &[Step], error: &ValidationError) ->
         (Some("exclusiveMinimum" | "exclusiveMaximum"), Value::Bool(_)) => {
             "give the bound itself here, as a number"
         }
-        _ if defect.help.is_some() => return defect,
+        (Some("properties" | "$defs" | "definitions"), _) if wrong_type => {
+            "write it in the form `{NAME: {type: string}}`"
+        }
+        _ if let Some(advice) = advice_on_type_name(cause.kind(), value) => {
+            return defect.advised(advice);
+        }
+        _ if defect.help.is_some() => return cautious(defect),
+        _ if wrong_type && keyword.is_none() => "write a schema, such as `{type: string}`",
         _ => plain_advice(cause.kind()),
     };
-    defect.help(help)
+    defect.advised(Advice::new(help, None))
+}
+
+/// An object in a list of schemas or of values may well be meant otherwise.
+fn cautious(mut defect: Defect) -> Defect {
+    if let (Some(fix), Value::Object(_)) = (&mut defect.fix, defect.at) {
+        fix.is_safe = false;
+    }
+    defect
+}
+
+/// For a type's name in another language, and for a name that stands in place of a whole schema.
+fn advice_on_type_name(failed: &Failed, value: &Value) -> Option<Advice> {
+    let written = value.as_str()?;
+    let meant = match (failed, written.to_lowercase().as_str()) {
+        (
+            Failed::Type { kind },
+            "string" | "number" | "integer" | "boolean" | "object" | "array",
+        ) if type_names(kind).iter().any(|it| it == "object") => {
+            let nest = Edit::Nest(Path::default(), "type".into());
+            let fix = Fix::guess("make it the `type` of a schema", [nest]);
+            return Some(Advice::new(
+                format!("write a schema: `{{type: {written}}}`"),
+                fix,
+            ));
+        }
+        (Failed::Enum { .. }, "float" | "double" | "decimal") => "number",
+        (Failed::Enum { .. }, "long" | "int32" | "int64") => "integer",
+        (Failed::Enum { .. }, "dict" | "map" | "record") => "object",
+        (Failed::Enum { .. }, "list" | "tuple" | "set") => "array",
+        (Failed::Enum { .. }, "text") => "string",
+        (Failed::Enum { .. }, "none" | "nil" | "~") => "null",
+        _ => return None,
+    };
+    Some(Advice::new(
+        did_you_mean(meant),
+        slips::set(meant.into(), false),
+    ))
 }
 
 /// Calls `visit` with an error or, where alternatives failed further down, with those failures.

@@ -4,7 +4,7 @@ use mcprules_model::text::listed;
 use mcprules_model::{McpType, Template, Value, VersionRange, When};
 
 use crate::versions::Versions;
-use crate::wording::{names, quote, show};
+use crate::wording::{did_you_mean, names, quote, show};
 
 /// How a selected value fails. Its words are those for an entry that has none of its own.
 pub(super) struct Fault<'a> {
@@ -68,9 +68,7 @@ impl<'a> Fault<'a> {
     }
 
     pub fn help(&self, own: Option<&Template>, place: &Place) -> String {
-        let question = self
-            .meant
-            .map(|meant| format!("did you mean {}?", quote(meant)));
+        let question = self.meant.map(did_you_mean);
         match (question.or(self.hint.clone()), own) {
             (Some(hint), None) => hint,
             (Some(hint), Some(_)) => {

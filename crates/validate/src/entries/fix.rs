@@ -45,18 +45,3 @@ pub(super) fn declared(fix: &EntryFix, value: &Value) -> Option<Fix> {
         edits,
     })
 }
-
-/// The guess that a name or a value was meant to be another.
-pub(super) fn guessed(meant: &str, on_name: bool) -> Option<Fix> {
-    let fix = match on_name {
-        true => EntryFix {
-            rename: Some(meant.into()),
-            ..EntryFix::default()
-        },
-        false => EntryFix {
-            set: Some(meant.into()),
-            ..EntryFix::default()
-        },
-    };
-    declared(&fix, &Value::Null)
-}

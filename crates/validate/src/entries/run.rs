@@ -16,6 +16,7 @@ use crate::check::{Checker, Subject};
 use crate::cursor::Cursor;
 use crate::declared::Declared;
 use crate::embedded::{CORRECT, size};
+use crate::slips;
 use crate::versions::Versions;
 
 /// An entry at work on one subject.
@@ -400,7 +401,7 @@ impl<'a> EntryRun<'a, '_, '_> {
         (finding.on_name, finding.focus, finding.see_also) = (on_name, fault.focus, fault.see_also);
         let fix = match &written.fix {
             Some(declared) => fix::declared(declared, followed.value),
-            None => fault.meant.and_then(|meant| fix::guessed(meant, on_name)),
+            None => fault.meant.map(|meant| slips::guess(meant, on_name)),
         };
         if let Some(fix) = fix {
             // Renaming and removing concern the member, even where it holds a reference.

@@ -2,11 +2,14 @@
 
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Failed;
-use mcprules_model::{Detail, Owners, Path, REFERENCE, Selector, Value};
+use mcprules_model::text::{is_respelling, nearest};
+use mcprules_model::{Detail, Edit, Fix, Order, Owners, Path, REFERENCE, Selector, Value};
 
 use super::findings::SchemaFinding;
+use super::sketch::Expected;
 use crate::failure::{KeywordError, describe, naming, plain_advice, type_names};
-use crate::wording::{names, quote, show, some_of, suggest};
+use crate::slips;
+use crate::wording::{did_you_mean, names, quote, show, some_of};
 
 /// A keyword that failed, and the value that it failed on.
 pub(super) struct FailedKeyword<'a> {
@@ -90,7 +93,39 @@ impl<'a> FailedKeyword<'a> {
         }
         let defect = describe(failed, &self.subject, value);
         let help = defect.help.unwrap_or_else(|| plain_advice(failed).into());
-        self.finding(kind, defect.message, help)
+        SchemaFinding {
+            fix: defect.fix.map(|fix| *fix),
+            ..self.finding(kind, defect.message, help)
+        }
+    }
+
+    /// What the schema expects of the value.
+    fn expected(&self) -> Expected<'a> {
+        Expected::at(self.root, &self.failure.path, Some(self.schema))
+    }
+
+    /// Improves on the advice for any wrong type, by what else the schema says of the value.
+    fn advise_on_type(&self, finding: &mut SchemaFinding) {
+        let options = allowed_values(self.schema).into_iter().flatten();
+        let among = slips::among(
+            &Vec::from_iter(options.map(|it| it.to_serde())),
+            self.failure.value,
+        );
+        if let (Some(help), Some(fix)) = (among.help, among.fix) {
+            (finding.help, finding.fix) = (help, Some(fix));
+        } else if let Some(sketch) = self.expected().sketch() {
+            // A list of plain values is best shown by the one at hand.
+            let is_wrapped = finding
+                .fix
+                .iter()
+                .any(|fix| matches!(fix.edits[..], [Edit::Wrap(_)]));
+            finding.help = match self.failure.value.as_str() {
+                Some(text) if is_wrapped && !sketch.contains('{') => {
+                    format!("put it in a list, as in {}", quote(&format!("[{text}]")))
+                }
+                _ => format!("write it in the form `{sketch}`"),
+            };
+        }
     }
 
     fn wrong_value(&self) -> SchemaFinding {
@@ -104,12 +139,23 @@ impl<'a> FailedKeyword<'a> {
             Failed::Type { kind } => {
                 detail.kind = "invalid-type".into();
                 detail.expected_types = Some(type_names(kind));
+                self.advise_on_type(&mut finding);
             }
             other => {
                 let argument = self.schema.get(self.failure.keyword);
                 let limit = argument.filter(|it| matches!(it, Value::Number(_) | Value::String(_)));
                 (detail.keyword, detail.limit) = (Some(other.keyword().into()), limit.cloned());
             }
+        }
+        if let [list, _, member] = &self.failure.path[..]
+            && (list.name(), member.name()) == (Some("resources"), Some("uri"))
+            && self
+                .failure
+                .value
+                .as_str()
+                .is_some_and(|uri| uri.contains('{') && uri.contains('}'))
+        {
+            finding.help = "a URI with variables is a template: move this entry to `resourceTemplates`, with `uriTemplate` for `uri`".into();
         }
         finding
     }
@@ -137,11 +183,66 @@ impl<'a> FailedKeyword<'a> {
         names
     }
 
+    /// The absent member that a stray one stands for.
+    fn meant_by(&self, stray: &str) -> Option<&'a str> {
+        let declared = self.names_under("properties").into_iter();
+        nearest(
+            stray,
+            declared.filter(|name| self.failure.value.get(name).is_none()),
+        )
+    }
+
+    /// The member that is written in place of a missing one. In an open object, any name may be
+    /// meant as it is, so only another spelling counts.
+    fn written_for(&self, missing: &str) -> Option<&'a str> {
+        let is_stray = |it: &&str| {
+            !it.starts_with("x-")
+                && self
+                    .schema
+                    .get("properties")
+                    .is_none_or(|all| all.get(it).is_none())
+        };
+        let written = self.failure.value.members().map(|(name, _)| name);
+        let stray = nearest(missing, written.filter(is_stray))?;
+        let is_closed = self.schema.get("additionalProperties") == Some(&Value::Bool(false));
+        let is_meant =
+            is_respelling(stray, missing) || (is_closed && self.meant_by(stray) == Some(missing));
+        is_meant.then_some(stray)
+    }
+
+    fn needs_its_only_member(&self) -> bool {
+        self.failure.value.members().len() == 1 && self.schema.get("minProperties").is_some()
+    }
+
+    /// Says which `_meta` is nearest, if this object or the one around it can have one.
+    fn owner_of_meta(&self) -> Option<String> {
+        let parent = || {
+            Some(Expected::at(
+                self.root,
+                self.failure.path.split_last()?.1,
+                None,
+            ))
+        };
+        match self.expected().declares("_meta") {
+            true => Some("here".into()),
+            false => parent()?
+                .declares("_meta")
+                .then(|| format!("beside {}", self.subject)),
+        }
+    }
+
     fn unexpected(&self, name: &str) -> SchemaFinding {
         let allowed = self.names_under("properties");
         let patterns = self.names_under("patternProperties");
         let (selector, subject, member) = (self.selector(), &self.subject, quote(name));
         let message = format!("{subject} can't have a member {member}{}", when(&selector));
+        let only = match allowed.is_empty() {
+            true => String::new(),
+            false => format!(
+                "; the only members here are {}",
+                names(allowed.iter().copied(), "and")
+            ),
+        };
         let advice = match name {
             "$ref" if !self.failure.path.is_empty() => format!(
                 "remove it; components are reused with `{REFERENCE}`, where a schema or an example stands"
@@ -150,20 +251,22 @@ impl<'a> FailedKeyword<'a> {
             _ if patterns.contains(&"^x-") => {
                 "remove it, or start its name with `x-` to keep it as an extension".into()
             }
-            _ if allowed.is_empty() => "remove it".into(),
-            _ => format!(
-                "remove it: the only members here are {}",
-                names(allowed.iter().copied(), "and")
-            ),
+            _ if let Some(owner) = self.owner_of_meta() => {
+                format!("remove it, or keep it under the `_meta` {owner}{only}")
+            }
+            _ => format!("remove it{only}"),
         };
-        let unused = allowed
-            .iter()
-            .copied()
-            .filter(|name| self.failure.value.get(name).is_none());
-        let help = suggest(name, unused, advice);
+        let (help, fix) = match self.meant_by(name) {
+            Some(meant) => (did_you_mean(meant), Some(slips::rename(name, meant))),
+            // What these stand for must be written out.
+            None if ["$ref", "<<"].contains(&name) => (advice, None),
+            None if self.needs_its_only_member() => (advice, None),
+            None => (advice, Some(slips::removal())),
+        };
         let mut finding = self
             .finding("unexpected-member", message, help)
             .on_member(name);
+        finding.fix = fix;
         finding.detail.allowed_members = owned(&allowed);
         finding.detail.allowed_member_patterns =
             self.schema.get("patternProperties").and(owned(&patterns));
@@ -179,6 +282,21 @@ impl<'a> FailedKeyword<'a> {
         finding.detail.allowed_values = declared.and_then(allowed_values);
         if let Some(values) = &finding.detail.allowed_values {
             finding.help += &format!(" as {}", some_of(values.iter().map(show), "or"));
+        }
+        if let Some(stray) = self.written_for(name) {
+            finding.help = format!("rename {} to {}", quote(stray), quote(name));
+            let fix = slips::rename(stray, name).under(&Path::from_iter([stray]));
+            finding.fix = Some(Fix {
+                title: finding.help.clone(),
+                ..fix
+            });
+        } else if let Some([only]) = finding.detail.allowed_values.as_deref() {
+            let edit = Edit::Insert(Path::from_iter([name]), only.clone(), Order::First);
+            finding.fix = Some(Fix::guess(finding.help.clone(), [edit]));
+        } else if let Some(sketch) =
+            Expected::at(self.root, &self.failure.path.join(name), declared).sketch()
+        {
+            finding.help += &format!(", in the form `{sketch}`");
         }
         finding
     }

@@ -1,6 +1,7 @@
 //! The findings that come from the document schema (section 16.6).
 
 use std::cmp::Reverse;
+use std::hash::Hash;
 
 use mcprules_model::{Detail, Fix, Path, Severity};
 
@@ -49,7 +50,7 @@ impl SchemaFinding {
     }
 
     /// What duplicates have in common.
-    fn identity(&self) -> impl Ord + use<'_> {
+    pub fn identity(&self) -> impl Ord + Hash + use<'_> {
         let detail = &self.detail;
         let members = (&detail.member, &detail.members);
         (

@@ -4,6 +4,8 @@ mod failed_keyword;
 mod findings;
 mod reached;
 mod resolved;
+mod sketch;
+mod vetting;
 
 use jsonschema::{Draft, ValidationError};
 use mcprules_model::keywords::Dialect;
@@ -57,6 +59,21 @@ impl Structure {
     /// The schema's findings on a document, and what it reached. `None` if the findings are past
     /// their limit.
     fn evaluate(&self, document: &Value) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
+        self.evaluate_vetted(document, vetting::MOST_TURNS)
+    }
+
+    fn evaluate_vetted(
+        &self,
+        document: &Value,
+        turns: usize,
+    ) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
+        let (mut findings, reached) = self.evaluate_as_is(document)?;
+        let evaluate = |fixed: &Value| Some(self.evaluate_vetted(fixed, turns.checked_sub(1)?)?.0);
+        vetting::vet(&mut findings, document, evaluate);
+        Some((findings, reached))
+    }
+
+    fn evaluate_as_is(&self, document: &Value) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
         let within = |limit: usize| {
             // A union's parent and its variant can both report one finding.
             let (most, mut findings) = (2 * limit, Vec::new());

@@ -1,10 +1,13 @@
 //! URI templates, in the full syntax of RFC 6570.
 
 mod expansion;
+mod misfit;
 
 use std::collections::HashSet;
 
 use percent_encoding::{CONTROLS, utf8_percent_encode};
+
+pub(crate) use misfit::Misfit;
 
 use crate::wording::quote;
 

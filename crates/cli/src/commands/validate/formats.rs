@@ -139,11 +139,15 @@ impl Judged {
         let lines = self.source.lines();
         for piece in self.marked().chunks(PIECE) {
             let left_out = piece.iter().filter_map(|(finding, marks)| {
+                let at = lines.underlined(marks.location.clone());
                 annotations.add(&Diagnostic {
                     severity: finding.severity,
                     code: finding.rule.clone(),
                     position: Some(lines.position(marks.location.start)),
-                    end: Some(lines.position(marks.location.end)),
+                    end: Some(Position {
+                        line: at.end_line,
+                        column: at.end_column,
+                    }),
                     help: finding.help.clone(),
                     ..Diagnostic::new(file, one_line(&lines, finding, marks))
                 })

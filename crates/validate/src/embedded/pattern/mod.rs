@@ -4,10 +4,12 @@
 //! read another one. Here every step of a match is counted.
 
 mod class;
+mod faults;
 mod matcher;
 mod parser;
 mod syntax;
 
+pub(super) use faults::{Fault, fault};
 pub(super) use syntax::{Pattern, Unreadable};
 
 impl Pattern {

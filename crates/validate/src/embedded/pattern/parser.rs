@@ -1,6 +1,6 @@
 //! The grammar of ECMA-262, section 22.2.1, and without the `u` flag that of its annex B.1.2.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use icu_properties::CodePointSetData;
@@ -43,6 +43,8 @@ impl Atom {
 struct Parser {
     units: Vec<u32>,
     at: usize,
+    /// Where the part starts that is being read, and where it ends if that isn't `at`.
+    part: (usize, Option<usize>),
     is_unicode: bool,
     flags: Flags,
     /// The groups in the whole pattern, and whether any has a name: escapes depend on both.
@@ -52,22 +54,29 @@ struct Parser {
     last_named: HashMap<String, usize>,
     /// For each open disjunction, the groups in its finished alternatives.
     rivals: Vec<Range<usize>>,
-    references: HashSet<Reference>,
+    /// Each, and where it is written.
+    references: HashMap<Reference, Range<usize>>,
+}
+
+/// A pattern in three: what comes before the first part that can't be read, that part, and the rest.
+pub(super) fn unreadable_part(source: &str, is_unicode: bool) -> Option<[String; 3]> {
+    let mut parser = Parser::new(source, is_unicode);
+    parser.pattern().err().filter(|&error| error == Syntax)?;
+    let (start, end) = (parser.part.0, parser.part.1.unwrap_or(parser.at));
+    let end = end.max(start + 1).min(parser.units.len());
+    let text = |range: Range<usize>| {
+        let characters = parser.units.get(range).unwrap_or_default().iter();
+        characters
+            .map(|&unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER))
+            .collect()
+    };
+    Some([0..start, start..end, end..parser.units.len()].map(text))
 }
 
 pub(super) fn parse(source: &str, is_unicode: bool) -> Parsed<Pattern> {
-    let mut parser = Parser {
-        units: units(source, is_unicode),
-        is_unicode,
-        ..Parser::default()
-    };
-    parser.count_groups();
-    let root = parser.disjunction()?;
-    let is_dangling = |to: &Reference| matches!(to, Reference::Name(name) if !parser.last_named.contains_key(name));
-    if parser.peek().is_some() || parser.references.iter().any(is_dangling) {
-        return Err(Syntax);
-    }
-    let is_read = |to| parser.references.contains(&to);
+    let mut parser = Parser::new(source, is_unicode);
+    let root = parser.pattern()?;
+    let is_read = |to| parser.references.contains_key(&to);
     let groups = parser
         .names
         .into_iter()
@@ -85,6 +94,39 @@ pub(super) fn parse(source: &str, is_unicode: bool) -> Parsed<Pattern> {
 }
 
 impl Parser {
+    fn new(source: &str, is_unicode: bool) -> Self {
+        Self {
+            units: units(source, is_unicode),
+            is_unicode,
+            ..Self::default()
+        }
+    }
+
+    fn pattern(&mut self) -> Parsed<Node> {
+        self.count_groups();
+        let root = self.disjunction()?;
+        if self.peek().is_some() {
+            return self.fail(self.at..self.at + 1);
+        }
+        let is_dangling = |(to, _): &(&Reference, _)| matches!(to, Reference::Name(name) if !self.last_named.contains_key(name));
+        match self
+            .references
+            .iter()
+            .filter(is_dangling)
+            .map(|(_, part)| part.clone())
+            .min_by_key(|it| it.start)
+        {
+            Some(part) => self.fail(part),
+            None => Ok(root),
+        }
+    }
+
+    /// Fails at a part other than the one being read.
+    fn fail<T>(&mut self, part: Range<usize>) -> Parsed<T> {
+        self.part = (part.start, Some(part.end));
+        Err(Syntax)
+    }
+
     fn peek(&self) -> Option<char> {
         let unit = *self.units.get(self.at)?;
         Some(char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER))
@@ -182,6 +224,7 @@ impl Parser {
 
     fn term(&mut self) -> Parsed<Node> {
         let (first_group, multiline) = (self.names.len(), self.flags.multiline);
+        self.part.0 = self.at;
         if self.eat("^") {
             return Ok(Node::Start { multiline });
         } else if self.eat("$") {
@@ -207,6 +250,7 @@ impl Parser {
         } else {
             self.atom()?
         };
+        self.part.0 = self.at;
         let Some((min, max)) = self.quantifier() else {
             return Ok(body);
         };
@@ -248,7 +292,7 @@ impl Parser {
             '.' => Atom::Set(Set::LineEnd, true),
             '\\' => match self.reference()? {
                 Some(to) => {
-                    self.references.insert(to.clone());
+                    self.references.insert(to.clone(), self.part.0..self.at);
                     let ignore_case = self.flags.ignore_case;
                     return Ok(Node::BackReference { to, ignore_case });
                 }
@@ -264,8 +308,11 @@ impl Parser {
     }
 
     fn group_body(&mut self) -> Parsed<Node> {
-        let body = self.disjunction()?;
-        self.eat(")").then_some(body).ok_or(Syntax)
+        let (start, body) = (self.part.0, self.disjunction()?);
+        match self.eat(")") {
+            true => Ok(body),
+            false => self.fail(start..start + 1),
+        }
     }
 
     fn group(&mut self) -> Parsed<Node> {
@@ -431,8 +478,14 @@ impl Parser {
     }
 
     fn bracketed(&mut self) -> Parsed<Node> {
-        let (negated, mut sets) = (self.eat("^"), Vec::new());
+        let (start, negated, mut sets) = (self.part.0, self.eat("^"), Vec::new());
         while !self.eat("]") {
+            if self.units[self.at..].len()
+                < 2 + usize::from(self.units.get(self.at + 1) == Some(&'-'.into()))
+            {
+                return self.fail(start..start + 1);
+            }
+            self.part.0 = self.at;
             let first = self.class_atom()?;
             if self.sees("-]") || !self.eat("-") {
                 sets.push(first.set());

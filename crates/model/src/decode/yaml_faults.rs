@@ -1,0 +1,307 @@
+//! Says what is wrong with a YAML text that doesn't parse. The parser tells where it gave up, which
+//! is often lines after the mistake, and in the words of YAML's grammar.
+
+use super::error::{DecodeError, character_at};
+use super::unfinished::{closing_quote, unfinished};
+use crate::scan::{Scan, has_lines};
+use crate::{Fix, Replacement, Span};
+
+const QUOTE_IT: &str = "put the whole text in quotes";
+const LINE_UP: &str =
+    "start the keys of one object, and the dashes of one list, in the same column";
+
+/// Where the parser gave up, and why.
+pub(super) struct Stop<'a> {
+    pub text: Scan<'a>,
+    pub at: usize,
+    pub cause: &'a str,
+    /// The end of the last value that it read, or the start of the brackets around that.
+    pub read: usize,
+}
+
+impl Stop<'_> {
+    pub fn explain(&self) -> DecodeError {
+        let (text, says) = (self.text, |words: &str| self.cause.contains(words));
+        let open = unfinished(text.0, self.read, self.at);
+        let quoted = open.quoted.unwrap_or_default();
+        let is_runaway = has_lines(text.between(quoted.start, quoted.end))
+            && (says("quoted") || quoted.end >= text.line_start(self.at));
+        let found = match (open.unclosed, open.brackets) {
+            _ if says("quoted") && (says("escape") || says("hexadecimal")) => self.backslash(&quoted),
+            _ if says("tab") || (says("YAML whitespace") && text.between(text.line_start(self.at), self.at).contains('\t')) => self.tab(),
+            _ if is_runaway || (says("scanning a quoted") && !quoted.is_empty()) => Some(self.error(
+                quoted.start,
+                "this quote isn't closed on its line",
+                "close it, or indent the text's other lines more than its key",
+            )),
+            (Some(start), _) => {
+                let closing = if text.after(start).starts_with('[') { ']' } else { '}' };
+                let help = format!("close it with `{closing}`, or quote text that has brackets");
+                Some(self.error(start, "this bracket is never closed", &help))
+            }
+            (_, Some(brackets)) => Some(self.shallow_lines(&brackets).unwrap_or_else(|| {
+                let help = "put a comma between entries, and quote text that has `,`, `: ` or brackets";
+                self.error(self.at, "this can't stand here between brackets", help)
+            })),
+            _ if says("trailing content") => Some(self.error(
+                self.at,
+                "more text follows the closing quote",
+                "quote the whole text: write a quote inside it as `\\\"` in double quotes, or as `''` in single ones",
+            )),
+            _ if says("mapping values") => self.colon(),
+            _ if says("simple key") => Some(self.lacks_colon(text.past_comments(self.read))),
+            _ => self.misplaced(),
+        };
+        found.unwrap_or_else(|| {
+            let help = "check the indentation and the quotes, here and on the line above";
+            self.error(self.at, &format!("invalid YAML: {}", self.cause), help)
+        })
+    }
+
+    fn error(&self, at: usize, message: &str, help: &str) -> DecodeError {
+        DecodeError::new(character_at(self.text.0, at), message, help)
+    }
+
+    /// Where the line of an offset starts, past its indentation and dashes.
+    fn key_start(&self, at: usize) -> usize {
+        let mut start = self.text.past_blanks(self.text.line_start(at));
+        while self.text.after(start).starts_with("- ") {
+            start = self.text.past_blanks(start + 1);
+        }
+        start
+    }
+
+    /// The value on the line of an offset, to the line's end, if a key comes before it.
+    fn value_on_line(&self, at: usize) -> Option<Span> {
+        let (text, key) = (self.text, self.key_start(at));
+        let line = text.between(key, text.line_end(key)).trim_end();
+        let is_quoted = line.starts_with(['"', '\'']);
+        let name = if is_quoted {
+            closing_quote(line, 0)?
+        } else {
+            0
+        };
+        let colon = key + name + line[name..].find(": ")?;
+        Some(text.past_blanks(colon + 1)..key + line.len())
+    }
+
+    /// An error that quotes mend, around the value on its line.
+    fn wants_quotes(&self, at: usize, message: &str, is_text: bool) -> DecodeError {
+        let error = self.error(at, message, QUOTE_IT);
+        let Some(value) = self.value_on_line(at).filter(|value| value.contains(&at)) else {
+            return error;
+        };
+        let (text, key) = (self.text, self.key_start(at));
+        // The text goes on in the lines that are indented more than its key.
+        let is_deeper = |next: &usize| {
+            text.indentation(*next)
+                .is_some_and(|it| it.len() > key - text.line_start(key))
+        };
+        let next_end = |&end: &usize| {
+            Some(text.past_space(end))
+                .filter(is_deeper)
+                .map(|it| text.line_end(it))
+        };
+        let end = std::iter::successors(Some(value.end), |end| {
+            next_end(end).filter(|next| next > end)
+        })
+        .last();
+        let all = text
+            .between(value.start, end.unwrap_or(value.end))
+            .trim_end();
+        let written = all.split(" #").next().unwrap_or(all).trim_end();
+        let span = value.start..value.start + written.len();
+        let quoted = Replacement::new(span, format!("'{}'", written.replace('\'', "''")));
+        let is_safe = is_text && written == all && !has_lines(all);
+        error.with_fix(Fix::of_text("put the text in quotes", is_safe, [quoted]))
+    }
+
+    fn backslash(&self, quoted: &Span) -> Option<DecodeError> {
+        let written = self.text.between(quoted.start, quoted.end);
+        let (mut good, mut bad, mut next) = (0, Vec::new(), 0);
+        while let Some(at) = written
+            .get(next..)
+            .and_then(|rest| Some(next + rest.find('\\')?))
+        {
+            match is_escape(&written[at + 1..]) {
+                true => good += 1,
+                false => bad.push(quoted.start + at),
+            }
+            next = written.ceil_char_boundary(at + 2);
+        }
+        let span = *bad.first()?..self.text.0.ceil_char_boundary(bad[0] + 2);
+        let message = format!(
+            "in double quotes a backslash starts an escape, and `{}` is none",
+            &self.text.0[span.clone()]
+        );
+        let help = "use single quotes, in which a backslash is itself, or write it as `\\\\`";
+        let inside = written
+            .strip_prefix('"')
+            .and_then(|it| it.strip_suffix('"'));
+        let fix = match inside
+            .filter(|it| !it.contains("\\\\") && !it.contains("\\\"") && !has_lines(it))
+        {
+            // An escape such as `\n` beside it may be meant as one.
+            Some(inside) => {
+                let single =
+                    Replacement::new(quoted.clone(), format!("'{}'", inside.replace('\'', "''")));
+                Fix::of_text("change to single quotes", good == 0, [single])
+            }
+            None => {
+                let doubled = bad.iter().map(|&at| Replacement::new(at..at, "\\"));
+                Fix::of_text("double the backslash", false, doubled)
+            }
+        };
+        Some(DecodeError::new(span, message, help).with_fix(fix))
+    }
+
+    fn tab(&self) -> Option<DecodeError> {
+        let text = self.text;
+        // The parser may still be at the value on the line before.
+        let start = match self.cause.contains("plain") {
+            true => text.line_end(self.at),
+            false => text.line_start(self.at),
+        };
+        let at = start + text.after(start).find('\t')?;
+        Some(self.error(
+            at,
+            "YAML doesn't allow a tab here",
+            "indent and separate with spaces",
+        ))
+    }
+
+    /// The lines between brackets that aren't indented more than the key before those.
+    fn shallow_lines(&self, brackets: &Span) -> Option<DecodeError> {
+        let text = self.text;
+        let key = self.key_start(brackets.start);
+        let column = key - text.line_start(key);
+        let least = if key < brackets.start {
+            column + 1
+        } else {
+            column.saturating_sub(1)
+        };
+        let next_line =
+            |&at: &usize| Some(text.past_space(text.line_end(at))).filter(|&it| it < brackets.end);
+        let starts = std::iter::successors(next_line(&brackets.start), next_line);
+        let depths = starts.filter_map(|start| Some((start, text.indentation(start)?.len())));
+        let shallow: Vec<_> = (depths
+            .filter(|&(start, depth)| depth < least && !text.after(start).starts_with('#')))
+        .collect();
+        let &(first, _) = shallow
+            .first()
+            .filter(|_| self.cause.contains("indentation"))?;
+        let (what, title) = match text.after(first).starts_with([']', '}']) {
+            true => ("closing bracket", "indent the closing bracket"),
+            false => ("line", "indent the lines between the brackets"),
+        };
+        let message =
+            format!("this {what} must be indented more than the key that its brackets follow");
+        let help = format!("{title}: some parsers let this pass, but YAML 1.2 doesn't");
+        let deeper = (shallow.iter())
+            .map(|&(start, depth)| Replacement::new(start..start, " ".repeat(least + 1 - depth)));
+        Some(
+            self.error(first, &message, &help)
+                .with_fix(Fix::of_text(title, true, deeper)),
+        )
+    }
+
+    /// A colon in what the parser took for text.
+    fn colon(&self) -> Option<DecodeError> {
+        let text = self.text;
+        if let Some(value) = self
+            .value_on_line(self.at)
+            .filter(|it| it.contains(&self.at))
+        {
+            // One word before the colon may be a key that belongs on the next line.
+            let is_prose = text.between(value.start, self.at).contains(' ');
+            let message =
+                "a colon with a space or a line end after it can't stand in text without quotes";
+            return Some(self.wants_quotes(self.at, message, is_prose));
+        }
+        let above = text.before_space(text.line_start(self.at));
+        let start = self.key_start(above);
+        if let [b'-', b'a'..=b'z', ..] = text.after(start).as_bytes() {
+            return Some(
+                self.lacks_space(start, "without a space after it, this dash starts no item"),
+            );
+        }
+        if self.value_on_line(above).is_none() && looks_like_key(text.between(start, above)) {
+            return Some(self.lacks_colon(start));
+        }
+        Some(self.error(
+            self.key_start(self.at),
+            "this key is indented too far, so YAML reads it as more of the text above",
+            "line it up with the keys beside it or, if it is text, put the whole text in quotes",
+        ))
+    }
+
+    fn lacks_space(&self, mark: usize, message: &str) -> DecodeError {
+        let space = Replacement::new(mark + 1..mark + 1, " ");
+        self.error(mark, message, "add a space")
+            .with_fix(Fix::of_text("add the space", false, [space]))
+    }
+
+    fn lacks_colon(&self, start: usize) -> DecodeError {
+        let line = self
+            .text
+            .between(start, self.text.line_end(start))
+            .trim_end();
+        match line
+            .find(':')
+            .filter(|&colon| looks_like_key(&line[..colon]))
+        {
+            Some(colon) => self.lacks_space(
+                start + colon,
+                "without a space after it, this colon doesn't end a key",
+            ),
+            None => DecodeError::new(
+                start..start + line.len(),
+                "this line stands where a key does, but has no colon",
+                "write `key: value` or, if it goes on with the text above, indent it more than that text's key",
+            ),
+        }
+    }
+
+    fn misplaced(&self) -> Option<DecodeError> {
+        let text = self.text;
+        let line = text.past_blanks(text.line_start(self.at));
+        let value = self.value_on_line(self.at).filter(|it| it.start <= self.at);
+        let start = value.as_ref().map_or(self.at, |value| value.start);
+        let first = text.after(start).chars().next()?;
+        let is_mark = "@`%|>-?,&![]{}".contains(first) && (value.is_some() || start > line);
+        if is_mark && (value.is_some() || !self.cause.contains("did not find expected")) {
+            let message = format!("text without quotes can't start with {first:?}");
+            return Some(self.wants_quotes(start, &message, "@`%".contains(first)));
+        }
+        let is_indentation = [
+            "expected key",
+            "'-' indicator",
+            "not allowed in this context",
+            "indent",
+            "document start",
+        ];
+        let message = "this line's indentation matches nothing above it";
+        (is_indentation.iter().any(|it| self.cause.contains(it)))
+            .then(|| self.error(line, message, LINE_UP))
+    }
+}
+
+/// Whether a text is a name, with at most a colon and more after it.
+fn looks_like_key(text: &str) -> bool {
+    let name = text.split(':').next().unwrap_or_default();
+    !name.is_empty()
+        && name
+            .chars()
+            .all(|it| it.is_alphanumeric() || "_-$".contains(it))
+}
+
+/// Whether a backslash may come before a text in double quotes.
+fn is_escape(rest: &str) -> bool {
+    let digits = match rest.chars().next() {
+        Some('x') => 2,
+        Some('u') => 4,
+        Some('U') => 8,
+        other => return other.is_some_and(|it| "0abtnvfre \"/\\N_LP\t\r\n".contains(it)),
+    };
+    (rest.get(1..=digits)).is_some_and(|hex| hex.bytes().all(|it| it.is_ascii_hexdigit()))
+}

@@ -1,0 +1,146 @@
+//! Finds out why no values expand a template to a URI.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
+
+use super::{Part, Template};
+use crate::wording::{names, quote, suggest};
+
+/// What a simple expression encodes, but for what is encoded already.
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~')
+    .remove(b'%');
+
+/// A cause, as a clause, and what to do about it.
+pub(crate) struct Misfit {
+    pub cause: Option<String>,
+    pub help: String,
+    /// A URI with the same values that the template does expand to.
+    pub meant: Option<String>,
+}
+
+impl Template<'_> {
+    /// Why `uri` is no expansion, and how many steps it took to tell.
+    pub fn misfit(&self, uri: &str) -> (Misfit, usize) {
+        let mut steps = self.parts.len() + uri.len();
+        let mut fits = |other: &String| {
+            let (expands, taken) = self.expands_to(other);
+            steps += taken;
+            expands == Some(true)
+        };
+        let (cause, help, meant) = if let Some(meant) = self.reordered(uri).filter(&mut fits) {
+            let order = names(self.parameters().map(|(name, _)| name), "and");
+            let cause = "its parameters are in another order than the template's";
+            (
+                Some(cause.into()),
+                format!("write them in the order {order}"),
+                Some(meant),
+            )
+        } else if let Some(name) = self.stray_parameter(uri) {
+            let help = suggest(
+                name,
+                self.parameters().map(|it| it.0),
+                "remove it, or add it to the template",
+            );
+            (
+                Some(format!("the template has no parameter {}", quote(name))),
+                help,
+                None,
+            )
+        } else if let Some(text) = self.missing_literal(uri) {
+            let help = "keep the template's own text, and replace only its expressions";
+            (
+                Some(format!("it lacks {} at that place", quote(text))),
+                help.into(),
+                None,
+            )
+        } else if let Some(meant) = self.encoded(uri).filter(&mut fits) {
+            let help =
+                "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them";
+            (
+                Some("a value has characters that would be encoded".into()),
+                help.into(),
+                Some(meant),
+            )
+        } else {
+            let help = "compare it with the template: `{name}` percent-encodes characters such as `/`, and `{+name}` keeps them";
+            (None, help.into(), None)
+        };
+        (Misfit { cause, help, meant }, steps)
+    }
+
+    /// The variables of the query, and whether each is exploded.
+    fn parameters(&self) -> impl Iterator<Item = (&str, bool)> + Clone {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Variable(it) if matches!(it.operator, Some('?' | '&')) => {
+                Some((it.name, it.modifier == super::Modifier::Explode))
+            }
+            _ => None,
+        })
+    }
+
+    /// The URI with its parameters in the template's order, after those that are its own text.
+    fn reordered(&self, uri: &str) -> Option<String> {
+        let (before, mut parameters, fragment) = query(uri)?;
+        let ranks: FxHashMap<&str, usize> = self.parameters().map(|it| it.0).zip(1..).collect();
+        parameters.sort_by_key(|it| ranks.get(name_of(it)).copied());
+        Some(format!("{before}?{}{fragment}", parameters.join("&"))).filter(|it| it != uri)
+    }
+
+    fn stray_parameter<'u>(&self, uri: &'u str) -> Option<&'u str> {
+        let is_open = |part: &Part| match part {
+            Part::Literal(text) => text.contains(['?', '&']),
+            Part::Variable(it) => matches!(it.operator, Some('+' | '#')),
+        };
+        if self.parts.iter().any(is_open) || self.parameters().any(|(_, is_exploded)| is_exploded) {
+            return None;
+        }
+        (query(uri)?.1.into_iter().map(name_of)).find(|name| !self.has_variable(name))
+    }
+
+    /// The first of the template's own texts that the URI doesn't have in its turn.
+    fn missing_literal(&self, mut uri: &str) -> Option<&str> {
+        for (index, part) in self.parts.iter().enumerate() {
+            let Part::Literal(text) = part else { continue };
+            let rest = match index {
+                0 => uri.strip_prefix(text.as_str()),
+                _ if index + 1 == self.parts.len() => uri.strip_suffix(text.as_str()),
+                _ => uri.split_once(text.as_str()).map(|(_, rest)| rest),
+            };
+            let Some(rest) = rest else { return Some(text) };
+            uri = rest;
+        }
+        None
+    }
+
+    /// The URI with what stands between the template's own texts encoded.
+    fn encoded(&self, mut uri: &str) -> Option<String> {
+        let mut encoded = String::new();
+        for part in &self.parts {
+            if let Part::Literal(text) = part {
+                let (value, rest) = uri.split_once(text.as_str())?;
+                encoded.extend(utf8_percent_encode(value, ENCODED).chain([text.as_str()]));
+                uri = rest;
+            }
+        }
+        let (value, query) = uri.split_at(uri.find('?').unwrap_or(uri.len()));
+        encoded.extend(utf8_percent_encode(value, ENCODED));
+        const IN_QUERY: &AsciiSet = &ENCODED.remove(b'?').remove(b'&').remove(b'=');
+        encoded.extend(utf8_percent_encode(query, IN_QUERY));
+        Some(encoded)
+    }
+}
+
+/// What comes before a URI's query, its parameters, and its fragment with the `#`.
+fn query(uri: &str) -> Option<(&str, Vec<&str>, &str)> {
+    let (uri, fragment) = uri.split_at(uri.find('#').unwrap_or(uri.len()));
+    let (before, query) = uri.split_once('?')?;
+    Some((before, query.split('&').collect(), fragment))
+}
+
+fn name_of(parameter: &str) -> &str {
+    parameter.split('=').next().unwrap_or_default()
+}
