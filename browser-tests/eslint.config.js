@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["crates/docgen/assets/*.js"],
+    files: ["crates/docgen/assets/**/*.js"],
     languageOptions: {
       sourceType: "script",
       globals: { ...globals.browser, RULES: "readonly", UNCHECKED: "readonly", MiniSearch: "readonly" },

@@ -83,9 +83,9 @@ test("folded lines can be shown", async (t) => {
 test("folded lines are printed", CHROMIUM_ONLY, async (t) => {
   const page = await open(t, pageOf(ruleOf("mcpdesc.view.merge")));
   await page.emulateMedia({ media: "print" });
-  const folded = page.locator(".example > .code .folded");
+  const folded = page.locator(".example .folded");
   assert((await folded.count()) > 0);
-  assert.equal(await folded.filter({ visible: false }).count(), 0);
+  assert.equal(await folded.evaluateAll((all) => all.every((it) => it.checkVisibility({ visibilityProperty: true }))), true);
   assert.equal(await page.locator(".unfold:visible, .copy:visible").count(), 0);
 });
 

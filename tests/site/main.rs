@@ -10,6 +10,7 @@ mod killed;
 mod links;
 mod output;
 mod pages;
+mod playground;
 mod published;
 mod records;
 mod shown;

@@ -15,7 +15,7 @@ fn our_spec() -> Spec {
 fn our_pages() -> Site {
     let options = Options {
         only: Some(Format::Markdown),
-        validator: None,
+        ..Options::default()
     };
     mcprules_docgen::build(&[our_spec()], &options).unwrap()
 }

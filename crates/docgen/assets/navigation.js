@@ -61,6 +61,8 @@ function closeWhenLeft(switcher) {
 
 /** The address of what is being read: the URL's own while that is in sight, or else the section's. */
 function readingAddress() {
+  // The playground's fragment is its document.
+  if (location.hash.includes("=")) return location.hash;
   const place = document.querySelector(":target")?.getBoundingClientRect();
   if (place && place.bottom > 0 && place.top < innerHeight) return location.hash;
   const reached = [...document.querySelectorAll("h2[id], .example")].filter(isReached).at(-1);

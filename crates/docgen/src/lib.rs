@@ -30,12 +30,14 @@
 //! ```
 
 mod catalog;
+mod checks;
 mod evidence;
 mod folder;
 mod links;
 mod listing;
 mod names;
 mod overview;
+mod package;
 mod pages;
 mod prose;
 mod site;
@@ -43,7 +45,9 @@ mod versions;
 
 use mcprules_model::{Diagnostic, Spec};
 
+pub use checks::check_entries;
 pub use folder::{Difference, Update};
+pub use package::Package;
 use prose::Prose;
 pub use site::{BuildError, Format, Options, Site};
 
@@ -64,6 +68,11 @@ pub fn build(specs: &[Spec], options: &Options) -> Result<Site, BuildError> {
         }
         site.rules += edition.spec.rules.len();
         site.files.extend(pages::files(&edition)?);
+    }
+    let package = (options.playground.iter()).filter(|_| options.only != Some(Format::Markdown));
+    for (path, bytes) in package.flat_map(|package| &package.files) {
+        site.copied
+            .insert(format!("{}/{path}", names::PACKAGE), bytes.clone());
     }
     Ok(site)
 }

@@ -39,8 +39,7 @@ impl<'a> Links<'a> {
 
     /// One of the spec's own files, by its path from the spec folder.
     pub fn source(&self, path: &str) -> Option<String> {
-        let path = utf8_percent_encode(path, UNSAFE_IN_PATH).to_string();
-        safe(&join(self.bases.source.as_ref()?, &path))
+        safe(&join(self.bases.source.as_ref()?, &encoded(path)))
     }
 
     /// A location as records cite it: a URL, or a path from the specification's folder.
@@ -69,6 +68,11 @@ impl<'a> Links<'a> {
         let other = || Some(join(base?, &path));
         safe(&(section().or_else(schema).or_else(other)? + anchor))
     }
+}
+
+/// A file's path, as a part of a URL.
+pub fn encoded(path: &str) -> String {
+    utf8_percent_encode(path, UNSAFE_IN_PATH).to_string()
 }
 
 /// The number and the name in a path such as `sections/09-tools.md`.

@@ -10,6 +10,10 @@ pub const RULES: &str = "rules";
 /// The page of a rule's proofs, beside its own.
 pub const PROOFS: &str = "proofs.html";
 
+pub const PLAYGROUND: &str = "playground.html";
+/// Where the playground's module lies, from the site's root. All versions share it.
+pub const PACKAGE: &str = "assets/mcprules";
+
 /// A rule's page from its version's root, without `.md` or `/index.html`.
 pub fn rule_path(rule: &Rule) -> String {
     format!("{}/{}", rule.owner, rule.slug())

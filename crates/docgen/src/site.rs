@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use mcprules_conformance::external::External;
 use mcprules_model::{Diagnostic, text::counted};
 
+use crate::package::Package;
+
 /// One of the two forms that pages have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -21,6 +23,8 @@ pub struct Options {
     pub only: Option<Format>,
     /// The validator that runs the examples, in place of ours.
     pub validator: Option<External>,
+    /// The package with which the HTML pages get a playground.
+    pub playground: Option<Package>,
 }
 
 /// A site in memory.
@@ -28,6 +32,8 @@ pub struct Options {
 pub struct Site {
     /// The text of each file, by its path from the site's root.
     pub files: BTreeMap<String, String>,
+    /// The files that are copied from the playground's package, likewise.
+    pub copied: BTreeMap<String, Vec<u8>>,
     /// How many rules have pages, over all versions.
     pub rules: usize,
     /// How many examples were executed.

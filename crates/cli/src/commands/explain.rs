@@ -80,16 +80,29 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
         writeln!(text, "{}\n", textwrap::fill(&lines.join("\n"), options))?;
     }
 
+    let is_cited = |_, name: &str| rule.fixtures.iter().any(|cited| cited.path == name);
+    let run = Run::new(spec, Engine::new(spec, None)?.tracing(), is_cited)?;
+
     writeln!(text, "{BOLD}Protocol versions{BOLD:#}\n")?;
     if rule.table().is_none() {
         text += "  The rule is the same for all.\n";
     }
     for (version, cell) in rule.table().into_iter().flatten() {
-        writeln!(text, "  {}  {}", printable(version), printable(cell))?;
+        let is_quiet = rule.applies_to(version) && !run.validator().can_report(rule, Some(version));
+        let remark = if is_quiet { ", but never reports" } else { "" };
+        writeln!(
+            text,
+            "  {}  {}{remark}",
+            printable(version),
+            printable(cell)
+        )?;
     }
 
-    let is_cited = |_, name: &str| rule.fixtures.iter().any(|cited| cited.path == name);
-    let run = Run::new(spec, Engine::new(spec, None)?.tracing(), is_cited)?;
+    if let Some(entries) = mcprules_docgen::check_entries(spec, &rule.id) {
+        writeln!(text, "\n{BOLD}Check{BOLD:#}\n")?;
+        (entries.lines()).try_for_each(|line| writeln!(text, "  {}", printable(line)))?;
+    }
+
     for citation in &rule.fixtures {
         let heading = match citation.outcome {
             Outcome::Passes => "Passes",

@@ -5,9 +5,9 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use mcprules_conformance::external::External;
-use mcprules_docgen::{BuildError, Format, Options, Update};
+use mcprules_docgen::{BuildError, Format, Options, Package, Update};
 use mcprules_model::text::{counted, listed, printable};
 use mcprules_model::{Files, Spec};
 
@@ -22,6 +22,7 @@ Examples:
   mcprules site --check                          Fail if site/ is out of date
   mcprules site --spec v0.9.0 --spec .           Two versions, with their changes
   mcprules site --only markdown --out src/content/docs/rules
+  mcprules site --playground node_modules/mcprules --out public
 
 A build replaces and removes only files that an earlier build wrote.")]
 pub(crate) struct Args {
@@ -37,6 +38,9 @@ pub(crate) struct Args {
     /// Run the examples with this command, which prints what `validate --format json` prints
     #[arg(long, value_name = "CMD")]
     validator: Option<String>,
+    /// Add a page that validates in the browser, with the npm package `mcprules` in this folder
+    #[arg(long, value_name = "DIR")]
+    playground: Option<PathBuf>,
     /// Write nothing; show what is stale, missing or left over, and exit 1 if anything is
     #[arg(long)]
     check: bool,
@@ -54,12 +58,17 @@ enum Only {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
+    ensure!(
+        args.playground.is_none() || !matches!(args.only, Some(Only::Markdown)),
+        "--playground adds an HTML page, so it can't go with --only markdown"
+    );
     let options = Options {
         only: args.only.map(|only| match only {
             Only::Html => Format::Html,
             Only::Markdown => Format::Markdown,
         }),
         validator: args.validator.as_deref().map(External::new).transpose()?,
+        playground: args.playground.as_deref().map(Package::open).transpose()?,
     };
     let open = || args.specs.iter().map(|it| context.open(it)).collect();
     let build = |specs: &[Spec]| build(specs, &options, &args);

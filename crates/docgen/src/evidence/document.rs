@@ -59,7 +59,11 @@ pub(super) fn show<'a>(
     };
     let opening_comment = source.text.lines().map_while(|line| line.strip_prefix('#'));
     let caption: Vec<_> = opening_comment.filter(|_| !is_decoding).collect();
+    // A fault in the encoding is lost with the bytes.
+    let is_text = Source::new(&source.name, &source.text).decode().is_ok()
+        == fixture.document.decoded.is_ok();
     Ok(Example {
+        document: is_text.then(|| source.text.clone()),
         is_executed: report.is_some(),
         caption: Prose::plain(&caption.join(" ")),
         protocol_versions: scope::versions(tree, &scopes),

@@ -19,6 +19,8 @@ pub struct Example<'a> {
     pub protocol_versions: Vec<String>,
     /// What leads to the fragment, in a view, merge or projection case.
     pub operation: Option<Steps>,
+    /// The whole document, where its text alone gives the same findings.
+    pub document: Option<String>,
     pub fragment: Listing,
     /// The fragment in its place, where it says too little alone.
     pub surroundings: Option<Listing>,
@@ -82,6 +84,7 @@ impl<'a> Example<'a> {
             caption: Prose::default(),
             protocol_versions: Vec::new(),
             operation: None,
+            document: None,
             fragment,
             surroundings: None,
             wider: Vec::new(),

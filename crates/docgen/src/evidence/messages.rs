@@ -7,7 +7,7 @@ use mcprules_conformance::run::Run;
 use mcprules_model::Finding;
 use rayon::prelude::*;
 
-use super::example::Example;
+use super::example::{Example, Remark};
 
 /// So many members of a valid example are left out in turn, to keep the time linear.
 const MOST_OMISSIONS: usize = 8;
@@ -25,11 +25,14 @@ pub(super) fn gather(run: &Run, examples: &[Vec<Example>]) -> Messages {
     let provoked: Vec<Finding> = (passing.filter_map(|it| omissions(run, it)).flatten()).collect();
     let found = run.documents.iter().flat_map(|it| it.findings());
     found.chain(&provoked).for_each(|it| add(&it.rule, it));
-    // An operation's failure belongs to the rule that cites its case.
     for (rule, examples) in run.spec.rules.iter().zip(examples) {
-        let shown = examples.iter().flat_map(|it| &it.remarks);
-        let failures = shown.filter(|it| it.finding.rule.is_empty());
-        failures.for_each(|it| add(&rule.id, &it.finding));
+        for Remark { finding, .. } in examples.iter().flat_map(|it| &it.remarks) {
+            // An operation's failure belongs to the rule that cites its case.
+            match finding.rule.is_empty() {
+                true => add(&rule.id, finding),
+                false => add(&finding.rule, finding),
+            }
+        }
     }
     messages
 }

@@ -10,10 +10,7 @@ mod operation;
 mod proof;
 mod scope;
 
-use std::collections::HashMap;
-
 use mcprules_conformance::citations::{self, Objection};
-use mcprules_conformance::coverage::{self, RuleCoverage};
 use mcprules_conformance::external::External;
 use mcprules_conformance::run::{Engine, Run, Suite};
 use mcprules_model::{Category, Citation, Diagnostic, Outcome, Path, Rule, Spec};
@@ -28,8 +25,6 @@ pub struct Evidence<'a> {
     /// In the order of the spec's rules.
     pub examples: Vec<Vec<Example<'a>>>,
     pub proofs: Proofs,
-    /// Where each active rule can report, by its ID.
-    pub coverage: HashMap<String, RuleCoverage>,
     pub messages: messages::Messages,
 }
 
@@ -64,10 +59,8 @@ pub fn gather<'a>(spec: &'a Spec, external: Option<&External>) -> Result<Evidenc
     }
     let proofs = proof::find(run, &examples)?;
     (spec.rules.par_iter().zip(&mut examples)).for_each(|(rule, all)| fix::add(run, rule, all));
-    let coverage = coverage::rules(run).into_iter();
     Ok(Evidence {
         messages: messages::gather(run, &examples),
-        coverage: coverage.map(|it| (it.id.clone(), it)).collect(),
         examples,
         proofs,
     })

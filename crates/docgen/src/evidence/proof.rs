@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use mcprules_conformance::citations::{self, Target};
+use mcprules_conformance::cases::Case;
+use mcprules_conformance::citations;
 use mcprules_conformance::coverage::Hit;
 use mcprules_conformance::run::{Run, Suite, Validated};
 use mcprules_model::{
@@ -99,7 +100,13 @@ pub(super) fn find(run: &Run, examples: &[Vec<Example>]) -> Result<Proofs, Diagn
         )
     });
     candidates.dedup_by_key(|it| cell(it));
-    let prove = |it: &Candidate| Some((cell(it), it.proof(run, switched_on.get(it.fixture))?));
+    let prove = |it: &Candidate| {
+        let proof = match run.fixture(it.fixture) {
+            Some(fixture) => it.in_fixture(run.spec, fixture, switched_on.get(it.fixture)),
+            None => it.in_case(run.operation(it.fixture)?.case.as_ref()?),
+        };
+        Some((cell(it), proof))
+    };
     Ok(candidates.par_iter().filter_map(prove).collect())
 }
 
@@ -108,63 +115,58 @@ impl Candidate<'_> {
         self.rule.fixtures.iter().find(|it| it.path == self.fixture)
     }
 
-    fn proof(&self, run: &Run, switched_on: Option<&Report>) -> Option<Proof> {
-        let verdict = match self.reports {
+    fn verdict(&self) -> Verdict {
+        match self.reports {
             _ if !self.rule.applies_to(self.version) => Verdict::Skipped,
             true => Verdict::Reports,
             false => Verdict::Passes,
-        };
-        if let Some(fixture) = run.fixture(self.fixture) {
-            let own = fixture.answer.as_ref().ok();
-            let report = own.filter(|_| verdict != Verdict::Skipped).or(switched_on);
-            let mut findings = Vec::from_iter(report.iter().flat_map(|it| &it.findings));
-            findings.retain(|it| self.concerns(&it.rule, &it.protocol_versions));
-            let document = fixture.document.value();
-            let mut places = self.places(document, &findings, switched_on);
-            let scope = |place| scope::at(&run.spec.shape, document, place);
-            let scopes = Vec::from_iter(places.iter().filter_map(scope));
-
-            let mut excerpt = Excerpt::whole(&fixture.document.source);
-            if verdict == Verdict::Reports {
-                excerpt.blame(&findings);
-                places.clear();
-            }
-            places.retain(|place| !place.is_empty());
-            excerpt.select(&places);
-            let lines = excerpt.marked_lines();
-            excerpt.select(&scopes);
-            return Some(self.with(verdict, &excerpt, lines, &findings));
         }
-        let Ok(Target::Case(_, case)) = citations::find(run, self.citation()?) else {
-            return None;
-        };
-        let members = [
-            "protocolVersion",
-            "expected",
-            "expectedError",
-            "expectedFailure",
-        ];
-        let members = members
-            .into_iter()
-            .filter(|it| case.content.get(it).is_some());
-        let mut excerpt = Excerpt::whole(&case.source);
-        excerpt.select(&Vec::from_iter(members.map(|it| Path::from_iter([it]))));
-        Some(self.with(verdict, &excerpt, None, &[]))
     }
 
-    fn with(
-        &self,
-        verdict: Verdict,
-        excerpt: &Excerpt,
-        lines: Option<(usize, usize)>,
-        findings: &[&Finding],
-    ) -> Proof {
+    /// Marks what the rule reports or looks at, and the scopes that put it in the version.
+    fn in_fixture(&self, spec: &Spec, fixture: &Validated, switched_on: Option<&Report>) -> Proof {
+        let (verdict, document) = (self.verdict(), fixture.document.value());
+        let own = fixture.answer.as_ref().ok();
+        let report = own.filter(|_| verdict != Verdict::Skipped).or(switched_on);
+        let mut findings = Vec::from_iter(report.iter().flat_map(|it| &it.findings));
+        findings.retain(|it| self.concerns(&it.rule, &it.protocol_versions));
+        let mut places = self.places(document, &findings, switched_on);
+        let scopes = Vec::from_iter(
+            places
+                .iter()
+                .filter_map(|it| scope::at(&spec.shape, document, it)),
+        );
+
+        let mut excerpt = Excerpt::whole(&fixture.document.source);
+        if verdict == Verdict::Reports {
+            excerpt.blame(&findings);
+        } else {
+            places.retain(|place| !place.is_empty());
+            excerpt.select(&places);
+        }
+        let lines = excerpt.marked_lines();
+        excerpt.select(&scopes);
         Proof {
             fixture: self.fixture.into(),
             verdict,
             listing: excerpt.listing(),
-            lines: lines.or(excerpt.marked_lines()),
-            findings: findings.iter().copied().cloned().collect(),
+            lines,
+            findings: findings.into_iter().cloned().collect(),
+        }
+    }
+
+    /// Marks a case's version, and what it ends in.
+    fn in_case(&self, case: &Case) -> Proof {
+        let names = case.content.members().map(|(name, _)| name);
+        let marked = names.filter(|it| *it == "protocolVersion" || it.starts_with("expected"));
+        let mut excerpt = Excerpt::whole(&case.source);
+        excerpt.select(&Vec::from_iter(marked.map(|it| Path::from_iter([it]))));
+        Proof {
+            fixture: self.fixture.into(),
+            verdict: self.verdict(),
+            listing: excerpt.listing(),
+            lines: None,
+            findings: Vec::new(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mcprules_model::{Path, Report, Rule, SCOPE, Shape, Value};
+use mcprules_model::{Holds, Path, Report, Rule, SCOPE, Shape, SubjectShape, Value};
 
 /// Where the scopes are written that govern what a rule examines in a fragment. That may be
 /// declarations inside it, or those that use it as a component.
@@ -28,25 +28,23 @@ pub fn of_fragment(
 }
 
 /// Where the nearest scope at or above a value is written.
-pub fn at(shape: &Shape, document: &Value, path: &Path) -> Option<Path> {
-    let (mut subject, mut value, mut depth) = (shape.document(), document, 0);
-    let mut nearest = None;
-    loop {
-        if (depth == 0 || subject.scoped) && value.get(SCOPE).is_some() {
-            nearest = Some(Path(path[..depth].to_vec()).join(SCOPE));
-        }
-        let mut next = None;
-        shape.each_child(subject, value, |child| {
-            let steps = Vec::from_iter(child.steps());
-            if path[depth..].starts_with(&steps) {
-                next = Some((child.subject, child.value, depth + steps.len()));
+pub fn at<'a>(shape: &'a Shape, document: &'a Value, path: &Path) -> Option<Path> {
+    let inside = |&(subject, value, depth): &(&'a SubjectShape, &'a Value, usize)| {
+        let member = path.get(depth)?.name()?;
+        let (holds, held) = (subject.holds(member)?, value.get(member)?);
+        let (value, depth) = match (holds, held) {
+            (Holds::List(_), Value::Array(_)) | (Holds::Map { .. }, _) => {
+                (held.child(path.get(depth + 1)?)?, depth + 2)
             }
-        });
-        let Some(child) = next else {
-            return nearest;
+            _ => (held, depth + 1),
         };
-        (subject, value, depth) = child;
-    }
+        Some((shape.subject_of(holds, value)?, value, depth))
+    };
+    let subjects = std::iter::successors(Some((shape.document(), document, 0)), inside);
+    let scoped = subjects
+        .filter(|(it, value, depth)| (*depth == 0 || it.scoped) && value.get(SCOPE).is_some());
+    let (.., depth) = scoped.last()?;
+    Some(Path(path[..depth].to_vec()).join(SCOPE))
 }
 
 /// The versions that some scopes list, oldest first.

@@ -26,13 +26,13 @@ pub struct Difference {
     /// Its path from the folder.
     pub path: String,
     /// What it holds; `None` if it is missing.
-    pub found: Option<String>,
+    pub found: Option<Vec<u8>>,
     /// What it should hold; `None` if it is left over.
-    pub wanted: Option<String>,
+    pub wanted: Option<Vec<u8>>,
 }
 
 impl Difference {
-    fn new(path: String, found: Option<String>, wanted: Option<String>) -> Self {
+    fn new(path: String, found: Option<Vec<u8>>, wanted: Option<Vec<u8>>) -> Self {
         Self {
             path,
             found,
@@ -61,22 +61,23 @@ pub struct Update {
 impl Update {
     /// Compares a folder, which needn't exist, with a site.
     pub fn new(site: Site, folder: &Path) -> Result<Self, Diagnostic> {
-        let recorded = read(folder, RECORD)?;
+        let (recorded, journal) = (read(folder, RECORD)?, read(folder, JOURNAL)?);
         let mut earlier = Digests::from_iter(recorded.iter().flat_map(|it| record::entries(it)));
         let mut vacant = Vec::new();
-        for (path, written) in record::entries(&read(folder, JOURNAL)?.unwrap_or_default()) {
+        for (path, written) in record::entries(&journal.unwrap_or_default()) {
             match read(folder, &path) {
                 Ok(Some(found)) if digest(&found) == written => drop(earlier.insert(path, written)),
                 Ok(None) => vacant.push(path),
                 _ => {}
             }
         }
-        let compare = |(path, wanted): (String, String)| {
+        let compare = |(path, wanted): (String, Vec<u8>)| {
             let (digest, found) = (digest(&wanted), read(folder, &path)?);
             Ok((digest, Difference::new(path, found, Some(wanted))))
         };
-        let compared: Vec<Result<_, Diagnostic>> =
-            site.files.into_par_iter().map(compare).collect();
+        let texts = (site.files.into_par_iter()).map(|(path, text)| (path, text.into_bytes()));
+        let copied = (site.copied.into_par_iter()).map(|(path, it)| (path, with_lf(it)));
+        let compared: Vec<Result<_, Diagnostic>> = texts.chain(copied).map(compare).collect();
 
         let mut digests = Digests::new();
         let (mut differences, mut kept, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
@@ -104,7 +105,7 @@ impl Update {
                 }
             }
         }
-        let own = Difference::new(RECORD.into(), recorded, Some(record::text(&digests)));
+        let own = Difference::new(RECORD.into(), recorded, Some(record::text(&digests).into()));
         differences.extend((own.found != own.wanted).then_some(own));
         Ok(Self {
             unfinished: folder.join(STAGING).exists().then_some(STAGING),
@@ -203,8 +204,8 @@ fn error(path: &Path, cause: impl ToString) -> Diagnostic {
     Diagnostic::new(path.display().to_string(), cause)
 }
 
-/// A file's text with LF line ends, or `None` if there is no file. No link is followed.
-fn read(folder: &Path, path: &str) -> Result<Option<String>, Diagnostic> {
+/// A file's content, [with LF](with_lf), or `None` if there is no file. No link is followed.
+fn read(folder: &Path, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
     let mut full = folder.to_owned();
     let mut parts = path.split('/').peekable();
     while let Some(part) = parts.next() {
@@ -222,17 +223,25 @@ fn read(folder: &Path, path: &str) -> Result<Option<String>, Diagnostic> {
         }
     }
     let bytes = fs::read(&full).map_err(|cause| error(&full, cause))?;
-    Ok(Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n")))
+    Ok(Some(with_lf(bytes)))
 }
 
-/// Writes a text, if there is one, to a temporary file in `folder`.
-fn stage(folder: &Path, text: &Option<String>) -> io::Result<Option<TempPath>> {
+/// Text with LF line ends, as git may have changed them. What isn't text stays as it is.
+fn with_lf(bytes: Vec<u8>) -> Vec<u8> {
+    match str::from_utf8(&bytes) {
+        Ok(text) if !text.contains('\0') => text.replace("\r\n", "\n").into(),
+        _ => bytes,
+    }
+}
+
+/// Writes a content, if there is one, to a temporary file in `folder`.
+fn stage(folder: &Path, text: &Option<Vec<u8>>) -> io::Result<Option<TempPath>> {
     let Some(text) = text else {
         return Ok(None);
     };
     // `File::create_new` gives the usual permissions, which a web server needs.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(text)?;
     Ok(Some(file.into_temp_path()))
 }
 

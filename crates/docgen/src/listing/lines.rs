@@ -9,6 +9,8 @@ use super::highlight::{Highlighter, escape};
 use super::line::{Line, Mark};
 use super::relevant::folded;
 
+const NUMBERED: &str = " class=\"numbered\"";
+
 /// Lines of code in one language.
 #[derive(Clone, Debug)]
 pub struct Listing {
@@ -134,8 +136,6 @@ impl Listing {
         Safe(block.trim_end().into())
     }
 }
-
-const NUMBERED: &str = " class=\"numbered\"";
 
 pub(super) fn language(syntax: Syntax) -> &'static str {
     match syntax {

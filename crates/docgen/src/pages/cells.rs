@@ -3,7 +3,7 @@
 use mcprules_model::Rule;
 
 use super::edition::Edition;
-use crate::evidence::Proof;
+use crate::evidence::{Proof, Verdict};
 use crate::names::file_name;
 
 /// Whether a document can get a finding from a rule. `applies` doesn't tell: a rule that something
@@ -36,14 +36,9 @@ impl Reach {
 
     /// Of a rule for one version or, without one, for any.
     pub fn of(edition: &Edition, rule: &Rule, version: Option<&str>) -> Self {
-        let coverage = edition.evidence.coverage.get(&rule.id);
-        let mut cells = coverage.iter().flat_map(|it| &it.cells).filter(|cell| {
-            let own = cell.protocol_version.as_deref();
-            own.zip(version).is_none_or(|(own, wanted)| own == wanted)
-        });
-        match cells.clone().any(|it| it.can_fire || !it.fires.is_empty()) {
+        match edition.validator.can_report(rule, version) {
             true => Self::Reports,
-            false if cells.any(|it| it.applies) => Self::Quiet,
+            false if version.is_none_or(|it| rule.applies_to(it)) => Self::Quiet,
             false => Self::Off,
         }
     }
@@ -82,11 +77,18 @@ pub fn cells<'a>(
     let Some(table) = rule.table() else {
         return Vec::new();
     };
-    let cell = |version: &'a String| Cell {
-        version,
-        word: table.get(version).map_or("not stated", String::as_str),
-        reach: Reach::of(edition, rule, Some(version)),
-        proof: (edition.evidence.proofs).get(&(rule.id.clone(), version.clone())),
+    let cell = |version: &'a String| {
+        let proof = (edition.evidence.proofs).get(&(rule.id.clone(), version.clone()));
+        Cell {
+            version,
+            word: table.get(version).map_or("not stated", String::as_str),
+            // Another validator may report where ours can't.
+            reach: match proof.is_some_and(|it| it.verdict == Verdict::Reports) {
+                true => Reach::Reports,
+                false => Reach::of(edition, rule, Some(version)),
+            },
+            proof,
+        }
     };
     versions.into_iter().map(cell).collect()
 }

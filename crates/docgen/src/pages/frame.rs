@@ -8,7 +8,9 @@ use mcprules_model::text::printable;
 use mcprules_model::{Rule, is_rule_id};
 
 use super::edition::Edition;
-use crate::names::{file_name, folder_and_name, rule_path, source_page};
+use crate::evidence::Example;
+use crate::links;
+use crate::names::{PLAYGROUND, file_name, folder_and_name, rule_path, source_page};
 use crate::prose::Prose;
 use crate::site::Format;
 use crate::versions::Version;
@@ -141,6 +143,9 @@ impl<'a> Frame<'a> {
         if !edition.spec.unchecked.is_empty() {
             add("Unchecked requirements", root, "unchecked.html");
         }
+        if edition.has_playground() {
+            add("Playground", root, PLAYGROUND);
+        }
         if edition.versions.list.len() > 1 {
             add("Versions", top, "index.html");
             add("Changes", top, "changes.html");
@@ -159,7 +164,9 @@ impl<'a> Frame<'a> {
                 (Some(None), _) => lacks("rule"),
                 (_, "overview.html") if version.overview.is_empty() => lacks("page"),
                 (_, "unchecked.html") if version.spec.unchecked.is_empty() => lacks("page"),
-                (_, "overview.html" | "unchecked.html") => (self.path.clone(), String::new()),
+                (_, "overview.html" | "unchecked.html" | PLAYGROUND) => {
+                    (self.path.clone(), String::new())
+                }
                 _ => ("index.html".into(), String::new()),
             };
             Entry {
@@ -173,6 +180,13 @@ impl<'a> Frame<'a> {
 
     pub fn rule_href(&self, rule: &Rule) -> String {
         format!("{}{}/index.html", self.root, rule_path(rule))
+    }
+
+    /// The playground with an example in it, if the site has one and the example is a document.
+    pub fn playground_href(&self, example: &Example) -> Option<String> {
+        let name = links::encoded(&example.citation.path).replace('+', "%2B");
+        let can_try = self.edition.has_playground() && example.document.is_some();
+        can_try.then(|| format!("{}{PLAYGROUND}#example={name}", self.root))
     }
 
     /// A fixture on the web or, for a spec that has no address there, in this site.

@@ -8,6 +8,7 @@ mod frame;
 mod guides;
 mod history;
 mod index;
+mod playground;
 mod proofs;
 mod rule;
 mod sources;
@@ -35,6 +36,7 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     if edition.wants(Format::Html) {
         files.extend(sources::files(edition)?);
         files.extend(assets::files(edition));
+        files.extend(playground::files(edition)?);
     }
     let rules = catalog::rules(spec);
     files.extend(catalog::manifest(spec, &rules)?.map(|text| ("manifest.json".into(), text)));

@@ -9,8 +9,10 @@ use super::edition::{Edition, Place};
 use super::frame::{Files, Frame, render};
 use super::history::{Event, history};
 use super::proofs;
+use crate::checks::check_entries;
 use crate::evidence::{Example, Origin};
 use crate::links;
+use crate::listing::Listing;
 use crate::names::{PROOFS, RULES, folder_and_name, rule_path, source_page};
 use crate::prose::Prose;
 
@@ -23,6 +25,8 @@ struct Page<'a> {
     examples: &'a [Example<'a>],
     /// The file that holds the record.
     file: &'a str,
+    /// The entries of its check, where that is data.
+    entries: Option<Listing>,
     history: Vec<Event<'a>>,
     previous: Option<&'a Rule>,
     next: Option<&'a Rule>,
@@ -71,6 +75,7 @@ impl<'a> Page<'a> {
                 .collect(),
             examples: &edition.evidence.examples[index],
             file: edition.spec.rule_file(&rule.id).unwrap_or_default().0,
+            entries: check_entries(edition.spec, &rule.id).map(|it| Listing::new("yaml", &it)),
             history: history(edition, rule),
             previous: index.checked_sub(1).and_then(|before| rules.get(before)),
             next: rules.get(index + 1),

@@ -23,7 +23,9 @@ pub(super) fn report(update: &Update, folder: &str, label: &str) -> String {
             _ => "stale",
         };
         report += &format!("{BOLD}{state}: {folder}/{}{BOLD:#}\n", file.path);
-        if let (Some(found), Some(wanted), ..MOST_DIFFS) = (&file.found, &file.wanted, diffs) {
+        let [found, wanted] =
+            [&file.found, &file.wanted].map(|it| str::from_utf8(it.as_ref()?).ok());
+        if let (Some(found), Some(wanted), ..MOST_DIFFS) = (found, wanted, diffs) {
             report += &diff(found, wanted);
             diffs += 1;
         }

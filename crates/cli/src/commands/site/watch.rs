@@ -78,6 +78,7 @@ fn inputs_of(spec: &Spec) -> Vec<PathBuf> {
         &layout.schema,
         &layout.shape,
         &layout.types,
+        &layout.checks,
         &layout.unchecked,
         &layout.sections,
         &layout.overview,
