@@ -12,6 +12,9 @@ const PUBLISHED = "../shared/upstream/spec/0.9.0";
 const HEAD = "mcpdesc: 0.9.0\nprotocolVersions: ['2026-07-28']\n";
 const withInfo = (info) => `${HEAD}info: {${info}}\n`;
 const VALID = withInfo("name: a, version: '1'");
+const FIXABLE = `${withInfo("name: '😀😀', version: '1'")}tools:
+  - { name: a, inputSchema: { type: object, maxProperties: 0 }, examples: { b: { input: {}, result: { content: [] } } } }
+`;
 const shared = (text) => `playground.html#document=${deflateSync(text).toString("base64url")}`;
 
 const editor = (page) => page.getByRole("textbox", { name: "Document" });
@@ -28,14 +31,15 @@ describe("the playground", { skip: !PACKAGE && "needs the npm package" }, () => 
   };
 
   test("an invalid example opens in it, and turns valid by its fix", async (t) => {
-    const page = await visit(t, site, "mcpdesc/info-members/index.html");
-    await page.getByRole("link", { name: /^Try it.*Info version is a number/ }).click();
+    const page = await visit(t, site, "mcpdesc/example-result-protocol-fidelity/index.html");
+    const example = page.locator(".example", { hasText: "lacks resultType" }).first();
+    await example.getByRole("link", { name: "Try it" }).click();
     await verdict(page, "Invalid. 1 error.");
     const before = await editor(page).inputValue();
     await assertAccessible(page);
     await page.getByRole("button", { name: /^Fix: / }).click();
     await verdict(page, "Valid. No findings.");
-    assert.equal(await editor(page).inputValue(), before.replace("version: 2.3", 'version: "2.3"'));
+    assert.equal(await editor(page).inputValue(), before.replace(/( *)result:\n/, "$&$1  resultType: complete\n"));
 
     await editor(page).press("ControlOrMeta+z");
     await verdict(page, "Invalid.");
@@ -91,7 +95,8 @@ describe("the playground", { skip: !PACKAGE && "needs the npm package" }, () => 
     await recordCopies(page);
     await page.getByRole("button", { name: "Copy a link" }).click();
     await page.getByText("Copied").waitFor();
-    assert.deepEqual(requests.filter((url) => url.startsWith("http")), []);
+    // The browser asks for the icon again when the address changes.
+    assert.deepEqual(requests.filter((url) => !url.endsWith("/assets/icon.svg")), []);
 
     const link = new URL(await page.evaluate(() => window.copied[0]));
     const other = await open(t, `playground.html${link.search}${link.hash}`, "Invalid.");
@@ -101,11 +106,11 @@ describe("the playground", { skip: !PACKAGE && "needs the npm package" }, () => 
 
   test("a fix lands in its place after a byte-order mark, wide characters and CRLF", async (t) => {
     const page = await open(t, "playground.html", "Valid.");
-    const text = `\uFEFF${withInfo("name: '😀😀', version: 1.10")}`;
-    await editor(page).fill(text.replaceAll("\n", "\r\n"));
+    await editor(page).fill(`\uFEFF${FIXABLE.replaceAll("\n", "\r\n")}`);
     await page.getByRole("button", { name: /^Fix: / }).click();
     await verdict(page, "Valid.");
-    assert.match(await editor(page).inputValue(), /name: '😀😀', version: (["'])1\.10\1\}\n$/u);
+    const fixed = FIXABLE.replace("result: { ", "$&resultType: complete, ");
+    assert.equal((await editor(page).inputValue()).replace("\uFEFF", ""), fixed);
   });
 
   test("a link that is damaged, unknown or too large says so", async (t) => {
@@ -117,7 +122,7 @@ describe("the playground", { skip: !PACKAGE && "needs the npm package" }, () => 
   });
 
   test("it works by keyboard alone, on a phone and in the dark", async (t) => {
-    const page = await open(t, shared(withInfo("name: a, version: 1")), "Invalid.", PHONE);
+    const page = await open(t, shared(FIXABLE), "Invalid.", PHONE);
     await page.getByRole("button", { name: "Dark theme" }).press("Enter");
     await assertAccessible(page);
     await assertFits(page);

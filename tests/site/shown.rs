@@ -53,6 +53,16 @@ fn a_twin_lends_only_the_part_that_mends() {
 }
 
 #[test]
+fn a_finding_shows_its_own_fix_before_a_twin() {
+    let scratch = spec::small();
+    scratch.edit("fixtures/expected-valid/text.json", "\"1\"", "\"two\"");
+    scratch.run(&["site"]).exits(0);
+    let page = scratch.read(INFO_PAGE);
+    assert!(page.contains("**The fix**, as `mcprules validate --fix` makes it"));
+    assert_eq!(changes(&page), [r#"-"version":1"#, r#"+"version":"1""#]);
+}
+
+#[test]
 fn the_address_of_an_example_outlasts_the_others() {
     let scratch = spec::small();
     let first = "      - { path: expected-invalid/number.json, pointer: /info, outcome: error }\n";

@@ -105,6 +105,15 @@ impl<'a> Page<'a> {
             .collect()
     }
 
+    /// Why the rule can report in a version whose cell says that it doesn't apply.
+    fn overreach(&self) -> Option<&'static str> {
+        let is_odd = |it: &Cell| it.reach == Reach::Reports && !self.rule.applies_to(it.version);
+        self.cells.iter().any(is_odd).then_some(
+            "The document schema is the same for all versions, \
+             so its part of this rule can report even where the rule is skipped.",
+        )
+    }
+
     fn dialects(&self) -> &[String] {
         let applicability = self.rule.applicability.as_ref();
         applicability.map_or(&[], |it| &it.schema_dialects)
