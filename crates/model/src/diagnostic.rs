@@ -24,9 +24,6 @@ pub struct Diagnostic {
     /// The place in the file, where there is one.
     #[serde(flatten)]
     pub position: Option<Position>,
-    /// Where that place ends, where it is known.
-    #[serde(skip)]
-    pub end: Option<Position>,
     /// The value in the file whose position [`Source::place`] has yet to find.
     #[serde(skip)]
     pub path: Option<Path>,

@@ -189,7 +189,7 @@ fn with_inner_place(mut finding: Finding) -> Finding {
     if let Some(place) = finding.inner_place().filter(is_new) {
         let message = &mut finding.message;
         let mut colons = message.match_indices(": ").map(|(at, _)| at);
-        let lead = colons.find(|&at| message[..at].matches('`').count() % 2 == 0);
+        let lead = colons.find(|&at| message[..at].matches('`').count().is_multiple_of(2));
         message.insert_str(lead.unwrap_or(message.len()), &place);
     }
     finding

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mcprules_model::text::{counted, listed, printable};
-use mcprules_model::{Diagnostic, Severity};
+use mcprules_model::{Diagnostic, Position, Severity};
 
 /// A runner keeps this many annotations of each severity in a step, and drops the others.
 const MOST: usize = 10;
@@ -30,9 +30,14 @@ impl Annotations {
     /// Keeps an annotation for [`Self::finish`]. Without room for it, gives a line for the log.
     /// Its file is named from the repository's root, and its code is its title.
     pub fn add(&mut self, annotation: &Diagnostic) -> Option<String> {
+        self.add_until(annotation, None)
+    }
+
+    /// The same, with the end of its place.
+    pub fn add_until(&mut self, annotation: &Diagnostic, end: Option<Position>) -> Option<String> {
         let kept = self.0.entry(annotation.severity).or_default();
         if kept.commands.len() < MOST {
-            kept.commands.push(command(annotation));
+            kept.commands.push(command(annotation, end));
             return None;
         }
         kept.left_out += 1;
@@ -62,12 +67,12 @@ fn lines(it: &Diagnostic, escape: impl Fn(&str) -> String) -> Vec<String> {
     text.split('\n').chain(note).map(escape).collect()
 }
 
-fn command(it: &Diagnostic) -> String {
+fn command(it: &Diagnostic, end: Option<Position>) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let file = (!it.file.is_empty()).then(|| format!("file={},", property(&it.file)));
     let position = (it.position).map(|at| format!("line={},col={},", at.line, at.column));
-    let end = (it.end).map(|at| format!("endLine={},endColumn={},", at.line, at.column));
+    let end = end.map(|at| format!("endLine={},endColumn={},", at.line, at.column));
     let place = String::from_iter(file.into_iter().chain(position).chain(end));
     let (title, message) = (property(&it.code), lines(it, data).join("%0A"));
     format!("::{} {place}title={title}::{message}\n", it.severity)

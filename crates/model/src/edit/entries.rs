@@ -268,7 +268,9 @@ impl Writer<'_> {
                 } else {
                     first.start
                 };
-                let spans = comma.map(|at| at..at + 1).into_iter().chain([start..end]);
+                let spans = [comma.map(|at| at..at + 1), Some(start..end)]
+                    .into_iter()
+                    .flatten();
                 spans.map(|span| Replacement::new(span, "")).collect()
             }
         }

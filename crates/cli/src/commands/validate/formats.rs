@@ -140,17 +140,15 @@ impl Judged {
         for piece in self.marked().chunks(PIECE) {
             let left_out = piece.iter().filter_map(|(finding, marks)| {
                 let at = lines.underlined(marks.location.clone());
-                annotations.add(&Diagnostic {
+                let (line, column) = (at.end_line, at.end_column);
+                let annotation = Diagnostic {
                     severity: finding.severity,
                     code: finding.rule.clone(),
                     position: Some(lines.position(marks.location.start)),
-                    end: Some(Position {
-                        line: at.end_line,
-                        column: at.end_column,
-                    }),
                     help: finding.help.clone(),
                     ..Diagnostic::new(file, one_line(&lines, finding, marks))
-                })
+                };
+                annotations.add_until(&annotation, Some(Position { line, column }))
             });
             sink(&left_out.collect::<String>())?;
         }
