@@ -2,12 +2,15 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
+#[path = "../tests/common/editor.rs"]
+mod editor;
 
 use std::process::Stdio;
 use std::time::Duration;
 
 use common::Scratch;
 use criterion::{Criterion, SamplingMode};
+use editor::{Editor, range};
 use mcprules::model::Syntax;
 use serde_json::{Map, Value, json};
 
@@ -112,6 +115,37 @@ fn write_spec(scratch: &Scratch, times: usize) {
     scratch.edit(schema, looser, ours);
 }
 
+/// Times an edit of a description, from sending it to the language server until its diagnostics are
+/// back. Each edit turns a tool's name into a number, or back.
+fn time_edits(criterion: &mut Criterion, tools: usize) {
+    let (document, scratch) = (description(tools), Scratch::new());
+    let mut yaml = Vec::new();
+    mcprules::views::write(&mut yaml, Syntax::Yaml, &(&document).into()).unwrap();
+    let texts = [
+        ("json", format!("{document:#}")),
+        ("yaml", String::from_utf8(yaml).unwrap()),
+    ];
+    for (syntax, text) in texts {
+        let (mut editor, _) = Editor::start(&scratch.path(""), &[], json!({}));
+        let uri = format!("file:///ferry.mcpdesc.{syntax}");
+        assert!(editor.open(&uri, &text).diagnostics().is_empty());
+        let (at, line) = (text.lines().enumerate())
+            .find(|(_, it)| it.contains("book_58"))
+            .unwrap();
+        let broken = line.replace("\"book_58\"", "58").replace("book_58", "58");
+        let mut turns = [(&*broken, 1), (line, 0)].into_iter().cycle();
+        criterion.bench_function(&format!("server/{tools} tools, {syntax}"), |timer| {
+            timer.iter(|| {
+                let (line, findings) = turns.next().unwrap();
+                let edit =
+                    json!([{"range": range([at, 0], [at + 1, 0]), "text": format!("{line}\n")}]);
+                assert_eq!(editor.change(&uri, edit).diagnostics().len(), findings);
+            });
+        });
+        editor.leave();
+    }
+}
+
 fn main() {
     let criterion = Criterion::default()
         .sample_size(10)
@@ -119,6 +153,9 @@ fn main() {
     let mut criterion = criterion
         .measurement_time(Duration::from_secs(2))
         .configure_from_args();
+    for tools in [117, 2_000] {
+        time_edits(&mut criterion, tools);
+    }
     for times in [1, 10] {
         let scratch = Scratch::with_our_spec();
         write_spec(&scratch, times);

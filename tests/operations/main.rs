@@ -1,5 +1,6 @@
 //! View, merge and native projection: their cases, their laws and their commands.
 
+mod adding_a_version;
 mod cases;
 mod commands;
 #[path = "../common/mod.rs"]
@@ -7,9 +8,12 @@ mod common;
 mod drafts;
 mod entries;
 mod laws;
+#[path = "../common/mcp_schema.rs"]
+mod mcp_schema;
 mod next_version;
 mod ordering;
 mod published;
+mod upgrade;
 
 use std::sync::LazyLock;
 

@@ -42,8 +42,10 @@ fn pinned_path(version: &str) -> String {
 }
 
 fn pinned<'a>(spec: &Spec, version: &str, schema: &'a Value) -> Result<PinnedSchema<'a>> {
-    let cause = "this is not MCP's schema: it has neither `$defs` nor `definitions`";
-    PinnedSchema::new(schema).ok_or_else(|| spec.files.error(&pinned_path(version), cause))
+    let cause = "this is not MCP's schema: its `$defs` or `definitions` have none of MCP's types";
+    let has_types = |it: &PinnedSchema| spec.types.types.values().any(|of| it.has(of));
+    (PinnedSchema::new(schema).filter(has_types))
+        .ok_or_else(|| spec.files.error(&pinned_path(version), cause))
 }
 
 /// Plans the edits that a spec still lacks for its newest version. Nothing is written.

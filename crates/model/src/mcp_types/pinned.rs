@@ -31,6 +31,11 @@ impl<'a> PinnedSchema<'a> {
         Some(Self { root, definitions })
     }
 
+    /// Whether it has a type at any of its places.
+    pub fn has(self, of: &McpType) -> bool {
+        !self.schemas_of(of).is_empty()
+    }
+
     /// The schemas at a type's places; none if this version doesn't have it.
     pub(super) fn schemas_of(self, of: &McpType) -> Vec<&'a Value> {
         places(of).iter().flat_map(|it| self.at(it)).collect()
@@ -143,8 +148,7 @@ impl McpTypes {
             .peekable();
         let stands_alone = uses.peek().is_none();
         let is_used = uses.any(|(holder, field)| {
-            field.defined.contains(version)
-                && holder.is_none_or(|it| !pinned.schemas_of(it).is_empty())
+            field.defined.contains(version) && holder.is_none_or(|it| pinned.has(it))
         });
         !places(of).is_empty() && of.defined.contains(version) && (stands_alone || is_used)
     }

@@ -20,6 +20,7 @@ pub(super) fn lifted(
     };
     let (lines, all) = (source.lines(), Fix::safe("", edits.iter().cloned()));
     let line_at = |at: usize| lines.span(lines.position(at).line);
+    let indentation = |line: &Span| line.len() - text[line.clone()].trim_start_matches(' ').len();
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut copies = Vec::new();
     for Replacement { span, text: new } in
@@ -27,13 +28,13 @@ pub(super) fn lifted(
     {
         let old = &text[span.clone()];
         let above = line_at(span.end - old.trim_start().len());
-        let indentation = &text[above.start..above.end - text[above.clone()].trim_start().len()];
         let (mut copy, mut seen) = (String::new(), 0);
         for at in old.match_indices('#').map(|(at, _)| span.start + at) {
             if at >= seen && !is_data(at) {
                 seen = line_at(at).end;
                 if !new.contains(&text[at..seen]) {
-                    copy.extend([indentation, &text[at..seen], newline]);
+                    let depth = indentation(&above).min(indentation(&line_at(at)));
+                    copy.extend([&" ".repeat(depth), &text[at..seen], newline]);
                 }
             }
         }

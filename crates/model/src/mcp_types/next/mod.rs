@@ -192,7 +192,7 @@ impl<'a> Follower<'a> {
         let Some(of) = self.types.type_of(field) else {
             return;
         };
-        let is_lost = !places(of).is_empty() && self.pinned.schemas_of(of).is_empty();
+        let is_lost = !places(of).is_empty() && !self.pinned.has(of);
         if is_lost
             && !self.objects(&member.schemas).is_empty()
             && let Some(place) = self.place_of(holder, name, member, places(of))
@@ -382,9 +382,8 @@ impl<'a> Follower<'a> {
     }
 
     fn finish(mut self) -> NextTypes {
-        let is_gone = |of: &&McpType| {
-            self.pinned.schemas_of(of).is_empty() && self.types.needs(of, self.version, self.pinned)
-        };
+        let is_gone =
+            |of: &&McpType| !self.pinned.has(of) && self.types.needs(of, self.version, self.pinned);
         let gone = self.types.types.values().filter(is_gone);
         for name in Vec::from_iter(gone.map(|of| of.name.clone())) {
             self.define_type(&name, false);
