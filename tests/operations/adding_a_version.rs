@@ -23,10 +23,9 @@ fn add(scratch: &Scratch, version: &str) -> Run {
     scratch.run(&["add-protocol-version", version])
 }
 
-/// Our spec, with the schemas of its last version and of one with some changes.
+/// Our spec, with the schema of a version that has some changes.
 fn before_release(change: impl Fn(&mut Value)) -> Scratch {
     let (scratch, mut all) = (Scratch::with_our_spec(), definitions());
-    pin(&scratch, LAST, &all);
     change(&mut all);
     pin(&scratch, NEXT, &all);
     scratch
@@ -180,6 +179,11 @@ fn upheaval(all: &mut Value) {
 fn each_sort_of_change_reaches_the_types_whether_a_spec_has_them_or_inherits_them() {
     let [own, inheriting] = [(); 2].map(|()| before_release(upheaval));
     inherit_types(&inheriting);
+    // Some changes show only beside the pinned schema of the version before.
+    for scratch in [&own, &inheriting] {
+        pin(scratch, "2027-01-01", &definitions());
+        add(scratch, "2027-01-01").exits(0);
+    }
     let added = [&own, &inheriting].map(|it| add(it, NEXT).exits(0));
     assert_eq!(changes(&added[0]), changes(&added[1]));
     assert!(
