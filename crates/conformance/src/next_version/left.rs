@@ -26,7 +26,7 @@ pub(super) fn tasks(spec: &Spec, version: &str, types: &NextTypes) -> Result<Vec
     let tasks = [
         (
             format!("Fields for the document schema, {}", file(&layout.schema)),
-            changes().filter_map(for_schema).collect(),
+            changes().filter_map(|it| for_schema(spec, it)).collect(),
         ),
         (
             format!("Deprecations and other facts for {}", file(&layout.types)),
@@ -55,9 +55,15 @@ pub(super) fn tasks(spec: &Spec, version: &str, types: &NextTypes) -> Result<Vec
 }
 
 /// The document schema takes what any version has, and leaves the rest to the checks.
-fn for_schema(change: &TypeChange) -> Option<String> {
+fn for_schema(spec: &Spec, change: &TypeChange) -> Option<String> {
     let subject = change.subject();
+    let mut of_type = (spec.shape.subjects()).filter(|it| it.mcp_type.as_ref() == Some(&change.of));
+    let is_taken = (change.member.as_ref())
+        .is_some_and(|(noun, name)| *noun == "field" && of_type.any(|it| it.order.contains(name)));
     Some(match &change.change {
+        Change::Added if is_taken => format!(
+            "descriptions have {subject} already: see that it is MCP's, as the versions without it refuse it"
+        ),
         Change::Added if change.member.is_some() => format!("allow {subject}"),
         Change::Optional => format!("don't require {subject}"),
         Change::Retyped(form) => format!("let {subject} be {form}"),
@@ -101,7 +107,7 @@ fn cell(rule: &Rule, last: &str, types: &NextTypes) -> Option<String> {
     );
     let cause = match types.changes.iter().find(is_concerned) {
         Some(change) => change.to_string(),
-        None if cell != APPLIES => "so the rule stays off".into(),
+        None if cell != APPLIES => "the rule stays off".into(),
         None if noted.any(|it| it == last) => format!("a gap or an arbitration ends at {last}"),
         None => return None,
     };
