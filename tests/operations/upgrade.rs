@@ -88,6 +88,36 @@ fn a_description_in_0_7_becomes_valid_and_keeps_every_comment() {
 }
 
 #[test]
+fn a_comment_is_kept_on_any_line_and_at_any_indentation() {
+    let known = mcprules::builtin().protocol_versions;
+    let upgrade = |text: &str| {
+        let upgraded = mcprules::views::upgrade(&Source::new("a.yaml", text), &known, None);
+        upgraded
+            .unwrap_or_else(|error| panic!("{error}\n{text}"))
+            .unwrap()
+            .source
+    };
+    let (old, new) = (data(&Source::new("a.yaml", OLD)), upgrade(OLD));
+    for (at, _) in OLD.match_indices('\n') {
+        for depth in [0, 2, 4, 6] {
+            let text = format!("{}\n{:depth$}# More.{}", &OLD[..at], "", &OLD[at..]);
+            if Source::new("a.yaml", &text)
+                .decode()
+                .is_ok_and(|it| it.value == old)
+            {
+                let more = upgrade(&text);
+                assert_eq!(data(&more), data(&new));
+                assert_eq!(
+                    more.text.matches('#').count(),
+                    new.text.matches('#').count() + 1,
+                    "{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_data_is_the_same_however_the_file_is_written() {
     let (old, new) = (
         data(&Source::new("old.yaml", OLD)),

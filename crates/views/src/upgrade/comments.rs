@@ -1,40 +1,50 @@
-//! Saves the comments of the values that an upgrade drops.
+//! Saves the comments of the values that an upgrade drops or moves.
+
+use std::collections::{BTreeMap, HashMap};
 
 use mcprules_model::{Diagnostic, Edit, Fix, Path, Replacement, Source, Span, Syntax, Value};
 
+/// How many `#` of a line are taken for the start of its comment, which keeps the time linear.
+const MOST_MARKS: usize = 16;
+
+/// The source after some edits, with every comment that it had.
+pub(super) fn edited(source: &Source, edits: &[Edit]) -> Result<Source, Diagnostic> {
+    if source.syntax == Syntax::Json || !source.text.contains('#') {
+        return source.edited(edits);
+    }
+    lifted(&aligned(source, edits)?, edits)?.edited(edits)
+}
+
 /// The source with a copy of each comment that some edits would drop, on a line of its own above
 /// what they drop.
-pub(super) fn lifted(
-    source: &Source,
-    document: &Value,
-    edits: &[Edit],
-) -> Result<Source, Diagnostic> {
-    let text = &source.text;
-    if source.syntax == Syntax::Json || !text.contains('#') {
-        return Ok(source.clone());
-    }
-    let scalars = scalars(source, document, edits);
+fn lifted(source: &Source, edits: &[Edit]) -> Result<Source, Diagnostic> {
+    let scalars = scalars(source, edits);
     let is_data = |at: usize| {
         let before = scalars.partition_point(|span| span.start <= at);
         before > 0 && at < scalars[before - 1].end
     };
-    let (lines, all) = (source.lines(), Fix::safe("", edits.iter().cloned()));
+    let planned = source.replacements(&[&Fix::safe("", edits.iter().cloned())]);
+    let planned = Vec::from_iter(planned.into_iter().flatten().flatten());
+    let mut kept = HashMap::<&str, usize>::new();
+    for line in planned.iter().flat_map(|it| it.text.lines()) {
+        for (at, _) in line.match_indices('#').take(MOST_MARKS) {
+            *kept.entry(line[at..].trim_end()).or_default() += 1;
+        }
+    }
+    let (text, lines, mut copies) = (&source.text, source.lines(), Vec::new());
     let line_at = |at: usize| lines.span(lines.position(at).line);
-    let indentation = |line: &Span| line.len() - text[line.clone()].trim_start_matches(' ').len();
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut copies = Vec::new();
-    for Replacement { span, text: new } in
-        source.replacements(&[&all]).into_iter().flatten().flatten()
-    {
+    for Replacement { span, .. } in &planned {
         let old = &text[span.clone()];
         let above = line_at(span.end - old.trim_start().len());
+        let depth = " ".repeat(indentation(&text[above.clone()]));
         let (mut copy, mut seen) = (String::new(), 0);
         for at in old.match_indices('#').map(|(at, _)| span.start + at) {
             if at >= seen && !is_data(at) {
                 seen = line_at(at).end;
-                if !new.contains(&text[at..seen]) {
-                    let depth = indentation(&above).min(indentation(&line_at(at)));
-                    copy.extend([&" ".repeat(depth), &text[at..seen], newline]);
+                match kept.get_mut(text[at..seen].trim_end()) {
+                    Some(count @ 1..) => *count -= 1,
+                    _ => copy.extend([&depth, &text[at..seen], newline]),
                 }
             }
         }
@@ -43,10 +53,42 @@ pub(super) fn lifted(
     source.edited(&copies)
 }
 
-/// The spans of the names and scalars that some edits drop, in order. A `#` there is no comment.
-fn scalars(source: &Source, document: &Value, edits: &[Edit]) -> Vec<Span> {
+/// The source in which the comments right above what some edits move are indented as that is. Only
+/// those can go along.
+fn aligned(source: &Source, edits: &[Edit]) -> Result<Source, Diagnostic> {
+    let moved = edits.iter().filter_map(|edit| match edit {
+        Edit::Move(from, ..) => Some(from),
+        _ => None,
+    });
+    let (text, lines, mut spaces) = (&source.text, source.lines(), BTreeMap::new());
+    for place in source.locate(moved) {
+        let own = lines.position(place.whole().start).line;
+        let depth = indentation(&text[lines.span(own)]);
+        for line in (1..own).rev().map(|number| lines.span(number)) {
+            let less = indentation(&text[line.clone()]);
+            if less > depth || !text[line.start + less..].starts_with('#') {
+                break;
+            }
+            spaces.insert(line.start, " ".repeat(depth - less));
+        }
+    }
+    let edits = spaces
+        .into_iter()
+        .map(|(at, it)| Edit::Text(Replacement::new(at..at, it)));
+    source.edited(&Vec::from_iter(edits))
+}
+
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
+
+/// The spans of the names and scalars that some edits concern, in order. A `#` there is no comment.
+fn scalars(source: &Source, edits: &[Edit]) -> Vec<Span> {
+    let document = source.decode().map(|it| it.value).unwrap_or_default();
     let mut paths = Vec::from_iter(edits.iter().filter_map(|edit| match edit {
-        Edit::Set(path, _) | Edit::Remove(path) => Some(path.clone()),
+        Edit::Set(path, _) | Edit::Remove(path) | Edit::Wrap(path) | Edit::Move(path, ..) => {
+            Some(path.clone())
+        }
         _ => None,
     }));
     let mut done = 0;

@@ -96,8 +96,10 @@ pub fn upgrade(
     {
         second.push(Edit::Wrap(Path::from_iter(["capabilities"])));
     }
-    let source = comments::lifted(source, &document, first)?;
-    let source = source.edited(first)?.edited(second)?.edited(third)?;
+    let mut source = source.clone();
+    for edits in &rounds {
+        source = comments::edited(&source, edits)?;
+    }
     Ok(Some(Upgraded {
         source,
         from,
