@@ -22,7 +22,9 @@ pub(super) fn tasks(spec: &Spec, version: &str, types: &NextTypes) -> Result<Vec
     let changes = || types.changes.iter();
     let cells = spec.rules.iter().filter_map(|it| cell(it, last, types));
     let fixtures = changes().filter_map(fixture);
-    let any = format!("a valid description for {version}, and a projection case of it");
+    let any = format!(
+        "a valid description for {version}, and a projection case for each kind of declaration in it"
+    );
     let tasks = [
         (
             format!("Fields for the document schema, {}", file(&layout.schema)),
@@ -43,10 +45,7 @@ pub(super) fn tasks(spec: &Spec, version: &str, types: &NextTypes) -> Result<Vec
             ),
             fixtures.chain([any]).collect(),
         ),
-        (
-            format!("The pin, for {}", file(MANIFEST)),
-            pin(spec, version)?,
-        ),
+        (format!("Pins for {}", file(MANIFEST)), pins(spec, version)?),
     ];
     let tasks = tasks
         .into_iter()
@@ -125,20 +124,28 @@ fn fixture(change: &TypeChange) -> Option<String> {
     })
 }
 
-fn pin(spec: &Spec, version: &str) -> Result<Vec<String>> {
-    let Some(manifest) = Manifest::of(spec)? else {
+/// The entries that the manifest lacks, if there is one.
+fn pins(spec: &Spec, version: &str) -> Result<Vec<String>> {
+    let (Some(manifest), mut lacking) = (Manifest::of(spec)?, Vec::new()) else {
         return Ok(Vec::new());
     };
-    let path = format!("{version}/schema.json");
-    // As git holds it, even in a Windows checkout.
-    let digest = sha256(
-        spec.files
-            .source(&format!("{FOLDER}{path}"))?
-            .text
-            .as_bytes(),
-    );
-    let is_pinned = (manifest.files.iter()).any(|it| it.path == path && it.sha256 == digest);
-    let entry =
-        format!(r#"{{ "path": "{path}", "source": "schema/{path}", "sha256": "{digest}" }}"#);
-    Ok(Vec::from_iter((!is_pinned).then_some(entry)))
+    for name in ["schema.ts", "schema.json"] {
+        let path = format!("{version}/{name}");
+        let file = format!("{FOLDER}{path}");
+        if !spec.files.exists(&file) {
+            lacking.push(format!(
+                "copy MCP's {name} to {}, and pin it",
+                spec.files.display(&file)
+            ));
+            continue;
+        }
+        // As git holds it, even in a Windows checkout.
+        let digest = sha256(spec.files.source(&file)?.text.as_bytes());
+        if !(manifest.files.iter()).any(|it| it.path == path && it.sha256 == digest) {
+            lacking.push(format!(
+                r#"{{ "path": "{path}", "source": "schema/{path}", "sha256": "{digest}" }}"#
+            ));
+        }
+    }
+    Ok(lacking)
 }
