@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use mcprules::model::{Outcome, Settings, Spec, Value};
 use mcprules_conformance::coverage;
 use mcprules_conformance::expectations::Expectations;
-use mcprules_conformance::mutation::Mutator;
+use mcprules_conformance::mutation::{Mutator, Options};
 use mcprules_validate::Validator;
 
 use crate::common::{ROOT, run_in};
@@ -25,7 +25,7 @@ fn out_of_step(spec: &Spec) -> Vec<String> {
         problems.extend(lacks_check.then(|| format!("{} has no check", rule.id)));
         !lacks_check
     });
-    for coverage in coverage::rules(&coverage::run(&checked).unwrap()) {
+    for coverage in coverage::rules(&coverage::run(&checked, None).unwrap()) {
         let (id, cells) = (&coverage.id, &coverage.cells);
         let rule = spec.rule(id).unwrap();
         let cites = |outcome| rule.fixtures.iter().any(|cited| cited.outcome == outcome);
@@ -116,7 +116,7 @@ fn no_fixture_makes_a_quiet_cell_fire_in_any_version() {
         }
     }
     let mut quiet = BTreeSet::new();
-    for rule in coverage::rules(&coverage::run(&spec).unwrap()) {
+    for rule in coverage::rules(&coverage::run(&spec, None).unwrap()) {
         let cells = rule
             .cells
             .into_iter()
@@ -131,8 +131,11 @@ fn no_fixture_makes_a_quiet_cell_fire_in_any_version() {
 fn the_fixtures_catch_the_mutants() {
     let spec = our_spec();
     let expectations = Expectations::of(&spec).unwrap().unwrap();
-    let run = coverage::run(&spec).unwrap();
-    let report = Mutator::new(&run, &expectations).run(|| {}).unwrap();
+    let run = coverage::run(&spec, None).unwrap();
+    let report = Mutator::new(&run, &expectations)
+        .unwrap()
+        .run(Options::default(), || {})
+        .unwrap();
     for (kind, least) in [("rule", 100.0), ("cell", 100.0), ("schema", 95.0)] {
         let (_, score) = report.scores.iter().find(|(it, _)| *it == kind).unwrap();
         let survivors = report.survivors.iter().filter(|it| it.kind == kind);

@@ -1,11 +1,12 @@
 //! Which fixtures make each rule fire, and which make it pass, for each protocol version.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{Diagnostic, Enforcement, Kind, Report, ResultStatus, Rule, Spec};
 use mcprules_validate::SERIALIZATION;
 use serde::Serialize;
 
+use crate::external::External;
 use crate::run::{Engine, Performed, Run, Status, Suite, Validated};
 
 /// What shows one active rule.
@@ -48,10 +49,20 @@ pub struct Hit<'a> {
 /// The hits of each rule, by its ID, each with the name of its fixture or case.
 pub(crate) struct Hits<'a>(HashMap<&'a str, Vec<(&'a str, Hit<'a>)>>);
 
-/// Runs a spec's fixtures and cases. Fails if one of them can't be run.
-pub fn run(spec: &Spec) -> Result<Run<'_>, Diagnostic> {
-    let engine = Engine::new(spec, None)?;
-    let run = Run::new(spec, engine, |suite, _| suite != Suite::Examples)?;
+/// Runs a spec's fixtures and cases, the fixtures with an outside validator if there is one. What
+/// can't be run shows nothing.
+pub fn run_leniently<'a>(
+    spec: &'a Spec,
+    validator: Option<&External>,
+) -> Result<Run<'a>, Diagnostic> {
+    Run::new(spec, Engine::new(spec, validator)?, |suite, _| {
+        suite != Suite::Examples
+    })
+}
+
+/// The same, but it fails if a fixture or case can't be run.
+pub fn run<'a>(spec: &'a Spec, validator: Option<&External>) -> Result<Run<'a>, Diagnostic> {
+    let run = run_leniently(spec, validator)?;
     run.require_fixtures()?;
     let documents = (run.documents.iter()).filter_map(|it| Some(&*it.answer.as_ref().err()?.error));
     let cases = (run.operations.iter()).filter(|it| it.case.is_none() || !it.status.is_judged());
@@ -87,6 +98,31 @@ pub fn rules(run: &Run) -> Vec<RuleCoverage> {
     };
     let active = run.spec.rules.iter().filter(|rule| rule.is_active());
     active.map(cover).collect()
+}
+
+/// The rules with a cell that lacks a fixture, and that didn't lack it in an earlier revision.
+pub fn rules_since(run: &Run, earlier: &Run) -> Vec<RuleCoverage> {
+    let gaps = |spec: &Spec, rule: &RuleCoverage| {
+        let gaps = rule.cells.iter().flat_map(|cell| {
+            let lacks = [
+                ("fires", cell.can_fire && cell.fires.is_empty()),
+                ("passes", cell.applies && cell.passes.is_empty()),
+            ];
+            let lacking = lacks.into_iter().filter(|(_, lacks)| *lacks);
+            lacking.map(|(what, _)| {
+                (
+                    spec.check_id(&rule.id).to_owned(),
+                    cell.protocol_version.clone(),
+                    what,
+                )
+            })
+        });
+        gaps.collect::<Vec<_>>()
+    };
+    let old = HashSet::<_>::from_iter(rules(earlier).iter().flat_map(|it| gaps(earlier.spec, it)));
+    let mut rules = rules(run);
+    rules.retain(|rule| gaps(run.spec, rule).iter().any(|gap| !old.contains(gap)));
+    rules
 }
 
 impl<'a> Hit<'a> {

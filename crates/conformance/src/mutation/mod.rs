@@ -1,72 +1,76 @@
-//! Weakens a spec one step at a time, to find what its fixtures fail to test.
+//! Weakens a spec one step at a time, to find what its fixtures fail to test, and makes the
+//! fixtures that would.
 
-mod cells;
+mod change;
+mod checks;
+mod graph;
+mod missing;
+mod naming;
 mod redundancy;
 mod report;
+mod rules;
+mod save;
 mod schema;
+mod trial;
+mod types;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use mcprules_model::{APPLIES, Diagnostic, Finding, Kind, Path, Spec, Stage};
-use mcprules_validate::Validator;
+use mcprules_model::{Diagnostic, Path, Spec};
 use rayon::prelude::*;
 
-pub use report::{Mutant, MutationReport, Score};
+pub use report::{Mutant, MutationReport, NewFixture, Score};
+pub use save::save;
 
-use crate::coverage::Hits;
-use crate::expectations::{Expectation, Expectations};
-use crate::fixtures::Folder;
+use crate::expectations::Expectations;
 use crate::records::Record;
-use crate::run::{Run, Suite, Validated};
-use schema::{Constraint, Graph};
+use crate::run::Run;
+use change::{Change, Mutation, Tried};
+use graph::Graph;
+use missing::Search;
+use naming::Namer;
+use trial::Trial;
 
 /// The mutations of a spec, with the fixtures to try them on.
 pub struct Mutator<'a> {
     run: &'a Run<'a>,
+    expectations: &'a Expectations,
     graph: Graph<'a>,
     mutations: Vec<Mutation<'a>>,
-    hits: Hits<'a>,
-    /// The fixtures that meet their expectations.
-    fixtures: Vec<Fixture<'a>>,
-    left_out: Vec<String>,
+    trial: Trial<'a>,
 }
 
-enum Mutation<'a> {
-    Rule(Record<'a>),
-    Cell(Record<'a>, &'a str),
-    Schema(Constraint<'a>),
+/// What a [`Mutator`] is to do beside trying each mutation.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// An earlier revision of the spec. The mutants that it has too are left out, unless it caught
+    /// them and they now survive.
+    pub since: Option<&'a Mutator<'a>>,
+    /// Whether to make fixtures for the survivors. [`save()`] writes them.
+    pub makes_fixtures: bool,
+    /// Other specs whose fixtures the generator can start from, such as the built-in one.
+    pub seeds: &'a [&'a Spec],
 }
-
-type Fixture<'a> = (&'a Validated, &'a Expectation);
 
 impl<'a> Mutator<'a> {
     /// Finds every mutation of a spec.
-    pub fn new(run: &'a Run<'a>, expectations: &'a Expectations) -> Self {
-        let (mut fixtures, mut left_out) = (Vec::new(), Vec::new());
-        for fixture in run.suite(Suite::Fixtures) {
-            match expectations.entries.get(&fixture.name) {
-                Some(it) if it.is_met_by(fixture.findings()) => fixtures.push((fixture, it)),
-                _ => left_out.push(fixture.name.clone()),
-            }
-        }
-        let mut records = Record::all(run.spec);
+    pub fn new(run: &'a Run<'a>, expectations: &'a Expectations) -> Result<Self, Diagnostic> {
+        let spec = run.spec;
+        let mut records = Record::all(spec);
         records.retain(|record| record.rule.is_active());
-        let mut mutations = Vec::from_iter(records.iter().copied().map(Mutation::Rule));
-        for record in records {
-            let cells = record.rule.table().into_iter().flatten();
-            let applying = cells.filter(|(_, cell)| *cell == APPLIES);
-            mutations.extend(applying.map(|(version, _)| Mutation::Cell(record, version)));
-        }
-        let graph = Graph::new(run.spec);
-        mutations.extend(graph.constraints().into_iter().map(Mutation::Schema));
-        Self {
+        let graph = Graph::new(&spec.schema, &spec.rules);
+        let mut mutations = rules::mutations(spec, &records);
+        mutations.extend(schema::mutations(spec, &graph));
+        mutations.extend(checks::mutations(spec, &records));
+        mutations.extend(types::mutations(spec)?);
+        let trial = Trial::new(run, expectations)?;
+        Ok(Self {
             run,
+            expectations,
             graph,
             mutations,
-            hits: Hits::new(run),
-            fixtures,
-            left_out,
-        }
+            trial,
+        })
     }
 
     /// How many mutations there are.
@@ -74,143 +78,82 @@ impl<'a> Mutator<'a> {
         self.mutations.len()
     }
 
-    /// Tries every mutation, and calls `progress` after each.
-    pub fn run(self, progress: impl Fn() + Sync) -> Result<MutationReport, Diagnostic> {
-        let mutations = self.mutations.par_iter().with_max_len(8);
-        let mutants = mutations.map(|it| self.try_one(it).inspect(|_| progress()));
-        let mut mutants: Vec<Mutant> = mutants.collect::<Result<_, _>>()?;
-        let mut by_file = BTreeMap::<&str, (Vec<&mut Mutant>, Vec<Path>)>::new();
-        for (mutation, mutant) in self.mutations.iter().zip(&mut mutants) {
-            let (file, path) = mutation.place(self.run.spec);
+    /// Tries every mutation, and calls `progress` as each is settled.
+    pub fn run(
+        &self,
+        options: Options,
+        progress: impl Fn() + Sync,
+    ) -> Result<MutationReport, Diagnostic> {
+        let earlier = options.since.iter().flat_map(|since| &since.mutations);
+        let earlier = HashMap::<_, _>::from_iter(earlier.map(|it| (&it.identity, it)));
+        let needs_search = |mutant: &Mutant| {
+            mutant.is_open() && (options.makes_fixtures || matches!(mutant.kind, "check" | "type"))
+        };
+        let try_one = |mutation| {
+            let mutant = self.try_one(mutation)?;
+            let is_news = match options.since.zip(earlier.get(&mutation.identity)) {
+                Some((since, same)) => {
+                    mutant.caught_by.is_none() && since.trial.catcher(&since.graph, same)?.is_some()
+                }
+                None => true,
+            };
+            if !is_news || !needs_search(&mutant) {
+                progress();
+            }
+            Ok(is_news.then_some((mutation, mutant)))
+        };
+        let tried = self.mutations.par_iter().with_max_len(8).map(try_one);
+        let tried: Vec<_> = tried.collect::<Result<_, Diagnostic>>()?;
+        let mut tried = Vec::from_iter(tried.into_iter().flatten());
+        self.locate(&mut tried)?;
+        let open = Vec::from_iter(tried.iter_mut().filter(|(_, it)| needs_search(it)));
+        let mut written = Vec::new();
+        if !open.is_empty() {
+            let namer = Namer::new(self.run.spec, &self.run.inventory, self.expectations);
+            let namer = options.makes_fixtures.then_some(namer);
+            let search = Search::new(self.run, &self.graph, options.seeds, namer)?;
+            written = search.run(open, &progress)?;
+        }
+        let mutants = tried.into_iter().map(|(_, mutant)| mutant).collect();
+        Ok(MutationReport::new(
+            mutants,
+            self.trial.left_out.clone(),
+            written,
+        ))
+    }
+
+    /// The reasons why a mutant can't be caught count only once it has survived, so that a flaw in
+    /// them hides no catch.
+    fn try_one(&self, mutation: &Mutation) -> Result<Mutant, Diagnostic> {
+        let mut mutant = mutation.mutant.clone();
+        match (self.trial.catcher(&self.graph, mutation)?, &mutation.change) {
+            (Some(catch), _) => {
+                mutant.notice(&catch.rule);
+                mutant.caught_by = Some(catch.name);
+            }
+            (None, Change::Cell(rule, version)) => {
+                let fires = self.trial.fires(&rule.id, version);
+                mutant.reason = cells::explain(self.run.validator(), rule, version, fires);
+            }
+            (None, Change::Schema(it)) => mutant.redundant = redundancy::explain(&self.graph, it),
+            _ => {}
+        }
+        Ok(mutant)
+    }
+
+    /// Gives each mutant its file and line.
+    fn locate(&self, tried: &mut [Tried]) -> Result<(), Diagnostic> {
+        let mut by_file = BTreeMap::<&str, (Vec<&mut Mutant>, Vec<&Path>)>::new();
+        for (mutation, mutant) in tried {
+            let (file, path) = &mutation.written_at;
             by_file.entry(file).or_default().extend([(mutant, path)]);
         }
         for (file, (mutants, paths)) in by_file {
             let source = self.run.spec.files.source(file)?;
-            for (mutant, label) in mutants.into_iter().zip(source.labels(&paths)) {
+            for (mutant, label) in mutants.into_iter().zip(source.labels(paths)) {
                 (mutant.file, mutant.line) = (label.file, label.position.line);
             }
         }
-        Ok(MutationReport::new(mutants, self.left_out))
-    }
-
-    /// A mutant without its file and line. The reasons why it can't be caught are only asked for
-    /// once it has survived, so that a flaw in them hides no catch.
-    fn try_one(&self, mutation: &Mutation) -> Result<Mutant, Diagnostic> {
-        let caught_by = self.catcher(mutation)?.map(String::from);
-        let survived = caught_by.is_none();
-        let mutant = |kind, rule: &str, description| Mutant {
-            kind,
-            rule: rule.into(),
-            description,
-            caught_by,
-            ..Mutant::default()
-        };
-        Ok(match mutation {
-            Mutation::Rule(Record { rule, .. }) => {
-                mutant("rule", &rule.id, format!("`{}` is switched off", rule.id))
-            }
-            Mutation::Cell(Record { rule, .. }, version) => {
-                let fires = self.in_cell(&rule.id, version).next().is_some();
-                let reason = || cells::explain(self.run, rule, version, fires);
-                let description = format!("`{}` is switched off for {version}", rule.id);
-                Mutant {
-                    protocol_version: Some((*version).into()),
-                    reason: survived.then(reason).flatten(),
-                    ..mutant("cell", &rule.id, description)
-                }
-            }
-            Mutation::Schema(it) => Mutant {
-                pointer: Some(format!("#{}", it.pointer)),
-                name: it.required_name().map(Into::into),
-                redundant: (survived.then(|| redundancy::explain(&self.graph, it))).flatten(),
-                ..mutant("schema", self.graph.owner(&it.pointer), it.describe())
-            },
-        })
-    }
-
-    /// The fixtures that have a certain finding.
-    fn having(&self, is: impl Fn(&Finding) -> bool) -> impl Iterator<Item = &Fixture<'a>> {
-        (self.fixtures.iter()).filter(move |(fixture, _)| fixture.findings().iter().any(&is))
-    }
-
-    /// The fixtures with a finding that depends on one cell. Those of the schema depend on none.
-    fn in_cell(&self, rule: &str, version: &str) -> impl Iterator<Item = &Fixture<'a>> {
-        self.having(move |it| {
-            let is_for_version = it.protocol_versions.iter().any(|it| it == version);
-            it.rule == rule && it.detail.is_none() && is_for_version
-        })
-    }
-
-    /// The first fixture or case that notices a mutation. Only those that might are run.
-    fn catcher(&self, mutation: &Mutation) -> Result<Option<&str>, Diagnostic> {
-        let candidates: Vec<&Fixture> = match mutation {
-            // Expectations are exact, so a rule that is off is noticed by just those that expect
-            // it, and by the cases that end in its failure or show what it preserves.
-            Mutation::Rule(Record { rule, .. }) => {
-                let mut fixtures = self.having(|it| it.rule == rule.id).map(|it| &*it.0.name);
-                let hits = self.hits.of(rule, None);
-                let mut cases = hits.filter(|(name, _)| Folder::of(name).is_none());
-                let case = cases.find(|(_, it)| it.fires || rule.kind == Kind::Preservation);
-                return Ok(fixtures.next().or(case.map(|&(name, _)| name)));
-            }
-            Mutation::Cell(it, version) => self.in_cell(&it.rule.id, version).collect(),
-            Mutation::Schema(constraint) => self.schema_candidates(constraint),
-        };
-        if candidates.is_empty() {
-            return Ok(None);
-        }
-        let mut spec = self.run.spec.clone();
-        let applied = mutation.apply(&mut spec);
-        applied.ok_or_else(|| Diagnostic::new(&spec.origin, "a mutant can't be made"))?;
-        let validator = Validator::new(&spec)?;
-        for (Validated { name, document, .. }, expectation) in candidates {
-            let report = validator.validate_decoded(&document.source, &document.decoded)?;
-            if !expectation.is_met_by(&report.findings) {
-                return Ok(Some(name));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The fixtures that fail the schema by a rule that the constraint bears on. If any finding may
-    /// depend on it, all the others follow.
-    fn schema_candidates(&self, constraint: &Constraint) -> Vec<&Fixture<'a>> {
-        let reporters = self.graph.reporters(constraint);
-        let others = self.fixtures.iter().filter(|_| reporters.is_none());
-        let owner = self.graph.owner(&constraint.pointer);
-        let rules = reporters.clone().unwrap_or([owner].into()).into_iter();
-        let fails_schema = |(fixture, _): &&Fixture| {
-            let stage = fixture.answer.as_ref().map(|report| report.stopped_at);
-            matches!(stage, Ok(Some(Stage::Schema | Stage::ResolvedSchema)))
-        };
-        let likely = rules.flat_map(|rule| self.having(move |it| it.rule == rule));
-        likely.filter(fails_schema).chain(others).collect()
-    }
-}
-
-impl<'a> Mutation<'a> {
-    /// The file that it would edit, and the path there.
-    fn place(&self, spec: &'a Spec) -> (&'a str, Path) {
-        match self {
-            Self::Rule(record) => (record.file, record.path("id")),
-            Self::Cell(record, version) => {
-                let table = record.path("applicability/protocolVersions");
-                (record.file, table.join(*version))
-            }
-            Self::Schema(constraint) => (&spec.layout.schema, constraint.path.clone()),
-        }
-    }
-
-    /// Weakens a copy of the spec.
-    fn apply(&self, spec: &mut Spec) -> Option<()> {
-        match self {
-            Self::Rule(record) => spec.rules.retain(|it| it.id != record.rule.id),
-            Self::Cell(record, version) => {
-                let rule = spec.rules.iter_mut().find(|it| it.id == record.rule.id)?;
-                (rule.table_mut()?).insert((*version).into(), "not-applicable".into());
-            }
-            Self::Schema(constraint) => constraint.drop_from(&mut spec.schema)?,
-        }
-        Some(())
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@
 
 use mcprules_model::{Path, Value};
 
-use super::schema::{Constraint, Graph};
+use super::graph::{Constraint, Graph};
 
 /// How many subschemas one search may visit, which also ends cycles of references.
 const BUDGET: usize = 2_000;

@@ -2,6 +2,10 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::expectations::Expectation;
+
+const KINDS: [&str; 6] = ["rule", "cell", "schema", "check", "type", "all"];
+
 /// The mutants of a spec, by what became of them.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -13,10 +17,24 @@ pub struct MutationReport {
     pub left_out: Vec<String>,
     /// The mutants that no fixture notices.
     pub survivors: Vec<Mutant>,
-    /// The cells that no finding depends on.
+    /// The cells and the facts of types that no finding depends on.
     pub inert: Vec<Mutant>,
     /// The mutants under which a fixture or case no longer gives what is expected of it.
     pub caught: Vec<Mutant>,
+    /// The fixtures that were made for survivors, which count as caught by them.
+    pub written: Vec<NewFixture>,
+}
+
+/// A generated fixture.
+#[derive(Clone, Debug, Serialize)]
+pub struct NewFixture {
+    /// Its name, such as `expected-invalid/tag-name-empty.yaml`.
+    pub name: String,
+    /// Its content.
+    #[serde(skip)]
+    pub text: String,
+    /// The findings that it must yield.
+    pub expectation: Expectation,
 }
 
 fn as_map<S: Serializer>(scores: &[(&str, Score)], to: S) -> Result<S::Ok, S::Error> {
@@ -27,9 +45,12 @@ fn as_map<S: Serializer>(scores: &[(&str, Score)], to: S) -> Result<S::Ok, S::Er
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Mutant {
-    /// What it weakens: a whole `rule`, one `cell` of a rule's table, or the `schema`.
+    /// What it weakens: a whole `rule`, one `cell` of a rule's table, the `schema`, the entry of
+    /// a `check`, or a fact of a `type`.
     pub kind: &'static str,
-    /// The rule that is switched off, or that owns the schema constraint.
+    /// The rule that is weakened, or that owns the schema constraint. For a type it is one whose
+    /// finding changes, and empty if none is known.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub rule: String,
     /// The version of a cell.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,6 +61,9 @@ pub struct Mutant {
     /// The name that is no longer required.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// The index of a check's entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<usize>,
     /// The weakening, in words.
     pub description: String,
     /// The file that it would edit, as reports show it.
@@ -52,9 +76,50 @@ pub struct Mutant {
     /// Why no fixture could catch a survivor, where the schema says the same elsewhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub redundant: Option<String>,
-    /// Why a cell is inert.
+    /// Whether the generator has looked for a document that catches a survivor, and found none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unwitnessed: bool,
+    /// Why it is inert.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
+}
+
+impl Mutant {
+    pub(super) fn new(kind: &'static str, rule: &str, description: String) -> Self {
+        Self {
+            kind,
+            rule: rule.into(),
+            description,
+            ..Self::default()
+        }
+    }
+
+    /// Whether it has survived, and nothing speaks against a fixture that would catch it.
+    pub fn is_open(&self) -> bool {
+        self.caught_by.is_none()
+            && self.redundant.is_none()
+            && self.reason.is_none()
+            && !self.unwitnessed
+    }
+
+    /// Notes that it changes a finding of a rule in some document.
+    pub(super) fn notice(&mut self, rule: &str) {
+        (self.redundant, self.reason, self.unwitnessed) = (None, None, false);
+        if self.rule.is_empty() {
+            self.rule = rule.into();
+        }
+    }
+
+    /// Notes that the generator has found no such document. The types state much that only the gate
+    /// reads, or that the schema has already demanded, so there this is no sign of a gap.
+    pub(super) fn find_nothing(&mut self) {
+        match self.kind {
+            "type" => {
+                self.reason = Some("the generator finds no document whose findings it changes")
+            }
+            _ => self.unwitnessed = true,
+        }
+    }
 }
 
 /// How some mutants fared.
@@ -77,7 +142,11 @@ impl Score {
 }
 
 impl MutationReport {
-    pub(super) fn new(mutants: Vec<Mutant>, left_out: Vec<String>) -> Self {
+    pub(super) fn new(
+        mutants: Vec<Mutant>,
+        left_out: Vec<String>,
+        written: Vec<NewFixture>,
+    ) -> Self {
         let (caught, rest): (Vec<_>, _) =
             mutants.into_iter().partition(|it| it.caught_by.is_some());
         let (inert, survivors): (Vec<_>, _) = rest.into_iter().partition(|it| it.reason.is_some());
@@ -91,11 +160,12 @@ impl MutationReport {
             }
         };
         Self {
-            scores: (["rule", "cell", "schema", "all"].map(|kind| (kind, score(kind)))).into(),
+            scores: (KINDS.map(|kind| (kind, score(kind)))).into(),
             left_out,
             survivors,
             inert,
             caught,
+            written,
         }
     }
 }

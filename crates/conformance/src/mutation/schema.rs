@@ -1,220 +1,99 @@
-//! The document schema as a graph of subschemas, and the constraints that can be dropped from it.
+//! The mutations that drop one constraint of the document schema.
 
-use std::collections::{BTreeSet, HashSet};
+use mcprules_model::keywords::Dialect;
+use mcprules_model::{Spec, Step, Value};
 
-use mcprules_model::keywords::{Dialect, Role};
-use mcprules_model::{Owners, Path, Spec, Step, Value};
-use mcprules_validate::DOCUMENT_SCHEMA;
+use super::change::{Change, Mutation};
+use super::graph::{Constraint, Graph};
+use super::report::Mutant;
+use crate::witness::Place;
 
-const DIALECT: Dialect = Dialect::Draft202012;
-/// Dropping a constraint below these keywords can reject more documents, so it is no weakening.
-const GUARDS: [&str; 4] = ["if", "not", "oneOf", "contains"];
-
-pub(super) struct Subschema<'a> {
-    pub value: &'a Value,
-    pub path: Path,
-    /// The index of the subschema that holds it, and the keyword there.
-    pub parent: Option<(usize, &'a str)>,
-    /// The indexes of the subschemas whose `$ref` leads here.
-    pub referrers: Vec<usize>,
-    /// The index of the subschema that its own `$ref` leads to.
-    target: Option<usize>,
-    is_in_guard: bool,
+pub(super) fn mutations<'a>(spec: &'a Spec, graph: &Graph<'a>) -> Vec<Mutation<'a>> {
+    let mutation = |constraint: Constraint<'a>| {
+        let (pointer, owner) = (&constraint.pointer, graph.owner(&constraint.pointer));
+        Mutation {
+            mutant: Mutant {
+                pointer: Some(format!("#{pointer}")),
+                name: constraint.required_name().map(Into::into),
+                ..Mutant::new("schema", owner, constraint.describe("#"))
+            },
+            written_at: (&spec.layout.schema, constraint.path.clone()),
+            place: Place::Schema(pointer.to_string()),
+            title: title(graph, &constraint),
+            identity: identity(&spec.schema, &constraint),
+            change: Change::Schema(constraint),
+        }
+    };
+    graph.constraints().into_iter().map(mutation).collect()
 }
 
-/// One way to weaken the schema.
-pub(super) struct Constraint<'a> {
-    /// The index of the subschema that states it.
-    pub subschema: usize,
-    /// Its keyword, or `false` for a subschema that rejects everything.
-    pub keyword: &'a str,
-    /// The keyword's value or, for a list of required names, the one that is dropped.
-    pub value: &'a Value,
-    /// Where the keyword is.
-    pub pointer: Path,
-    /// Where the value is.
-    pub path: Path,
+/// Its place and value. An item of a list is known by its `if` or `$ref`, as its index can shift.
+fn identity(schema: &Value, constraint: &Constraint) -> String {
+    let (mut identity, mut here) = (String::new(), schema);
+    for step in constraint.pointer.iter() {
+        here = here.child(step).unwrap_or(&Value::Null);
+        identity += &match (step, here.get("if").or(here.get("$ref"))) {
+            (Step::Name(name), _) => format!("/{name}"),
+            (Step::Index(_), Some(mark)) => format!("/{}", mark.to_serde()),
+            (Step::Index(index), None) => format!("/{index}"),
+        };
+    }
+    let list = constraint.path.parent().unwrap_or_default();
+    let cause = list
+        .name()
+        .filter(|_| constraint.keyword == "dependentRequired");
+    format!("{identity} {cause:?} {}", constraint.value.to_serde())
 }
 
-pub(super) struct Graph<'a> {
-    /// In the schema's order, so that those inside one follow it directly.
-    pub subschemas: Vec<Subschema<'a>>,
-    /// Whether every reference is a pointer into this schema, so that all uses are known.
-    pub is_closed: bool,
-    owners: Owners<&'a str>,
-}
-
-impl<'a> Graph<'a> {
-    pub fn new(spec: &'a Spec) -> Self {
-        let mut subschemas = Vec::new();
-        collect(&spec.schema, Path::default(), None, &mut subschemas);
-        let mut is_closed = true;
-        for index in 0..subschemas.len() {
-            let get = |keyword| subschemas[index].value.get(keyword);
-            let pointer = get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
-            let path = pointer.and_then(|pointer| Path::resolve(pointer, &spec.schema));
-            let target = path.and_then(|path| subschemas.iter().position(|it| it.path == path));
-            is_closed &= get("$ref").is_some() == target.is_some()
-                && get("$dynamicRef").is_none()
-                && (index == 0 || get("$id").is_none());
-            subschemas[index].target = target;
-            if let Some(target) = target {
-                subschemas[target].referrers.push(index);
+/// The definition, variant and members that lead to a constraint, and the fault of breaking it.
+pub(super) fn title(graph: &Graph, constraint: &Constraint) -> String {
+    let mut words = vec![fault(constraint)];
+    let mut subschema = &graph.subschemas[constraint.subschema];
+    while let Some((parent, keyword)) = subschema.parent {
+        let holder = &graph.subschemas[parent];
+        let word = match keyword {
+            "then" => holder.value.get("if").and_then(variant),
+            "items" | "prefixItems" => Some("item"),
+            "propertyNames" => Some("name"),
+            "additionalProperties" | "patternProperties" if constraint.keyword != "false" => {
+                Some("entry")
             }
-        }
-        let rules = spec.rules.iter().map(|rule| (rule, &*rule.id));
-        Self {
-            subschemas,
-            is_closed,
-            owners: Owners::new(rules, DOCUMENT_SCHEMA),
-        }
+            _ if Dialect::Draft202012.holds_map(keyword) => subschema.path.name(),
+            _ => None,
+        };
+        words.extend(word.map(String::from));
+        subschema = holder;
     }
-
-    /// The rule that reports the failures of a keyword.
-    pub fn owner(&self, keyword: &Path) -> &'a str {
-        self.owners.of(&keyword.to_string())
-    }
-
-    /// The rules whose schema findings a constraint gives rise to: its owner and, for a `$ref`, the
-    /// owners of all that it leads to. `None` if any finding may depend on it.
-    pub fn reporters(&self, constraint: &Constraint) -> Option<BTreeSet<&'a str>> {
-        if !self.is_closed || self.is_tested(constraint.subschema) {
-            return None;
-        }
-        let mut rules = BTreeSet::from([self.owner(&constraint.pointer)]);
-        let target = self.subschemas[constraint.subschema].target;
-        let mut waiting = Vec::from_iter(target.filter(|_| constraint.keyword == "$ref"));
-        let mut seen = HashSet::new();
-        while let Some(index) = waiting.pop() {
-            let top = &self.subschemas[index].path;
-            let (pointer, rest) = (top.to_string(), self.subschemas[index..].iter());
-            let listed = (self.owners.iter()).filter(|(at, _)| at.starts_with(&pointer));
-            rules.extend(listed.map(|(_, rule)| rule).chain([self.owner(top)]));
-            let inside = rest.take_while(|it| it.path.starts_with(top));
-            let targets = inside.filter_map(|it| it.target);
-            waiting.extend(targets.filter(|&it| seen.insert(it)));
-        }
-        Some(rules)
-    }
-
-    /// Whether a guard or an `anyOf` may lead to a subschema. Weakening that one can change
-    /// findings that its owner doesn't report.
-    fn is_tested(&self, index: usize) -> bool {
-        let (mut waiting, mut seen) = (vec![index], HashSet::new());
-        while let Some(index) = waiting.pop() {
-            let subschema = &self.subschemas[index];
-            if subschema.is_in_guard || matches!(subschema.parent, Some((_, "anyOf"))) {
-                return true;
-            }
-            let parent = subschema.parent.map(|(parent, _)| parent);
-            let users = subschema.referrers.iter().copied().chain(parent);
-            waiting.extend(users.filter(|&user| seen.insert(user)));
-        }
-        false
-    }
-
-    /// Every constraint that can be dropped, in the schema's order.
-    pub fn constraints(&self) -> Vec<Constraint<'a>> {
-        let mut constraints = Vec::new();
-        let all = self.subschemas.iter().enumerate();
-        for (subschema, Subschema { value, path, .. }) in all.filter(|(_, it)| !it.is_in_guard) {
-            let mut push = |keyword, value, pointer: &Path, path: Path| {
-                constraints.push(Constraint {
-                    subschema,
-                    keyword,
-                    value,
-                    pointer: pointer.clone(),
-                    path,
-                });
-            };
-            if **value == Value::Bool(false) {
-                push("false", *value, path, path.clone());
-            }
-            for (keyword, value) in value.members() {
-                let pointer = path.join(keyword);
-                if is_dropped_whole(keyword) {
-                    push(keyword, value, &pointer, pointer.clone());
-                } else if DIALECT.role(keyword) == Some(Role::Required) {
-                    let dependent = value.members().map(|(it, names)| (pointer.join(it), names));
-                    for (list, names) in dependent.chain([(pointer.clone(), value)]) {
-                        for (index, name) in names.items().iter().enumerate() {
-                            push(keyword, name, &pointer, list.join(index));
-                        }
-                    }
-                }
-            }
-        }
-        constraints
-    }
+    words.reverse();
+    words.join(" ")
 }
 
-fn collect<'a>(
-    value: &'a Value,
-    path: Path,
-    parent: Option<(usize, &'a str)>,
-    all: &mut Vec<Subschema<'a>>,
-) {
-    let index = all.len();
-    all.push(Subschema {
-        value,
-        path: path.clone(),
-        parent,
-        referrers: Vec::new(),
-        target: None,
-        is_in_guard: parent.is_some_and(|(at, it)| all[at].is_in_guard || GUARDS.contains(&it)),
-    });
-    for (keyword, value) in value.members() {
-        for (step, child) in DIALECT.subschemas(keyword, value) {
-            let path = path.join(keyword).0.into_iter().chain(step).collect();
-            collect(child, path, Some((index, keyword)), all);
-        }
-    }
+/// The word or the member that an `if` tests for.
+fn variant(test: &Value) -> Option<&str> {
+    let mut members = test.members_of("properties");
+    let word = members.find_map(|(_, it)| it.text("const").or(it.strings_of("enum").next()));
+    word.or(test.strings_of("required").next())
 }
 
-/// Whether a keyword fails by itself, and not through a subschema that has mutants of its own.
-fn is_dropped_whole(keyword: &str) -> bool {
-    match DIALECT.role(keyword) {
-        // Without `minContains: 0`, more is rejected.
-        Some(Role::Minimum(_)) => keyword != "minContains",
-        Some(Role::Allowed | Role::Maximum | Role::Assertion) => true,
-        _ => matches!(keyword, "$ref" | "not" | "contains" | "anyOf" | "oneOf"),
+fn fault(constraint: &Constraint) -> String {
+    if let Some(name) = constraint.required_name() {
+        return format!("without {name}");
     }
-}
-
-impl Constraint<'_> {
-    /// Takes it out of a copy of its schema.
-    pub fn drop_from(&self, schema: &mut Value) -> Option<()> {
-        if self.keyword == "false" {
-            *schema.at_mut(&self.path)? = Value::Bool(true);
-            return Some(());
+    let words = match constraint.keyword {
+        "type" => "wrong type",
+        "enum" | "const" => "wrong value",
+        "false" => "stray member",
+        "format" | "pattern" | "$ref" => "malformed",
+        "minimum" | "exclusiveMinimum" => "too small",
+        "maximum" | "exclusiveMaximum" => "too large",
+        "minLength" | "minItems" | "minProperties" if constraint.value.to_string() == "1" => {
+            "empty"
         }
-        let holder = schema.at_mut(&self.path.parent()?)?;
-        if let Step::Name(name) = self.path.last()? {
-            return holder.as_object_mut()?.remove(name).map(drop);
-        }
-        let others = holder.items().iter().filter(|name| *name != self.value);
-        *holder = others.cloned().collect();
-        Some(())
-    }
-
-    /// The name that it requires, if it is one of a list.
-    pub fn required_name(&self) -> Option<&str> {
-        self.value.as_str().filter(|_| self.path != self.pointer)
-    }
-
-    /// What dropping it does, in words.
-    pub fn describe(&self) -> String {
-        const LONGEST_VALUE: usize = 40;
-        let holder = self.pointer.parent().unwrap_or_default();
-        let value = (self.value.as_str()).map_or_else(|| self.value.to_string(), str::to_owned);
-        match (self.required_name(), self.pointer.name()) {
-            (Some(name), _) => format!("`#{holder}` no longer requires `{name}`"),
-            (_, Some("additionalProperties" | "unevaluatedProperties")) => {
-                format!("`#{holder}` is no longer closed")
-            }
-            _ if self.keyword == "false" => format!("`#{}` accepts any value", self.pointer),
-            _ if value.len() > LONGEST_VALUE => format!("`#{holder}` loses its `{}`", self.keyword),
-            _ => format!("`#{holder}` loses `{}: {value}`", self.keyword),
-        }
-    }
+        "minLength" | "minItems" | "minProperties" => "too short",
+        "maxLength" | "maxItems" | "maxProperties" => "too long",
+        "uniqueItems" => "repeated",
+        "not" => "forbidden",
+        keyword => return format!("breaks {keyword}"),
+    };
+    words.into()
 }

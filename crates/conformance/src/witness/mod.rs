@@ -40,9 +40,13 @@ mod site;
 mod types;
 mod vary;
 
+use mcprules_validate::Validator;
+
 pub use generator::Generator;
 pub use place::Place;
+pub(crate) use place::mentions;
 pub use search::Witness;
+pub(crate) use seeds::GENERATED;
 
 use place::Proposals;
 use search::Search;
@@ -69,4 +73,25 @@ pub fn find<'a>(
             Proposals { own, other, search }.at(place)
         });
     search.best
+}
+
+impl Generator<'_> {
+    /// As [`find`] does, for this spec and a weakening of it. All that the two judge differently
+    /// breaks this one, so the mutant needs no generator of its own.
+    pub(crate) fn against(
+        &self,
+        mutant: &Validator,
+        place: &Place,
+        is_wanted: impl Fn(&Witness) -> bool,
+    ) -> Option<Witness> {
+        let mut search = Search::new([(&self.validator, None), (mutant, None)], &is_wanted);
+        let (own, other) = (self, None);
+        let _ = Proposals {
+            own,
+            other,
+            search: &mut search,
+        }
+        .at(place);
+        search.best
+    }
 }

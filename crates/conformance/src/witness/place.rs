@@ -274,7 +274,7 @@ impl Proposals<'_, '_, '_> {
 }
 
 /// Whether a word is a name or a string somewhere in a value.
-fn mentions(value: &Value, word: &str) -> bool {
+pub(crate) fn mentions(value: &Value, word: &str) -> bool {
     let is_here = value.as_str() == Some(word) || value.get(word).is_some();
     is_here || value.children().any(|child| mentions(child, word))
 }

@@ -86,7 +86,7 @@ fn allowable() -> impl TypedValueParser<Value = FaultKind> {
     names.try_map(|name| FaultKind::find(&name).ok_or("no such kind"))
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub(super) fn seconds(text: &str) -> Result<Duration> {
     let duration = Duration::try_from_secs_f64(text.parse()?)?;
     anyhow::ensure!(!duration.is_zero(), "it must be more than zero");
     Ok(duration)
@@ -156,7 +156,7 @@ impl Subject {
     }
 
     /// The file that `--record` adds to.
-    fn writable(&self, spec: &Spec) -> Result<PathBuf> {
+    pub fn writable(&self, spec: &Spec) -> Result<PathBuf> {
         let own = &spec.layout.expectations;
         let own = || (spec.files.on_disk(own)).map(|_| spec.files.display(own).into());
         (self.expectations.clone().or_else(own)).context(

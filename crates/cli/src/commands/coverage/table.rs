@@ -13,7 +13,16 @@ Each cell counts the fixtures that make the rule fire / pass.
 `!`: it could fire there, and no fixture makes it. `-`: it can't fire there. `.`: it doesn't apply.";
 
 /// The parts of the report, the summary first.
-pub(super) fn blocks(markup: Markup, spec: &Spec, rules: &[RuleCoverage]) -> Vec<String> {
+pub(super) fn blocks(
+    markup: Markup,
+    scope: &str,
+    spec: &Spec,
+    rules: &[RuleCoverage],
+) -> Vec<String> {
+    let title = markup.heading(2, &format!("Coverage of {scope}"));
+    if rules.is_empty() {
+        return vec![title + "No rule has come to lack a fixture."];
+    }
     // The first column of cells is for the rules that don't depend on the version.
     let versions = spec.protocol_versions.iter().map(|it| Some(&**it));
     let columns: Vec<Option<&str>> = [None].into_iter().chain(versions).collect();
@@ -27,15 +36,13 @@ pub(super) fn blocks(markup: Markup, spec: &Spec, rules: &[RuleCoverage]) -> Vec
         let cells = columns.iter().map(cell);
         rows.push([markup.code(&rule.id)].into_iter().chain(cells).collect());
     }
-    let title = format!("Coverage of {}", markup.plain(&spec.label()));
     let (mut legend, mut table) = (markup.paragraph(DIM, LEGEND), markup.table(&rows));
     let hint = "`--format markdown` and `--format json` name the fixtures.";
     match markup {
         Markup::Terminal => legend += &markup.paragraph(DIM, hint),
         Markup::Markdown => table.extend(rules.iter().map(fixture_names)),
     }
-    let summary = markup.heading(2, &title) + &totals(rules);
-    vec![summary, legend, table]
+    vec![title + &totals(rules), legend, table]
 }
 
 fn counts(markup: Markup, cell: &Cell) -> String {

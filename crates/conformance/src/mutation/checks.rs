@@ -1,0 +1,156 @@
+//! The mutations that weaken one entry of a check.
+
+use mcprules_model::{CheckEntry, Path, Spec, Value};
+
+use super::change::{Change, Mutation};
+use super::graph::Graph;
+use super::report::Mutant;
+use super::{redundancy, rules, schema};
+use crate::records::Record;
+use crate::witness::Place;
+
+/// One way to weaken an entry.
+#[derive(Default)]
+struct Weakening {
+    /// What is left, if anything.
+    entry: Option<CheckEntry>,
+    /// Where it is in the entry.
+    path: Path,
+    /// What the entry does, as the end of a sentence.
+    description: String,
+    title: String,
+    redundant: Option<String>,
+}
+
+pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutation<'a>> {
+    let mut all = Vec::new();
+    for record in records {
+        let id = &record.rule.id;
+        let Some(check) = spec.checks.get(id) else {
+            continue;
+        };
+        for (index, entry) in check.entries.iter().enumerate() {
+            let name = match check.entries.len() {
+                1 => format!("the entry of `{id}`"),
+                _ => format!("entry {} of `{id}`", index + 1),
+            };
+            let demands = CheckEntry {
+                message: None,
+                help: None,
+                ..entry.clone()
+            };
+            let demands = serde_json::to_string(&demands).unwrap_or_default();
+            let versions = spec.protocol_versions.iter().map(String::as_str);
+            let versions = Vec::from_iter(versions.filter(|it| record.rule.applies_to(it)));
+            for it in weakenings(entry, &versions) {
+                let within = Path::from_iter([&*check.key]).join(index).0.into_iter();
+                all.push(Mutation {
+                    mutant: Mutant {
+                        entry: Some(index),
+                        redundant: it.redundant,
+                        ..Mutant::new("check", id, format!("{name} {}", it.description))
+                    },
+                    change: Change::Entry(index, it.entry.map(Box::new)),
+                    // An inherited entry has no line in the spec, but its rule has.
+                    written_at: match &check.file {
+                        Some(file) => (file, within.chain(it.path.0).collect()),
+                        None => (record.file, record.path("id")),
+                    },
+                    place: Place::Entry {
+                        rule: id.clone(),
+                        index,
+                    },
+                    title: format!("{} {}", rules::without_owner(id), it.title),
+                    identity: format!("{} {demands} {}", spec.check_id(id), it.description),
+                });
+            }
+        }
+    }
+    all
+}
+
+/// `versions` are those for which the entry's rule applies.
+fn weakenings(entry: &CheckEntry, versions: &[&str]) -> Vec<Weakening> {
+    let mut all = vec![Weakening {
+        description: "is dropped".into(),
+        ..Weakening::default()
+    }];
+    let mut add =
+        |field: &str, description: String, title: &str, edit: &dyn Fn(&mut CheckEntry)| {
+            let mut weaker = entry.clone();
+            edit(&mut weaker);
+            all.push(Weakening {
+                entry: Some(weaker),
+                path: Path::from_iter([field]),
+                description,
+                title: title.into(),
+                redundant: None,
+            });
+        };
+    for name in entry.subject.iter().filter(|_| entry.subject.len() > 1) {
+        let edit = |it: &mut CheckEntry| it.subject.0.retain(|other| other != name);
+        add("subject", format!("skips `{name}`"), name, &edit);
+    }
+    for select in entry.select.iter().filter(|_| entry.select.len() > 1) {
+        let edit = |it: &mut CheckEntry| it.select.0.retain(|other| other != select);
+        add(
+            "select",
+            format!("skips `{}`", select.text()),
+            select.text(),
+            &edit,
+        );
+    }
+    let demands: [(&str, bool, &dyn Fn(&mut CheckEntry)); 5] = [
+        ("schema", entry.schema.is_some(), &|it| it.schema = None),
+        ("among", entry.among.is_some(), &|it| it.among = None),
+        ("unique", entry.unique, &|it| it.unique = false),
+        ("needs", entry.needs.is_some(), &|it| it.needs = None),
+        ("mcp", entry.mcp.is_some(), &|it| it.mcp = None),
+    ];
+    let demands = Vec::from_iter(demands.into_iter().filter(|(_, is_made, _)| *is_made));
+    for (field, _, edit) in demands.iter().filter(|_| demands.len() > 1) {
+        add(field, format!("loses its `{field}`"), field, edit);
+    }
+    let (from, until) = (
+        entry.versions.from.as_deref(),
+        entry.versions.until.as_deref(),
+    );
+    let is_inside =
+        |it: &&str| from.is_none_or(|from| from <= *it) && until.is_none_or(|until| *it <= until);
+    let inside = Vec::from_iter(versions.iter().copied().filter(is_inside));
+    if let (Some(_), [first, second, ..]) = (from, &*inside) {
+        let edit = |it: &mut CheckEntry| it.versions.from = Some((*second).into());
+        add("versions", format!("skips {first}"), first, &edit);
+    }
+    if let (Some(_), [.., before, last]) = (until, &*inside) {
+        let edit = |it: &mut CheckEntry| it.versions.until = Some((*before).into());
+        add("versions", format!("skips {last}"), last, &edit);
+    }
+    all.extend(entry.schema.iter().flat_map(|it| of_schema(entry, it)));
+    all
+}
+
+fn of_schema(entry: &CheckEntry, schema: &Value) -> Vec<Weakening> {
+    let graph = Graph::new(schema, &[]);
+    // To lose the only constraint is to be dropped.
+    let constraints = Some(graph.constraints()).filter(|all| all.len() > 1);
+    let weakening = |constraint: super::graph::Constraint| {
+        let mut weaker = entry.clone();
+        constraint.drop_from(weaker.schema.as_mut()?)?;
+        Some(Weakening {
+            entry: Some(weaker),
+            path: ["schema".into()]
+                .into_iter()
+                .chain(constraint.path.0.clone())
+                .collect(),
+            description: format!("is weaker: {}", constraint.describe("schema")),
+            title: schema::title(&graph, &constraint),
+            redundant: redundancy::explain(&graph, &constraint),
+        })
+    };
+    constraints
+        .into_iter()
+        .flatten()
+        .filter_map(weakening)
+        .collect()
+}

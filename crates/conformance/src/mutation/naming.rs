@@ -1,0 +1,119 @@
+//! Gives a generated document its name and its opening comment.
+
+use std::collections::HashSet;
+
+use mcprules_model::text::printable;
+use mcprules_model::{Diagnostic, Spec};
+
+use super::change::Mutation;
+use super::report::NewFixture;
+use crate::expectations::{Expectation, Expectations};
+use crate::fixtures::{Folder, Inventory};
+use crate::run::Document;
+use crate::text::{one_line, shortened};
+use crate::witness::{GENERATED, Witness};
+
+const LONGEST_NAME: usize = 80;
+const LONGEST_COMMENT: usize = 200;
+
+/// Gives fixtures names that nothing in a spec has.
+pub(super) struct Namer {
+    /// In lowercase and without folder or extension, as some file systems and all readers confuse those.
+    taken: HashSet<String>,
+}
+
+impl Namer {
+    pub fn new(spec: &Spec, inventory: &Inventory, expectations: &Expectations) -> Self {
+        let cited = spec
+            .rules
+            .iter()
+            .flat_map(|rule| &rule.fixtures)
+            .map(|it| &it.path);
+        let names =
+            (inventory.fixtures.iter().chain(&inventory.strays)).chain(expectations.entries.keys());
+        let stem = |name: &String| {
+            let file = name
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
+            file.split('.').next().unwrap_or_default().to_lowercase()
+        };
+        let taken = names.chain(cited).map(stem).collect();
+        Self { taken }
+    }
+
+    /// A witness as a fixture, with its opening comment.
+    pub fn fixture(
+        &mut self,
+        mutation: &Mutation,
+        witness: &Witness,
+    ) -> Result<NewFixture, Diagnostic> {
+        let stem = slug(&mutation.title);
+        let mut stems = [stem.clone()]
+            .into_iter()
+            .chain((2..).map(|it| format!("{stem}-{it}")));
+        let stem = stems
+            .find(|it| self.taken.insert(it.clone()))
+            .unwrap_or_default();
+        let report = &witness.reports[0];
+        let name = format!("{}/{stem}.yaml", Folder::for_report(report).name());
+        let fault = witness.only(0).next();
+        let shows = fault.map_or("Nothing is wrong here".into(), |it| {
+            capitalized(&it.message)
+        });
+        let catches = format!(
+            "This catches a validator in which {}",
+            mutation.mutant.description
+        );
+        let comment = |text: &str| shortened(&printable(&one_line(text)), LONGEST_COMMENT);
+        let text = format!(
+            "# {}.\n# {}.\n{GENERATED}\n{}",
+            comment(&shows),
+            comment(&catches),
+            witness.yaml()
+        );
+        // What was confirmed is the tree, and what the gate will read is the text.
+        if *Document::new(&name, text.clone().into()).value() != witness.document {
+            return Err(Diagnostic::new(
+                name,
+                "the generated document doesn't read back",
+            ));
+        }
+        Ok(NewFixture {
+            name,
+            text,
+            expectation: Expectation::of(&report.findings),
+        })
+    }
+}
+
+fn capitalized(text: &str) -> String {
+    let mut characters = text.chars();
+    let first = characters.next().map(|it| it.to_ascii_uppercase());
+    first.into_iter().chain(characters).collect()
+}
+
+/// Words in lowercase letters and digits, with hyphens between them, as a citation needs.
+fn slug(title: &str) -> String {
+    let (mut spaced, mut last) = (String::new(), ' ');
+    for character in title.chars() {
+        if character.is_ascii_uppercase() && last.is_ascii_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(character.to_ascii_lowercase());
+        last = character;
+    }
+    let words = spaced.split(|it: char| !it.is_ascii_alphanumeric());
+    let mut words = Vec::from_iter(words.filter(|it| (1..LONGEST_NAME).contains(&it.len())));
+    words.dedup_by(|word, before| {
+        word == before && !word.starts_with(|it: char| it.is_ascii_digit())
+    });
+    // The last words say the most.
+    while words.join("-").len() > LONGEST_NAME {
+        words.remove(0);
+    }
+    Some(words.join("-"))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("fixture".into())
+}
