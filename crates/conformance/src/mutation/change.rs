@@ -32,7 +32,12 @@ pub(super) enum Change<'a> {
     Cell(&'a Rule, &'a str),
     Schema(Constraint<'a>),
     /// The entry of the mutant's rule at an index is replaced, or dropped.
-    Entry(usize, Option<Box<CheckEntry>>),
+    Entry {
+        index: usize,
+        weaker: Option<Box<CheckEntry>>,
+        /// An entry that selects only what the weaker one no longer checks.
+        lost: Box<CheckEntry>,
+    },
     Type(Box<McpType>),
     MetaKey(&'a str, Box<Field>),
     Feature(&'a str, When),
@@ -55,7 +60,7 @@ impl Mutation<'_> {
                 (rule.table_mut()?).insert((*version).into(), "not-applicable".into());
             }
             Change::Schema(constraint) => constraint.drop_from(&mut spec.schema)?,
-            Change::Entry(index, weaker) => {
+            Change::Entry { index, weaker, .. } => {
                 let check = Arc::make_mut(&mut spec.checks).get_mut(&self.mutant.rule)?;
                 let weaker = weaker.as_deref().cloned();
                 check.entries.splice(index..=index, weaker);
@@ -77,7 +82,7 @@ impl Mutation<'_> {
     pub fn reporters<'s>(&'s self, graph: &Graph<'s>) -> Option<BTreeSet<&'s str>> {
         match &self.change {
             Change::Schema(constraint) => graph.reporters(constraint),
-            Change::Rule(_) | Change::Cell(..) | Change::Entry(..) => {
+            Change::Rule(_) | Change::Cell(..) | Change::Entry { .. } => {
                 Some([&*self.mutant.rule].into())
             }
             Change::Type(_) | Change::MetaKey(..) | Change::Feature(..) => None,
@@ -91,7 +96,7 @@ impl Mutation<'_> {
             Change::Schema(Constraint {
                 keyword: "$ref", ..
             })
-            | Change::Entry(_, None) => 2,
+            | Change::Entry { weaker: None, .. } => 2,
             Change::Cell(..) => 1,
             _ => 0,
         }

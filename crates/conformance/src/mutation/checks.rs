@@ -37,6 +37,7 @@ pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutat
             let demands = CheckEntry {
                 message: None,
                 help: None,
+                fix: None,
                 ..entry.clone()
             };
             let demands = serde_json::to_string(&demands).unwrap_or_default();
@@ -50,7 +51,11 @@ pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutat
                         redundant: it.redundant,
                         ..Mutant::new("check", id, format!("{name} {}", it.description))
                     },
-                    change: Change::Entry(index, it.entry.map(Box::new)),
+                    change: Change::Entry {
+                        index,
+                        lost: lost(entry, it.entry.as_ref()).into(),
+                        weaker: it.entry.map(Box::new),
+                    },
                     // An inherited entry has no line in the spec, but its rule has.
                     written_at: match &check.file {
                         Some(file) => (file, within.chain(it.path.0).collect()),
@@ -67,6 +72,20 @@ pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutat
         }
     }
     all
+}
+
+/// An entry with only the subjects and the pointers that a weaker one has lost, if it has lost any.
+fn lost(entry: &CheckEntry, weaker: Option<&CheckEntry>) -> CheckEntry {
+    let mut lost = entry.clone();
+    if let Some(weaker) = weaker {
+        if weaker.subject != entry.subject {
+            lost.subject.0.retain(|it| !weaker.subject.contains(it));
+        }
+        if weaker.select != entry.select {
+            lost.select.0.retain(|it| !weaker.select.contains(it));
+        }
+    }
+    lost
 }
 
 /// `versions` are those for which the entry's rule applies.

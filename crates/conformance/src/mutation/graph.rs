@@ -18,7 +18,7 @@ pub(super) struct Subschema<'a> {
     /// The indexes of the subschemas whose `$ref` leads here.
     pub referrers: Vec<usize>,
     /// The index of the subschema that its own `$ref` leads to.
-    target: Option<usize>,
+    pub target: Option<usize>,
     is_in_guard: bool,
 }
 

@@ -4,7 +4,7 @@ use mcprules_model::{Diagnostic, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
-use super::change::{Mutation, Tried};
+use super::change::{Change, Mutation, Tried};
 use super::graph::Graph;
 use super::naming::Namer;
 use super::report::NewFixture;
@@ -97,11 +97,17 @@ impl<'a> Search<'a> {
     /// A new document that catches a mutant, by a finding of a rule that the mutation bears on.
     fn generate(&self, mutation: &Mutation, mutant: &Validator) -> Option<Witness> {
         let rules = mutation.reporters(self.graph);
-        self.generator.against(mutant, &mutation.place, |witness| {
-            let [original, weakened] = &witness.reports;
-            (rules.as_ref()).is_none_or(|rules| witness.only(0).any(|it| rules.contains(&*it.rule)))
-                && !Expectation::of(&original.findings).is_met_by(&weakened.findings)
-        })
+        let lost = match &mutation.change {
+            Change::Entry { lost, .. } => Some(&**lost),
+            _ => None,
+        };
+        self.generator
+            .against(mutant, &mutation.place, lost, |witness| {
+                let [original, weakened] = &witness.reports;
+                (rules.as_ref())
+                    .is_none_or(|rules| witness.only(0).any(|it| rules.contains(&*it.rule)))
+                    && !Expectation::of(&original.findings).is_met_by(&weakened.findings)
+            })
     }
 
     /// One of the fixtures made so far that catches a mutant.

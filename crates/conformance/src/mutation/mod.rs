@@ -133,7 +133,7 @@ impl<'a> Mutator<'a> {
             }
             (None, Change::Cell(rule, version)) => {
                 let fires = self.trial.fires(&rule.id, version);
-                mutant.reason = cells::explain(self.run.validator(), rule, version, fires);
+                mutant.reason = rules::why_inert(self.run, rule, version, fires);
             }
             (None, Change::Schema(it)) => mutant.redundant = redundancy::explain(&self.graph, it),
             _ => {}

@@ -1,18 +1,29 @@
 //! Spares the maintainer the search for a fixture that can't exist, by showing that dropping a
 //! schema constraint changes no finding's rule or location.
 //!
-//! Only the two commonest reasons are tried. In doubt, a constraint matters.
+//! Only the commonest reasons are tried. In doubt, a constraint matters.
 
+use mcprules_model::keywords::{Dialect, Role};
 use mcprules_model::{Path, Value};
 
 use super::graph::{Constraint, Graph};
 
 /// How many subschemas one search may visit, which also ends cycles of references.
 const BUDGET: usize = 2_000;
+const LONGEST_CHAIN: usize = 20;
 
 /// Why no expectation can notice that a constraint is gone, if that can be shown.
 pub(super) fn explain(graph: &Graph, constraint: &Constraint) -> Option<String> {
     let subschema = &graph.subschemas[constraint.subschema];
+    let is_idle = match constraint.keyword {
+        "$ref" => subschema
+            .target
+            .is_some_and(|target| accepts_all(graph, target, LONGEST_CHAIN)),
+        keyword => always_holds(keyword, constraint.value),
+    };
+    if is_idle {
+        return Some("every value meets it".into());
+    }
     let mut siblings = (subschema.value.members()).filter(|(it, _)| *it != constraint.keyword);
     if let Some((keyword, _)) = siblings.find(|(it, value)| implies(it, value, constraint)) {
         let path = subschema.path.join(keyword);
@@ -23,6 +34,29 @@ pub(super) fn explain(graph: &Graph, constraint: &Constraint) -> Option<String> 
     Some(format!(
         "the guard `#{path}` leaves it nothing of its own to report"
     ))
+}
+
+/// Whether no value fails a subschema. A chain of references is followed for so many `hops`.
+fn accepts_all(graph: &Graph, index: usize, hops: usize) -> bool {
+    let subschema = &graph.subschemas[index];
+    let holds = |(keyword, value)| match (keyword, subschema.target) {
+        ("$ref", Some(target)) => hops > 0 && accepts_all(graph, target, hops - 1),
+        _ => always_holds(keyword, value),
+    };
+    *subschema.value != Value::Bool(false) && subschema.value.members().all(holds)
+}
+
+fn always_holds(keyword: &str, value: &Value) -> bool {
+    let has = |name: &str| value.items().contains(&name.into());
+    match Dialect::Draft202012.role(keyword) {
+        _ if keyword == "false" => false,
+        None | Some(Role::Annotation) => true,
+        Some(Role::Minimum(least)) => value.as_number().is_some_and(|it| it.as_f64() == least),
+        _ if keyword == "type" => ["object", "array", "string", "number", "boolean", "null"]
+            .into_iter()
+            .all(has),
+        _ => keyword == "uniqueItems" && *value == Value::Bool(false),
+    }
 }
 
 /// An `if` that only lets values through that meet the constraint, provided that every way to a

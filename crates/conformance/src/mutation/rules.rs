@@ -1,10 +1,12 @@
 //! The mutations that switch off a rule, or one cell of its table.
 
-use mcprules_model::{APPLIES, Spec};
+use mcprules_model::{APPLIES, Rule, Spec};
+use mcprules_validate::{has_check, implements};
 
 use super::change::{Change, Mutation};
 use super::report::Mutant;
 use crate::records::Record;
+use crate::run::Run;
 use crate::witness::Place;
 
 pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutation<'a>> {
@@ -45,6 +47,24 @@ fn switched_off<'a>(spec: &Spec, record: &Record<'a>, version: Option<&'a str>) 
             id: id.clone(),
             version,
         },
+    }
+}
+
+/// Why switching off one cell can change no finding, if it can't. `fires` is whether a fixture makes
+/// the rule report for that version.
+pub(super) fn why_inert(
+    run: &Run,
+    rule: &Rule,
+    version: &str,
+    fires: bool,
+) -> Option<&'static str> {
+    if has_check(run.spec, &rule.id) {
+        let reason = "the check has nothing to report in that version";
+        (!fires && !run.validator().check_can_report(&rule.id, version)).then_some(reason)
+    } else if !rule.document_schema.is_empty() {
+        Some("the table doesn't gate the document schema")
+    } else {
+        implements(run.spec, rule).then_some("the table doesn't gate views, merges and projections")
     }
 }
 

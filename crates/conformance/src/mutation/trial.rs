@@ -134,7 +134,7 @@ impl<'a> Trial<'a> {
             }
             Change::Cell(_, version) => self.having(|it| is_in_cell(it, rule, version)).collect(),
             Change::Schema(constraint) => self.schema_candidates(graph, constraint),
-            Change::Entry(..) => self.having(|it| it.rule == *rule).collect(),
+            Change::Entry { .. } => self.having(|it| it.rule == *rule).collect(),
             _ => self.type_candidates(&mutation.place),
         };
         if candidates.is_empty() && !rule.is_empty() {

@@ -1,5 +1,8 @@
 //! Documents that meet and break a check entry.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use mcprules_model::{CheckEntry, Segment, Select, Step, Value};
 
 use super::build::Demand;
@@ -23,12 +26,13 @@ fn root<'a>(schema: &'a Option<Schema>) -> Vec<Node<'a>> {
 
 impl<'a> Entry<'a> {
     pub fn new(entry: &'a CheckEntry) -> Self {
+        let schema = |value| Schema::new(Cow::Borrowed(value));
         Self {
             entry,
-            when: entry.when.as_ref().map(Schema::new),
-            where_value: entry.where_value.as_ref().map(Schema::new),
-            where_name: entry.where_name.as_ref().map(Schema::new),
-            schema: entry.schema.as_ref().map(Schema::new),
+            when: entry.when.as_ref().map(schema),
+            where_value: entry.where_value.as_ref().map(schema),
+            where_name: entry.where_name.as_ref().map(schema),
+            schema: entry.schema.as_ref().map(schema),
         }
     }
 
@@ -108,6 +112,14 @@ fn select<'s>(site: Site<'s>, selects: &[Select], names: &[Node]) -> Vec<Site<'s
                 .flat_map(|it| enter(it, segment, names))
                 .collect();
         }
+        // Of all the depths that `**` stands for, the first two are tried.
+        if segments.last() == Some(&Segment::Descendants) {
+            let deeper = sites.iter().filter(|it| it.value().as_object().is_some());
+            let deeper = Vec::from_iter(
+                deeper.flat_map(|it| enter(it.clone(), &Segment::Each, Some(names))),
+            );
+            sites.extend(deeper);
+        }
         all.extend(sites);
     }
     all
@@ -148,7 +160,7 @@ fn enter<'s>(site: Site<'s>, segment: &Segment, names: Option<&[Node]>) -> Vec<S
             steps.extend(value.as_object().is_none().then_some(Step::Index(0)));
         }
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     steps.retain(|step| seen.insert(step.clone()));
     steps
         .into_iter()

@@ -1,28 +1,39 @@
 //! What documents are made from under one spec, and the places in them that reach a part of it.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::OnceLock;
 
-use mcprules_model::{Diagnostic, NodeId, Path, Spec, Step, SubjectShape, Value};
+use mcprules_model::{
+    Diagnostic, NodeId, Path, Severity, Spec, Step, SubjectShape, Value, reference_in,
+};
 use mcprules_validate::Validator;
 
-use super::routes::{Hop, Routes};
+use super::routes::{Hop, MOST_ROUTES, Routes};
 use super::schema::{Node, Schema, applying, of_child};
-use super::seeds::{Seed, rescoped};
+use super::seeds::{Seed, cached, rescoped};
 use super::site::Site;
+use super::types;
 
-/// How many fixtures, and how many built documents, a search about a subject starts from.
-const MOST_SITES: usize = 4;
+/// How many built documents, and how many seeds, a search about a subject starts from.
+const MOST_BUILT: usize = 12;
+const MOST_SEEDED: usize = 4;
+
+/// For each subschema, the first valid seeds that it applies to, each with the place there.
+type Reached = HashMap<NodeId, Vec<(usize, Path)>>;
 
 /// Makes documents for one spec. Build it once for many searches, and share it among threads.
 pub struct Generator<'a> {
     pub(super) spec: &'a Spec,
     pub(super) validator: Validator,
     pub(super) schema: Schema<'a>,
+    /// The spec's types, as a schema.
+    pub(super) types: Schema<'a>,
     pub(super) seeds: Vec<Seed>,
     routes: Routes<'a>,
-    /// For each subschema, the first valid seed that it applies to, and the place there.
-    reached: OnceLock<HashMap<NodeId, (usize, Path)>>,
+    reached: OnceLock<Reached>,
+    /// For each subject of the shape, some documents that have it, with its place.
+    subjects: Vec<OnceLock<Vec<(Value, Path)>>>,
 }
 
 impl<'a> Generator<'a> {
@@ -32,10 +43,12 @@ impl<'a> Generator<'a> {
         Ok(Self {
             spec,
             validator: Validator::new(spec)?,
-            schema: Schema::new(&spec.schema),
+            schema: Schema::new(Cow::Borrowed(&spec.schema)),
+            types: Schema::new(Cow::Owned(types::schema(spec))),
             seeds: Seed::all(&[&[spec], others].concat()),
             routes: Routes::new(&spec.schema, &spec.schema),
             reached: OnceLock::new(),
+            subjects: spec.shape.subjects().map(|_| OnceLock::new()).collect(),
         })
     }
 
@@ -44,7 +57,7 @@ impl<'a> Generator<'a> {
         let written = self.seeds.iter().take_while(|seed| seed.version.is_none());
         let is_valid = |(_, seed): &(_, &Seed)| {
             let mut findings = seed.findings(&self.validator).iter();
-            findings.all(|it| it.severity != mcprules_model::Severity::Error)
+            findings.all(|it| it.severity != Severity::Error)
         };
         (written.enumerate().filter(is_valid)).map(|(index, seed)| (index, seed.written()))
     }
@@ -52,11 +65,20 @@ impl<'a> Generator<'a> {
     /// Places to which a subschema applies, each in the protocol version that suits it best. Those
     /// in documents that are without findings come first.
     pub(super) fn sites_of<'s>(&'s self, subschema: Node<'s>) -> impl Iterator<Item = Site<'s>> {
-        let mut sites = self.routes.to(subschema.value).flat_map(move |route| {
-            let ways = [Self::built, Self::seeded].into_iter();
-            ways.filter_map(move |way| way(self, &route))
+        let routes = Vec::from_iter(self.routes.to(subschema.value));
+        let rounds = routes.into_iter().cycle().take(MOST_ROUTES).enumerate();
+        let sites = rounds.flat_map(move |(round, route)| {
+            [false, true]
+                .into_iter()
+                .filter_map(move |is_seeded| match is_seeded {
+                    false => self.built(&route),
+                    true => self.seeded(&route, round),
+                })
         });
-        let mut flawed = std::collections::VecDeque::new();
+        let mut seen = HashSet::new();
+        let mut sites =
+            sites.filter(move |it| seen.insert((it.document.clone(), it.path().clone())));
+        let mut flawed = VecDeque::new();
         std::iter::from_fn(move || {
             for site in sites.by_ref() {
                 match self.in_best_version(site) {
@@ -77,18 +99,19 @@ impl<'a> Generator<'a> {
         )
     }
 
-    /// The same in the seed that goes furthest along it.
-    fn seeded<'s>(&'s self, route: &[&Hop<'a>]) -> Option<Site<'s>> {
-        let reached = self.reached.get().unwrap_or_else(|| {
-            let (mut reached, root) = (HashMap::new(), [self.schema.root()]);
+    /// The same in a seed that goes furthest along it, with another for each `round`.
+    fn seeded<'s>(&'s self, route: &[&Hop<'a>], round: usize) -> Option<Site<'s>> {
+        let reached = cached(&self.reached, || {
+            let (mut reached, root) = (Reached::new(), [self.schema.root()]);
             for (index, seed) in self.valid_seeds() {
                 note_reached(&root, seed, &mut (index, Path::default()), &mut reached);
             }
-            self.reached.get_or_init(|| reached)
+            reached
         });
         let unguarded = route.iter().take_while(|hop| !hop.is_guard()).count();
         let found = |at: usize| Some((at, reached.get(&NodeId::of(route[at].to))?));
-        let (at, (seed, path)) = (0..unguarded).rev().find_map(found)?;
+        let (at, places) = (0..unguarded).rev().find_map(found)?;
+        let (seed, path) = &places[round % places.len()];
         let site = Site::at(self.schema.root(), self.seeds[*seed].document(), path);
         Some(site.follow(&self.schema, &route[at + 1..])?.settled())
     }
@@ -115,36 +138,48 @@ impl<'a> Generator<'a> {
     }
 
     /// Places of a subject of the shape: in the least documents that have it, and then in seeds.
-    pub(super) fn sites_of_subject<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Site<'s>> {
+    pub(super) fn sites_of_subject<'s>(
+        &'s self,
+        name: &str,
+    ) -> impl Iterator<Item = Site<'s>> + use<'s> {
+        let cell = self
+            .spec
+            .shape
+            .get(name)
+            .map(|it| &self.subjects[it.index()]);
+        let places = cell.map(|cell| cached(cell, || self.documents_with(name)));
+        let root = self.schema.root();
+        (places.into_iter().flatten())
+            .map(move |(document, path)| Site::at(root, document.clone(), path))
+    }
+
+    fn documents_with(&self, name: &str) -> Vec<(Value, Path)> {
         let shape = &self.spec.shape;
-        let is_it = move |subject: &SubjectShape| subject.counts_as(name);
-        let holds_it = move |member: &str| {
+        let holds_it = |member: &str| {
             let held = shape.subjects().filter_map(|holder| holder.holds(member));
-            (held.flat_map(|it| it.names())).any(|it| shape.get(it).is_some_and(is_it))
+            let mut held = held
+                .flat_map(|it| it.names())
+                .filter_map(|it| shape.get(it));
+            held.any(|subject| subject.counts_as(name))
         };
-        let place_in = move |document: Value| {
-            let path = self.first_place(name, shape.document(), &document)?;
-            Some(Site::at(self.schema.root(), document, &path))
-        };
-        let leads_to_it = move |route: &Vec<&Hop>| {
+        let leads_to_it = |route: &Vec<&Hop>| {
             let last = route.iter().rev().find_map(|hop| hop.member());
             last.is_some_and(holds_it) && !route.iter().any(|hop| hop.is_guard())
         };
         let mut routes = Vec::from_iter(self.routes.shortest().filter(leads_to_it));
         routes.sort_by_key(Vec::len);
-        let mut seen = Vec::new();
+        let placed = |document: &Value| {
+            let path = self.first_place(name, shape.document(), document)?;
+            Some((document.clone(), Path(path)))
+        };
         let built = [Vec::new()].into_iter().chain(routes);
-        let built = built.filter_map(move |route| place_in(self.built(&route)?.document));
-        let built = built.filter(move |site| {
-            let is_new = !seen.contains(&site.document);
-            seen.push(site.document.clone());
-            is_new
-        });
-        let seeded = self.valid_seeds().filter_map(move |(_, seed)| {
-            self.first_place(name, shape.document(), seed)?;
-            place_in(seed.clone())
-        });
-        built.take(3 * MOST_SITES).chain(seeded.take(MOST_SITES))
+        let built = built.filter_map(|route| placed(&self.built(&route)?.document));
+        let mut seen = HashSet::new();
+        let built = built
+            .filter(|place| seen.insert(place.clone()))
+            .take(MOST_BUILT);
+        let seeded = self.valid_seeds().filter_map(|(_, seed)| placed(seed));
+        built.chain(seeded.take(MOST_SEEDED)).collect()
     }
 
     /// A place of a subject in a document, to which it is added if need be.
@@ -165,7 +200,7 @@ impl<'a> Generator<'a> {
     }
 
     fn first_place(&self, name: &str, of: &SubjectShape, value: &Value) -> Option<Vec<Step>> {
-        if mcprules_model::reference_in(value).is_some() {
+        if reference_in(value).is_some() {
             return None;
         }
         let mut found = of.counts_as(name).then(Vec::new);
@@ -203,15 +238,13 @@ fn united(value: &Value, other: &Value) -> Value {
     }
 }
 
-fn note_reached(
-    nodes: &[Node],
-    value: &Value,
-    place: &mut (usize, Path),
-    reached: &mut HashMap<NodeId, (usize, Path)>,
-) {
+fn note_reached(nodes: &[Node], value: &Value, place: &mut (usize, Path), reached: &mut Reached) {
     let nodes = applying(nodes, value, 0);
     for node in &nodes {
-        reached.entry(node.id()).or_insert_with(|| place.clone());
+        let places = reached.entry(node.id()).or_default();
+        if places.len() < MOST_SEEDED && places.last().is_none_or(|(seed, _)| *seed != place.0) {
+            places.push(place.clone());
+        }
     }
     let names = value.members().map(|(name, _)| Step::from(name));
     let steps = names.chain((0..value.items().len()).map(Step::from));

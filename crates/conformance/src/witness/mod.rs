@@ -27,6 +27,7 @@
 //! ```
 
 mod build;
+mod compiled;
 mod entries;
 mod generator;
 mod patterns;
@@ -40,6 +41,7 @@ mod site;
 mod types;
 mod vary;
 
+use mcprules_model::CheckEntry;
 use mcprules_validate::Validator;
 
 pub use generator::Generator;
@@ -66,32 +68,35 @@ pub fn find<'a>(
     let judges = sides.map(|side| (&side.validator, expected_version(side.spec)));
     let mut search = Search::new(judges, &is_wanted);
     let [old, new] = sides;
-    let _ = [(new, old), (old, new)]
-        .into_iter()
-        .try_for_each(|(own, other)| {
+    for (own, other) in [(new, old), (old, new)] {
+        if search.resume() {
             let (other, search) = (Some(other), &mut search);
-            Proposals { own, other, search }.at(place)
-        });
+            let _ = Proposals { own, other, search }.at(place);
+        }
+    }
     search.best
 }
 
 impl Generator<'_> {
-    /// As [`find`] does, for this spec and a weakening of it. All that the two judge differently
-    /// breaks this one, so the mutant needs no generator of its own.
+    /// As [`find`] does, for this spec and a weakening of it, which needs no generator of its own.
+    /// Of an entry, only the part that is `lost` is searched.
     pub(crate) fn against(
         &self,
         mutant: &Validator,
         place: &Place,
+        lost: Option<&CheckEntry>,
         is_wanted: impl Fn(&Witness) -> bool,
     ) -> Option<Witness> {
         let mut search = Search::new([(&self.validator, None), (mutant, None)], &is_wanted);
-        let (own, other) = (self, None);
-        let _ = Proposals {
-            own,
-            other,
+        let mut proposals = Proposals {
+            own: self,
+            other: None,
             search: &mut search,
-        }
-        .at(place);
+        };
+        let _ = match (place, lost) {
+            (Place::Entry { rule, .. }, Some(lost)) => proposals.of_part(rule, lost),
+            _ => proposals.at(place),
+        };
         search.best
     }
 }

@@ -9,7 +9,7 @@ use super::build::Demand;
 use super::entries::Entry;
 use super::generator::Generator;
 use super::routes::Routes;
-use super::schema::Schema;
+
 use super::search::Search;
 use super::seeds::{expected_version, rescoped, retargeted};
 use super::site::Site;
@@ -17,6 +17,8 @@ use super::{types, vary};
 
 /// How many seeds are tried for a place of the shape or the types.
 const MOST_SEEDS: usize = 400;
+/// How many places of each subject are tried for a type that it leads to.
+const MOST_TYPED: usize = 3;
 
 /// A part of a spec. It need only be in one of the two that are compared.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,8 +70,7 @@ impl Proposals<'_, '_, '_> {
             Place::Entry { rule, index } => {
                 let check = self.own.spec.checks.get(rule);
                 let mut entry = check.into_iter().flat_map(|it| it.entries.get(*index));
-                entry.try_for_each(|entry| self.of_entry(entry, None))?;
-                self.reporting(rule, None)
+                entry.try_for_each(|entry| self.of_part(rule, entry))
             }
             Place::Type { name, member } => self.of_type(name, member.as_deref()),
             Place::MetaKey(key) => self.of_type(types::META, Some(key)),
@@ -194,6 +195,12 @@ impl Proposals<'_, '_, '_> {
         self.seeds(MOST_SEEDS, version, |_| true, reports)
     }
 
+    /// Tries what bears on one entry of a rule, or on a part of one.
+    pub fn of_part(&mut self, rule: &str, entry: &CheckEntry) -> ControlFlow<()> {
+        self.reporting(rule, None)?;
+        self.of_entry(entry, None)
+    }
+
     fn of_entry(&mut self, entry: &CheckEntry, version: Option<&str>) -> ControlFlow<()> {
         let (own, prepared) = (self.own, Entry::new(entry));
         for subject in entry.subject.iter().flat_map(|it| own.sites_of_subject(it)) {
@@ -221,48 +228,35 @@ impl Proposals<'_, '_, '_> {
     }
 
     fn of_type(&mut self, name: &str, member: Option<&str>) -> ControlFlow<()> {
-        let (own, definitions) = (self.own, types::schema(&self.own.spec.types));
-        let schema = Schema::new(&definitions);
-        let definition = |name: &str| definitions.at(&Path::from_iter(["$defs", name]));
+        let (own, definitions) = (self.own, self.own.types.root().value);
         let kind =
             (own.spec.types.get(name).zip(member)).and_then(|(of, it)| of.kinds.get_index_of(it));
-        let kind = kind.and_then(|index| definition(name)?.items_of("allOf")[index].get("then"));
-        let Some(target) = kind.or(definition(name)) else {
-            return Continue(());
-        };
+        let definition = |name: &str| definitions.at(&Path::from_iter(["$defs", name]));
+        let of_kind = kind.and_then(|index| definition(name)?.items_of("allOf")[index].get("then"));
         let mut ways = Vec::new();
-        let typed = own.spec.shape.subjects();
-        let typed = typed.filter_map(|it| Some((it.name(), definition(it.mcp_type.as_ref()?)?)));
-        let typed =
-            Vec::from_iter(typed.map(|(it, start)| (it, start, Routes::new(&definitions, start))));
-        for (subject, start, routes) in &typed {
-            ways.extend(
-                routes
+        for subject in own.spec.shape.subjects() {
+            let start = subject.mcp_type.as_deref().and_then(definition);
+            if let Some((start, target)) = start.zip(of_kind.or(definition(name))) {
+                let routes = Routes::new(definitions, start);
+                let route = routes
                     .to(target)
                     .next()
-                    .map(|route| (subject, *start, route)),
-            );
+                    .map(|it| Vec::from_iter(it.into_iter().cloned()));
+                ways.extend(route.map(|route| (subject.name(), own.types.node(start), route)));
+            }
         }
         ways.sort_by_key(|(.., route)| route.len());
-        let most = if name == types::META { usize::MAX } else { 3 };
-        for (subject, start, route) in ways.iter().take(most) {
-            for site in own
-                .sites_of_subject(subject)
-                .take(if most == 3 { 6 } else { 2 })
-            {
-                let Some(site) = site
-                    .meeting(&[schema.node(start)], None)
-                    .follow(&schema, route)
-                else {
-                    continue;
-                };
+        for (subject, start, route) in ways {
+            let sites = own.sites_of_subject(subject).take(MOST_TYPED);
+            let sites = sites.map(|site| site.meeting(&[start], None));
+            for site in sites.filter_map(|it| it.follow(&own.types, &Vec::from_iter(&route))) {
                 let site = site.settled();
                 let (demand, value) = (&site.demand, site.value());
                 let mut values = vec![value.clone()];
-                match member.filter(|_| kind.is_none()) {
-                    Some(member) => values.extend(vary::by_member(demand, value, member)),
-                    None => values.extend(vary::by_all(demand, value, 0)),
-                }
+                values.extend(match member.filter(|_| kind.is_none()) {
+                    Some(member) => vary::by_member(demand, value, member),
+                    None => vary::by_all(demand, value, 0),
+                });
                 self.in_versions(&site, values)?;
             }
         }

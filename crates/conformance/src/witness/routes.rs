@@ -9,7 +9,7 @@ use mcprules_model::{COMPONENTS, NodeId, Step, Value};
 use super::schema::DIALECT;
 
 /// How many ways to one subschema are kept. On the first, another constraint may hide its own.
-const MOST_ROUTES: usize = 6;
+pub(super) const MOST_ROUTES: usize = 6;
 
 /// One keyword on the way to a subschema.
 #[derive(Clone)]

@@ -1,20 +1,19 @@
 //! A JSON Schema as the generator reads it: which subschemas apply to a value, and whether it fits.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::borrow::Cow;
+use std::collections::HashSet;
 
-use mcprules_model::keywords::{self, Dialect, Role};
+use mcprules_model::keywords::{self, Dialect};
 use mcprules_model::{NodeId, Path, Step, Value};
-use mcprules_validate::Format;
-use serde_json::json;
+
+use super::compiled::Compiled;
 
 pub(super) const DIALECT: Dialect = Dialect::Draft202012;
 
-/// A whole schema. Its parts are compiled when they are first asked about a value.
+/// A whole schema.
 pub(super) struct Schema<'a> {
-    root: &'a Value,
-    /// By the subschema, and whether it stands for the pattern that it is listed under.
-    compiled: RwLock<HashMap<(NodeId, bool), Option<Arc<Format>>>>,
+    root: Cow<'a, Value>,
+    compiled: Compiled,
 }
 
 /// One subschema.
@@ -25,32 +24,19 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Schema<'a> {
-    pub fn new(root: &'a Value) -> Self {
-        let compiled = RwLock::default();
+    pub fn new(root: Cow<'a, Value>) -> Self {
+        let compiled = Compiled::default();
         Self { root, compiled }
     }
 
     pub fn root(&self) -> Node<'_> {
-        self.node(self.root)
+        self.node(&self.root)
     }
 
     /// One of its own values, as a subschema.
     pub fn node<'s>(&'s self, value: &'s Value) -> Node<'s> {
         let schema = self;
         Node { schema, value }
-    }
-
-    /// Whether a value fits a part. None fits one that can't be compiled.
-    fn fits(&self, key: (NodeId, bool), part: impl Fn() -> Value, value: &Value) -> bool {
-        let known = self.compiled.read().ok();
-        let known = known.and_then(|compiled| compiled.get(&key).cloned());
-        let format = known.unwrap_or_else(|| {
-            let format = Format::new(part()).ok().map(Arc::new);
-            let compiled = self.compiled.write();
-            (compiled.unwrap_or_else(PoisonError::into_inner)).insert(key, format.clone());
-            format
-        });
-        format.is_some_and(|format| format.accepts(value))
     }
 }
 
@@ -81,7 +67,7 @@ impl<'a> Node<'a> {
     /// Where its reference leads.
     pub fn target(self) -> Option<Self> {
         let reference = (self.value.get("$ref")).or(self.value.get("$dynamicRef"))?;
-        let target = keywords::target(self.schema.root, reference)?;
+        let target = keywords::target(&self.schema.root, reference)?;
         Some(self.schema.node(target))
     }
 
@@ -108,27 +94,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn fits(self, value: &Value) -> bool {
-        match self.value {
-            Value::Bool(fits) => *fits,
-            _ => (self.schema).fits((self.id(), false), || self.on_its_own(), value),
-        }
-    }
-
-    /// A schema that means the same as this part of another.
-    fn on_its_own(self) -> Value {
-        let root = self.schema.root;
-        if NodeId::of(root) == self.id() || !has_reference(self.value) {
-            return self.value.clone();
-        }
-        let id = root.text("$id").filter(|id| id.contains(':'));
-        let id = id.unwrap_or("urn:mcprules:root").trim_end_matches('#');
-        let mut root = root.to_serde();
-        root["$id"] = id.into();
-        if !root["$defs"].is_object() {
-            root["$defs"] = json!({});
-        }
-        root["$defs"]["mcprules-part"] = self.value.to_serde();
-        (&json!({"$ref": format!("{id}#/$defs/mcprules-part"), "$defs": {"root": root}})).into()
+        (self.schema.compiled).fits(&self.schema.root, self.value, value)
     }
 
     /// Its subschemas for one member or item.
@@ -140,10 +106,8 @@ impl<'a> Node<'a> {
         let own = self.value.get(listing).and_then(|it| it.child(step));
         let mut nodes = Vec::from_iter(own.map(|it| self.schema.node(it)));
         for (pattern, value) in self.value.members_of("patternProperties") {
-            let (key, part) = ((NodeId::of(value), true), || {
-                (&json!({"pattern": pattern})).into()
-            });
-            if (step.name()).is_some_and(|name| self.schema.fits(key, part, &name.into())) {
+            if (step.name()).is_some_and(|name| self.schema.compiled.matches(pattern, value, name))
+            {
                 nodes.push(self.schema.node(value));
             }
         }
@@ -152,11 +116,6 @@ impl<'a> Node<'a> {
         }
         nodes
     }
-}
-
-fn has_reference(schema: &Value) -> bool {
-    let mut keywords = schema.members().map(|(keyword, _)| DIALECT.role(keyword));
-    keywords.any(|role| role == Some(Role::Reference)) || schema.children().any(has_reference)
 }
 
 /// Some subschemas, and all that they lead to by references, `allOf` and `more`.

@@ -2,14 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use mcprules_model::{Finding, Path, Report, Severity, Step, Syntax, Value};
+use mcprules_model::{Finding, Path, Report, SCOPE, Severity, Step, Syntax, Value};
 use mcprules_validate::Validator;
 
 use super::seeds::retargeted;
 use super::vary::without;
 
 /// After so many flawed witnesses, the best of them will do.
-const PATIENCE: usize = 8;
+const PATIENCE: usize = 6;
+/// The most candidates that one search runs.
+const BUDGET: usize = 6_000;
 
 /// A document that two specs judge differently.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +61,17 @@ impl Witness {
             .filter(is_own)
     }
 
+    /// Whether it shows one thing only. An old protocol version brings a warning of its own, which
+    /// nothing can remove.
+    fn is_plain(&self) -> bool {
+        let beside = self.reports[0]
+            .findings
+            .iter()
+            .filter(|it| it.path.name() != Some(SCOPE));
+        let noise = self.noise();
+        noise.shared_errors == 0 && noise.most_own == 1 && beside.count() <= self.only(0).count()
+    }
+
     fn noise(&self) -> Noise {
         let own_errors = self.only(0).filter(|it| it.severity == Severity::Error);
         Noise {
@@ -77,6 +90,7 @@ pub(super) struct Search<'a> {
     is_wanted: &'a dyn Fn(&Witness) -> bool,
     pub best: Option<Witness>,
     flawed: usize,
+    tried: usize,
 }
 
 impl<'a> Search<'a> {
@@ -86,13 +100,24 @@ impl<'a> Search<'a> {
             is_wanted,
             best: None,
             flawed: 0,
+            tried: 0,
         }
+    }
+
+    /// Renews the budget, unless there is nothing left to look for.
+    pub fn resume(&mut self) -> bool {
+        self.tried = 0;
+        self.flawed < PATIENCE
     }
 
     /// Tries documents that are much alike. Breaks once the search can end.
     pub fn try_all(&mut self, documents: impl IntoIterator<Item = Value>) -> ControlFlow<()> {
         let mut found: Option<Witness> = None;
-        for witness in documents.into_iter().filter_map(|it| self.judge(it)) {
+        for document in documents.into_iter().take(BUDGET - self.tried) {
+            self.tried += 1;
+            let Some(witness) = self.judge(document) else {
+                continue;
+            };
             if found.as_ref().is_none_or(|it| witness.noise() < it.noise()) {
                 found = Some(witness);
             }
@@ -100,17 +125,21 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        let Some(found) = found.map(|witness| self.shrunk(witness)) else {
-            return ControlFlow::Continue(());
-        };
-        let noise = found.noise();
-        if self.best.as_ref().is_none_or(|best| noise < best.noise()) {
-            self.best = Some(found);
+        if let Some(found) = found.map(|witness| self.shrunk(witness)) {
+            self.flawed = if found.is_plain() {
+                PATIENCE
+            } else {
+                self.flawed + 1
+            };
+            if self
+                .best
+                .as_ref()
+                .is_none_or(|best| found.noise() < best.noise())
+            {
+                self.best = Some(found);
+            }
         }
-        self.flawed += 1;
-        // An old protocol version brings a warning on both sides, which nothing can remove.
-        let is_plain = noise.shared_errors == 0 && noise.most_own == 1 && noise.findings <= 3;
-        match is_plain || self.flawed == PATIENCE {
+        match self.flawed == PATIENCE || self.tried == BUDGET {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }

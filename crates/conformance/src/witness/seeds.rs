@@ -1,6 +1,6 @@
 //! The fixtures that a search can start from. They get right what no schema tells how to.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use mcprules_model::{Finding, SCOPE, Spec, Value};
 use mcprules_validate::Validator;
@@ -15,7 +15,7 @@ const MOST_BYTES: usize = 32 << 10;
 
 /// A fixture as it is written, or moved to one protocol version.
 pub(super) struct Seed {
-    written: std::sync::Arc<Value>,
+    written: Arc<Value>,
     pub version: Option<String>,
     findings: OnceLock<Vec<Finding>>,
 }
@@ -38,7 +38,7 @@ impl Seed {
                     expected_version(spec),
                     expected_version(specs[0]),
                 );
-                documents.push(std::sync::Arc::new(moved.unwrap_or(document)));
+                documents.push(Arc::new(moved.unwrap_or(document)));
             }
         }
         documents.sort_by_cached_key(|document| size(document));
@@ -72,12 +72,22 @@ impl Seed {
 
     /// Its findings. Every call must give the same validator.
     pub fn findings(&self, validator: &Validator) -> &[Finding] {
-        // Not inside `get_or_init`: a thread that waits in the validator takes on other searches.
-        self.findings.get().unwrap_or_else(|| {
-            let report = validator.validate_value(&self.document());
-            (self.findings).get_or_init(|| report.map(|it| it.findings).unwrap_or_default())
-        })
+        let findings = || {
+            validator
+                .validate_value(&self.document())
+                .map(|it| it.findings)
+        };
+        cached(&self.findings, || findings().unwrap_or_default()).as_slice()
     }
+}
+
+/// What a cell holds, which is computed if it is empty. `get_or_init` would deadlock, as a thread
+/// that waits in the validator takes on other searches.
+pub(super) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = compute();
+        cell.get_or_init(|| value)
+    })
 }
 
 fn size(value: &Value) -> usize {

@@ -1,38 +1,39 @@
 //! MCP's types as a JSON Schema, so that values are built and varied for them as for any other.
 
-use mcprules_model::{Field, McpType, McpTypes, Named, Path, Value, ValueType};
+use mcprules_model::{Field, McpType, Named, Path, Spec, Value, ValueType};
 use serde_json::{Map, json};
+
+use super::compiled::in_uri;
 
 /// The definition that has the reserved keys of `_meta` as its members.
 pub(super) const META: &str = "_meta";
 
-/// A definition for each type, with all that any version has. It asks for little, as the schema
-/// of documents comes first: only the kind of each value, and what every version requires.
-pub(super) fn schema(types: &McpTypes) -> Value {
-    let mut definitions =
-        Map::from_iter([(META.into(), json!({"properties": members(&types.meta)}))]);
-    definitions.extend((types.types.iter()).map(|(name, of)| (name.clone(), definition(of))));
+/// A definition for each type, with all that any version has.
+pub(super) fn schema(spec: &Spec) -> Value {
+    let meta = json!({"properties": members(&spec.types.meta)});
+    let mut definitions = Map::from_iter([(META.into(), meta)]);
+    for (name, of) in &spec.types.types {
+        let is_subject = (spec.shape.subjects()).any(|it| it.mcp_type.as_ref() == Some(name));
+        definitions.insert(name.clone(), definition(of, is_subject));
+    }
     (&json!({"$defs": definitions})).into()
 }
 
-fn definition(of: &McpType) -> serde_json::Value {
-    let is_required = |field: &Field| field.required.is_always() && field.defined.is_always();
-    let required = of.fields.iter().filter(|(_, field)| is_required(field));
+/// What a subject requires is left to the document schema, as a description omits some of it.
+fn definition(of: &McpType, is_subject: bool) -> serde_json::Value {
+    let required = of
+        .fields
+        .iter()
+        .filter(|(_, it)| !is_subject && it.required.is_always());
     let required = Vec::from_iter(required.map(|(name, _)| name));
     let mut schema =
         json!({"type": "object", "properties": members(&of.fields), "required": required});
-    // A kind's word is in `type` or, for a request, in `mode`.
     let kind = |(word, field): (&String, &Field)| {
-        let selector = if of.name.ends_with("Request") {
-            "mode"
-        } else {
-            "type"
-        };
-        let test = json!({"required": [selector], "properties": {selector: {"const": word}}});
-        (word.clone(), json!({"if": test, "then": of_field(field)}))
+        let test = json!({"required": ["type"], "properties": {"type": {"const": word}}});
+        json!({"if": test, "then": of_field(field)})
     };
     if !of.kinds.is_empty() {
-        schema["allOf"] = of.kinds.iter().map(|it| kind(it).1).collect();
+        schema["allOf"] = of.kinds.iter().map(kind).collect();
     }
     schema
 }
@@ -46,7 +47,7 @@ fn members(fields: &Named<Field>) -> Map<String, serde_json::Value> {
 }
 
 fn reference(name: &str) -> serde_json::Value {
-    json!({"$ref": format!("#{}", Path::from_iter(["$defs", name]))})
+    json!({"$ref": format!("#{}", in_uri(&Path::from_iter(["$defs", name])))})
 }
 
 fn of_field(field: &Field) -> serde_json::Value {

@@ -207,7 +207,24 @@ pub(super) fn by_keyword<'a>(
         | "propertyNames"
         | "items"
         | "unevaluatedItems"
-        | "prefixItems" => with_entries(demand, value, &applying(&demand.meet, value, 0)),
+        | "prefixItems" => {
+            let entries = with_entries(demand, value, &applying(&demand.meet, value, 0));
+            // In a union, only a misspelled selector leaves a stray that no variant reports.
+            let misspelled = value.members().map(|(slip, _)| {
+                let member = |(name, it): (&str, &Value)| {
+                    (
+                        if name == slip {
+                            format!("{name}s")
+                        } else {
+                            name.into()
+                        },
+                        it.clone(),
+                    )
+                };
+                Value::Object(value.members().map(member).collect())
+            });
+            entries.into_iter().chain(misspelled).collect()
+        }
         "not" => {
             let forbidden = possible(&Vec::from_iter(node.get("not")));
             let words = samples::values(&forbidden, &demand.path)
