@@ -137,3 +137,44 @@ fn a_survivor_is_redundant_only_where_every_use_repeats_it() {
     spec.edit("schema.yaml", "type: object", unguarded);
     assert_eq!(redundant(&spec), [beside_enum]);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_outside_validator_answers_for_a_rule_that_has_no_check_here() {
+    let (spec, ours, theirs) = (
+        small_spec(),
+        "mcp.transport.legacy-sse.deprecated",
+        "mcp.transport.sse",
+    );
+    let (original, binary) = (small_spec(), env!("CARGO_BIN_EXE_mcprules"));
+    spec.edit(crate::TRANSPORT_RULES, ours, theirs)
+        .edit(EXPECTATIONS, ours, theirs);
+    let original = original.path("");
+    let validate = format!(
+        "'{binary}' validate --spec '{}' --format json \"$@\"",
+        original.display()
+    );
+    spec.write("theirs.sh", format!("{validate} | sed s/{ours}/{theirs}/g"));
+
+    let arguments = [
+        "coverage",
+        "--mutate",
+        "--format",
+        "json",
+        "--validator",
+        "sh theirs.sh",
+    ];
+    let report = spec.run(&arguments).exits(0).json();
+    let caught = report["caught"].as_array().unwrap().iter();
+    let kinds = caught
+        .filter(|it| it["rule"] == theirs)
+        .map(|it| &it["kind"]);
+    assert_eq!(Vec::from_iter(kinds), ["rule", "cell"]);
+    assert_eq!(
+        report["rules"][0]["cells"][1]["fires"],
+        json!(["expected-warning/sse.yaml"])
+    );
+    assert!(pointers(&report, "caught").contains(&REFERENCE));
+
+    spec.write("theirs.sh", "exit 3").run(&arguments).exits(2);
+}

@@ -20,6 +20,7 @@ mod release;
 mod unchecked;
 #[cfg(unix)]
 mod validators;
+mod writing;
 
 use std::path::Path;
 

@@ -136,10 +136,13 @@ fn the_fixtures_catch_the_mutants() {
         .unwrap()
         .run(Options::default(), || {})
         .unwrap();
-    for (kind, least) in [("rule", 100.0), ("cell", 100.0), ("schema", 95.0)] {
-        let (_, score) = report.scores.iter().find(|(it, _)| *it == kind).unwrap();
-        let survivors = report.survivors.iter().filter(|it| it.kind == kind);
-        let survivors: Vec<_> = survivors.map(|mutant| &mutant.description).collect();
-        assert!(score.percent() >= Some(least), "{survivors:#?}");
+    // Where the generator has looked in vain, no fixture is asked for.
+    let open = report
+        .survivors
+        .iter()
+        .filter(|it| it.is_open() && it.kind != "schema");
+    assert_eq!(Vec::from_iter(open.map(|it| &*it.description)), [""; 0]);
+    for (kind, score) in &report.scores {
+        assert!(score.percent() >= Some(95.0), "{kind}: {score:?}");
     }
 }

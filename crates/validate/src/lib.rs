@@ -83,7 +83,7 @@ fn too_many_findings(limit: usize) -> Diagnostic {
 /// Validates documents against one spec. Build it once, and share it among threads.
 pub struct Validator {
     catalog: Catalog,
-    structure: Structure,
+    structure: Arc<Structure>,
     shape: Arc<Shape>,
     types: Arc<McpTypes>,
     unshaped: Vec<Unshaped>,
@@ -95,12 +95,24 @@ pub struct Validator {
 impl Validator {
     /// Compiles a spec. Fails if its document schema or one of its check entries is unusable.
     pub fn new(spec: &Spec) -> Result<Self, Diagnostic> {
+        Self::compile(spec, None)
+    }
+
+    /// As [`new`](Self::new), but quicker, for a spec with the same schema and the same list of
+    /// rules as this one's. Its tables, checks and types can differ.
+    #[doc(hidden)]
+    pub fn with_checks_of(&self, spec: &Spec) -> Result<Self, Diagnostic> {
+        Self::compile(spec, Some(self.structure.clone()))
+    }
+
+    fn compile(spec: &Spec, structure: Option<Arc<Structure>>) -> Result<Self, Diagnostic> {
         if spec.protocol_versions.len() > MAX_VERSIONS {
             let cause = format!("more than the limit of {MAX_VERSIONS} protocol versions");
             return Err(spec.files.error(&spec.layout.schema, cause));
         }
         let catalog = Catalog::new(spec)?;
-        let structure = Structure::new(spec, &catalog)?;
+        let structure =
+            structure.map_or_else(|| Structure::new(spec, &catalog).map(Arc::new), Ok)?;
         Ok(Self {
             catalog,
             structure,

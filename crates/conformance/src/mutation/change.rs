@@ -44,12 +44,15 @@ pub(super) enum Change<'a> {
 }
 
 impl Mutation<'_> {
-    /// A validator of the weakened spec.
-    pub fn validator(&self, spec: &Spec) -> Result<Validator, Diagnostic> {
+    /// A validator of the weakened spec, given one of the spec itself.
+    pub fn validator(&self, spec: &Spec, original: &Validator) -> Result<Validator, Diagnostic> {
         let mut mutant = spec.clone();
         let applied = self.apply(&mut mutant);
         applied.ok_or_else(|| Diagnostic::new(&spec.origin, "a mutant can't be made"))?;
-        Validator::new(&mutant)
+        match self.change {
+            Change::Rule(_) | Change::Schema(_) => Validator::new(&mutant),
+            _ => original.with_checks_of(&mutant),
+        }
     }
 
     fn apply(&self, spec: &mut Spec) -> Option<()> {

@@ -66,7 +66,11 @@ impl<'a> Search<'a> {
         find: impl Fn(&Self, &Mutation, &Validator) -> Option<Witness> + Sync,
     ) -> Result<(), Diagnostic> {
         let find = |(mutation, _): &&mut Tried| {
-            Ok(find(self, mutation, &mutation.validator(self.run.spec)?))
+            Ok(find(
+                self,
+                mutation,
+                &mutation.validator(self.run.spec, &self.generator.validator)?,
+            ))
         };
         let found = round.par_iter().with_max_len(4).map(find);
         let mut found: Vec<_> = found.collect::<Result<_, Diagnostic>>()?;

@@ -16,6 +16,8 @@ use crate::witness::{Place, mentions};
 /// The fixtures and cases of a spec, ready to be run under its mutants.
 pub(super) struct Trial<'a> {
     run: &'a Run<'a>,
+    /// mcprules' own, even if the run has used another.
+    validator: Validator,
     hits: Hits<'a>,
     /// The fixtures that meet their expectations.
     fixtures: Vec<Fixture<'a>>,
@@ -41,11 +43,7 @@ pub(super) fn foreign(ours: &Report, theirs: &[Finding]) -> Vec<Finding> {
 impl<'a> Trial<'a> {
     pub fn new(run: &'a Run<'a>, expectations: &'a Expectations) -> Result<Self, Diagnostic> {
         let (mut fixtures, mut left_out) = (Vec::new(), Vec::new());
-        let ours = run
-            .engine
-            .is_external()
-            .then(|| Validator::new(run.spec))
-            .transpose()?;
+        let validator = Validator::new(run.spec)?;
         for validated in run.suite(Suite::Fixtures) {
             let (document, expectation) = (
                 &validated.document,
@@ -58,10 +56,10 @@ impl<'a> Trial<'a> {
                 left_out.push(validated.name.clone());
                 continue;
             };
-            let (report, foreign) = match &ours {
-                None => (report.clone(), Vec::new()),
-                Some(ours) => {
-                    let ours = ours.validate_decoded(&document.source, &document.decoded)?;
+            let (report, foreign) = match run.engine.is_external() {
+                false => (report.clone(), Vec::new()),
+                true => {
+                    let ours = validator.validate_decoded(&document.source, &document.decoded)?;
                     let foreign = foreign(&ours, &report.findings);
                     (ours, foreign)
                 }
@@ -76,6 +74,7 @@ impl<'a> Trial<'a> {
         let hits = Hits::new(run);
         Ok(Self {
             run,
+            validator,
             hits,
             fixtures,
             left_out,
@@ -140,7 +139,7 @@ impl<'a> Trial<'a> {
         if candidates.is_empty() && !rule.is_empty() {
             return Ok(None);
         }
-        let validator = mutation.validator(self.run.spec)?;
+        let validator = mutation.validator(self.run.spec, &self.validator)?;
         for Fixture {
             validated,
             expectation,

@@ -25,7 +25,7 @@ type Reached = HashMap<NodeId, Vec<(usize, Path)>>;
 /// Makes documents for one spec. Build it once for many searches, and share it among threads.
 pub struct Generator<'a> {
     pub(super) spec: &'a Spec,
-    pub(super) validator: Validator,
+    pub(crate) validator: Validator,
     pub(super) schema: Schema<'a>,
     /// The spec's types, as a schema.
     pub(super) types: Schema<'a>,
