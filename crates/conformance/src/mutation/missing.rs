@@ -122,7 +122,11 @@ impl<'a> Search<'a> {
             (rules.as_ref()).is_none_or(|rules| findings.any(|it| rules.contains(&*it.rule)))
         });
         likely.find_map(|(fixture, made)| {
-            let report = mutant.validate_value(&made.document).ok()?;
+            let mut report = mutant.validate_value(&made.document).ok()?;
+            // The rule that stands for the whole schema reports even without its record.
+            if let Change::Rule(rule) = mutation.change {
+                report.findings.retain(|it| it.rule != rule.id);
+            }
             (!fixture.expectation.is_met_by(&report.findings)).then(|| Witness {
                 document: made.document.clone(),
                 reports: [made.reports[0].clone(), report],

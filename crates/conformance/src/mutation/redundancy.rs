@@ -105,6 +105,11 @@ fn implies(keyword: &str, value: &Value, constraint: &Constraint) -> bool {
     match (keyword, constraint.keyword) {
         ("required", "required") => value.items().contains(constraint.value),
         ("type", "type") => value == constraint.value,
+        // All that is no object passes `required`.
+        ("not", "type") => {
+            constraint.value.as_str() == Some("object")
+                && value.members().all(|(it, _)| it == "required")
+        }
         ("const", "type" | "const" | "enum") => meets(value),
         ("enum", "type" | "const" | "enum") => value.items().iter().all(meets),
         _ => false,

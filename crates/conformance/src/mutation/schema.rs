@@ -64,6 +64,9 @@ pub(super) fn title(graph: &Graph, constraint: &Constraint) -> String {
         words.extend(word.map(String::from));
         subschema = holder;
     }
+    if words.len() == 1 {
+        words.push("root".into());
+    }
     words.reverse();
     words.join(" ")
 }

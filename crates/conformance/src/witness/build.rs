@@ -274,10 +274,20 @@ impl<'p> Task<'p> {
         let first = self.mend(demand, None)?;
         let numbered = samples::numbered(&first, items.len() + 1);
         let others = std::iter::once_with(|| samples::values(&demand.meet, &demand.path));
+        let changed = first.members().flat_map(|(name, _)| {
+            let (first, member) = (&first, demand.of_child(&first, &name.into()));
+            let values = samples::values(&member.meet, &member.path).into_iter();
+            values.filter_map(move |value| {
+                let mut item = first.clone();
+                *item.get_mut(name)? = value;
+                Some(item)
+            })
+        });
         let mut all = [first.clone(), numbered]
             .into_iter()
-            .chain(others.flatten());
+            .chain(others.flatten())
+            .chain(changed);
         let fresh = all.find(|item| !items.contains(item) && demand.is_met_by(item));
-        fresh.or(Some(first))
+        fresh.or_else(|| Some(first.clone()))
     }
 }

@@ -7,6 +7,7 @@ use mcprules_model::{CheckEntry, Segment, Select, Step, Value};
 
 use super::build::Demand;
 use super::generator::Generator;
+use super::routes::Routes;
 use super::schema::{Node, Schema, applying};
 use super::site::Site;
 use super::{samples, vary};
@@ -48,13 +49,20 @@ impl<'a> Entry<'a> {
     pub fn documents(&self, generator: &Generator, site: &Site, depth: usize) -> Vec<Value> {
         let at = |document, path: &[Step]| Site::at(generator.schema.root(), document, path);
         let met = site.clone().meeting(&root(&self.schema), None);
-        let mut values = vec![site.value().clone(), met.value().clone()];
-        values.extend(vary::by_all(
-            &met.demand,
-            met.value(),
-            usize::from(self.schema.is_some()),
-        ));
-        let mut documents = Vec::from_iter(values.iter().map(|it| site.with(it.clone())));
+        let mut documents = vec![site.document.clone(), met.document.clone()];
+        let mut parts = vec![met.clone()];
+        if let Some(schema) = &self.schema {
+            let routes = Routes::new(schema.root().value, schema.root().value);
+            parts.extend(
+                routes
+                    .shortest()
+                    .filter_map(|it| met.clone().follow(schema, &it)),
+            );
+        }
+        for part in parts {
+            let values = vary::by_all(&part.demand, part.value(), 0).into_iter();
+            documents.extend(values.chain([part.value().clone()]).map(|it| part.with(it)));
+        }
         if let Some((last, holder)) = site.path().split_last() {
             let holder = at(site.document.clone(), holder);
             documents.extend(vary::without(holder.value(), last).map(|it| holder.with(it)));
@@ -85,9 +93,11 @@ impl<'a> Entry<'a> {
         }
         // A change of `when` shows only in a subject that breaks the entry.
         if let Some(when) = &self.when {
-            let breaks = |value: &&Value| root(&self.schema).iter().all(|it| !it.fits(value));
-            let broken = values.iter().filter(breaks).map(|it| site.with(it.clone()));
-            for document in broken.filter(|it| generator.schema.root().fits(it)).take(2) {
+            let breaks = |document: &&Value| {
+                let fits = |it: &Node| document.at(site.path()).is_none_or(|value| it.fits(value));
+                generator.schema.root().fits(document) && !root(&self.schema).iter().any(fits)
+            };
+            for document in Vec::from_iter(documents.iter().filter(breaks).take(2).cloned()) {
                 let subject = at(document, &site.path()[..depth]);
                 let varied = vary::by_all(&subject.demand.and([when.root()]), subject.value(), 1);
                 documents.extend(varied.into_iter().map(|it| subject.with(it)));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use mcprules_model::{Number, Object, Path, Source, Value};
 
 use super::patterns;
-use super::schema::{LONGEST, Node, least, of_child, possible};
+use super::schema::{DIALECT, LONGEST, Node, least, of_child, possible};
 
 /// JSON Schema's types, in the order in which they are tried.
 pub(super) const TYPES: [&str; 7] = [
@@ -70,15 +70,24 @@ fn types_are_open(nodes: &[Node]) -> bool {
 fn types_of(schema: &Value) -> Vec<&str> {
     let named = schema.text("type").into_iter();
     let named = Vec::from_iter(named.chain(schema.strings_of("type")));
-    let about = |(keyword, _): (&str, _)| match keyword.to_lowercase() {
-        it if it.contains("propert") || it.contains("required") => Some("object"),
-        it if it.contains("items") || it.contains("contains") => Some("array"),
-        it if it.contains("imum") || it == "multipleof" => Some("number"),
-        _ => None,
-    };
     match named.is_empty() {
-        true => schema.members().filter_map(about).collect(),
+        true => schema
+            .members()
+            .filter_map(|(it, _)| type_for(it))
+            .collect(),
         false => named,
+    }
+}
+
+/// The only type of value that a keyword says anything about, if there is one.
+pub(super) fn type_for(keyword: &str) -> Option<&'static str> {
+    let has = |parts: &[&str]| parts.iter().any(|it| keyword.to_lowercase().contains(it));
+    match keyword {
+        _ if DIALECT.role(keyword).is_none() => None,
+        _ if has(&["propert", "required", "dependent"]) => Some("object"),
+        _ if has(&["items", "contains"]) => Some("array"),
+        _ if has(&["imum", "multiple"]) => Some("number"),
+        _ => has(&["length", "pattern", "format"]).then_some("string"),
     }
 }
 

@@ -72,6 +72,23 @@ impl Witness {
         noise.shared_errors == 0 && noise.most_own == 1 && beside.count() <= self.only(0).count()
     }
 
+    /// Whether it has no more findings than another, and none of a new sort.
+    fn is_part_of(&self, other: &Self) -> bool {
+        let kind = |it: &Finding| {
+            it.detail
+                .as_ref()
+                .map(|it| (it.kind.clone(), it.member.clone()))
+        };
+        let is_within = |(ours, theirs): (&Report, &Report)| {
+            let is_known = |it: &Finding| {
+                (theirs.findings.iter())
+                    .any(|known| known.rule == it.rule && kind(known) == kind(it))
+            };
+            ours.findings.iter().all(is_known)
+        };
+        self.noise() <= other.noise() && self.reports.iter().zip(&other.reports).all(is_within)
+    }
+
     fn noise(&self) -> Noise {
         let own_errors = self.only(0).filter(|it| it.severity == Severity::Error);
         Noise {
@@ -182,8 +199,10 @@ impl<'a> Search<'a> {
                 let mut document = witness.document.clone();
                 let holder = document.at_mut(path)?;
                 *holder = without(holder, &step)?;
+                // A scope without a version is implausible even where a schema allows it.
+                let is_emptied = path.name() == Some(SCOPE) && holder.items().is_empty();
                 self.judge(document)
-                    .filter(|it| it.noise() <= witness.noise())
+                    .filter(|it| !is_emptied && it.is_part_of(witness))
             };
             if let Some(smaller) = smaller() {
                 (*witness, has_shrunk) = (smaller, true);

@@ -114,14 +114,7 @@ pub(super) fn retargeted(
 /// A description with every scope in it set to one protocol version.
 pub(super) fn rescoped(value: &Value, version: &str) -> Value {
     let member = |(name, member): (_, &Value)| match name {
-        SCOPE
-            if member
-                .items()
-                .first()
-                .is_some_and(|it| it.as_str().is_some()) =>
-        {
-            (name, Value::from_iter([version.into()]))
-        }
+        SCOPE if member.as_array().is_some() => (name, Value::from_iter([version.into()])),
         _ => (name, rescoped(member, version)),
     };
     match value {

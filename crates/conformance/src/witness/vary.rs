@@ -97,6 +97,10 @@ pub(super) fn by_keyword<'a>(
     let Some(argument) = node.value.get(keyword) else {
         return Vec::new();
     };
+    // A keyword lets all values of other types pass.
+    let other = samples::type_for(keyword).filter(|it| *it != value.type_name());
+    let other = other.map(|name| sample(demand, name));
+    let value = other.as_ref().unwrap_or(value);
     let limit = node.number(keyword).unwrap_or_default();
     let counts = [limit - 1.0, limit + 1.0, limit].into_iter();
     let counts = counts.filter(|count| (0.0..=LONGEST as f64).contains(count));
@@ -285,14 +289,15 @@ fn of_other_types(demand: &Demand, value: &Value) -> Vec<Value> {
         }
         _ => Vec::new(),
     };
-    let nodes = possible(&demand.meet);
-    for name in TYPES {
-        let sample = samples::of_type(name, &nodes, &demand.path)
-            .into_iter()
-            .next();
-        all.extend(sample.map(|sample| demand.force(&sample)));
-    }
+    all.extend(TYPES.map(|name| sample(demand, name)));
     all
+}
+
+/// A value of one type that meets as much of a demand as it can.
+fn sample(demand: &Demand, name: &str) -> Value {
+    let all = samples::of_type(name, &possible(&demand.meet), &demand.path);
+    let fitting = all.iter().find(|it| demand.is_met_by(it));
+    demand.force(fitting.or(all.first()).unwrap_or(&Value::Null))
 }
 
 /// An object with one more member of each sort of name, or an array with one more item.
@@ -304,7 +309,7 @@ fn with_entries(demand: &Demand, value: &Value, nodes: &[Node]) -> Vec<Value> {
         return [grown].into_iter().chain(others).collect();
     }
     let usual = samples::entry_names(nodes, &demand.path);
-    let mut names = vec!["color".to_owned(), "x-note".to_owned()];
+    let mut names = Vec::from(["color", "remark", "x-note"].map(String::from));
     names.extend(usual.iter().take(3).cloned());
     let mut stems = Vec::new();
     for &node in nodes {
