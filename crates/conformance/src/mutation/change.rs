@@ -18,6 +18,8 @@ pub(super) struct Mutation<'a> {
     pub written_at: (&'a str, Path),
     /// Where to look for a document that notices it.
     pub place: Place,
+    /// Whether a fact of the types now holds in more versions, which can demand more as well.
+    pub can_add_findings: bool,
     /// Words for the name of a fixture that catches it.
     pub title: String,
     /// What it has in common with the same weakening of another revision of the spec, and no other.

@@ -65,6 +65,7 @@ pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutat
                         rule: id.clone(),
                         index,
                     },
+                    can_add_findings: false,
                     title: format!("{} {}", rules::without_owner(id), it.title),
                     identity: format!("{} {demands} {}", spec.check_id(id), it.description),
                 });
@@ -163,7 +164,7 @@ fn of_schema(entry: &CheckEntry, schema: &Value) -> Vec<Weakening> {
                 .chain(constraint.path.0.clone())
                 .collect(),
             description: format!("is weaker: {}", constraint.describe("schema")),
-            title: schema::title(&graph, &constraint),
+            title: schema::title(&graph, &constraint, ""),
             redundant: redundancy::explain(&graph, &constraint),
         })
     };

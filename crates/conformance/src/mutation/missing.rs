@@ -13,6 +13,8 @@ use crate::expectations::Expectation;
 use crate::run::{Document, Run};
 use crate::witness::{Generator, Witness};
 
+const UNREAD: &str = "the generator finds no document whose findings it changes";
+
 pub(super) struct Search<'a> {
     run: &'a Run<'a>,
     graph: &'a Graph<'a>,
@@ -77,7 +79,11 @@ impl<'a> Search<'a> {
         self.drop_faulted(&mut found)?;
         for ((mutation, mutant), witness) in round.iter_mut().map(|it| &mut **it).zip(found) {
             let Some(witness) = witness else {
-                mutant.find_nothing();
+                // The types state much that only the gate reads, or that the schema demands first.
+                match mutation.change {
+                    Change::Type(_) | Change::MetaKey(..) => mutant.reason = Some(UNREAD),
+                    _ => mutant.unwitnessed = true,
+                }
                 continue;
             };
             let fault = witness.only(0).chain(witness.only(1)).next();

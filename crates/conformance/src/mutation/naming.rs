@@ -58,10 +58,13 @@ impl Namer {
             .unwrap_or_default();
         let report = &witness.reports[0];
         let name = format!("{}/{stem}.yaml", Folder::for_report(report).name());
-        let fault = witness.only(0).next();
-        let shows = fault.map_or("Nothing is wrong here".into(), |it| {
-            capitalized(&it.message)
-        });
+        let shows = match (witness.only(0).next(), witness.only(1).next()) {
+            (Some(lost), _) => capitalized(&lost.message),
+            (_, gained) => format!(
+                "It would be wrong to report here: {}",
+                gained.map_or("", |it| &it.message)
+            ),
+        };
         let catches = format!(
             "This catches a validator in which {}",
             mutation.mutant.description

@@ -109,17 +109,6 @@ impl Mutant {
             self.rule = rule.into();
         }
     }
-
-    /// Notes that the generator has found no such document. The types state much that only the gate
-    /// reads, or that the schema has already demanded, so there this is no sign of a gap.
-    pub(super) fn find_nothing(&mut self) {
-        match self.kind {
-            "type" => {
-                self.reason = Some("the generator finds no document whose findings it changes")
-            }
-            _ => self.unwitnessed = true,
-        }
-    }
 }
 
 /// How some mutants fared.

@@ -37,6 +37,7 @@ fn switched_off<'a>(spec: &Spec, record: &Record<'a>, version: Option<&'a str>) 
         },
         change,
         written_at: (record.file, path),
+        can_add_findings: false,
         title: format!(
             "{} {}",
             without_owner(id),

@@ -19,7 +19,8 @@ pub(super) fn mutations<'a>(spec: &'a Spec, graph: &Graph<'a>) -> Vec<Mutation<'
             },
             written_at: (&spec.layout.schema, constraint.path.clone()),
             place: Place::Schema(pointer.to_string()),
-            title: title(graph, &constraint),
+            can_add_findings: false,
+            title: title(graph, &constraint, "root"),
             identity: identity(&spec.schema, &constraint),
             change: Change::Schema(constraint),
         }
@@ -45,8 +46,9 @@ fn identity(schema: &Value, constraint: &Constraint) -> String {
     format!("{identity} {cause:?} {}", constraint.value.to_serde())
 }
 
-/// The definition, variant and members that lead to a constraint, and the fault of breaking it.
-pub(super) fn title(graph: &Graph, constraint: &Constraint) -> String {
+/// The definition, variant and members that lead to a constraint, or else `root`, and the fault of
+/// breaking it.
+pub(super) fn title(graph: &Graph, constraint: &Constraint, root: &str) -> String {
     let mut words = vec![fault(constraint)];
     let mut subschema = &graph.subschemas[constraint.subschema];
     while let Some((parent, keyword)) = subschema.parent {
@@ -65,7 +67,7 @@ pub(super) fn title(graph: &Graph, constraint: &Constraint) -> String {
         subschema = holder;
     }
     if words.len() == 1 {
-        words.push("root".into());
+        words.push(root.into());
     }
     words.reverse();
     words.join(" ")

@@ -7,11 +7,11 @@ use mcprules_validate::Validator;
 
 use super::change::{Change, Mutation};
 use super::graph::{Constraint, Graph};
+use crate::cases::Case;
 use crate::coverage::Hits;
 use crate::expectations::{Expectation, Expectations};
 use crate::fixtures::Folder;
 use crate::run::{Run, Status, Suite, Validated};
-use crate::witness::{Place, mentions};
 
 /// The fixtures and cases of a spec, ready to be run under its mutants.
 pub(super) struct Trial<'a> {
@@ -134,7 +134,7 @@ impl<'a> Trial<'a> {
             Change::Cell(_, version) => self.having(|it| is_in_cell(it, rule, version)).collect(),
             Change::Schema(constraint) => self.schema_candidates(graph, constraint),
             Change::Entry { .. } => self.having(|it| it.rule == *rule).collect(),
-            _ => self.type_candidates(&mutation.place),
+            _ => self.type_candidates(mutation),
         };
         if candidates.is_empty() && !rule.is_empty() {
             return Ok(None);
@@ -162,8 +162,10 @@ impl<'a> Trial<'a> {
         // A projection is held to the types as well.
         let cases = self.run.operations.iter();
         let mut cases = cases.filter(|it| rule.is_empty() && it.status == Status::Passed);
-        let notices =
-            |case: &crate::cases::Case| !case.run(&validator).is_ok_and(|it| it.mismatch.is_none());
+        let notices = |case: &Case| {
+            (mutation.can_add_findings || !case.succeeds())
+                && !case.run(&validator).is_ok_and(|it| it.mismatch.is_none())
+        };
         Ok(cases
             .find(|it| it.case.as_ref().is_some_and(notices))
             .map(|it| by(&it.name)))
@@ -183,19 +185,15 @@ impl<'a> Trial<'a> {
             .collect()
     }
 
-    /// The fixtures that reach the checks. Those with findings, and with the member, come first.
-    fn type_candidates(&self, place: &Place) -> Vec<&Fixture<'a>> {
-        let word = match place {
-            Place::Type { member, .. } => member.as_deref(),
-            Place::MetaKey(key) => Some(&**key),
-            _ => None,
-        };
-        let mut all = Vec::from_iter(self.fixtures.iter().filter(|it| !it.fails_schema()));
-        all.sort_by_cached_key(|Fixture { validated, .. }| {
-            let lacks_word = word.is_some_and(|it| !mentions(validated.document.value(), it));
-            (validated.findings().is_empty(), lacks_word)
+    /// The fixtures that reach the checks, and whose findings a mutation of the types can change.
+    fn type_candidates(&self, mutation: &Mutation) -> Vec<&Fixture<'a>> {
+        let all = self.fixtures.iter().filter(|it| !it.fails_schema());
+        let (mut likely, others): (Vec<_>, Vec<_>) = all.partition(|fixture| {
+            let mut findings = fixture.validated.findings().iter();
+            findings.any(|it| mutation.place.may_concern(it))
         });
-        all
+        likely.extend(others.into_iter().filter(|_| mutation.can_add_findings));
+        likely
     }
 }
 

@@ -33,6 +33,7 @@ pub(super) fn mutations(spec: &Spec) -> Result<Vec<Mutation<'_>>, Diagnostic> {
             change: it.weaker,
             written_at: (file, path),
             place: place.clone(),
+            can_add_findings: matches!(it.key, "defined" | ""),
             title: format!("{name} {}", it.fault),
             identity: description,
         }));

@@ -46,7 +46,7 @@ use mcprules_validate::Validator;
 
 pub use generator::Generator;
 pub use place::Place;
-pub(crate) use place::mentions;
+
 pub use search::Witness;
 pub(crate) use seeds::GENERATED;
 

@@ -15,9 +15,9 @@ use super::seeds::{expected_version, rescoped, retargeted};
 use super::site::Site;
 use super::{types, vary};
 
-/// How many seeds are tried for a place of the shape or the types.
-const MOST_SEEDS: usize = 400;
-/// How many places of each subject are tried for a type that it leads to.
+/// How many seeds are tried for a rule or a place of the types.
+const MOST_SEEDS: usize = 100;
+/// How many subjects that lead to a type are tried, and how many places of each.
 const MOST_TYPED: usize = 3;
 
 /// A part of a spec. It need only be in one of the two that are compared.
@@ -54,6 +54,25 @@ pub enum Place {
     Anywhere,
 }
 
+impl Place {
+    /// Whether a finding may stem from this place of the types: it is of a check, and names the member.
+    pub(crate) fn may_concern(&self, finding: &Finding) -> bool {
+        let member = match self {
+            Self::Type { member, .. } => member.as_deref(),
+            Self::MetaKey(key) => Some(&**key),
+            _ => None,
+        };
+        let is_named = |member: &str| {
+            let mut steps = finding
+                .path
+                .iter()
+                .chain(finding.definition().into_iter().flat_map(|it| it.iter()));
+            finding.message.contains(member) || steps.any(|it| it.name() == Some(member))
+        };
+        finding.detail.is_none() && member.is_none_or(is_named)
+    }
+}
+
 /// A search among the documents that one spec's generator proposes.
 pub(super) struct Proposals<'s, 'a, 'j> {
     pub own: &'s Generator<'a>,
@@ -72,10 +91,16 @@ impl Proposals<'_, '_, '_> {
                 let mut entry = check.into_iter().flat_map(|it| it.entries.get(*index));
                 entry.try_for_each(|entry| self.of_part(rule, entry))
             }
-            Place::Type { name, member } => self.of_type(name, member.as_deref()),
-            Place::MetaKey(key) => self.of_type(types::META, Some(key)),
+            Place::Type { name, member } => {
+                self.of_type(name, member.as_deref())?;
+                self.concerning(place)
+            }
+            Place::MetaKey(key) => {
+                self.of_type(types::META, Some(key))?;
+                self.concerning(place)
+            }
             Place::Subject(name) => self.of_subject(name),
-            Place::Anywhere => self.seeds(usize::MAX, None, |_| true, |_| true),
+            Place::Anywhere => self.seeds(usize::MAX, None, |_| true),
         }
     }
 
@@ -151,12 +176,12 @@ impl Proposals<'_, '_, '_> {
         self.search.try_all(moved.chain(unmoved))
     }
 
-    /// Tries the seeds that pass two tests, one of the fixture and one of its findings.
+    /// Tries the seeds that have certain findings.
     fn seeds(
         &mut self,
         most: usize,
         version: Option<&str>,
-        is_relevant: impl Fn(&Value) -> bool,
+
         has: impl Fn(&[Finding]) -> bool,
     ) -> ControlFlow<()> {
         let own = self.own;
@@ -168,8 +193,7 @@ impl Proposals<'_, '_, '_> {
                 (None, Some(version)) => seed.written().strings_of(SCOPE).any(|it| it == version),
                 _ => true,
             });
-        let seeds =
-            seeds.filter(|it| is_relevant(it.written()) && has(it.findings(&own.validator)));
+        let seeds = seeds.filter(|it| has(it.findings(&own.validator)));
         (seeds.take(most)).try_for_each(|seed| self.search.try_all([seed.document()]))
     }
 
@@ -189,10 +213,16 @@ impl Proposals<'_, '_, '_> {
         (rule.document_schema.iter()).try_for_each(|pointer| self.in_schema(pointer))
     }
 
+    /// Tries the seeds with a finding that may stem from a place of the types.
+    fn concerning(&mut self, place: &Place) -> ControlFlow<()> {
+        let is_near = |it: &Finding| it.path.name() != Some(SCOPE) && place.may_concern(it);
+        self.seeds(MOST_SEEDS, None, |findings| findings.iter().any(is_near))
+    }
+
     /// Tries the seeds in which a rule reports.
     fn reporting(&mut self, id: &str, version: Option<&str>) -> ControlFlow<()> {
         let reports = |findings: &[Finding]| findings.iter().any(|it| it.rule == id);
-        self.seeds(MOST_SEEDS, version, |_| true, reports)
+        self.seeds(MOST_SEEDS, version, reports)
     }
 
     /// Tries what bears on one entry of a rule, or on a part of one.
@@ -246,6 +276,10 @@ impl Proposals<'_, '_, '_> {
             }
         }
         ways.sort_by_key(|(.., route)| route.len());
+        // What a reserved key may be depends on the subject that has it.
+        if name != types::META {
+            ways.truncate(MOST_TYPED);
+        }
         for (subject, start, route) in ways {
             let sites = own.sites_of_subject(subject).take(MOST_TYPED);
             let sites = sites.map(|site| site.meeting(&[start], None));
@@ -260,15 +294,6 @@ impl Proposals<'_, '_, '_> {
                 self.in_versions(&site, values)?;
             }
         }
-        let is_relevant = |seed: &Value| member.is_none_or(|member| mentions(seed, member));
-        let is_checked =
-            |all: &[Finding]| !all.is_empty() && all.iter().all(|it| it.detail.is_none());
-        self.seeds(MOST_SEEDS, None, is_relevant, is_checked)
+        Continue(())
     }
-}
-
-/// Whether a word is a name or a string somewhere in a value.
-pub(crate) fn mentions(value: &Value, word: &str) -> bool {
-    let is_here = value.as_str() == Some(word) || value.get(word).is_some();
-    is_here || value.children().any(|child| mentions(child, word))
 }

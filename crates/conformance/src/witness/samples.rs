@@ -38,12 +38,12 @@ fn by_name(path: &Path) -> &'static [Value] {
 /// array among them may have yet to be filled.
 pub(super) fn values(nodes: &[Node], path: &Path) -> Vec<Value> {
     let nodes = possible(nodes);
-    let mut values = Vec::new();
+    let mut values = by_name(path).to_vec();
     for node in &nodes {
         values.extend(node.value.get("const").cloned());
         values.extend_from_slice(node.value.items_of("enum"));
     }
-    values.extend_from_slice(by_name(path));
+
     for node in &nodes {
         let stated = node.value.items_of("examples").iter();
         let stated = stated.chain(node.value.get("default"));

@@ -10,6 +10,7 @@ members:
   elicitations/*/name: [confirm]
   license/name: [Apache-2.0]
   declaration: [confirm]
+  action: [decline]
   version: [1.0.0]
   title: [Notes]
   description: [Works with the notes of one user.]

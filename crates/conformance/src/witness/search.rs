@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use mcprules_model::{Finding, Path, Report, SCOPE, Severity, Step, Syntax, Value};
+use mcprules_model::{Finding, Path, Report, SCOPE, Severity, Source, Step, Syntax, Value};
 use mcprules_validate::Validator;
 
 use super::seeds::retargeted;
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        if let Some(found) = found.map(|witness| self.shrunk(witness)) {
+        if let Some(found) = found.map(|witness| self.repaired(self.shrunk(witness))) {
             self.flawed = if found.is_plain() {
                 PATIENCE
             } else {
@@ -175,6 +175,21 @@ impl<'a> Search<'a> {
         let witness = Witness { document, reports };
         let differs = witness.only(0).chain(witness.only(1)).next().is_some();
         (differs && (self.is_wanted)(&witness)).then_some(witness)
+    }
+
+    /// A witness with the fixes of the findings that both specs have, if those make it plainer.
+    fn repaired(&self, witness: Witness) -> Witness {
+        let is_shared = |it: &&Finding| witness.only(0).all(|own| own != *it);
+        let shared = witness.reports[0].findings.iter().filter(is_shared);
+        let fixes = Vec::from_iter(shared.filter_map(|it| it.fix.as_deref()));
+        let repair = || {
+            fixes.first()?;
+            let (source, _) = Source::new("witness.yaml", witness.yaml()).fixed(&fixes)?;
+            self.judge(source.decode().ok()?.value)
+        };
+        repair()
+            .filter(|it| it.noise() < witness.noise())
+            .unwrap_or(witness)
     }
 
     /// A witness without all that it can lose. One loss can allow another, as of a tag and its use.
