@@ -115,3 +115,17 @@ fn planted_faults_are_all_named_in_one_run() {
         assert!(faults.contains(named), "no `{named}` in:\n{faults}");
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn one_run_writes_the_missing_fixtures() {
+    let tree = published_tree();
+    let write = ["coverage", "--mutate", "--write", "--format", "json"];
+    let report = tree.run(&write).exits(0).json();
+    let survivors = report["survivors"].as_array().unwrap().iter();
+    let open = survivors.filter(|it| it["redundant"].is_null());
+    let count = |kind: &str| open.clone().filter(|it| it["kind"] == kind).count();
+    assert_eq!((count("rule"), count("cell")), (0, 0));
+    assert!(count("schema") <= 9, "{}", report["survivors"]);
+    tree.run(&["conform", "--allow", "absent"]).exits(0);
+}
