@@ -22,8 +22,12 @@ fn lines(text: &str) -> Vec<Json> {
 
 fn schema_findings(result: &Json) -> BTreeSet<String> {
     let all = result["diagnostics"].as_array().unwrap().iter();
-    let facts =
-        |d: &Json| json!([d["rule"], d["path"], d["detail"], d["relatedLocations"]]).to_string();
+    let facts = |d: &Json| {
+        // Ours also has the line of a related location.
+        let related = d["relatedLocations"].as_array().into_iter().flatten();
+        let related = Vec::from_iter(related.map(|it| [&it["path"], &it["relation"]]));
+        json!([d["rule"], d["path"], d["detail"], related]).to_string()
+    };
     all.filter(|d| d["detail"].is_object()).map(facts).collect()
 }
 
