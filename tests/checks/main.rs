@@ -6,6 +6,9 @@ mod common;
 mod entries;
 mod faults;
 mod levels;
+#[path = "../common/mcp_schema.rs"]
+mod mcp_schema;
+mod release;
 
 use mcprules::{Diagnostic, Report, Source, Spec, Validator};
 use serde_json::{Value as Json, json};

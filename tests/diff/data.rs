@@ -124,6 +124,20 @@ fn a_level_counts_where_it_changes_a_severity() {
 }
 
 #[test]
+fn so_does_the_level_of_a_rule_that_owns_a_part_of_the_schema() {
+    let mut draft = Draft::new();
+    let fixture = document("tools: [{}]");
+    draft
+        .folder
+        .write("fixtures/expected-invalid/nameless.yaml", fixture);
+    draft.retag();
+    draft.rule(TOOL)["requirement"] = json!("should");
+    let report = draft.json();
+    assert_eq!(behaviors(&report), [(TOOL, "looser")]);
+    assert_eq!(causes(&report), ["level null looser true"]);
+}
+
+#[test]
 fn an_alias_makes_a_rename_and_can_be_a_cause() {
     let mut draft = Draft::new();
     let (id, settings) = ("mcpdesc.labels.known", draft.folder.read("mcprules.yaml"));

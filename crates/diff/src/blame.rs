@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use mcprules_model::{Report, Spec, Value};
 
-use crate::comparison::{Behavior, Cause};
+use crate::comparison::{Behavior, Cause, CauseKind};
 use crate::edit::{Edit, Test, goes_with_edit};
 use crate::findings::Difference;
 use crate::schema::SchemaDiff;
@@ -101,7 +101,10 @@ impl<'a> Blame<'a> {
                     |cell| is_of_check && (versions.is_empty() || versions.contains(cell));
                 edit.cause.location.iter().all(is_in_cell)
             }
-            Test::Undo(undo) if !difference.is_masked && difference.is_beyond_schema() => {
+            Test::Undo(undo)
+                if !difference.is_masked
+                    && (difference.is_beyond_schema() || edit.cause.kind == CauseKind::Level) =>
+            {
                 let without = trial
                     .undone
                     .entry(index)

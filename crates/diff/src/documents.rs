@@ -174,7 +174,7 @@ fn stopped_at(report: &Report, spec: &Spec) -> Option<Stage> {
         let rule = spec.rule(&error.rule);
         let owns_schema = rule.is_some_and(|it| !it.document_schema.is_empty());
         match error.detail.is_some() || (skipped && owns_schema) {
-            _ if error.rule == SERIALIZATION => Some(Stage::Decoding),
+            _ if spec.check_id(&error.rule) == SERIALIZATION => Some(Stage::Decoding),
             true if error.definition().is_some() => Some(Stage::ResolvedSchema),
             true => Some(Stage::Schema),
             false => skipped.then_some(Stage::References),

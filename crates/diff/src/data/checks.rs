@@ -110,11 +110,12 @@ impl<'a> Check<'a, '_> {
 
     fn level(&self, has_check: Sides<bool>) -> Option<Edit<'a>> {
         let entries = self.specs.new.checks.get(&self.rules.new.id);
-        let follows_level =
-            entries.is_none_or(|it| it.entries.iter().any(|it| it.severity.is_none()));
+        let follows_level = has_check.new
+            && entries.is_none_or(|it| it.entries.iter().any(|it| it.severity.is_none()));
+        let owns_schema = self.rules.iter().all(|it| !it.document_schema.is_empty());
         let direction =
             Behavior::of_presence(self.rules.map(|it| it.severity() == Severity::Error));
-        if direction == Same || !has_check.new || !follows_level {
+        if direction == Same || !(follows_level || owns_schema) {
             return None;
         }
         let levels = self.rules.map(|it| it.requirement.map(|it| it.to_string()));
