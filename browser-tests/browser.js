@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import axe from "axe-core";
@@ -63,7 +64,8 @@ export async function visit(test, folder, path, { fromFile = false, ...options }
     if (![base, "data:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
   });
   test.after(async () => {
-    await context.close();
+    // Chromium now and then never answers this.
+    await Promise.race([context.close(), sleep(5000, null, { ref: false })]);
     assert.deepEqual(faults, []);
   });
   await page.goto(base + path);

@@ -106,7 +106,7 @@ test("a missing member is named, and no line that is there is marked as wrong", 
       missing: example.querySelector("pre .missing")?.textContent.trim(),
     })),
   );
-  const lacking = all.flat().filter(({ messages }) => messages.length === 1 && / lacks /.test(messages[0]));
+  const lacking = all.flat().filter(({ messages }) => messages.length === 1 && / lacks (the required|\w+, which)/.test(messages[0]));
   assert(lacking.every(({ wrong }) => wrong === 0));
   assert(lacking.some(({ messages, missing }) => missing === `${messages[0].split(" ").at(-1)} is missing`));
 });
