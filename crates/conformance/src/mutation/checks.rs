@@ -9,6 +9,8 @@ use super::{redundancy, rules, schema};
 use crate::records::Record;
 use crate::witness::Place;
 
+type Edit<'a> = &'a dyn Fn(&mut CheckEntry);
+
 /// One way to weaken an entry.
 #[derive(Default)]
 struct Weakening {
@@ -95,18 +97,17 @@ fn weakenings(entry: &CheckEntry, versions: &[&str]) -> Vec<Weakening> {
         description: "is dropped".into(),
         ..Weakening::default()
     }];
-    let mut add =
-        |field: &str, description: String, title: &str, edit: &dyn Fn(&mut CheckEntry)| {
-            let mut weaker = entry.clone();
-            edit(&mut weaker);
-            all.push(Weakening {
-                entry: Some(weaker),
-                path: Path::from_iter([field]),
-                description,
-                title: title.into(),
-                redundant: None,
-            });
-        };
+    let mut add = |field: &str, description: String, title: &str, edit: Edit| {
+        let mut weaker = entry.clone();
+        edit(&mut weaker);
+        all.push(Weakening {
+            entry: Some(weaker),
+            path: Path::from_iter([field]),
+            description,
+            title: title.into(),
+            redundant: None,
+        });
+    };
     for name in entry.subject.iter().filter(|_| entry.subject.len() > 1) {
         let edit = |it: &mut CheckEntry| it.subject.0.retain(|other| other != name);
         add("subject", format!("skips `{name}`"), name, &edit);
@@ -120,7 +121,7 @@ fn weakenings(entry: &CheckEntry, versions: &[&str]) -> Vec<Weakening> {
             &edit,
         );
     }
-    let demands: [(&str, bool, &dyn Fn(&mut CheckEntry)); 5] = [
+    let demands: [(&str, bool, Edit); 5] = [
         ("schema", entry.schema.is_some(), &|it| it.schema = None),
         ("among", entry.among.is_some(), &|it| it.among = None),
         ("unique", entry.unique, &|it| it.unique = false),

@@ -9,6 +9,8 @@ use super::schema::{Node, applying, least, of_child, possible};
 
 /// How many values one task may try. A schema can ask for the impossible, or for itself.
 const BUDGET: usize = 3_000;
+/// What it costs to change a member in the hope that the whole then fits.
+const GUESS: usize = 40;
 const DEEPEST: usize = 40;
 
 /// What is asked of the value at one place.
@@ -140,7 +142,7 @@ impl<'p> Task<'p> {
             .iter()
             .flat_map(|it| it.all("not").chain(it.all("if")));
         let guards = Vec::from_iter(guards.chain(demand.miss.iter().copied()));
-        let told = [nodes, possible(&guards)].concat();
+        let told = [possible(&guards), nodes].concat();
         let listed = (told.iter()).flat_map(|node| node.value.members_of("properties"));
         let mut names = Vec::from_iter(object.iter().chain(listed).map(|(name, _)| name));
         names.retain(|name| !self.is_kept(&demand.path.join(*name)));
@@ -151,7 +153,7 @@ impl<'p> Task<'p> {
         });
         let mut changes = without.chain(changed).take_while(|_| self.budget.get() > 0);
         changes.find_map(|(name, member)| {
-            self.budget.set(self.budget.get().saturating_sub(1));
+            self.budget.set(self.budget.get().saturating_sub(GUESS));
             let mut object = object.clone();
             match member {
                 Some(member) => object.insert(name, member),

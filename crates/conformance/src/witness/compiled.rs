@@ -9,12 +9,14 @@ use mcprules_validate::Format;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, json};
 
+/// A part, and whether what is meant is the pattern that it is listed under.
+type Key = (NodeId, bool);
+
 /// The compiled parts of one schema. No value fits a part that can't be compiled.
 #[derive(Default)]
 pub(super) struct Compiled {
-    /// The root and the parts without references, each compiled when it is first needed. The flag
-    /// tells the pattern that a part is listed under from the part.
-    alone: RwLock<HashMap<(NodeId, bool), Option<Arc<Format>>>>,
+    /// The root and the parts without references, each compiled when it is first needed.
+    alone: RwLock<HashMap<Key, Option<Arc<Format>>>>,
     linked: OnceLock<Linked>,
 }
 
@@ -43,7 +45,7 @@ impl Compiled {
         self.fits_alone((NodeId::of(part), true), schema, &name.into())
     }
 
-    fn fits_alone(&self, key: (NodeId, bool), schema: impl Fn() -> Value, value: &Value) -> bool {
+    fn fits_alone(&self, key: Key, schema: impl Fn() -> Value, value: &Value) -> bool {
         let known = self
             .alone
             .read()

@@ -131,9 +131,14 @@ fn strings(nodes: &[Node], word: &str) -> Vec<Value> {
     (sized.chain(mixed).map(|text| text.as_str().into())).collect()
 }
 
-/// A text that is cut to a length, or drawn out to it by its last character.
+/// A text that is cut to a length, or drawn out to it by its last word.
 pub(super) fn resized(text: &str, length: usize) -> String {
-    let filler = std::iter::repeat(text.chars().last().unwrap_or('n'));
+    let last_word = text.rsplit(|it: char| !it.is_alphanumeric()).next();
+    let filler = last_word
+        .filter(|it| !it.is_empty())
+        .unwrap_or("notes")
+        .chars()
+        .cycle();
     (text.chars().chain(filler).take(length.min(LONGEST))).collect()
 }
 

@@ -38,7 +38,7 @@ pub(super) fn by_all(demand: &Demand, value: &Value, depth: usize) -> Vec<Value>
 /// An object without a member, with it, and with each variation of it.
 pub(super) fn by_member(demand: &Demand, value: &Value, name: &str) -> Vec<Value> {
     let lacking = without(value, &name.into()).into_iter();
-    let varied = inside(demand, value, &name.into(), 1).unwrap_or_default();
+    let varied = inside(demand, value, &name.into(), 0).unwrap_or_default();
     (lacking
         .chain(with_member(demand, value, name))
         .chain(varied))
