@@ -142,7 +142,8 @@ fn the_fixtures_catch_the_mutants() {
         .iter()
         .filter(|it| it.is_open() && it.kind != "schema");
     assert_eq!(Vec::from_iter(open.map(|it| &*it.description)), [""; 0]);
-    for (kind, score) in &report.scores {
-        assert!(score.percent() >= Some(95.0), "{kind}: {score:?}");
+    for (kind, least) in [("rule", 100.0), ("cell", 100.0), ("schema", 95.0)] {
+        let (_, score) = report.scores.iter().find(|(it, _)| *it == kind).unwrap();
+        assert!(score.percent() >= Some(least), "{kind}: {score:?}");
     }
 }
