@@ -67,7 +67,7 @@ test("on a phone, opening and closing the menu keeps the reading position", asyn
     await tap();
     assert(await page.locator("h1").isHidden());
     await close();
-    assert.equal(await position(), before);
+    assert(Math.abs((await position()) - before) <= 1, "Firefox rounds by a pixel, and no more");
   }
 });
 
