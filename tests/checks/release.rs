@@ -297,9 +297,11 @@ fn a_release_needs_no_rust() {
         .json();
     let changes = changes(&report);
     assert!(
-        changes.contains(&format!("{SSE} changed stricter: level")),
+        changes.contains(&format!("{SSE} kept stricter: level")),
         "{changes:#?}"
     );
+    let mut rules = report["rules"].as_array().unwrap().iter();
+    assert!(rules.any(|it| it["id"] == RENAMED && it["renamedFrom"] == FORMER));
     let differences = report["newVersions"][0]["differences"]
         .as_array()
         .unwrap()
