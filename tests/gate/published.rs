@@ -126,6 +126,6 @@ fn one_run_writes_the_missing_fixtures() {
     let open = survivors.filter(|it| it["redundant"].is_null());
     let count = |kind: &str| open.clone().filter(|it| it["kind"] == kind).count();
     assert_eq!((count("rule"), count("cell")), (0, 0));
-    assert!(count("schema") <= 9, "{}", report["survivors"]);
+    assert!(count("schema") <= 8, "{}", report["survivors"]);
     tree.run(&["conform", "--allow", "absent"]).exits(0);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::{Diagnostic, Finding, Kind, Report, Stage};
+use mcprules_model::{Diagnostic, Finding, Kind, Report, Stage, Value};
 use mcprules_validate::Validator;
 
 use super::change::{Change, Mutation};
@@ -187,10 +187,13 @@ impl<'a> Trial<'a> {
 
     /// The fixtures that reach the checks, and whose findings a mutation of the types can change.
     fn type_candidates(&self, mutation: &Mutation) -> Vec<&Fixture<'a>> {
+        let member = mutation.place.member();
         let all = self.fixtures.iter().filter(|it| !it.fails_schema());
         let (mut likely, others): (Vec<_>, Vec<_>) = all.partition(|fixture| {
             let mut findings = fixture.validated.findings().iter();
-            findings.any(|it| mutation.place.may_concern(it))
+            let has_member =
+                member.is_some_and(|it| mentions(fixture.validated.document.value(), it));
+            findings.any(|it| has_member || mutation.place.may_concern(it))
         });
         likely.extend(others.into_iter().filter(|_| mutation.can_add_findings));
         likely
@@ -214,4 +217,10 @@ impl Fixture<'_> {
 fn is_in_cell(finding: &Finding, rule: &str, version: &str) -> bool {
     let is_for_version = finding.protocol_versions.iter().any(|it| it == version);
     finding.rule == rule && finding.detail.is_none() && is_for_version
+}
+
+/// Whether a word is a name or a string somewhere in a value.
+fn mentions(value: &Value, word: &str) -> bool {
+    let is_here = value.as_str() == Some(word) || value.get(word).is_some();
+    is_here || value.children().any(|child| mentions(child, word))
 }

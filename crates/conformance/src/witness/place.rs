@@ -55,13 +55,17 @@ pub enum Place {
 }
 
 impl Place {
+    /// The field, kind or reserved key, if this is one.
+    pub(crate) fn member(&self) -> Option<&str> {
+        match self {
+            Self::Type { member, .. } => member.as_deref(),
+            Self::MetaKey(key) => Some(key),
+            _ => None,
+        }
+    }
+
     /// Whether a finding may stem from this place of the types: it is of a check, and names the member.
     pub(crate) fn may_concern(&self, finding: &Finding) -> bool {
-        let member = match self {
-            Self::Type { member, .. } => member.as_deref(),
-            Self::MetaKey(key) => Some(&**key),
-            _ => None,
-        };
         let is_named = |member: &str| {
             let mut steps = finding
                 .path
@@ -69,7 +73,7 @@ impl Place {
                 .chain(finding.definition().into_iter().flat_map(|it| it.iter()));
             finding.message.contains(member) || steps.any(|it| it.name() == Some(member))
         };
-        finding.detail.is_none() && member.is_none_or(is_named)
+        finding.detail.is_none() && self.member().is_none_or(is_named)
     }
 }
 
