@@ -105,7 +105,7 @@ fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Exit {
     };
     output::choose_color(cli.color);
     dispatch(cli, builtin).unwrap_or_else(|error| {
-        output::error(format_args!("{error:#}"));
+        output::failure(&error);
         Exit::Undone
     })
 }

@@ -9,8 +9,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use mcprules_model::Severity;
 use mcprules_model::text::printable;
+use mcprules_model::{Diagnostic, Severity};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -69,6 +69,15 @@ pub(crate) fn eprint(text: &str) {
 /// Says on standard error, in one line, why a job couldn't be done.
 pub(crate) fn error(message: impl Display) {
     eprint(&remark(Severity::Error, message));
+}
+
+/// The same for an error that ends a job, followed by its advice if it has any.
+pub(crate) fn failure(failure: &anyhow::Error) {
+    error(format_args!("{failure:#}"));
+    let diagnostic = failure.downcast_ref::<Diagnostic>();
+    if let Some(help) = diagnostic.and_then(|it| it.help.as_ref()) {
+        eprint(&labeled(BOLD, "help", help));
+    }
 }
 
 /// Mentions something on standard error, in one line.

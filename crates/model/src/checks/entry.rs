@@ -7,7 +7,10 @@ use crate::{Named, Severity, Value};
 
 /// One demand of a rule. `docs/checks.md` has the format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an entry: a map with `subject` and a test such as `schema`"
+)]
 pub struct CheckEntry {
     /// The subjects of the shape that it runs on.
     #[serde(default)]
@@ -57,7 +60,7 @@ pub struct CheckEntry {
 
 /// The versions of an entry. Each field that is set narrows them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map such as `{from: V, until: V}`")]
 pub struct EntryVersions {
     /// The first.
     pub from: Option<String>,
@@ -73,7 +76,10 @@ pub struct EntryVersions {
 
 /// The values that others are compared with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a map such as `{subject: Resource, select: /uri}`"
+)]
 pub struct Among {
     /// The subjects that have them, anywhere in the document; by default the entry's own.
     #[serde(default)]

@@ -35,7 +35,7 @@ pub(super) fn run(
         }
         watch(&mut watcher, &inputs)?;
         if let Err(error) = specs.and_then(|specs| build(&specs)) {
-            output::error(format_args!("{error:#}"));
+            output::failure(&error);
         }
         output::eprint("Watching for changes. Press Ctrl-C to stop.\n");
 
