@@ -173,3 +173,26 @@ fn an_error_that_keeps_every_fixture_from_being_recorded_is_one_fault() {
     assert!(report.contains("with the error `mcpdesc.document.schema` at the root"));
     assert!(report.ends_with("The gate fails (1 fault)\n"), "{report}");
 }
+
+#[test]
+fn a_raised_level_is_one_fault_until_all_is_mended() {
+    let spec = small_spec();
+    spec.edit(TRANSPORT_RULES, "requirement: should", "requirement: must");
+    let raised = causes(&spec);
+    spec.edit(EXPECTATIONS, "warnings:", "errors:");
+    assert_snapshot!([raised, causes(&spec)].join("\n\n"));
+}
+
+#[test]
+fn a_faulty_entry_is_refused_with_its_suggestion() {
+    let spec = small_spec();
+    let entries = format!("{SSE}:\n  - {{subject: Transprt, schema: false}}\n");
+    spec.write("validation/checks/sse.yaml", entries);
+    for command in [
+        &["conform"][..],
+        &["diff", ".", "."],
+        &["explain", "--spec", ".", SSE],
+    ] {
+        (spec.run(command).refuses("sse.yaml:2:15")).refuses("did you mean `Transport`?");
+    }
+}

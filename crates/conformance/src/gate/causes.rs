@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use mcprules_model::{Diagnostic, Severity, SkipReason};
 
-use super::fault::{DOCUMENT_VERSION, FaultKind, cause_of};
+use super::fault::{DOCUMENT_VERSION, FaultKind, cause_of, cause_of_findings};
 use super::verdict::{CaseResult, Cause, Verdict};
 use crate::run::Run;
 
@@ -103,15 +103,25 @@ impl Known<'_> {
                 SkipReason::Operation => None,
             }
         };
+        // Until its record cites a rule's new severity, all that is said of its fixtures is behind.
+        let uncited = || {
+            let mut findings = validated?.findings().iter();
+            findings.find_map(|it| {
+                let cause = self.get(Severity, None, Some(&it.rule))?;
+                let is_of_it = rule.is_none_or(|rule| rule == it.rule);
+                (is_of_it && *cause == cause_of_findings(it.severity, &it.rule)).then_some(cause)
+            })
+        };
         let cause = match FaultKind::find(&fault.code) {
             Some(Missing) if error().is_some_and(|it| it == DOCUMENT_VERSION) => error(),
             Some(Missing) => {
                 (of_rule(Unimplemented).or_else(|| of_rule(Expectation))).or_else(skipped)
             }
-            Some(Folder) => error().or_else(|| mismatch(None)),
+            Some(Folder) => error().or_else(|| mismatch(None)).or_else(uncited),
             Some(Citation) => (of_rule(Unimplemented).or_else(|| mismatch(rule)))
                 .or_else(error)
-                .or_else(skipped),
+                .or_else(skipped)
+                .or_else(uncited),
             _ => None,
         };
         if let (None, Some(cause)) = (&fault.note, cause) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mcprules_model::{Diagnostic, Finding, Position};
+use mcprules_model::{Diagnostic, Finding, Position, Severity};
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
@@ -150,10 +150,15 @@ pub(super) fn caused_by(fault: Diagnostic, cause: &str) -> Diagnostic {
     }
 }
 
-/// A fault that comes of a finding. Those of one rule and severity likely have one cause.
+/// The cause that the findings of one rule and severity likely share.
+pub(super) fn cause_of_findings(severity: Severity, rule: &str) -> String {
+    format!("{severity} {rule}")
+}
+
+/// A fault that comes of a finding.
 pub(super) fn caused_by_finding(fault: Diagnostic, finding: &Finding) -> Diagnostic {
     if finding.path.to_string() != "/mcpdesc" {
-        return caused_by(fault, &format!("{} {}", finding.severity, finding.rule));
+        return caused_by(fault, &cause_of_findings(finding.severity, &finding.rule));
     }
     let help =
         "when the spec's version changes, so must `mcpdesc` in each fixture, case and example";

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::{Diagnostic, Finding, Outcome, Path, Report, Source, Syntax};
+use mcprules_model::{Diagnostic, Finding, Outcome, Path, Report, Severity, Source, Syntax};
 use mcprules_validate::SERIALIZATION;
 
-use super::fault::{DOCUMENT_VERSION, FaultKind, caused_by_finding};
+use super::fault::{DOCUMENT_VERSION, FaultKind, cause_of_findings, caused_by_finding};
 use super::verdict::CaseResult;
 use crate::citations::{pointer, rejection};
 use crate::expectations::{Expectation, Expectations, Mismatch};
@@ -105,8 +105,13 @@ impl Judge<'_> {
         if let Some(expected) = self.expectations.entries.get(name) {
             (case.missing, case.unexpected) = (expected.without(&actual), actual.without(expected));
             let missing = (case.missing.iter()).map(|it| self.missing(fixture, expected, it));
-            (case.faults).extend(unexpected(source, report, &case.unexpected));
-            case.faults.extend(source.place(missing.collect()));
+            let mut missing: Vec<_> = missing.collect();
+            let mut unexpected = unexpected(source, report, &case.unexpected);
+            for (lacking, fault) in case.missing.iter().zip(&mut missing) {
+                join_severities(lacking, fault, &mut unexpected);
+            }
+            case.faults.extend(unexpected);
+            case.faults.extend(source.place(missing));
             // An entry would only hide a missing check, or a document of another version.
             let is_stale =
                 (case.faults.iter()).any(|it| it.note.as_deref() == Some(DOCUMENT_VERSION));
@@ -220,6 +225,23 @@ impl Judge<'_> {
         }
         let differ = Expectation::of(case.findings()) != Expectation::of(twin.findings());
         (differ && twin.answer.is_ok()).then(|| format!("its findings differ from those of {name}"))
+    }
+}
+
+/// A finding that is missing while its rule reports the other severity has only changed its severity,
+/// as when the rule's level did. Both faults get one cause.
+fn join_severities(lacking: &Mismatch, missing: &mut Diagnostic, unexpected: &mut [Diagnostic]) {
+    let (expected, other) = match lacking.severity {
+        Severity::Error => ("an error", Severity::Warning),
+        Severity::Warning => ("a warning", Severity::Error),
+    };
+    let cause = Some(cause_of_findings(other, &lacking.rule));
+    if let Some(fault) = unexpected.iter_mut().find(|it| it.note == cause) {
+        fault.help = Some(format!(
+            "{expected} of this rule is missing instead; if its level was changed on purpose, \
+             mend the fixture's expectation, its folder and the `outcome` that cites it"
+        ));
+        missing.note = cause;
     }
 }
 
