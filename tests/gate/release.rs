@@ -103,6 +103,19 @@ fn a_sound_release_passes_under_the_name_of_its_folder() {
 }
 
 #[test]
+fn a_stable_version_without_a_folder_is_a_fault_of_the_release_at_its_path() {
+    let root = candidate();
+    let status = json!({"stable": {"version": "0.10.1", "path": "spec/0.10.0"}});
+    root.rename("spec/draft", "spec/0.10.0")
+        .write(STATUS, status.to_string());
+    let faults = gate(&root, ".");
+    assert!(
+        faults.contains("`0.10.1` by `version` in the status file"),
+        "{faults}"
+    );
+}
+
+#[test]
 fn all_that_names_the_release_agrees() {
     assert_snapshot!(faults_after_each(&[
         (FRONT, "tag: v0.10.0-rc.1", "tag: v0.10.0-draft.3"),

@@ -16,6 +16,7 @@ struct RepositoryStatus {
 #[derive(Deserialize)]
 struct Stable {
     version: String,
+    path: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,7 +51,9 @@ pub(super) fn current_edition(files: &Files) -> Result<Files, Diagnostic> {
     }
     match (status.draft, status.stable) {
         (Some(_), _) => files.enter("spec/draft"),
-        (_, Some(stable)) => files.enter(&format!("spec/{}", stable.version)),
+        // A `version` that disagrees with the `path` is for the gate to report.
+        (_, Some(Stable { version, path })) => (files.enter(&format!("spec/{version}")))
+            .or_else(|error| path.and_then(|it| files.enter(&it).ok()).ok_or(error)),
         _ => Err(files.error(STATUS, "names neither a `draft` nor a `stable` version")),
     }
 }
