@@ -277,6 +277,20 @@ fn a_second_run_follows_a_newer_copy_of_the_schema() {
 }
 
 #[test]
+fn a_kind_that_leaves_only_one_of_its_places_is_left_to_a_rule() {
+    let (scratch, mut all) = (Scratch::with_our_spec(), definitions());
+    all["SamplingMessage"] = json!({"properties": {"content": all["ContentBlock"]}});
+    pin(&scratch, LAST, &all);
+    let kinds = all["ContentBlock"]["anyOf"].as_array_mut().unwrap();
+    kinds.retain(|it| it["$ref"] != "#/$defs/AudioContent");
+    pin(&scratch, NEXT, &all);
+    let report = add(&scratch, NEXT).exits(0).stdout;
+    let task = "the kind `audio` of `ContentBlock` is gone from `CallToolResult/content` only, \
+        which the types can't say";
+    assert!(report.contains(task), "{report}");
+}
+
+#[test]
 fn a_failure_changes_nothing() {
     let scratch = before_release(release);
     inherit_types(&scratch);

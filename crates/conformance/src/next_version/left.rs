@@ -73,7 +73,7 @@ fn for_schema(spec: &Spec, change: &TypeChange) -> Option<String> {
 
 fn for_types(types: &NextTypes) -> Vec<String> {
     let unchecked = types.changes.iter().filter_map(|it| match it.change {
-        Change::Retyped(_) => Some(format!(
+        Change::Retyped(_) | Change::Left(_) => Some(format!(
             "{it}, which the types can't say: check it with a rule"
         )),
         Change::Removed if it.member.is_none() => Some(format!(
@@ -117,7 +117,7 @@ fn fixture(change: &TypeChange) -> Option<String> {
     let subject = change.subject();
     Some(match change.change {
         Change::Added if change.member.is_some() => format!("with {subject}"),
-        Change::Removed => format!("with {subject}"),
+        Change::Removed | Change::Left(_) => format!("with {subject}"),
         Change::Required | Change::Optional => format!("without {subject}"),
         Change::Retyped(_) => format!("with an old and a new value of {subject}"),
         _ => return None,

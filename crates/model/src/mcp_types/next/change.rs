@@ -28,6 +28,8 @@ pub enum Change {
     Optional,
     /// The type is at this new place in MCP's schema.
     Moved(String),
+    /// The kind is gone from these places of its union, and stays in others.
+    Left(Vec<String>),
     /// It takes other values, as described. Where some are new, the types now let it take any.
     Retyped(String),
     /// These paths below it changed, and the types don't go so deep.
@@ -53,6 +55,10 @@ impl fmt::Display for TypeChange {
             Change::Required => f.write_str("is now required"),
             Change::Optional => f.write_str("is now optional"),
             Change::Moved(place) => write!(f, "is now at `{place}`"),
+            Change::Left(places) => {
+                let places = places.iter().map(|place| format!("`{place}`"));
+                write!(f, "is gone from {} only", listed(places, "and"))
+            }
             Change::Retyped(form) => write!(f, "is now {form}"),
             Change::Inside(paths) => {
                 let paths = paths.iter().map(|path| format!("`{path}`"));

@@ -172,6 +172,11 @@ impl<'a> Follower<'a> {
             self.follow_move(found, name, field, member);
             if !found.is_union {
                 self.follow_value(holder, name, field, member);
+                continue;
+            }
+            let left = self.pins.places_left(&self.types.types[holder], name);
+            if !left.is_empty() {
+                self.note(holder, at, Change::Left(left));
             }
         }
         for (name, member) in &theirs {

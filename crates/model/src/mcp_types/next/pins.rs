@@ -80,6 +80,19 @@ impl<'a> Pins<'a> {
         Some(members.swap_remove(name)?.schemas)
     }
 
+    /// The places of a union that had a kind in the last version, if that is pinned, and now lack it.
+    pub fn places_left(&self, union: &McpType, kind: &str) -> Vec<String> {
+        let lacks = |pinned: PinnedSchema, place: &str| {
+            let kinds = pinned.members(&pinned.at(place), true);
+            (!kinds.is_empty()).then(|| !kinds.contains_key(kind))
+        };
+        let is_left = |place: &&String| {
+            self.last.and_then(|last| lacks(last, place)) == Some(false)
+                && lacks(self.new, place) == Some(true)
+        };
+        places(union).iter().filter(is_left).cloned().collect()
+    }
+
     /// The paths at which a value differs from what it was in the last version, down to the
     /// objects that have a type.
     pub fn differences(
