@@ -196,3 +196,13 @@ fn a_faulty_entry_is_refused_with_its_suggestion() {
         (spec.run(command).refuses("sse.yaml:2:15")).refuses("did you mean `Transport`?");
     }
 }
+
+#[test]
+fn entries_of_an_external_rule_would_never_run() {
+    let spec = Scratch::with_our_spec();
+    let entries = "mcpdesc.serialization.conforming: [{subject: Tool, schema: false}]";
+    spec.write("rules/checks/more.yaml", entries);
+    let report = causes(&spec);
+    assert!(report.contains("its entries never run"), "{report}");
+    assert!(report.ends_with("(1 fault)"), "{report}");
+}

@@ -33,7 +33,14 @@ pub(super) fn check<'a>(
         let rule = record.rule;
         // Without any results, each document already has its fault.
         let is_absent = !rules_seen.is_empty() && !rules_seen.contains(&rule.id);
+        let has_entries = (spec.checks.get(&rule.id)).is_some_and(|it| it.file.is_some());
         let message = match admitted.get(&*rule.id) {
+            _ if has_entries && rule.enforcement == Enforcement::External => {
+                let message = "its entries never run, since its `enforcement` is `external`";
+                let fault = FaultKind::Unimplemented.at_field(record, "enforcement", message);
+                faults.push(fault.help("write `internal`, or remove the entries"));
+                continue;
+            }
             _ if !is_external && !implements(spec, rule) => {
                 let fault =
                     FaultKind::Unimplemented.at_field(record, "id", "this rule has no check");
