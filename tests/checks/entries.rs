@@ -321,3 +321,25 @@ fn where_a_rule_can_report_follows_from_its_entries() {
     assert_eq!(reporting("mcp.client-capabilities.deprecated"), "---xx");
     assert_eq!(reporting("mcp.tool.schema.legacy-shape"), "xxx--");
 }
+
+#[test]
+fn a_message_of_ours_blames_an_item_and_not_its_list() {
+    let tools = json!({"tools": [tool("a", json!({"_meta": {"seats": ["aisle", "window"]}}))]});
+    let entries = [
+        "{subject: Tool, schema: {required: [title]}}",
+        "{subject: Tool, select: /_meta/seats/*, schema: {minLength: 6}}",
+        "{subject: Tool, select: /_meta/seats/0, schema: false}",
+    ];
+    let messages = entries.map(|entry| {
+        let report = with_entry(entry).validate(&description(tools.clone()));
+        found(&report.unwrap()).concat()
+    });
+    assert_eq!(
+        messages,
+        [
+            "error /tools/0: this `Tool` lacks the required member `title`",
+            "error /tools/0/_meta/seats/0: an item of `seats` must have at least 6 characters",
+            "error /tools/0/_meta/seats/0: an item of `seats` isn't allowed",
+        ]
+    );
+}

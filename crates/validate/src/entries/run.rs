@@ -315,7 +315,8 @@ impl<'a> EntryRun<'a, '_, '_> {
         if schema.is_false() {
             return Some(Fault {
                 on_name: true,
-                ..Fault::new(versions, "{name} isn't allowed", "remove it")
+                message: Words::Text(format!("{} isn't allowed", self.called(selected))),
+                ..Fault::new(versions, "", "remove it")
             });
         }
         let answer = schema.admits(at, self.has_references(), context);
@@ -326,7 +327,7 @@ impl<'a> EntryRun<'a, '_, '_> {
             "change the value to meet that",
         );
         if let Some(defect) =
-            schema.defect(at, &named(selected.name), self.has_references(), context)
+            schema.defect(at, &self.called(selected), self.has_references(), context)
         {
             fault.message = Words::Text(defect.message);
             if let Some(help) = defect.help.filter(|help| help != CORRECT) {
@@ -335,6 +336,18 @@ impl<'a> EntryRun<'a, '_, '_> {
             fault.focus = Some(defect.at).filter(|inner| at.to(inner).id() != at.id());
         }
         Some(fault)
+    }
+
+    /// What a message of ours calls a value. The name of a list would blame all of it for one item.
+    fn called(&self, selected: Selected<'a>) -> String {
+        match selected.parent {
+            None if selected.name.is_empty() => named(""),
+            None if selected.written.id() == self.subject.node.id() => {
+                format!("this {}", named(self.subject.shape.name()))
+            }
+            None => format!("an item of {}", named(selected.name)),
+            Some(_) => named(selected.name),
+        }
     }
 
     fn declared(&self, among: &Among) -> Arc<Declared<'a>> {
