@@ -118,6 +118,29 @@ fn a_comment_is_kept_on_any_line_and_at_any_indentation() {
 }
 
 #[test]
+fn comments_between_brackets_are_kept() {
+    let old = "\
+{mcpdesc: 0.7.0, # one
+ info: {name: ferry, version: 1.0.0, # two
+  # three
+  protocolVersion: '2025-06-18' # four
+ },
+ security: [ # five
+  {type: http, scheme: basic} # six
+  # seven
+ ],
+ tools: [ # eight
+ ], prompts: [ # nine
+ ], x-a: 1, tags: [ # ten
+ ]}
+";
+    let new = upgraded("a.yaml", old).text;
+    for comment in old.lines().filter_map(|it| Some(it.split_once("# ")?.1)) {
+        assert_eq!(new.matches(comment).count(), 1, "{comment}\n{new}");
+    }
+}
+
+#[test]
 fn the_data_is_the_same_however_the_file_is_written() {
     let (old, new) = (
         data(&Source::new("old.yaml", OLD)),

@@ -97,6 +97,18 @@ fn diagnostics_follow_the_typing_and_go_with_the_file() {
 }
 
 #[test]
+fn an_editor_may_leave_before_it_says_that_it_is_initialized() {
+    let messages = [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "shutdown"}),
+        json!({"jsonrpc": "2.0", "method": "exit"}),
+    ];
+    let frame = |it: Value| format!("Content-Length: {}\r\n\r\n{it}", it.to_string().len());
+    let run = Scratch::new().pipe(&["server"], &messages.map(frame).concat());
+    assert!(run.exits(0).stdout.contains(r#""id":2,"result":null"#));
+}
+
+#[test]
 fn positions_count_utf_16_whatever_the_line_ends() {
     let mut editor = editor();
     let text = "info: {name: 🚢é🚢, version: 2.10}\nmcpdesc: 0.9.0\nprotocolVersions: ['2026-07-28']\nx-🚢: 1\ntags: [{name: 🚢, description: 1.50}]\n";

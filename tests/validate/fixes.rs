@@ -164,16 +164,83 @@ fn what_has_two_readings_or_brings_out_an_error_is_not_safe() {
         ("Instructions: a\nINSTRUCTIONS: b", Some(false)),
         ("instructions: null", Some(false)),
         ("tags: [{name: null}]", None),
+        (
+            "transports: [{type: stdio, command: go, args: a}]",
+            Some(true),
+        ),
+        (
+            "transports: [{type: stdio, command: go, args: ~}]",
+            Some(false),
+        ),
+        (
+            "transports: [{type: stdio, command: go, args: '[a]'}]",
+            Some(false),
+        ),
+        ("instructions: Board now: we sail", Some(true)),
+        ("instructions: Board now: we sail\t# soon", Some(false)),
+        ("tags:\n- name: sea description: wet", Some(false)),
+        ("tools:\n- title: Book a seat inputSchema: x", Some(false)),
+        (r#"instructions: "C:\Users""#, Some(true)),
+        (r#"instructions: "it\'s late""#, Some(false)),
+        (r#"instructions: "caf\u0e9""#, Some(false)),
     ] {
-        let text = format!(
-            "mcpdesc: 0.9.0\ninfo: {{name: a, version: b}}\nprotocolVersions: [2026-07-28]\n{members}"
-        );
+        let text = format!("{HEAD}{members}");
         let report = VALIDATOR.validate(&Source::new("a.yaml", text)).unwrap();
         assert!(report.has_errors(), "{members}");
         for finding in report.findings {
             assert_eq!(finding.fix.map(|fix| fix.is_safe), fix, "{members}");
         }
     }
+}
+
+const HEAD: &str = "mcpdesc: 0.9.0\ninfo: {name: a, version: b}\nprotocolVersions: [2025-11-25]\n";
+
+/// A description whose tools share an example, each with its own schema for the input.
+fn with_example(input: &str, schemas: &[&str]) -> Source {
+    let mut text = format!(
+        "{HEAD}components:\n  toolExamples:\n    e:\n      result: {{content: []}}\n      input: {input}\ntools:\n"
+    );
+    for (number, properties) in schemas.iter().enumerate() {
+        text += &format!(
+            "- name: t{number}\n  inputSchema: {{type: object, properties: {properties}}}\n"
+        );
+        text += "  examples: {e: {$componentRef: '#/components/toolExamples/e'}}\n";
+    }
+    Source::new("a.yaml", text)
+}
+
+#[test]
+fn a_safe_fix_of_an_example_brings_out_no_error() {
+    for (schemas, fixed) in [
+        (
+            &["{a: {type: string}, b: {type: boolean}}"][..],
+            r#"{a: "5", b: true}"#,
+        ),
+        (
+            &["{a: {type: string, minLength: 2}, b: {type: boolean}}"],
+            "{a: 5, b: true}",
+        ),
+        (
+            &["{a: {type: string}}", "{a: {type: integer}}"],
+            "{a: 5, b: True}",
+        ),
+    ] {
+        let source = with_example("{a: 5, b: True}", schemas);
+        let source = VALIDATOR.fix(&source, Fixes::Safe).unwrap().source;
+        assert_eq!(source.text, with_example(fixed, schemas).text);
+    }
+}
+
+#[test]
+fn a_large_fix_is_not_written_out_for_every_use_of_its_component() {
+    let input = format!("{{a: {}}}", "x".repeat(100_000));
+    let source = with_example(&input, &["{a: {type: array}}"; 100]);
+    let findings = VALIDATOR.validate(&source).unwrap().findings;
+    let fixes = Located::all(&source, &findings)
+        .into_iter()
+        .filter_map(|it| it.fix);
+    assert_eq!(findings.len(), 100);
+    assert!((1..20).contains(&fixes.count()));
 }
 
 #[test]

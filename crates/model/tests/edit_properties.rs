@@ -127,10 +127,11 @@ impl Layout {
                 } else {
                     "\n"
                 };
-                text += indent;
                 if !above.is_empty() {
-                    text += &format!("{}\n{indent}", above.trim());
+                    let margin = if self.toss() { indent } else { "" };
+                    text += &format!("{margin}{}\n", above.trim());
                 }
+                text += indent;
             }
             text += &name.map_or("-".into(), |name| self.scalar(name, false) + ":");
             text += &self.value(value, indent, name.is_some());

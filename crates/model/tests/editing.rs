@@ -179,6 +179,40 @@ fn a_value_is_wrapped_nested_and_moved_with_its_comments() {
 }
 
 #[test]
+fn a_comment_above_goes_along_however_it_is_indented() {
+    check(
+        "i:\n# why\n  v: x\n  a: 1\n",
+        &[move_to("/i/v", "/w")],
+        "i:\n  a: 1\n# why\nw: x\n",
+    );
+    check(
+        "i:\n# why\n  v: x\n",
+        &[move_to("/i/v", "/w")],
+        "i: {}\n# why\nw: x\n",
+    );
+}
+
+#[test]
+fn a_list_keeps_its_own_comments_when_all_its_items_go() {
+    let moves = [move_to("/s/0", "/a"), move_to("/s/1", "/b")];
+    check(
+        "s: # all\n  - 1\n  # - 0\n\n  - 2\n  # - 3\nz: 0\n",
+        &moves,
+        "s: [] # all\n  # - 0\n  # - 3\nz: 0\na: 1\nb: 2\n",
+    );
+    check(
+        "s: [ # all\n  1, # one\n  2\n  # 3\n  ]\n",
+        &moves,
+        "s: [ # all\n  # 3\n  ]\na: 1 # one\nb: 2\n",
+    );
+    check(
+        "s:\n  - 1\n  # - 2\nz: 0\n",
+        &[move_to("/s/0", "/a"), insert("/s/0", "9")],
+        "s:\n  - 9\n  # - 2\nz: 0\na: 1\n",
+    );
+}
+
+#[test]
 fn aliases_are_left_as_they_are() {
     check(
         "a: &all\n  x: 1\nb: *all\n",

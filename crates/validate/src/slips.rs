@@ -170,9 +170,12 @@ pub(crate) fn of_type(expected: &[String], value: &Value) -> Advice {
             )
         }
         (Value::String(_) | Value::Number(_) | Value::Object(_), _) if wants("array") => {
-            // Several words may be several items, and `{}` may be meant as none.
+            // Several words may be several items, and `{}` or `~` may be meant as none.
             let is_one = match value.as_str() {
-                Some(text) => !text.contains([',', ' ', '\t', '\n']),
+                Some(text) => {
+                    !text.contains([',', ';', '|', '[', ' ', '\t', '\n'])
+                        && !["~", "null", "none", "nil"].contains(&&*text.to_ascii_lowercase())
+                }
                 None => value.as_object().is_none_or(|it| !it.is_empty()),
             };
             let fix = Fix::safe("put it in a list", [Edit::Wrap(here())]);

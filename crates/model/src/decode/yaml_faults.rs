@@ -74,7 +74,7 @@ impl Stop<'_> {
     /// The value on the line of an offset, to the line's end, if a key comes before it.
     fn value_on_line(&self, at: usize) -> Option<Span> {
         let (text, key) = (self.text, self.key_start(at));
-        let line = text.between(key, text.line_end(key)).trim_end();
+        let line = text.between(key, text.line_end(key)).trim_ascii_end();
         let is_quoted = line.starts_with(['"', '\'']);
         let name = if is_quoted {
             closing_quote(line, 0)?
@@ -108,8 +108,10 @@ impl Stop<'_> {
         .last();
         let all = text
             .between(value.start, end.unwrap_or(value.end))
-            .trim_end();
-        let written = all.split(" #").next().unwrap_or(all).trim_end();
+            .trim_ascii_end();
+        let is_comment = |&at: &usize| all[..at].ends_with([' ', '\t']);
+        let comment = all.match_indices('#').map(|(at, _)| at).find(is_comment);
+        let written = all[..comment.unwrap_or(all.len())].trim_ascii_end();
         let span = value.start..value.start + written.len();
         let quoted = Replacement::new(span, format!("'{}'", written.replace('\'', "''")));
         let is_safe = is_text && written == all && !has_lines(all);
@@ -141,11 +143,15 @@ impl Stop<'_> {
         let fix = match inside
             .filter(|it| !it.contains("\\\\") && !it.contains("\\\"") && !has_lines(it))
         {
-            // An escape such as `\n` beside it may be meant as one.
             Some(inside) => {
+                // An escape such as `\n` beside it may be meant as one, and so may another language's.
+                let is_safe = good == 0
+                    && !bad
+                        .iter()
+                        .any(|&at| is_like_escape(self.text.after(at + 1)));
                 let single =
                     Replacement::new(quoted.clone(), format!("'{}'", inside.replace('\'', "''")));
-                Fix::of_text("change to single quotes", good == 0, [single])
+                Fix::of_text("change to single quotes", is_safe, [single])
             }
             None => {
                 let doubled = bad.iter().map(|&at| Replacement::new(at..at, "\\"));
@@ -212,8 +218,10 @@ impl Stop<'_> {
             .value_on_line(self.at)
             .filter(|it| it.contains(&self.at))
         {
-            // One word before the colon may be a key that belongs on the next line.
-            let is_prose = text.between(value.start, self.at).contains(' ');
+            let is_prose = is_prose(
+                text.between(value.start, self.at),
+                text.between(self.at + 1, value.end),
+            );
             let message =
                 "a colon with a space or a line end after it can't stand in text without quotes";
             return Some(self.wants_quotes(self.at, message, is_prose));
@@ -293,6 +301,28 @@ fn looks_like_key(text: &str) -> bool {
         && name
             .chars()
             .all(|it| it.is_alphanumeric() || "_-$".contains(it))
+}
+
+/// Whether the texts around a colon read as a sentence, and not as a member that belongs on the next line.
+fn is_prose(before: &str, after: &str) -> bool {
+    let Some((lead, word)) = before.rsplit_once(' ') else {
+        return false;
+    };
+    let is_name = word.contains(['_', '$'])
+        || word.starts_with("x-")
+        || (word.starts_with(char::is_lowercase) && word.contains(char::is_uppercase));
+    (lead.contains(' ') || lead.starts_with(char::is_uppercase))
+        && !lead.ends_with(' ')
+        && !is_name
+        && !after.trim_start().starts_with(['{', '['])
+}
+
+/// Whether a backslash before a text is an escape in other languages, or one that lacks digits.
+fn is_like_escape(rest: &str) -> bool {
+    match rest.as_bytes() {
+        [b'x' | b'u' | b'U', digit, ..] => digit.is_ascii_hexdigit() || *digit == b'{',
+        _ => rest.starts_with(['\'', '`']),
+    }
 }
 
 /// Whether a backslash may come before a text in double quotes.

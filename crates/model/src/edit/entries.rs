@@ -31,7 +31,7 @@ pub(super) struct Changes<'a> {
 struct Gap<'a> {
     previous: Option<Entry>,
     next: Option<Entry>,
-    /// The entries in it, each of which starts where its removal does.
+    /// The entries in it. The `top` of each is where its removal starts.
     removed: Vec<Entry>,
     added: Vec<&'a Addition<'a>>,
 }
@@ -72,8 +72,8 @@ impl Writer<'_> {
                 .range(indexes.clone())
                 .map(|(&index, &is_moved)| {
                     let entry = container.child(index)?;
-                    let start = if is_moved { entry.top } else { entry.start };
-                    Some(Entry { start, ..entry })
+                    let top = if is_moved { entry.top } else { entry.start };
+                    Some(Entry { top, ..entry })
                 });
             let added = changes.added.range(indexes.start..=indexes.end);
             let gap = Gap {
@@ -85,8 +85,9 @@ impl Writer<'_> {
             let whole = &container.entry.value;
             let from = gap.previous.as_ref().map_or(whole.start, |it| it.value.end);
             reach.push(from..gap.next.as_ref().map_or(whole.end, |it| it.start));
-            replacements.extend(match gap.previous.as_ref().or(gap.next.as_ref()) {
-                None => vec![self.refill(&container.entry, is_object, &gap)?],
+            let neighbor = gap.previous.as_ref().or(gap.next.as_ref());
+            let replaced = gap.removed.first().filter(|_| !gap.added.is_empty());
+            replacements.extend(match neighbor.or(replaced) {
                 Some(neighbor) => {
                     let added = gap
                         .added
@@ -98,6 +99,10 @@ impl Writer<'_> {
                         false => self.change_block(&gap, neighbor, &added),
                     }
                 }
+                None if gap.removed.is_empty() => {
+                    vec![self.fill(&container.entry, is_object, &gap)?]
+                }
+                None => self.empty(&container.entry, is_object, &gap),
             });
         }
         Some((replacements, reach))
@@ -113,10 +118,11 @@ impl Writer<'_> {
         };
         let moved = entry(&self.take(origin, new.value, model.in_flow)?);
         let (above, after) = self.comments(origin);
-        match model.in_flow {
-            true => (above.is_empty() && after.is_empty()).then_some(moved),
-            false => Some(above + &moved + &after),
-        }
+        Some(match model.in_flow && !after.is_empty() {
+            // A comma or a bracket may follow on its line.
+            true => [&above, after.trim_ascii_start(), self.style.newline, &moved].concat(),
+            false => above + &moved + &after,
+        })
     }
 
     /// The comments of an entry that aren't in its value: the lines for above it, and for its end.
@@ -129,11 +135,8 @@ impl Writer<'_> {
         let after = match entry.form.is_block() {
             true => "",
             false if entry.in_flow => {
-                let end = self
-                    .comma_after(entry)
-                    .map_or(entry.value.end, |comma| comma + 1);
-                self.text
-                    .between(end, self.text.bare_line_end(end).unwrap_or(end))
+                let Range { start, end } = self.flow_comment(entry);
+                self.text.between(start, end)
             }
             false => self.text.between(entry.value.end, self.end(entry)),
         };
@@ -141,70 +144,131 @@ impl Writer<'_> {
         (above, reindent(after.trim_ascii_end(), depth, ""))
     }
 
-    /// Writes a container anew, as none of its entries stays.
-    fn refill(&self, container: &Entry, is_object: bool, gap: &Gap) -> Option<Replacement> {
+    /// Writes an empty container anew, with entries.
+    fn fill(&self, container: &Entry, is_object: bool, gap: &Gap) -> Option<Replacement> {
         let is_plain_item =
             |it: &&Addition| it.name.is_none() && it.origin.is_none() && is_leaf(it.value);
         let is_flat = gap.added.iter().all(is_plain_item);
-        let was_flow = container.form == Form::Flow;
-        let in_flow = container.in_flow || (was_flow && (is_flat || !gap.removed.is_empty()));
+        let in_flow = container.in_flow || is_flat;
         let has_room = self.model(container).has_room && !is_flat;
         let model = Model {
             in_flow,
             has_room,
             ..Model::default()
         };
-        let added = gap
-            .added
-            .iter()
-            .map(|it| self.added(it, gap.removed.first(), model));
-        let new =
-            (self.style).collection(added.collect::<Option<_>>()?, is_object, in_flow, has_room);
-        let is_only_comment = gap.removed.is_empty() && self.written(container).contains('#');
-        let mut container = container.clone();
-        if let (Some(first), false) = (gap.removed.first(), was_flow) {
-            // The comments that move with the first entry aren't left behind as well.
-            container.value.start = first.start;
+        let added = gap.added.iter().map(|it| {
+            let text = self.added(it, None, model)?;
+            Some(if in_flow {
+                self.inline(&text, container)
+            } else {
+                text
+            })
+        });
+        let added = added.collect::<Option<_>>()?;
+        let new = (self.style).collection(added, is_object, in_flow, has_room);
+        (!self.written(container).contains('#')).then(|| self.put(container, &new))
+    }
+
+    /// Takes all entries from a container. The comments that belong to none of them stay.
+    fn empty(&self, container: &Entry, is_object: bool, gap: &Gap) -> Vec<Replacement> {
+        let empty = (self.style).collection(Vec::new(), is_object, true, false);
+        match container.form {
+            Form::Flow if !self.written(container).contains('#') => {
+                vec![self.put(container, &empty)]
+            }
+            Form::Flow => self.cut(&gap.removed, None),
+            _ if container.name.is_none() => self.cut(&gap.removed, Some(&empty.text)),
+            _ => {
+                let brackets =
+                    Replacement::new(container.lead..container.lead, format!(" {}", empty.text));
+                self.cut_lines(gap).chain([brackets]).collect()
+            }
         }
-        (!is_only_comment).then(|| self.put(&container, &new))
+    }
+
+    /// Removes entries, so that what follows each moves up to where it was: the first may share its
+    /// line with a dash or a bracket. The last may leave a text in its place instead.
+    fn cut(&self, removed: &[Entry], instead: Option<&str>) -> Vec<Replacement> {
+        let end = |it: &Entry| match it.in_flow {
+            true => self.flow_end(it),
+            false => self.end(it),
+        };
+        let cut =
+            |it: &Entry| Replacement::new(it.top..self.text.past_space(end(it)), self.padding(it));
+        let mut cuts = Vec::from_iter(removed.iter().map(cut));
+        cuts.dedup_by(|later, earlier| {
+            let touches = earlier.span.end == later.span.start;
+            if touches {
+                earlier.span.end = later.span.end;
+            }
+            touches
+        });
+        if let (Some(text), Some(last), Some(cut)) = (instead, removed.last(), cuts.last_mut()) {
+            cut.text += text;
+            cut.span.end = if last.in_flow {
+                last.value.end
+            } else {
+                end(last)
+            };
+            cuts.extend(
+                last.in_flow
+                    .then(|| Replacement::new(self.flow_comment(last), "")),
+            );
+        }
+        cuts
+    }
+
+    /// The blanks by which the comments above an entry are indented less than it.
+    fn padding(&self, entry: &Entry) -> &str {
+        let [own, top] =
+            [entry.start, entry.top].map(|at| self.text.indentation(at).unwrap_or_default());
+        own.get(top.len()..).unwrap_or_default()
+    }
+
+    /// Removes entries that open their lines, with the line breaks before them.
+    fn cut_lines(&self, gap: &Gap) -> impl Iterator<Item = Replacement> {
+        let text = self.text;
+        gap.removed.iter().map(move |entry| {
+            let end = self.end(entry);
+            // A blank line above it goes too, unless that is all that parts its neighbors.
+            let is_parted =
+                (text.end_of_line_above(text.past_space(end))).is_none_or(|above| above > end);
+            let start = match is_parted || gap.next.is_none() {
+                true => text.line_end(text.before_space(entry.top)),
+                false => text.end_of_line_above(entry.top).unwrap_or(entry.top),
+            };
+            Replacement::new(start..end, "")
+        })
     }
 
     fn change_block(&self, gap: &Gap, neighbor: &Entry, added: &[String]) -> Vec<Replacement> {
-        let (text, newline) = (self.text, self.style.newline);
-        let indentation = self.outline.indentation(neighbor);
-        let lines = |it: &String| reindent(&format!("{newline}{it}"), 0, &indentation);
-        let mut replacements = Vec::new();
-        if let Some(previous) = &gap.previous {
-            let end = self.end(previous);
-            replacements.push(Replacement::new(
-                end..end,
-                added.iter().map(lines).collect::<String>(),
-            ));
-            for entry in &gap.removed {
-                let end = self.end(entry);
-                // A blank line above it goes too, unless that is all that parts its neighbors.
-                let is_parted =
-                    (text.end_of_line_above(text.past_space(end))).is_none_or(|above| above > end);
-                let start = match is_parted || gap.next.is_none() {
-                    true => text.line_end(text.before_space(entry.start)),
-                    false => text.end_of_line_above(entry.start).unwrap_or(entry.start),
-                };
-                replacements.push(Replacement::new(start..end, ""));
+        let (newline, indentation) = (self.style.newline, self.outline.indentation(neighbor));
+        let lines = |text: String| reindent(&text, 0, &indentation);
+        let all = added.join(newline);
+        match &gap.previous {
+            Some(previous) => {
+                let end = self.end(previous);
+                let added = added.iter().map(|it| lines(format!("{newline}{it}")));
+                let added = Replacement::new(end..end, added.collect::<String>());
+                self.cut_lines(gap).chain([added]).collect()
             }
-            return replacements;
+            None if gap.removed.is_empty() => {
+                let text = [self.padding(neighbor), &lines(all), newline, &indentation].concat();
+                vec![Replacement::new(neighbor.top..neighbor.top, text)]
+            }
+            None => self.cut(&gap.removed, (!added.is_empty()).then_some(&lines(all))),
         }
-        // The first entry may share its line with a dash, so the next one moves up to where it was.
-        let first = gap.removed.first().map_or(neighbor.top, |it| it.start);
-        let line = |it: &String| reindent(it, 0, &indentation) + newline + &indentation;
-        replacements.push(Replacement::new(
-            first..first,
-            added.iter().map(line).collect::<String>(),
-        ));
-        for entry in &gap.removed {
-            let span = entry.start..text.past_space(self.end(entry));
-            replacements.push(Replacement::new(span, ""));
+    }
+
+    /// A new entry for the middle of a line in brackets. If comments open it, it goes on under `beside`.
+    fn inline(&self, entry: &str, beside: &Entry) -> String {
+        match entry.starts_with('#') {
+            true => format!(
+                " {}",
+                reindent(entry, 0, &self.outline.column(beside.value.start))
+            ),
+            false => entry.into(),
         }
-        replacements
     }
 
     fn comma_after(&self, entry: &Entry) -> Option<usize> {
@@ -212,8 +276,8 @@ impl Writer<'_> {
         self.text.after(next).starts_with(',').then_some(next)
     }
 
-    /// The end of an entry in brackets with its comma and, if it opens its line, with its comment.
-    fn flow_end(&self, entry: &Entry) -> usize {
+    /// What follows the comma of an entry in brackets, if the entry opens its line and that is a comment.
+    fn flow_comment(&self, entry: &Entry) -> Range<usize> {
         let end = self
             .comma_after(entry)
             .map_or(entry.value.end, |comma| comma + 1);
@@ -221,7 +285,12 @@ impl Writer<'_> {
             .text
             .indentation(entry.start)
             .and_then(|_| self.text.bare_line_end(end));
-        line_end.unwrap_or(end)
+        end..line_end.unwrap_or(end)
+    }
+
+    /// The end of an entry in brackets, with its comma and its comment.
+    fn flow_end(&self, entry: &Entry) -> usize {
+        self.flow_comment(entry).end
     }
 
     fn change_flow(&self, gap: &Gap, neighbor: &Entry, added: &[String]) -> Vec<Replacement> {
@@ -231,13 +300,17 @@ impl Writer<'_> {
             Some(indentation) => [self.style.newline, indentation].concat(),
             None => self.style.space.into(),
         };
-        let added = added
-            .iter()
-            .map(|it| reindent(it, 0, indentation.unwrap_or_default()));
+        let added = added.iter().map(|it| match indentation {
+            Some(indentation) => reindent(it, 0, indentation),
+            None => self.inline(it, neighbor),
+        });
         let added = added.collect::<Vec<_>>().join(&format!(",{space}"));
         let insert = |at: usize, text: String| Replacement::new(at..at, text);
-        match (gap.removed.first().zip(gap.removed.last()), &gap.next) {
-            (None, Some(next)) => vec![insert(next.top, format!("{added},{space}"))],
+        match (gap.removed.last(), &gap.next) {
+            (None, Some(next)) => {
+                let padding = self.padding(next);
+                vec![insert(next.top, format!("{padding}{added},{space}"))]
+            }
             (None, None) => match self.comma_after(neighbor) {
                 Some(_) => vec![insert(self.flow_end(neighbor), format!("{space}{added},"))],
                 None => vec![
@@ -245,32 +318,27 @@ impl Writer<'_> {
                     insert(self.flow_end(neighbor), space + &added),
                 ],
             },
-            (Some((first, last)), _) if !added.is_empty() => {
-                vec![Replacement::new(first.start..last.value.end, added)]
-            }
-            (Some(_), Some(_)) => {
-                let span = |it: &Entry| it.start..text.past_space(self.flow_end(it));
-                gap.removed
-                    .iter()
-                    .map(|it| Replacement::new(span(it), ""))
-                    .collect()
-            }
-            (Some((first, last)), None) => {
-                let end = self.flow_end(last);
+            (Some(_), _) if !added.is_empty() => self.cut(&gap.removed, Some(&added)),
+            (Some(_), Some(_)) => self.cut(&gap.removed, None),
+            (Some(last), None) => {
                 let comma = self
                     .comma_after(neighbor)
                     .filter(|_| self.comma_after(last).is_none());
-                // The closing bracket must not move up into a comment.
-                let is_safe = text.bare_line_end(end).is_some()
-                    || !text.between(neighbor.value.end, first.start).contains('#');
-                let start = if is_safe {
-                    text.before_space(first.start)
-                } else {
-                    first.start
+                let comment = text.between(neighbor.value.end, last.top).find('#');
+                let span = |entry: &Entry| {
+                    let end = self.flow_end(entry);
+                    // The closing bracket must not move up into a comment.
+                    let is_safe = text.bare_line_end(end).is_some()
+                        || comment.is_none_or(|at| neighbor.value.end + at > entry.top);
+                    match is_safe {
+                        true => text.before_space(entry.top)..end,
+                        false => entry.top..end,
+                    }
                 };
-                let spans = [comma.map(|at| at..at + 1), Some(start..end)]
+                let spans = comma
+                    .map(|at| at..at + 1)
                     .into_iter()
-                    .flatten();
+                    .chain(gap.removed.iter().map(span));
                 spans.map(|span| Replacement::new(span, "")).collect()
             }
         }

@@ -13,6 +13,20 @@ use crate::{Path, Source, Span};
 /// them are wrong for it or change the same place.
 const MOST_TRIALS: usize = 32;
 
+/// Says whether there is room for one more fix's new text. A fix may write a large value anew, and
+/// come again for each value around that, or with each use of its component.
+fn room(source: &Source) -> impl FnMut(&[Replacement]) -> bool + use<> {
+    /// What any fix may write: with the limit on findings, that is never much.
+    const SMALL: usize = 256;
+    let mut left = (1 << 20) + 4 * source.text.len();
+    move |replacements| {
+        let size: usize = replacements.iter().map(|it| it.text.len()).sum();
+        let rest = left.checked_sub(size.saturating_sub(SMALL));
+        left = rest.unwrap_or(left);
+        rest.is_some()
+    }
+}
+
 /// Tries fixes on one source, many at a time.
 struct Trial<'a> {
     planner: Planner<'a>,
@@ -26,11 +40,12 @@ impl<'a> Trial<'a> {
     fn new(source: &'a Source, fixes: &[&'a Fix]) -> Self {
         let edits: IndexSet<&[Edit]> = fixes.iter().map(|fix| &fix.edits[..]).collect();
         let planner = Planner::new(source, edits.iter().copied().flatten());
+        let mut has_room = room(source);
         let plan = |edits: &&[Edit]| {
             planner
                 .plan(edits)
                 .ok()
-                .filter(|it| !it.replacements.is_empty())
+                .filter(|it| !it.replacements.is_empty() && has_room(&it.replacements))
         };
         Self {
             plans: edits.iter().map(plan).collect(),
@@ -96,7 +111,8 @@ impl<'a> Trial<'a> {
 
 impl Source {
     /// Each fix as the replacements that make it on its own. `None` for one that this text can't
-    /// take, because the result wouldn't have the intended data.
+    /// take, because the result wouldn't have the intended data, and for a large one when the earlier
+    /// ones already hold the text several times over.
     pub fn replacements(&self, fixes: &[&Fix]) -> Vec<Option<Vec<Replacement>>> {
         if fixes.is_empty() {
             return Vec::new();
@@ -107,12 +123,14 @@ impl Source {
             let some = trial.independent(&mut waiting);
             sound.extend(trial.sound(&some));
         }
+        let mut has_room = room(self);
         let replacements = |fix: &&Fix| {
             let index = trial
                 .edits
                 .get_index_of(&fix.edits[..])
                 .filter(|it| sound.contains(it))?;
-            Some(trial.plans[index].as_ref()?.replacements.clone())
+            let replacements = &trial.plans[index].as_ref()?.replacements;
+            has_room(replacements).then(|| replacements.clone())
         };
         fixes.iter().map(replacements).collect()
     }

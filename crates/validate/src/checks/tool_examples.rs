@@ -6,6 +6,7 @@ use crate::check::{Check, Checker, Subject, check_with_owner};
 use crate::cursor::Cursor;
 use crate::declaration::Declaration;
 use crate::embedded::{Fit, Formats};
+use crate::failure::Defect;
 
 pub(super) const CHECKS: &[Check] = &[check_with_owner(
     "mcpdesc.tool.example.schema-conformance",
@@ -51,7 +52,14 @@ fn compare<'a>(
     let schema = (checker.context.member(owner.node, member)).filter(|it| it.is_object())?;
     let schema = owner.tool_schemas.get(checker.context, schema);
     let (all, dialects) = (checker.versions, checker.types().feature("schema-dialects"));
-    let misfit = || format!("the example doesn't fit `{member}`:");
+    let is_shared = checker.context.one_of_several_uses(value).is_some();
+    let report = |checker: &mut Checker<'a, '_>, at, defect: &Defect<'a>| {
+        let finding = checker.defect(at, &format!("the example doesn't fit `{member}`:"), defect);
+        // Another tool's schema may want the value as it is.
+        if let Some((_, fix)) = &mut finding.fix {
+            fix.is_safe &= !is_shared;
+        }
+    };
     let incomplete = |reason: &str| format!("the check of {name} is incomplete: {reason}");
     if let Some(legacy) = all.filter(|version| !dialects.contains(version)).any() {
         checker.versions = legacy;
@@ -68,7 +76,7 @@ fn compare<'a>(
             } else {
                 value
             };
-            checker.defect(at, &misfit(), &defect);
+            report(checker, at, &defect);
         }
     }
     // An invalid schema says nothing of examples, and is an error of its own.
@@ -82,7 +90,7 @@ fn compare<'a>(
         match (fit, with_formats.flatten()) {
             (Fit::Fails(defects), _) => {
                 for defect in &defects {
-                    checker.defect(value, &misfit(), defect);
+                    report(checker, value, defect);
                 }
             }
             (_, Some(Fit::Fails(defects))) => {

@@ -14,6 +14,7 @@ use super::library::{self, Formats};
 use super::name_patterns;
 use super::references::Graph;
 use super::steps::{LARGEST_COMPILATION, Work, levels, of_suggestion, size, spend, spend_if_left};
+use super::trial::Trial;
 use crate::failure::{Defect, KeywordError, describe, naming};
 use crate::slips::{self, Advice};
 use crate::tree::Tree;
@@ -206,7 +207,17 @@ impl Evaluator {
         if spend_if_left(explaining.saturating_mul(EXPLAIN)) {
             let errors = compiled.iter_errors(value);
             let affordable = errors.take_while(|error| spend_if_left(self.wording_steps(error)));
-            mismatches.extend(affordable.map(|error| mismatch(json, &error, value, name)));
+            let mut trial = Trial::default();
+            for error in affordable {
+                let mismatch = mismatches.push_mut(mismatch(json, &error, value, name));
+                trial.add(&error, mismatch, value);
+            }
+            trial.judge(
+                &mut mismatches,
+                value,
+                compiled,
+                explaining.saturating_mul(EXPLAIN),
+            );
         }
         if mismatches.is_empty() {
             let message = format!("{name} is invalid; the schema is too intricate to say where");

@@ -17,6 +17,7 @@ mod references;
 mod scopes;
 mod steps;
 mod tool;
+mod trial;
 mod uris;
 mod weight;
 

@@ -1,6 +1,6 @@
 //! Saves the comments of the values that an upgrade drops or moves.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use mcprules_model::{Diagnostic, Edit, Fix, Path, Replacement, Source, Span, Syntax, Value};
 
@@ -12,7 +12,7 @@ pub(super) fn edited(source: &Source, edits: &[Edit]) -> Result<Source, Diagnost
     if source.syntax == Syntax::Json || !source.text.contains('#') {
         return source.edited(edits);
     }
-    lifted(&aligned(source, edits)?, edits)?.edited(edits)
+    lifted(source, edits)?.edited(edits)
 }
 
 /// The source with a copy of each comment that some edits would drop, on a line of its own above
@@ -34,9 +34,15 @@ fn lifted(source: &Source, edits: &[Edit]) -> Result<Source, Diagnostic> {
     let (text, lines, mut copies) = (&source.text, source.lines(), Vec::new());
     let line_at = |at: usize| lines.span(lines.position(at).line);
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let (mut above, mut replaced) = (0..0, 0);
     for Replacement { span, .. } in &planned {
         let old = &text[span.clone()];
-        let above = line_at(span.end - old.trim_start().len());
+        // A line that starts in what goes is no place for a copy.
+        let line = line_at(span.end - old.trim_start().len());
+        if line.start >= replaced {
+            above = line;
+        }
+        replaced = span.end;
         let depth = " ".repeat(indentation(&text[above.clone()]));
         let (mut copy, mut seen) = (String::new(), 0);
         for at in old.match_indices('#').map(|(at, _)| span.start + at) {
@@ -51,31 +57,6 @@ fn lifted(source: &Source, edits: &[Edit]) -> Result<Source, Diagnostic> {
         copies.push(Edit::Text(Replacement::new(above.start..above.start, copy)));
     }
     source.edited(&copies)
-}
-
-/// The source in which the comments right above what some edits move are indented as that is. Only
-/// those can go along.
-fn aligned(source: &Source, edits: &[Edit]) -> Result<Source, Diagnostic> {
-    let moved = edits.iter().filter_map(|edit| match edit {
-        Edit::Move(from, ..) => Some(from),
-        _ => None,
-    });
-    let (text, lines, mut spaces) = (&source.text, source.lines(), BTreeMap::new());
-    for place in source.locate(moved) {
-        let own = lines.position(place.whole().start).line;
-        let depth = indentation(&text[lines.span(own)]);
-        for line in (1..own).rev().map(|number| lines.span(number)) {
-            let less = indentation(&text[line.clone()]);
-            if less > depth || !text[line.start + less..].starts_with('#') {
-                break;
-            }
-            spaces.insert(line.start, " ".repeat(depth - less));
-        }
-    }
-    let edits = spaces
-        .into_iter()
-        .map(|(at, it)| Edit::Text(Replacement::new(at..at, it)));
-    source.edited(&Vec::from_iter(edits))
 }
 
 fn indentation(line: &str) -> usize {

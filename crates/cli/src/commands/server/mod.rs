@@ -47,7 +47,6 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let validator = Validator::new(&spec)?;
     let (connection, threads) = Connection::stdio();
     let (id, client) = connection.initialize_start()?;
-    connection.initialize_finish(id, serde_json::to_value(introduction())?)?;
     let formats = client.pointer("/capabilities/textDocument/hover/contentFormat");
     let formats = formats.and_then(serde_json::Value::as_array);
     let shows_markdown = formats.is_some_and(|all| all.contains(&"markdown".into()));
@@ -58,6 +57,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         rules: Rules::new(&spec, (context.builtin)(), shows_markdown)?,
         documents: HashMap::new(),
     };
+    // The library's `initialize_finish` gives up unless `initialized` is the very next message.
+    server.send(Response::new_ok(id, introduction()))?;
     let exit = server.serve()?;
     threads.join()?;
     Ok(exit)

@@ -210,7 +210,9 @@ impl Job<'_> {
         {
             condense(&mut report, &document.value, self.spec);
         }
-        match self.is_one_file && report.findings.len() <= formats::PIECE {
+        // To place a fix, the text is decoded again.
+        let has_fixes = report.findings.iter().any(|it| it.fix.is_some());
+        match self.is_one_file && !has_fixes && report.findings.len() <= formats::PIECE {
             true => std::mem::forget(decoded),
             false => drop(decoded),
         }
