@@ -214,7 +214,7 @@ fn a_safe_fix_of_an_example_brings_out_no_error() {
     for (schemas, fixed) in [
         (
             &["{a: {type: string}, b: {type: boolean}}"][..],
-            r#"{a: "5", b: true}"#,
+            "{a: '5', b: true}",
         ),
         (
             &["{a: {type: string, minLength: 2}, b: {type: boolean}}"],

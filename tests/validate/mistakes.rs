@@ -139,6 +139,15 @@ fn templates() {
 }
 
 #[test]
+fn parameters_in_a_path_can_be_out_of_order_too() {
+    let example = "{uri: 'ferry://a;to=1;from=2/b', result: {contents: [{uri: 'a:b', text: a}]}}";
+    let text = format!(
+        "resourceTemplates: [{{name: a, uriTemplate: 'ferry://a{{;from,to}}/b', examples: {{a: {example}}}}}]"
+    );
+    assert!(said("a.yaml", HEAD, [text]).contains("in the order `from` and `to`"));
+}
+
+#[test]
 fn every_format_points_into_a_schema() {
     let text = format!(
         "{HEAD}tools:\n- name: a\n  inputSchema:\n    properties:\n      deck:\n        type: upper\n    type: object\n"

@@ -72,10 +72,10 @@ impl Template<'_> {
         (Misfit { cause, help, meant }, steps)
     }
 
-    /// The variables of the query, and whether each is exploded.
+    /// The variables that are written with their names, and whether each is exploded.
     fn parameters(&self) -> impl Iterator<Item = (&str, bool)> + Clone {
         self.parts.iter().filter_map(|part| match part {
-            Part::Variable(it) if matches!(it.operator, Some('?' | '&')) => {
+            Part::Variable(it) if matches!(it.operator, Some('?' | '&' | ';')) => {
                 Some((it.name, it.modifier == super::Modifier::Explode))
             }
             _ => None,
@@ -84,10 +84,19 @@ impl Template<'_> {
 
     /// The URI with its parameters in the template's order, after those that are its own text.
     fn reordered(&self, uri: &str) -> Option<String> {
-        let (before, mut parameters, fragment) = query(uri)?;
         let ranks: FxHashMap<&str, usize> = self.parameters().map(|it| it.0).zip(1..).collect();
-        parameters.sort_by_key(|it| ranks.get(name_of(it)).copied());
-        Some(format!("{before}?{}{fragment}", parameters.join("&"))).filter(|it| it != uri)
+        let sorted = |text: &str, first: char, between: &str| {
+            let Some((before, parameters)) = text.split_once(first) else {
+                return text.to_owned();
+            };
+            let mut parameters = Vec::from_iter(parameters.split(between));
+            parameters.sort_by_key(|it| ranks.get(name_of(it)).copied());
+            format!("{before}{first}{}", parameters.join(between))
+        };
+        let (rest, fragment) = uri.split_at(uri.find('#').unwrap_or(uri.len()));
+        let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
+        let path = Vec::from_iter(path.split('/').map(|it| sorted(it, ';', ";"))).join("/");
+        Some(path + &sorted(query, '?', "&") + fragment).filter(|it| it != uri)
     }
 
     fn stray_parameter<'u>(&self, uri: &'u str) -> Option<&'u str> {
@@ -98,7 +107,8 @@ impl Template<'_> {
         if self.parts.iter().any(is_open) || self.parameters().any(|(_, is_exploded)| is_exploded) {
             return None;
         }
-        (query(uri)?.1.into_iter().map(name_of)).find(|name| !self.has_variable(name))
+        let query = uri.split('#').next()?.split_once('?')?.1;
+        (query.split('&').map(name_of)).find(|name| !self.has_variable(name))
     }
 
     /// The first of the template's own texts that the URI doesn't have in its turn.
@@ -132,13 +142,6 @@ impl Template<'_> {
         encoded.extend(utf8_percent_encode(query, IN_QUERY));
         Some(encoded)
     }
-}
-
-/// What comes before a URI's query, its parameters, and its fragment with the `#`.
-fn query(uri: &str) -> Option<(&str, Vec<&str>, &str)> {
-    let (uri, fragment) = uri.split_at(uri.find('#').unwrap_or(uri.len()));
-    let (before, query) = uri.split_once('?')?;
-    Some((before, query.split('&').collect(), fragment))
 }
 
 fn name_of(parameter: &str) -> &str {
