@@ -199,6 +199,39 @@ fn an_edit_to_the_shape_belongs_to_the_rules_that_it_reaches() {
 }
 
 #[test]
+fn another_identifying_member_frees_some_documents_and_rejects_others() {
+    let (mut draft, scopes) = (Draft::new(), "mcpdesc.protocol-scope.consistency");
+    draft
+        .rules
+        .push(record(scopes, "Keep scopes apart", json!({})));
+    draft.set("/$defs/tool/properties/code", json!({"type": "string"}));
+    draft.retag();
+    draft
+        .folder
+        .write("validation/shape.yaml", "Tool: {id: code}");
+    assert_eq!(behaviors(&draft.json()), [(scopes, "both")]);
+    draft.diff(&["--fail-on", "verdict"]).exits(1);
+}
+
+#[test]
+fn one_more_forbidden_value_has_its_witness() {
+    let (draft, mut entry) = with_entry();
+    let mut forbid = |values: Value| {
+        entry["schema"] = json!({"not": {"enum": values}});
+        draft
+            .folder
+            .write(CHECKS, json!({HOME: [entry]}).to_string());
+    };
+    forbid(json!(["attic"]));
+    draft.retag();
+    forbid(json!(["attic", "cellar"]));
+    assert_eq!(
+        draft.json()["rules"][0]["witness"]["tools"][0]["home"],
+        "cellar"
+    );
+}
+
+#[test]
 fn a_new_protocol_version_is_told_against_the_one_before() {
     let mut draft = Draft::new();
     for id in [

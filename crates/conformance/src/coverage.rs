@@ -147,7 +147,7 @@ impl<'a> Hit<'a> {
 
 impl<'a> Hits<'a> {
     pub fn new(run: &'a Run) -> Self {
-        let documents = (run.documents.iter()).map(|it| (&*it.name, in_document(it)));
+        let documents = (run.documents.iter()).map(|it| (&*it.name, in_document(it, run.spec)));
         let cases = (run.operations.iter()).map(|it| (&*it.name, in_case(it, run.spec)));
         let mut by_rule = HashMap::<_, Vec<_>>::new();
         for (name, hits) in documents.chain(cases) {
@@ -166,14 +166,15 @@ impl<'a> Hits<'a> {
 }
 
 /// A decoding case that doesn't end as its folder says shows nothing.
-fn in_document(fixture: &Validated) -> Vec<Hit<'_>> {
+fn in_document<'a>(fixture: &'a Validated, spec: &'a Spec) -> Vec<Hit<'a>> {
+    let decoding = spec.own_id(SERIALIZATION);
     if fixture.suite == Suite::Serialization {
         let is_rejected = fixture.document.decoded.is_err();
         let is_right = is_rejected == fixture.name.contains("/expected-invalid/");
-        return Vec::from_iter(is_right.then(|| Hit::new(SERIALIZATION, None, is_rejected)));
+        return Vec::from_iter(is_right.then(|| Hit::new(decoding, None, is_rejected)));
     }
-    let is_malformed = fixture.findings().iter().any(|it| it.rule == SERIALIZATION);
-    let malformed = is_malformed.then(|| Hit::new(SERIALIZATION, None, true));
+    let is_malformed = fixture.findings().iter().any(|it| it.rule == decoding);
+    let malformed = is_malformed.then(|| Hit::new(decoding, None, true));
     let checked = fixture.answer.iter().flat_map(Hit::all);
     malformed.into_iter().chain(checked).collect()
 }

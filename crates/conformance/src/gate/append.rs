@@ -1,11 +1,10 @@
 //! Adds entries to a file of expectations without touching what is there.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use mcprules_model::{Diagnostic, Source, Syntax, read_file};
+use mcprules_model::{Diagnostic, Source, Syntax, read_file, write_file};
 
 use crate::expectations::{Expectation, Expectations};
 
@@ -37,7 +36,7 @@ pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), Diagn
         let cause = "can't add entries to a map that is written like this; start each fixture on a line of its own";
         return Err(Diagnostic::new(&name, cause));
     }
-    replace(path, &new).map_err(fail)
+    write_file(path, &new).map_err(fail)
 }
 
 /// The file's text with more entries: at the end of a block map, or at the start of one in braces.
@@ -86,22 +85,4 @@ fn root_start(text: &str) -> usize {
         rest = (rest.strip_prefix("---").unwrap_or_else(next_line)).trim_start();
     }
     text.len() - rest.len()
-}
-
-/// Writes through a temporary file, so that a full disk leaves neither a short file nor an empty one.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let linked = |_| Ok::<_, io::Error>(path.with_file_name("").join(path.read_link()?));
-    let path = (path.canonicalize().or_else(linked)).unwrap_or_else(|_| path.into());
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    // Unlike tempfile's own, this file has the permissions of any new one.
-    let mut file = tempfile::Builder::new().make_in(folder, |at| fs::File::create_new(at))?;
-    if path.exists() {
-        let old = fs::OpenOptions::new().append(true).open(&path)?;
-        file.as_file()
-            .set_permissions(old.metadata()?.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
 }

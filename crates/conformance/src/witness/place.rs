@@ -255,7 +255,12 @@ impl Proposals<'_, '_, '_> {
             if let Some((Step::Index(_), list)) = site.path().split_last() {
                 let list = Site::at(own.schema.root(), site.document.clone(), list);
                 let twice = list.value().items().iter().chain([value]).cloned();
-                self.in_versions(&list, vec![twice.collect()])?;
+                let id = own.spec.shape.get(name).and_then(|it| it.id.as_ref());
+                let namesakes = id.and_then(|id| vary::sharing(demand, value, id));
+                self.in_versions(
+                    &list,
+                    [twice.collect()].into_iter().chain(namesakes).collect(),
+                )?;
             }
         }
         self.at(&Place::Anywhere)

@@ -45,6 +45,17 @@ pub(super) fn by_member(demand: &Demand, value: &Value, name: &str) -> Vec<Value
     .collect()
 }
 
+/// Two objects that share one member, and differ in their other strings.
+pub(super) fn sharing(demand: &Demand, value: &Value, name: &str) -> Option<Value> {
+    let first = with_member(demand, value, name)?;
+    let other = |(member, it): (_, &Value)| match it {
+        Value::String(_) if member != name => (member, samples::numbered(it, 2)),
+        _ => (member, it.clone()),
+    };
+    let second = Value::Object(first.members().map(other).collect());
+    Some(Value::from_iter([first, second]))
+}
+
 /// The value with each variation of one member or item, which is added if need be.
 fn inside(demand: &Demand, value: &Value, step: &Step, depth: usize) -> Option<Vec<Value>> {
     let inner = demand.of_child(value, step);
@@ -231,10 +242,10 @@ pub(super) fn by_keyword<'a>(
         }
         "not" => {
             let forbidden = possible(&Vec::from_iter(node.get("not")));
-            let words = samples::values(&forbidden, &demand.path)
-                .into_iter()
-                .take(8);
-            (forbidden.iter().map(|&it| meeting(&[it])).chain(words)).collect()
+            let listed = forbidden.iter().flat_map(|it| it.value.items_of("enum"));
+            let words = samples::values(&forbidden, &demand.path).into_iter();
+            let met = forbidden.iter().map(|&it| meeting(&[it]));
+            met.chain(listed.cloned()).chain(words.take(8)).collect()
         }
         "if" => Vec::from_iter(node.get("if").map(|test| meeting(&[test]))),
         "anyOf" | "oneOf" => {
