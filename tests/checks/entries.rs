@@ -343,3 +343,19 @@ fn a_message_of_ours_blames_an_item_and_not_its_list() {
         ]
     );
 }
+
+#[test]
+fn a_member_that_is_only_misspelled_is_renamed_and_not_added_again() {
+    let example = json!({"input": {}, "result": {"content": [], "result_type": "complete"}});
+    let source = description(json!({"tools": [tool("a", json!({"examples": {"day": example}}))]}));
+    let validator = Validator::new(&mcprules::builtin()).unwrap();
+    assert_eq!(
+        validator.fix(&source, mcprules::Fixes::Safe).unwrap().count,
+        0
+    );
+    let fixed = validator.fix(&source, mcprules::Fixes::All).unwrap();
+    assert_eq!(
+        fixed.source.text,
+        source.text.replace("result_type", "resultType")
+    );
+}

@@ -216,18 +216,19 @@ fn another_identifying_member_frees_some_documents_and_rejects_others() {
 #[test]
 fn one_more_forbidden_value_has_its_witness() {
     let (draft, mut entry) = with_entry();
-    let mut forbid = |values: Value| {
-        entry["schema"] = json!({"not": {"enum": values}});
+    let mut forbid = |schema: Value| {
+        entry["schema"] = json!({"not": schema});
         draft
             .folder
             .write(CHECKS, json!({HOME: [entry]}).to_string());
     };
-    forbid(json!(["attic"]));
+    forbid(json!({"const": "urn:attic"}));
     draft.retag();
-    forbid(json!(["attic", "cellar"]));
+    forbid(json!({"enum": ["urn:attic", "urn:cellar"]}));
+    let report = draft.json();
     assert_eq!(
-        draft.json()["rules"][0]["witness"]["tools"][0]["home"],
-        "cellar"
+        report["rules"][0]["witness"]["tools"][0]["home"],
+        "urn:cellar"
     );
 }
 

@@ -65,6 +65,7 @@ pub use entries::Named;
 pub use limits::LARGE_BYTES;
 pub use limits::{
     FEW_FINDINGS, MAX_BYTES, MAX_DEPTH, MAX_FINDINGS, MAX_NAME_BYTES, MAX_VALUES, max_findings,
+    takes_fixes,
 };
 pub use lines::{Lines, MarkedLine, Position, Span};
 pub use located::{Located, LocatedEdit, LocatedFix, Region};

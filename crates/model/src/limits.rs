@@ -38,6 +38,14 @@ pub fn max_findings(document: &Value) -> usize {
     findings_at(longest_location(document))
 }
 
+/// Whether a document is small enough for fixes, each trial of which holds it several times over.
+pub fn takes_fixes(text: &str, document: &Value) -> bool {
+    fn count(value: &Value) -> usize {
+        1 + value.children().map(count).sum::<usize>()
+    }
+    text.len() as u64 <= MAX_BYTES / 2 && count(document) <= MAX_VALUES / 2
+}
+
 /// How many findings fit if each has a location of so many bytes.
 pub(crate) fn findings_at(location_bytes: usize) -> usize {
     (LOCATION_BYTES / location_bytes.max(1)).clamp(FEW_FINDINGS, MAX_FINDINGS)

@@ -53,7 +53,7 @@ use std::sync::Arc;
 use mcprules_model::{
     Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Kind, McpTypes, Path,
     RepeatedName, Report, Rule, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
-    max_findings, parallel,
+    max_findings, parallel, takes_fixes,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
@@ -209,6 +209,11 @@ impl Validator {
                     .iter()
                     .map(|name| repeated(&self.catalog.serialization, name, value));
                 report.findings.splice(..0, repeats);
+                if report.findings.iter().any(|it| it.fix.is_some())
+                    && !takes_fixes(&source.text, value)
+                {
+                    report.findings.iter_mut().for_each(|it| it.fix = None);
+                }
                 Ok(report)
             }
             Err(error) if error.past_limit => Err(source.decode_error(error.clone())),

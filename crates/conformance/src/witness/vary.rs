@@ -48,9 +48,13 @@ pub(super) fn by_member(demand: &Demand, value: &Value, name: &str) -> Vec<Value
 /// Two objects that share one member, and differ in their other strings.
 pub(super) fn sharing(demand: &Demand, value: &Value, name: &str) -> Option<Value> {
     let first = with_member(demand, value, name)?;
-    let other = |(member, it): (_, &Value)| match it {
-        Value::String(_) if member != name => (member, samples::numbered(it, 2)),
-        _ => (member, it.clone()),
+    let other = |(member, it): (&str, &Value)| {
+        let inner = demand.of_child(&first, &member.into());
+        let text = it.as_str().filter(|_| member != name);
+        let others =
+            text.map(|text| [samples::numbered(it, 2), format!("{text}s").as_str().into()]);
+        let fitting = others.into_iter().flatten().find(|it| inner.is_met_by(it));
+        (member.to_owned(), fitting.unwrap_or(it.clone()))
     };
     let second = Value::Object(first.members().map(other).collect());
     Some(Value::from_iter([first, second]))

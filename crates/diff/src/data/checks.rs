@@ -349,7 +349,10 @@ fn undone(written: &Sides<Json>, mut pointer: &str) -> Option<CheckEntry> {
         let (parent, name) = pointer.rsplit_once('/')?;
         let name = name.replace("~1", "/").replace("~0", "~");
         let old = written.old.pointer(parent).and_then(Json::as_object);
-        if let (Some(old), Some(Json::Object(new))) = (old, entry.pointer_mut(parent)) {
+        if let (Some(old), Some(Json::Object(new))) = (old, entry.pointer_mut(parent))
+            // A keyword that took another's place is taken back with it.
+            && (old.contains_key(&name) || old.keys().all(|it| new.contains_key(it)))
+        {
             new.remove(&name);
             new.extend(old.get(&name).map(|it| (name, it.clone())));
             return serde_json::from_value(entry).ok();

@@ -1,5 +1,6 @@
 //! The fixes of entries. Their paths start at the value that is reported.
 
+use mcprules_model::text::is_respelling;
 use mcprules_model::{Edit, EntryFix, Fix, Order, Path, Value};
 
 use crate::wording::{names, quote, show};
@@ -26,10 +27,13 @@ pub(super) fn declared(fix: &EntryFix, value: &Value) -> Option<Fix> {
         ("remove it".into(), vec![Edit::Remove(here)])
     } else {
         let object = value.as_object()?;
-        let lacking = fix
-            .add
-            .iter()
-            .filter(|(name, _)| object.get(name).is_none());
+        // One that is only misspelled has a value of its own, which a rename keeps.
+        let is_there = |name: &str| {
+            object
+                .iter()
+                .any(|(own, _)| own == name || is_respelling(own, name))
+        };
+        let lacking = fix.add.iter().filter(|(name, _)| !is_there(name));
         let insert = |(name, new): (&String, &Value)| {
             Edit::Insert(here.join(&**name), new.clone(), Order::First)
         };
