@@ -5,20 +5,27 @@
   const system = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (page.dataset.theme ? page.dataset.theme === "dark" : system.matches);
 
+  const showState = () => document.querySelector(".theme")?.setAttribute("aria-pressed", String(isDark()));
+  const load = () => {
+    try {
+      const saved = localStorage.getItem(KEY);
+      if (saved) page.dataset.theme = saved;
+    } catch {
+      // Without storage, the system's theme holds.
+    }
+    showState();
+  };
+
   page.classList.add("js");
-  try {
-    const saved = localStorage.getItem(KEY);
-    if (saved) page.dataset.theme = saved;
-  } catch {
-    // Without storage, the system's theme holds.
-  }
+  load();
+  // The choice may have been made on a later page, or in another tab.
+  addEventListener("pageshow", load);
+  addEventListener("storage", load);
+  system.addEventListener("change", showState);
 
   addEventListener("DOMContentLoaded", () => {
-    const button = document.querySelector(".theme");
-    const showState = () => button?.setAttribute("aria-pressed", String(isDark()));
     showState();
-    system.addEventListener("change", showState);
-    button?.addEventListener("click", () => {
+    document.querySelector(".theme")?.addEventListener("click", () => {
       page.dataset.theme = isDark() ? "light" : "dark";
       showState();
       try {
