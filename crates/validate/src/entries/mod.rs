@@ -7,6 +7,7 @@ mod fix;
 mod mcp;
 mod placed;
 mod reach;
+mod report;
 mod run;
 mod schema;
 mod select;

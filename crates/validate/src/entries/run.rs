@@ -1,4 +1,4 @@
-//! Runs an entry on one subject: selects values, tests them, and reports.
+//! Runs an entry on one subject: selects values, and tests them.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use mcprules_model::{Among, McpTest, McpType, NodeId, Segment, Value, When};
 
+use super::among;
 use super::compiled::Entry;
-use super::fault::{Fault, Place, RESCOPE, Words, named};
+use super::fault::{Fault, RESCOPE, Words, named};
 use super::mcp::{self, Member};
+use super::report::report;
 use super::schema::EntrySchema;
 use super::select::{Selected, Selector, of_kind, pointers};
-use super::{among, fix};
 use crate::check::{Checker, Subject};
 use crate::cursor::Cursor;
 use crate::declared::Declared;
 use crate::embedded::{CORRECT, size};
-use crate::slips;
 use crate::versions::Versions;
 
 /// An entry at work on one subject.
@@ -387,51 +387,8 @@ impl<'a> EntryRun<'a, '_, '_> {
         })
     }
 
-    fn report(&mut self, selected: Selected<'a>, mut fault: Fault<'a>) -> Option<()> {
+    fn report(&mut self, selected: Selected<'a>, fault: Fault<'a>) -> Option<()> {
         self.has_wanted_name(&selected)?;
-        let (written, context) = (&self.entry.written, self.checker.context);
-        let followed = context.follow(selected.written)?;
-        let narrowing = written
-            .versions
-            .without
-            .as_ref()
-            .or(written.versions.with.as_ref());
-        fault.when = fault
-            .when
-            .or_else(|| context.types.fact(narrowing?, self.subject.mcp_type));
-        let place = Place {
-            value: followed.value,
-            name: selected.name,
-            holder: selected.holder,
-            member: self.subject.member,
-        };
-        let message = fault.message(written.message.as_ref(), &place);
-        let help = fault.help(written.help.as_ref(), &place);
-        let on_name = fault.on_name && selected.parent.is_some();
-        let at = if on_name { selected.written } else { followed };
-        let finding = self.checker.report(self.entry.severity, at, message);
-        finding.help(help).only(fault.versions);
-        (finding.on_name, finding.focus, finding.see_also) = (on_name, fault.focus, fault.see_also);
-        let fix = match &written.fix {
-            Some(declared) => fix::declared(declared, followed.value),
-            None => fault.meant.map(|meant| slips::guess(meant, on_name)),
-        };
-        if let Some(fix) = fix {
-            // Renaming and removing concern the member, even where it holds a reference.
-            let is_of_member = on_name
-                || written
-                    .fix
-                    .as_ref()
-                    .is_some_and(|it| it.remove || it.rename.is_some());
-            finding.fix(
-                if is_of_member {
-                    selected.written.value
-                } else {
-                    followed.value
-                },
-                fix,
-            );
-        }
-        None
+        report(self.entry, self.checker, self.subject, selected, fault)
     }
 }
