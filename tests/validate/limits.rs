@@ -188,13 +188,13 @@ fn a_long_name_and_too_many_values_are_refused_as_they_are_read() {
 }
 
 #[test]
-fn a_document_past_half_the_values_gets_no_fixes() {
+fn a_document_past_a_quarter_of_the_values_gets_no_fixes() {
     let has_fix = |zeros: usize| {
         let text = document(json!({"info": {"name": "a", "version": 2}, "x-a": vec![0; zeros]}));
         let report = VALIDATOR.validate(&mcprules::Source::new("a.json", text.to_string()));
         report.unwrap().findings[0].fix.is_some()
     };
-    assert!(has_fix(10) && !has_fix(mcprules::model::MAX_VALUES / 2));
+    assert!(has_fix(10) && !has_fix(mcprules::model::MAX_VALUES / 4));
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub fn takes_fixes(text: &str, document: &Value) -> bool {
     fn count(value: &Value) -> usize {
         1 + value.children().map(count).sum::<usize>()
     }
-    text.len() as u64 <= MAX_BYTES / 2 && count(document) <= MAX_VALUES / 2
+    text.len() as u64 <= MAX_BYTES / 4 && count(document) <= MAX_VALUES / 4
 }
 
 /// How many findings fit if each has a location of so many bytes.
