@@ -1,7 +1,6 @@
 //! A line of text with marked segments, which each format renders in its own way.
 
 use mcprules_conformance::text::code_spans;
-use mcprules_model::Value;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -40,11 +39,6 @@ pub(crate) fn text(text: impl ToString) -> Line {
 /// A line that opens with a name, location or value.
 pub(crate) fn code(text: impl ToString) -> Line {
     Line::default().code(text)
-}
-
-/// A string's text, or any other value as JSON.
-pub(crate) fn unquoted(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
 }
 
 /// Says that a value changed, came or went.

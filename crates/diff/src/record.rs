@@ -9,7 +9,7 @@ use mcprules_model::{APPLIES, Citation, Enforcement, Outcome, Rule, Source, Valu
 use crate::catalog::RulePair;
 use crate::comparison::{Behavior, Cause, CauseKind, Change, RecordEdit, RuleChange};
 use crate::edit::{Edit, Test};
-use crate::line::{text, unquoted, word_diff};
+use crate::line::{text, word_diff};
 use crate::matching::{Renames, renamed};
 use crate::sides::Sides;
 use crate::version::VersionBump;
@@ -104,7 +104,7 @@ fn edits(old: &Rule, new: &Rule, global: &GlobalChanges) -> Vec<RecordEdit> {
     for field in VALUES.iter().copied().chain(paths).filter(is_shared) {
         let pointer = format!("/{field}");
         let Sides { old, new } =
-            records.map(|it| it.get(field).or(it.pointer(&pointer)).map(unquoted));
+            records.map(|it| it.get(field).or(it.pointer(&pointer)).map(Value::unquoted));
         let field = field.into();
         edits.extend((old != new).then_some(RecordEdit::Value { field, old, new }));
     }
@@ -183,14 +183,14 @@ fn as_written(rule: &Rule) -> Value {
 fn prose(value: &Value) -> String {
     let parts = Vec::from_iter(value.children().map(prose));
     let label = value.get("locations").and(value.get("reference"));
-    match (value, label.map(unquoted), value.get("tier")) {
+    match (value, label.map(Value::unquoted), value.get("tier")) {
         (_, Some(label), Some(tier)) => format!("{label} (tier {tier})"),
         (_, Some(label), None) => label,
         (Value::Array(all), ..) if all.iter().any(|it| it.as_object().is_some()) => {
             parts.join(" | ")
         }
         (Value::Array(_) | Value::Object(_), ..) => parts.join(" "),
-        _ => unquoted(value),
+        _ => value.unquoted(),
     }
 }
 

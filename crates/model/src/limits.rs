@@ -40,10 +40,7 @@ pub fn max_findings(document: &Value) -> usize {
 
 /// Whether a document is small enough for fixes, each trial of which holds it several times over.
 pub fn takes_fixes(text: &str, document: &Value) -> bool {
-    fn count(value: &Value) -> usize {
-        1 + value.children().map(count).sum::<usize>()
-    }
-    text.len() as u64 <= MAX_BYTES / 4 && count(document) <= MAX_VALUES / 4
+    text.len() as u64 <= MAX_BYTES / 4 && document.value_count() <= MAX_VALUES / 4
 }
 
 /// How many findings fit if each has a location of so many bytes.

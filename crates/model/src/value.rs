@@ -38,6 +38,16 @@ impl Value {
         }
     }
 
+    /// A string's text, or any other value as JSON.
+    pub fn unquoted(&self) -> String {
+        self.as_str().map_or_else(|| self.to_string(), Into::into)
+    }
+
+    /// How many values this is, with all that it holds.
+    pub fn value_count(&self) -> usize {
+        1 + self.children().map(Self::value_count).sum::<usize>()
+    }
+
     /// The boolean, if this is one.
     #[inline]
     pub fn as_bool(&self) -> Option<bool> {

@@ -40,9 +40,7 @@ fn wanted_version(finding: &Finding) -> Option<&str> {
 }
 
 fn can_be_upgraded(written: &Value, wanted: &str) -> bool {
-    let text = written
-        .as_str()
-        .map_or_else(|| written.to_string(), Into::into);
+    let text = written.unquoted();
     let is_of = |old: &&str| text == *old || text.starts_with(&format!("{old}."));
     wanted == UPGRADE_TARGET && UPGRADED.iter().any(is_of)
 }

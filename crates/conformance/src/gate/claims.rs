@@ -137,7 +137,7 @@ impl<'a> Fields<'a> {
     /// A field's value as text, with its place.
     pub fn get(&self, name: &str) -> Option<(String, Place)> {
         let value = self.value.get(name).filter(|it| **it != Value::Null)?;
-        let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
+        let text = value.unquoted();
         Some((text, self.place(name)))
     }
 

@@ -41,7 +41,7 @@ impl Seed {
                 documents.push(Arc::new(moved.unwrap_or(document)));
             }
         }
-        documents.sort_by_cached_key(|document| size(document));
+        documents.sort_by_cached_key(|document| document.value_count());
         let versions = specs[0].protocol_versions.iter().rev().map(Some);
         let in_version = |version: Option<&String>| {
             let version = version.cloned();
@@ -88,10 +88,6 @@ pub(super) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
         let value = compute();
         cell.get_or_init(|| value)
     })
-}
-
-fn size(value: &Value) -> usize {
-    1 + value.children().map(size).sum::<usize>()
 }
 
 /// What a spec's schema expects in `mcpdesc`.

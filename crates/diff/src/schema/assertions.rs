@@ -7,7 +7,7 @@ use mcprules_model::keywords::{self, Role};
 
 use super::node::{Conjunction, Node};
 use crate::comparison::Behavior;
-use crate::line::{Line, became, code, text, unquoted, word_diff};
+use crate::line::{Line, became, code, text, word_diff};
 use crate::sides::{Side, Sides};
 
 /// The sorts of value that `type` tells apart. `number` stands for those that aren't integers.
@@ -192,7 +192,7 @@ pub(super) fn unordered(mut uses: Sides<Vec<Node>>) -> Constraint {
 /// A reworded annotation, which is the only change with the direction `Same`.
 fn wording(uses: Sides<Vec<Node>>) -> Option<Constraint> {
     let keyword = differing(&uses);
-    let texts = keyword.map(|it| Some(unquoted(it.as_ref()?.value)));
+    let texts = keyword.map(|it| Some(it.as_ref()?.value.unquoted()));
     let Sides { old, new } = texts.map(|it| it.as_deref().unwrap_or_default());
     let line = || text("reworded: ").then(word_diff(old, new).abridged());
     (!old.split_whitespace().eq(new.split_whitespace())).then(|| Constraint {

@@ -227,7 +227,6 @@ impl<'a> EntryRun<'a, '_, '_> {
         if declared.is_some() || entry.written.unique {
             context.work.add(among::HASH * size(at.value))?;
         }
-        // A scope that leaves the document's is an error of its own.
         let faults = [
             entry
                 .written
@@ -238,6 +237,7 @@ impl<'a> EntryRun<'a, '_, '_> {
                 .schema
                 .as_ref()
                 .and_then(|schema| self.misfit(schema, at, selected)),
+            // A scope that leaves the document's is an error of its own.
             declared.and_then(|(_, all)| {
                 among::test(
                     &all,

@@ -69,7 +69,7 @@ impl<'a> Expected<'a> {
             .or_else(|| self.keyword("enum")?.items().first());
         let kind = self.keyword("type").and_then(Value::as_str);
         match (only, kind) {
-            (Some(value), _) => value.as_str().map_or_else(|| value.to_string(), Into::into),
+            (Some(value), _) => value.unquoted(),
             (_, Some("array")) if depth > 1 => {
                 format!("[{}]", self.below(&0.into()).draw(depth - 1))
             }

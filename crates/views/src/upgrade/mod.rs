@@ -38,9 +38,7 @@ pub struct Upgraded {
 /// The `mcpdesc` of a description that [`upgrade`] rewrites; `None` for any other value.
 pub fn upgradable(document: &Value) -> Option<String> {
     let written = document.get("mcpdesc")?;
-    let written = written
-        .as_str()
-        .map_or_else(|| written.to_string(), Into::into);
+    let written = written.unquoted();
     let minor = written.strip_prefix("0.")?.split('.').next();
     matches!(minor, Some("7" | "8")).then_some(written)
 }
