@@ -26,55 +26,64 @@ pub(crate) fn read(
     id: &'static str,
 ) -> Result<Output<Vec<Value>>, Error> {
     let (mut result, mut warnings, mut invalid) = (Vec::new(), Vec::new(), Vec::new());
-    let mut checked = Ok(());
-    let (mut values, mut findings) = (0, 0);
+    let (mut totals, mut verdicts) = (Totals::default(), Ok(()));
     let validate = |source| {
-        let document = Source::decode(source);
-        let report = validator.validate_decoded(source, &document);
-        (source, document, report)
+        let decoded = Source::decode(source);
+        let report = validator.validate_decoded(source, &decoded);
+        (source, decoded.ok().map(|it| it.value), report)
     };
     // Few at a time, so that inputs past the limits are refused before all of them are held.
     let are_large = sources.iter().any(|it| it.text.len() as u64 > LARGE_BYTES);
     let validated = sources
         .chunks(if are_large { 1 } else { 2 })
-        .flat_map(|pair| pair.par_iter().map(validate).collect::<Vec<_>>());
+        .flat_map(|batch| batch.par_iter().map(validate).collect::<Vec<_>>());
     for (source, document, report) in validated {
         let report = report?;
-        warnings.push(report.findings.len());
         if sources.len() > 1 {
-            values += document.as_ref().map_or(0, |it| count_values(&it.value));
-            if report.has_errors() {
-                findings += report.findings.len();
-            }
+            totals.add(source, document.as_ref(), &report)?;
         }
-        for (count, limit, noun) in [
-            (values, MAX_VALUES, "values"),
-            (findings, MAX_FINDINGS, "findings"),
-        ] {
-            if count > limit {
-                let cause =
-                    format!("the inputs together have more than the limit of {limit} {noun}");
-                let error = Diagnostic::new(&source.name, cause);
-                return Err(error.in_category(Category::Unreadable).into());
-            }
-        }
-        checked = checked.and(require_verdict(&report, &source.name));
+        warnings.push(report.findings.len());
+        verdicts = verdicts.and(require_verdict(&report, &source.name));
         match document {
-            Ok(document) if !report.has_errors() => result.push(document.value),
+            Some(document) if !report.has_errors() => result.push(document),
             _ => invalid.push((source.clone(), report)),
         }
     }
+    // One invalid input fails the operation, even if another has no verdict.
     if !invalid.is_empty() {
         return Err(not_valid(id, invalid).into());
     }
-    checked?;
+    verdicts?;
     Ok(Output { result, warnings })
 }
 
-fn count_values(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(_) | Value::Object(_) => value.children().map(count_values).sum(),
-        _ => 0,
+/// What is held of several inputs, which share the limits of one.
+#[derive(Default)]
+struct Totals {
+    values: usize,
+    findings: usize,
+}
+
+impl Totals {
+    fn add(
+        &mut self,
+        source: &Source,
+        document: Option<&Value>,
+        report: &Report,
+    ) -> Result<(), Diagnostic> {
+        self.values += document.map_or(0, Value::value_count);
+        if report.has_errors() {
+            self.findings += report.findings.len();
+        }
+        let (limit, noun) = if self.values > MAX_VALUES {
+            (MAX_VALUES, "values")
+        } else if self.findings > MAX_FINDINGS {
+            (MAX_FINDINGS, "findings")
+        } else {
+            return Ok(());
+        };
+        let cause = format!("the inputs together have more than the limit of {limit} {noun}");
+        Err(Diagnostic::new(&source.name, cause).in_category(Category::Unreadable))
     }
 }
 

@@ -15,9 +15,9 @@ pub fn difference(shape: &Shape, left: &Value, right: &Value) -> Option<Differen
     if versions(left) != versions(right) {
         return Some(Difference::default().inside(SCOPE, SCOPE));
     }
-    let differ_in =
-        |version| Comparison::new(shape, version, version).subjects(shape.document(), left, right);
-    left.strings_of(SCOPE).find_map(differ_in)
+    left.strings_of(SCOPE).find_map(|version| {
+        Comparison::new(shape, version, version).subjects(shape.document(), left, right)
+    })
 }
 
 /// A Security Requirement Array without its three orders. `[]` and `[{}]` stay apart.
@@ -28,14 +28,16 @@ fn names(array: &Value) -> BTreeSet<&str> {
 }
 
 fn requirements(security: &Value) -> Requirements<'_> {
-    let alternatives = security.items().iter().map(Value::members);
-    alternatives
-        .map(|schemes| {
+    let mut all = Requirements::new();
+    for alternative in security.items() {
+        let schemes = alternative.members();
+        all.insert(
             schemes
                 .map(|(name, scopes)| (name, names(scopes)))
-                .collect()
-        })
-        .collect()
+                .collect(),
+        );
+    }
+    all
 }
 
 /// What corresponding declarations have in common: an identifier, or else all their members.
@@ -45,16 +47,23 @@ pub(crate) struct Identity<'a> {
     requirements: BTreeMap<&'a str, Requirements<'a>>,
 }
 
+/// A declaration on one side, with its index in its list.
+struct Declaration<'a> {
+    identity: Identity<'a>,
+    index: usize,
+    value: &'a Value,
+}
+
 /// How to compare two values.
 #[derive(Clone, Copy)]
 pub(crate) struct Comparison<'a> {
-    pub shape: &'a Shape,
+    shape: &'a Shape,
     /// The protocol version that each side is seen for.
-    pub left_version: &'a str,
-    pub right_version: &'a str,
+    left_version: &'a str,
+    right_version: &'a str,
     targets: Option<&'a Targets<'a>>,
     /// Whether specification extensions count.
-    pub with_extensions: bool,
+    with_extensions: bool,
 }
 
 impl<'a> Comparison<'a> {
@@ -76,6 +85,11 @@ impl<'a> Comparison<'a> {
     /// With these, a reference equals whatever has its target's value.
     pub fn resolving(mut self, targets: &'a Targets<'a>) -> Self {
         self.targets = Some(targets);
+        self
+    }
+
+    pub fn without_extensions(mut self) -> Self {
+        self.with_extensions = false;
         self
     }
 
@@ -109,14 +123,13 @@ impl<'a> Comparison<'a> {
         if of.namespace.is_none() || left_pointer.or(right_pointer).is_none() {
             return self.inline(of, left, right);
         }
-        let target = |pointer: Option<&str>| self.targets?.get(pointer?).copied();
-        let (left, right) = (
-            target(left_pointer).unwrap_or(left),
-            target(right_pointer).unwrap_or(right),
-        );
-        let is_same = left_pointer == right_pointer
-            || NodeId::of(left) == NodeId::of(right)
-            || self.inline(of, left, right).is_none();
+        if left_pointer == right_pointer {
+            return None;
+        }
+        let [left, right] =
+            [left, right].map(|it| self.targets.and_then(|all| all.get(it)).unwrap_or(it));
+        let is_same =
+            NodeId::of(left) == NodeId::of(right) || self.inline(of, left, right).is_none();
         // Nothing is written below a reference, so the use sites are the places to show.
         Difference::unless(is_same)
     }
@@ -163,9 +176,8 @@ impl<'a> Comparison<'a> {
 
     /// Whether a member makes a difference by being on one side only.
     fn says_something(self, side: Side, of: &SubjectShape, name: &str, value: &Value) -> bool {
-        if of
-            .holds(name)
-            .is_some_and(|holds| self.shape.scoped_item(holds).is_some())
+        if let Some(holds) = of.holds(name)
+            && self.shape.scoped_item(holds).is_some()
         {
             return self.applicable(side, value).next().is_some();
         }
@@ -173,6 +185,7 @@ impl<'a> Comparison<'a> {
             || value.children().next().is_some()
     }
 
+    /// Compares the values of a member that holds subjects.
     fn held(self, holds: &Holds, left: &Value, right: &Value) -> Option<Difference> {
         let one = |left: &Value, right: &Value| match self.shape.subject_of(holds, left) {
             Some(of) => self.subjects(of, left, right),
@@ -193,41 +206,53 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// The declarations of a list that apply to a side's version, with their indexes.
     fn applicable(self, side: Side, array: &Value) -> impl Iterator<Item = (usize, &Value)> {
         let version = side.pick(self.left_version, self.right_version);
         let declarations = array.items().iter().enumerate();
         declarations.filter(move |(_, declaration)| applies(declaration, version))
     }
 
+    /// Compares two lists of declarations, whose order doesn't count.
     fn declarations(self, of: &SubjectShape, left: &Value, right: &Value) -> Option<Difference> {
-        let identified = |side, array| -> Vec<_> {
-            let declarations = self.applicable(side, array);
-            (declarations.map(|(at, value)| (self.identity(of, value), (at, value)))).collect()
-        };
-        let (left, right) = (identified(Side::Left, left), identified(Side::Right, right));
+        let [left, right] = [(Side::Left, left), (Side::Right, right)].map(|(side, list)| {
+            Vec::from_iter(
+                self.applicable(side, list)
+                    .map(|(index, value)| Declaration {
+                        identity: self.identity(of, value),
+                        index,
+                        value,
+                    }),
+            )
+        });
         let [in_left, in_right]: [HashMap<_, _>; 2] =
-            [&left, &right].map(|side| side.iter().map(|(id, found)| (id, *found)).collect());
-        let compare = |(left_at, left), (right_at, right)| {
-            Some(self.subjects(of, left, right)?.inside(left_at, right_at))
+            [&left, &right].map(|side| side.iter().map(|it| (&it.identity, it)).collect());
+        let compare = |left: &Declaration, right: &Declaration| {
+            let difference = self.subjects(of, left.value, right.value)?;
+            Some(difference.inside(left.index, right.index))
         };
-        if let Some(unequal) = left
+        let unequal = left
             .iter()
-            .find_map(|(id, own)| compare(*own, *in_right.get(id)?))
-        {
-            return Some(unequal);
+            .find_map(|it| compare(it, in_right.get(&it.identity)?));
+        if unequal.is_some() {
+            return unequal;
         }
-        let mut only_left = left.iter().filter(|(id, _)| !in_right.contains_key(id));
-        let mut only_right = right.iter().filter(|(id, _)| !in_left.contains_key(id));
+        let mut only_left = left
+            .iter()
+            .filter(|it| !in_right.contains_key(&it.identity));
+        let mut only_right = right
+            .iter()
+            .filter(|it| !in_left.contains_key(&it.identity));
         loop {
             match (only_left.next(), only_right.next()) {
                 // Without identifiers, those that are left over are the likeliest pairs.
-                (Some((_, left)), Some((_, right))) if of.id.is_none() => {
-                    if let Some(unequal) = compare(*left, *right) {
+                (Some(left), Some(right)) if of.id.is_none() => {
+                    if let Some(unequal) = compare(left, right) {
                         return Some(unequal);
                     }
                 }
-                (Some((_, (at, _))), _) => return Some(Difference::only_in(Side::Left, *at)),
-                (None, Some((_, (at, _)))) => return Some(Difference::only_in(Side::Right, *at)),
+                (Some(left), _) => return Some(Difference::only_in(Side::Left, left.index)),
+                (None, Some(right)) => return Some(Difference::only_in(Side::Right, right.index)),
                 (None, None) => return None,
             }
         }

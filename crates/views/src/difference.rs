@@ -76,15 +76,16 @@ impl Difference {
 
     /// Something that only one side has.
     pub(crate) fn only_in(side: Side, step: impl Into<Step>) -> Self {
-        let only_in = Some(side);
-        let mut difference = Self {
-            only_in,
-            ..Self::default()
+        let (there, lacking) = (Path(vec![step.into()]), Path::default());
+        let (left, right) = match side {
+            Side::Left => (there, lacking),
+            Side::Right => (lacking, there),
         };
-        side.pick(&mut difference.left, &mut difference.right)
-            .0
-            .push(step.into());
-        difference
+        Self {
+            left,
+            right,
+            only_in: Some(side),
+        }
     }
 
     /// Compares two arrays item by item.

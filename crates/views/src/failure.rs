@@ -27,11 +27,12 @@ pub struct Failure {
 
 impl Failure {
     pub(crate) fn new(id: &str, message: impl ToString) -> Self {
-        let (mut diagnostic, invalid) = (Diagnostic::new("", message), Vec::new());
-        diagnostic.code = id.into();
         Self {
-            diagnostic,
-            invalid,
+            diagnostic: Diagnostic {
+                code: id.into(),
+                ..Diagnostic::new("", message)
+            },
+            invalid: Vec::new(),
         }
     }
 

@@ -47,6 +47,7 @@ pub fn readable_json(value: &Value) -> String {
 /// How many bytes a value takes as indented JSON. The count stops once it is past `limit`.
 pub(crate) fn indented_length(value: &Value, limit: u64) -> u64 {
     let mut counter = Counter { bytes: 0, limit };
+    // The only error is the counter's own, which ends the count.
     write(&mut counter, Syntax::Json, value).ok();
     counter.bytes
 }

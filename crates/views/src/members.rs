@@ -21,6 +21,11 @@ pub(crate) fn set(object: &mut Value, name: &str, value: Option<Value>) {
     }
 }
 
+/// A `protocolVersions` array.
+pub(crate) fn scope<'a>(versions: impl IntoIterator<Item = &'a str>) -> Value {
+    versions.into_iter().map(Value::from).collect()
+}
+
 /// An array of declarations, unless there are none: an empty collection is omitted.
 pub(crate) fn collection(declarations: Vec<Value>) -> Option<Value> {
     (!declarations.is_empty()).then(|| Value::Array(declarations.into()))

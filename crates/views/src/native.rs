@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use mcprules_model::text::{listed, nearest};
 use mcprules_model::{
     COMPONENTS, Diagnostic, MAX_BYTES, McpType, McpTypes, NodeId, Path, SCOPE, Shape, Source, Step,
-    SubjectShape, Syntax, Value, Violation, reference_in,
+    SubjectShape, Syntax, Value, Violation,
 };
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
 use crate::checked::read_for_version;
-use crate::components::{Targets, targets};
+use crate::components::{Targets, components_of};
 use crate::members::applies;
 use crate::{Error, Failure, Output, format};
 
@@ -31,14 +31,14 @@ pub const PROJECTION_FAILURES: [&str; 4] = [
 
 /// A kind of declaration that a server lists: one of the root's with an identifier and an MCP type.
 #[derive(Clone, Copy, Debug)]
-struct Listed<'a> {
+struct ListedKind<'a> {
     subject: &'a SubjectShape,
     list: &'a str,
     id: &'a str,
     mcp_type: &'a McpType,
 }
 
-impl<'a> Listed<'a> {
+impl<'a> ListedKind<'a> {
     fn all(shape: &'a Shape, types: &'a McpTypes) -> impl Iterator<Item = Self> {
         shape.declarations().filter_map(|(list, subject)| {
             let id = subject.id.as_deref()?;
@@ -71,13 +71,17 @@ pub fn check_kind(shape: &Shape, types: &McpTypes, kind: &str) -> Result<(), Str
 
 /// The kinds that [`project`] takes and that a protocol version has.
 pub fn kinds_in(shape: &Shape, types: &McpTypes, version: &str) -> Vec<String> {
-    let defined = Listed::all(shape, types).filter(|it| it.mcp_type.defined.contains(version));
-    defined.map(Listed::name).collect()
+    let defined = ListedKind::all(shape, types).filter(|it| it.mcp_type.defined.contains(version));
+    defined.map(ListedKind::name).collect()
 }
 
-fn find_kind<'a>(shape: &'a Shape, types: &'a McpTypes, kind: &str) -> Result<Listed<'a>, String> {
-    let names = Listed::all(shape, types).map(Listed::name);
-    let found = Listed::all(shape, types).find(|it| it.name() == kind);
+fn find_kind<'a>(
+    shape: &'a Shape,
+    types: &'a McpTypes,
+    kind: &str,
+) -> Result<ListedKind<'a>, String> {
+    let names = ListedKind::all(shape, types).map(ListedKind::name);
+    let found = ListedKind::all(shape, types).find(|it| it.name() == kind);
     found.ok_or_else(|| format!("the kind must be {}", listed(names, "or")))
 }
 
@@ -89,7 +93,7 @@ fn find_kind<'a>(shape: &'a Shape, types: &'a McpTypes, kind: &str) -> Result<Li
 pub struct Projection<'a> {
     shape: &'a Shape,
     types: &'a McpTypes,
-    kind: Listed<'a>,
+    kind: ListedKind<'a>,
     document: Value,
     version: String,
     /// The indexes of the chosen declarations, in order.
@@ -144,7 +148,7 @@ fn not_applicable(
     source: &Source,
     declarations: &[Value],
     version: &str,
-    kind: Listed,
+    kind: ListedKind,
     identifier: &str,
 ) -> Failure {
     let (name, id) = (kind.name(), kind.id);
@@ -181,8 +185,12 @@ impl Projection<'_> {
         }
     }
 
+    fn targets(&self) -> Targets<'_> {
+        Targets::new(components_of(&self.document))
+    }
+
     fn values(&self) -> impl ExactSizeIterator<Item = Value> {
-        let targets = targets(self.document.get(COMPONENTS));
+        let targets = self.targets();
         self.chosen.iter().map(move |&at| self.value(at, &targets))
     }
 
@@ -195,8 +203,7 @@ impl Projection<'_> {
 
     /// The members of an object that its MCP type defines. The entries of a list are cut likewise.
     fn fields(&self, of: &McpType, object: &Value, targets: &Targets) -> Value {
-        let component = reference_in(object).and_then(|pointer| targets.get(pointer));
-        let object = component.copied().unwrap_or(object);
+        let object = targets.get(object).unwrap_or(object);
         let fields = object.members().filter_map(|(name, value)| {
             let field = of
                 .fields
@@ -216,18 +223,25 @@ impl Projection<'_> {
 
     /// Puts components in the place of the references in a value.
     fn spell_out(&self, of: &SubjectShape, value: &mut Value, targets: &Targets) {
-        let pointer = of.namespace.as_ref().and_then(|_| reference_in(value));
-        if let Some(&component) = pointer.and_then(|pointer| targets.get(pointer)) {
+        if of.namespace.is_some()
+            && let Some(component) = targets.get(value)
+        {
             *value = component.clone();
-        } else if of.leads_to_reference() && !targets.is_empty() {
+        } else if of.leads_to_reference() && self.has_components() {
             (self.shape).each_child_mut(of, value, |inner, value| {
                 self.spell_out(inner, value, targets)
             });
         }
     }
 
+    fn has_components(&self) -> bool {
+        self.document.get(COMPONENTS).is_some()
+    }
+
+    /// Fails if the result is too large, or if a value isn't of its MCP type.
     fn check(&self, source: &Source) -> Result<(), Error> {
-        if self.document.get(COMPONENTS).is_some() && self.bytes_of_components() > MAX_BYTES {
+        let targets = self.targets();
+        if self.has_components() && self.bytes_of_components(&targets) > MAX_BYTES {
             let limit = MAX_BYTES >> 20;
             let cause = format!(
                 "with its components spelled out, the result is larger than the limit of {limit} MiB"
@@ -236,7 +250,6 @@ impl Projection<'_> {
         }
         // Validation has asserted the formats.
         let typing = self.types.typing(&self.version).lenient();
-        let targets = targets(self.document.get(COMPONENTS));
         let rejected = self.chosen.par_iter().find_map_first(|&at| {
             let value = self.value(at, &targets);
             let violation = typing.object(self.kind.mcp_type, &value).err()?;
@@ -268,7 +281,7 @@ impl Projection<'_> {
     }
 
     /// How much text the references in the chosen declarations' MCP fields stand for.
-    fn bytes_of_components(&self) -> u64 {
+    fn bytes_of_components(&self, targets: &Targets) -> u64 {
         let is_projected = |path: &Path| match &path[..] {
             [Step::Name(list), Step::Index(at), Step::Name(field), ..] => {
                 list == self.kind.list
@@ -277,15 +290,15 @@ impl Projection<'_> {
             }
             _ => false,
         };
-        let (targets, mut sizes) = (targets(self.document.get(COMPONENTS)), HashMap::new());
-        let sites = self.shape.use_sites(&self.document).into_iter();
-        (sites.filter(|site| is_projected(&site.path)))
-            .filter_map(|site| targets.get(reference_in(site.reference)?))
-            .map(|target| {
-                *sizes
-                    .entry(NodeId::of(target))
-                    .or_insert_with(|| format::indented_length(target, MAX_BYTES))
-            })
-            .sum()
+        let (mut total, mut sizes) = (0, HashMap::new());
+        for site in self.shape.use_sites(&self.document) {
+            if is_projected(&site.path)
+                && let Some(target) = targets.get(site.reference)
+            {
+                let size = sizes.entry(NodeId::of(target));
+                total += *size.or_insert_with(|| format::indented_length(target, MAX_BYTES));
+            }
+        }
+        total
     }
 }

@@ -5,7 +5,7 @@ use mcprules_validate::Validator;
 
 use crate::checked::{finish, read_for_version};
 use crate::components::prune;
-use crate::members::{applies, collection, set};
+use crate::members::{applies, collection, scope, set};
 use crate::{Error, Output};
 
 const VIEW_FAILS: &str = "req-view-projection";
@@ -21,11 +21,6 @@ pub fn view(validator: &Validator, source: &Source, version: &str) -> Result<Out
     prune(shape, &mut document);
     output.result = finish(validator, document, "<the view>", VIEW_FAILS)?;
     Ok(output)
-}
-
-/// A `protocolVersions` array.
-pub(crate) fn scope<'a>(versions: impl IntoIterator<Item = &'a str>) -> Value {
-    versions.into_iter().map(Value::from).collect()
 }
 
 /// Removes an object's scope, and at every depth the declarations of other versions.

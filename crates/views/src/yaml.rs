@@ -35,8 +35,8 @@ pub(crate) struct Slot {
     indent: usize,
     /// Whether anything follows it in the document.
     is_followed: bool,
-    /// Whether it is, or is an item of, a `protocolVersions` member.
-    in_scope: bool,
+    /// Whether it is a `protocolVersions` list or one of its strings, which are always quoted.
+    is_version: bool,
 }
 
 /// Writes a value from the current column to the end of its last line.
@@ -44,7 +44,7 @@ pub(crate) fn node(out: &mut impl Write, value: &Value, slot: Slot) -> io::Resul
     match value {
         Value::Array(items) => return sequence(out, items.iter(), slot),
         Value::Object(object) if !object.is_empty() => return mapping(out, value, slot),
-        Value::String(text) if slot.in_scope => quoted(out, text)?,
+        Value::String(text) if slot.is_version => quoted(out, text)?,
         Value::String(text) if fits_block(text, slot) => return block(out, text, slot.indent),
         Value::String(text) => inline(out, text, slot.indent)?,
         Value::Number(value) => number(out, value)?,
@@ -69,7 +69,7 @@ pub(crate) fn sequence(
         let inner = Slot {
             indent: slot.indent + 2,
             is_followed: slot.is_followed || at + 1 < count,
-            in_scope: slot.in_scope && item.as_str().is_some(),
+            is_version: slot.is_version && item.as_str().is_some(),
         };
         node(out, item, inner)?;
     }
@@ -94,9 +94,9 @@ fn mapping(out: &mut impl Write, object: &Value, slot: Slot) -> io::Result<()> {
         let inner = Slot {
             indent: slot.indent + 2,
             is_followed: slot.is_followed || at + 1 < count,
-            in_scope: name == SCOPE && value.as_array().is_some(),
+            is_version: name == SCOPE && value.as_array().is_some(),
         };
-        if value.items().is_empty() && value.members().len() == 0 {
+        if value.children().next().is_none() {
             out.write_all(b": ")?;
         } else {
             out.write_all(b":\n")?;
@@ -121,6 +121,7 @@ fn number(out: &mut impl Write, number: &Number) -> io::Result<()> {
     }
 }
 
+/// Writes a string on one line, in quotes only if it needs them.
 fn inline(out: &mut impl Write, text: &str, column: usize) -> io::Result<()> {
     if is_plain_safe(text) && !(column == 0 && opens_with_marker(text)) {
         out.write_all(text.as_bytes())
@@ -134,6 +135,7 @@ fn quoted(out: &mut impl Write, text: &str) -> io::Result<()> {
     Ok(serde_json::to_writer(out, text)?)
 }
 
+/// Writes a string as a literal block scalar.
 fn block(out: &mut impl Write, text: &str, columns: usize) -> io::Result<()> {
     let opens_with_space = text.trim_start_matches('\n').starts_with(' ');
     let indentation = if opens_with_space { "2" } else { "" };
@@ -171,14 +173,17 @@ fn can_stand_unquoted(character: char) -> bool {
     character == '\t' || !(character.is_control() || is_special)
 }
 
+/// Whether a byte is a space or a tab, or lies past the end of its text.
 fn is_blank(byte: Option<&u8>) -> bool {
     matches!(byte, None | Some(b' ' | b'\t'))
 }
 
+/// Whether a text in the first column would start or end a document.
 fn opens_with_marker(text: &str) -> bool {
     (text.starts_with("---") || text.starts_with("...")) && is_blank(text.as_bytes().get(3))
 }
 
+/// Whether YAML 1.1 and 1.2 both read a text without quotes as itself.
 fn is_plain_safe(text: &str) -> bool {
     let bytes = text.as_bytes();
     let opens_badly = match bytes.first() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use mcprules_model::{COMPONENTS, Path, SCOPE, Shape, Source, Step, Value};
 
-use super::variants::Describers;
+use super::Describers;
 use crate::Failure;
 use crate::compare::Comparison;
 use crate::components::Targets;
@@ -103,21 +103,17 @@ impl<'a> Inputs<'a> {
                 let (other, pair) = (&self.documents[left], Pair { left, right });
                 let unequal = unequal_to.entry(left);
                 let unequal = unequal.or_insert_with(|| unequal_lists(self.shape, other, document));
-                let find = |with_extensions| {
-                    let mut comparison = Comparison::new(self.shape, version, version);
-                    comparison.with_extensions = with_extensions;
+                let find = |comparison: Comparison| {
                     let is_unequal = |name: &str| unequal.contains(&name);
-                    (comparison.resolving(targets)).members(
-                        self.shape.document(),
-                        other,
-                        document,
-                        is_unequal,
-                    )
+                    comparison.members(self.shape.document(), other, document, is_unequal)
                 };
-                let (id, difference) = match find(true).map(|any| (any, find(false))) {
-                    None => continue,
-                    Some((_, Some(in_core))) => (NOT_EQUIVALENT, in_core),
-                    Some((in_extension, None)) => ("req-extension-merge", in_extension),
+                let comparison = Comparison::new(self.shape, version, version).resolving(targets);
+                let Some(first) = find(comparison) else {
+                    continue;
+                };
+                let (id, difference) = match find(comparison.without_extensions()) {
+                    Some(outside_extensions) => (NOT_EQUIVALENT, outside_extensions),
+                    None => ("req-extension-merge", first),
                 };
                 let what = self.declaration_or_path(pair, &difference);
                 let message = format!("two inputs describe MCP {version}, and disagree on {what}");
@@ -181,12 +177,10 @@ impl<'a> Inputs<'a> {
             Some(Side::Right) => (&*lacks, "has it"),
             Some(Side::Left) => ("has this", &*lacks),
         };
-
+        let (left, right) = (&self.sources[pair.left], &self.sources[pair.right]);
         failure
-            .at(self.sources[pair.left]
-                .label_at(&difference.left, &format!("one input {left_label}")))
-            .at(self.sources[pair.right]
-                .label_at(&difference.right, &format!("the other {right_label}")))
+            .at(left.label_at(&difference.left, &format!("one input {left_label}")))
+            .at(right.label_at(&difference.right, &format!("the other {right_label}")))
     }
 }
 

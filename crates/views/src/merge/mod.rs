@@ -3,16 +3,19 @@
 mod conflicts;
 mod variants;
 
+use std::collections::{BTreeMap, HashSet};
+
 use mcprules_model::{COMPONENTS, Diagnostic, SCOPE, Shape, Source, Value};
 use mcprules_validate::Validator;
 
 use self::conflicts::Inputs;
-use self::variants::Describers;
 use crate::checked::{finish, read};
-use crate::components::{pool, targets};
-use crate::members::{collection, is_declaration_list, set};
-use crate::view::scope;
+use crate::components::{Targets, pool};
+use crate::members::{collection, is_declaration_list, scope, set};
 use crate::{Error, Output};
+
+/// Each protocol version, oldest first, with the index of the first input that declares it.
+type Describers<'a> = BTreeMap<&'a str, usize>;
 
 /// Joins descriptions of one server into one, whose view for each version means the same as the
 /// inputs' views. It fails where no description can.
@@ -23,10 +26,10 @@ pub fn merge(validator: &Validator, sources: &[Source]) -> Result<Output, Error>
     let shape = validator.shape()?;
     let inputs = read(validator, sources, "req-merge-inputs")?;
     let (mut documents, warnings) = (inputs.result, inputs.warnings);
-    // Pooling takes the components out, but a conflict among the root's own members is told first.
+    // This must be checked before pooling takes the components out, but is reported in its turn.
     let extensions = Inputs::new(shape, sources, &documents).check_component_extensions();
     let components = pool(shape, &mut documents);
-    let targets = targets(components.as_ref());
+    let targets = Targets::new(components.as_ref().unwrap_or(&Value::Null));
 
     let mut describers = Describers::new();
     for (input, document) in documents.iter().enumerate() {
@@ -53,7 +56,7 @@ pub fn merge(validator: &Validator, sources: &[Source]) -> Result<Output, Error>
 
 /// The root's members apart from its declarations, as the first input that has each writes it.
 fn unscoped(shape: &Shape, documents: &[Value]) -> Value {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let members = documents.iter().flat_map(Value::members);
     let members =
         members.filter(|(name, _)| !is_declaration_list(shape, name) && seen.insert(*name));

@@ -1,15 +1,13 @@
 //! Collapses the equivalent declarations of different versions, and keeps the others as variants.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use mcprules_model::{Child, NodeId, SCOPE, Shape, SubjectShape, Value};
 
+use super::Describers;
 use crate::compare::Comparison;
-use crate::members::{applies, set};
-use crate::view::{narrow, scope};
-
-/// Each protocol version, oldest first, with the index of the first input that declares it.
-pub(super) type Describers<'a> = BTreeMap<&'a str, usize>;
+use crate::members::{applies, scope, set};
+use crate::view::narrow;
 
 /// One declaration of the result.
 struct Variant<'a> {
@@ -19,7 +17,7 @@ struct Variant<'a> {
     first_version: &'a str,
     versions: Vec<&'a str>,
     /// The variants that come right before it, in the view of one of its versions.
-    after: Vec<usize>,
+    predecessors: Vec<usize>,
 }
 
 impl Variant<'_> {
@@ -31,14 +29,18 @@ impl Variant<'_> {
         declaration: &Value,
         version: &str,
     ) -> bool {
-        let is_same = NodeId::of(self.declaration) == NodeId::of(declaration)
-            && !has_inner_scope(shape, item, declaration);
+        if self.versions.last() == Some(&version) {
+            return false;
+        }
+        if NodeId::of(self.declaration) == NodeId::of(declaration)
+            && !has_inner_scope(shape, item, declaration)
+        {
+            return true;
+        }
         let comparison = Comparison::new(shape, self.first_version, version);
-        self.versions.last() != Some(&version)
-            && (is_same
-                || comparison
-                    .subjects(item, self.declaration, declaration)
-                    .is_none())
+        comparison
+            .subjects(item, self.declaration, declaration)
+            .is_none()
     }
 }
 
@@ -61,36 +63,36 @@ pub(super) fn combine(
     item: &SubjectShape,
 ) -> Vec<Value> {
     let mut variants: Vec<Variant> = Vec::new();
-    let (family_of, count) = number_identities(shape, documents, name, item);
-    // The variants of each identity.
-    let mut families = vec![Vec::<usize>::new(); count];
+    let (identities, count) = number_identities(shape, documents, name, item);
+    let mut by_identity = vec![Vec::<usize>::new(); count];
     for (&version, &describer) in describers {
         let (mut copies, mut previous) = (vec![0; count], None);
-        let declarations = documents[describer]
-            .items_of(name)
-            .iter()
-            .zip(&family_of[describer]);
-        for (declaration, &family) in declarations.filter(|(one, _)| applies(one, version)) {
+        let declarations = documents[describer].items_of(name);
+        for (declaration, &identity) in declarations.iter().zip(&identities[describer]) {
+            if !applies(declaration, version) {
+                continue;
+            }
             // A view can hold the same transport twice. Its nth copy matches other views' nth.
-            let mut candidates = families[family].iter().copied().skip(copies[family]);
+            let mut candidates = by_identity[identity].iter().copied().skip(copies[identity]);
             let equivalent =
                 candidates.find(|&at| variants[at].can_take(shape, item, declaration, version));
-            copies[family] += 1;
+            copies[identity] += 1;
             let at = equivalent.unwrap_or_else(|| {
-                families[family].push(variants.len());
+                by_identity[identity].push(variants.len());
                 variants.push(Variant {
                     declaration,
                     first_version: version,
                     versions: Vec::new(),
-                    after: Vec::new(),
+                    predecessors: Vec::new(),
                 });
                 variants.len() - 1
             });
             variants[at].versions.push(version);
-            variants[at].after.extend(previous.replace(at));
+            variants[at].predecessors.extend(previous);
+            previous = Some(at);
         }
     }
-    let order = arrange(&variants, families.into_iter().flatten());
+    let order = arrange(&variants, by_identity.into_iter().flatten());
     let write = |at: usize| {
         let variant = &variants[at];
         let mut declaration = variant.declaration.clone();
@@ -103,7 +105,8 @@ pub(super) fn combine(
     order.into_iter().map(write).collect()
 }
 
-/// Gives the declarations of each document numbers, equal for those that correspond, and counts them.
+/// Numbers the distinct identities from 0. Gives the number of each declaration of each document,
+/// and how many numbers there are.
 fn number_identities(
     shape: &Shape,
     documents: &[Value],
@@ -136,7 +139,11 @@ fn arrange(variants: &[Variant], preferred: impl Iterator<Item = usize>) -> Vec<
         }
         while let Some(&at) = waiting.last() {
             visited[at] = true;
-            match variants[at].after.iter().find(|before| !visited[**before]) {
+            match variants[at]
+                .predecessors
+                .iter()
+                .find(|before| !visited[**before])
+            {
                 Some(before) => waiting.push(*before),
                 None => order.extend(waiting.pop()),
             }

@@ -4,57 +4,43 @@ use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{Edit, Object, Order, Path, Value};
 
+use super::Rounds;
+
 const SCHEMES: &str = "securitySchemes";
 
-/// The edits that leave a requirement in the place of each scheme.
-#[derive(Default)]
-pub(super) struct Schemes {
-    /// Those of the schemes that equal an earlier one.
-    pub repeats: Vec<Edit>,
-    /// The one that adds `securitySchemes`, if it is needed.
-    pub container: Option<Edit>,
-    /// Those that take the other schemes there.
-    pub moves: Vec<Edit>,
-}
-
-impl Schemes {
-    pub fn of(document: &Value) -> Self {
-        let named = document.members_of(SCHEMES);
-        let mut names =
-            HashMap::<_, String>::from_iter(named.clone().map(|(name, it)| (it, name.into())));
-        let taken = HashSet::<&str>::from_iter(named.map(|(name, _)| name));
-        let (mut edits, mut counts) = (Self::default(), HashMap::new());
-        for (path, scheme, stem) in inline(document) {
-            if let Some(name) = names.get(scheme) {
-                edits.repeats.push(Edit::Set(path, requirement(name)));
-                continue;
-            }
-            let count = counts.entry(stem).or_insert(0);
-            let name = loop {
-                *count += 1;
-                let name = if *count == 1 {
-                    stem.into()
-                } else {
-                    format!("{stem}-{count}")
-                };
-                if !taken.contains(&*name) {
-                    break name;
-                }
+/// Moves each distinct scheme to `securitySchemes`, and leaves a requirement in the place of each.
+pub(super) fn plan(document: &Value, rounds: &mut Rounds) {
+    let named = document.members_of(SCHEMES);
+    let taken: HashSet<&str> = named.clone().map(|(name, _)| name).collect();
+    let mut names: HashMap<&Value, String> = named.map(|(name, it)| (it, name.into())).collect();
+    let mut last_suffixes = HashMap::new();
+    for (path, scheme, stem) in inline(document) {
+        if let Some(name) = names.get(scheme) {
+            rounds.first.push(Edit::Set(path, requirement(name)));
+            continue;
+        }
+        let suffix = last_suffixes.entry(stem).or_insert(0);
+        let name = loop {
+            *suffix += 1;
+            let name = match suffix {
+                1 => stem.into(),
+                _ => format!("{stem}-{suffix}"),
             };
-            let place = Path::from_iter([SCHEMES, &name]);
-            edits
-                .moves
-                .push(Edit::Insert(path.clone(), requirement(&name), Order::Last));
-            edits.moves.push(Edit::Move(path, place, Order::Last));
-            names.insert(scheme, name);
-        }
-        if taken.is_empty() && !edits.moves.is_empty() {
-            let has_transports = !document.items_of("transports").is_empty();
-            let order = Order::After(if has_transports { "transports" } else { "info" }.into());
-            let (path, empty) = (Path::from_iter([SCHEMES]), Object::default().into());
-            edits.container = Some(Edit::Insert(path, empty, order));
-        }
-        edits
+            if !taken.contains(&*name) {
+                break name;
+            }
+        };
+        rounds.third.extend([
+            Edit::Insert(path.clone(), requirement(&name), Order::Last),
+            Edit::Move(path, Path::from_iter([SCHEMES, &name]), Order::Last),
+        ]);
+        names.insert(scheme, name);
+    }
+    if taken.is_empty() && !names.is_empty() {
+        let has_transports = !document.items_of("transports").is_empty();
+        let order = Order::After(if has_transports { "transports" } else { "info" }.into());
+        let (path, empty) = (Path::from_iter([SCHEMES]), Object::default().into());
+        rounds.second.push(Edit::Insert(path, empty, order));
     }
 }
 
@@ -69,7 +55,7 @@ fn inline(document: &Value) -> impl Iterator<Item = (Path, &Value, &'static str)
     })
 }
 
-/// `None` for what is no scheme, such as a requirement.
+/// A scheme's name, before any suffix. `None` for what is no scheme, such as a requirement.
 fn stem(scheme: &Value) -> Option<&'static str> {
     let is = |name: &str| {
         scheme
