@@ -195,6 +195,21 @@ fn what_has_two_readings_or_brings_out_an_error_is_not_safe() {
 
 const HEAD: &str = "mcpdesc: 0.9.0\ninfo: {name: a, version: b}\nprotocolVersions: [2025-11-25]\n";
 
+#[test]
+fn any_number_of_yaml_faults_is_mended() {
+    let with = |text: &str| {
+        let prompt = |number| format!("- name: p{number}\n  description: {text}\n");
+        format!(
+            "{HEAD}prompts:\n{}",
+            String::from_iter((0..4_000).map(prompt))
+        )
+    };
+    let source = Source::new("a.yaml", with("Board now: we sail"));
+    let fixed = VALIDATOR.fix(&source, Fixes::Safe).unwrap();
+    assert_eq!(fixed.count, 4_000);
+    assert!(fixed.source.text == with("'Board now: we sail'"));
+}
+
 /// A description whose tools share an example, each with its own schema for the input.
 fn with_example(input: &str, schemas: &[&str]) -> Source {
     let mut text = format!(

@@ -34,7 +34,8 @@ impl Shape {
         let mut search = Search {
             shape: self,
             way: Vec::new(),
-            roles: FxHashMap::default(),
+            role: Vec::new(),
+            role_numbers: FxHashMap::default(),
             sites: Vec::new(),
         };
         search.visit(self.document(), document);
@@ -44,22 +45,22 @@ impl Shape {
 
 struct Search<'a> {
     shape: &'a Shape,
+    /// The subjects from the root down to the one being visited.
     way: Vec<Child<'a, 'a>>,
-    roles: FxHashMap<Vec<(&'a str, usize)>, usize>,
+    /// The way to the last site, as its members and subjects. Kept to spare an allocation for each.
+    role: Vec<(&'a str, usize)>,
+    role_numbers: FxHashMap<Vec<(&'a str, usize)>, usize>,
     sites: Vec<UseSite<'a>>,
 }
 
 impl<'a> Search<'a> {
     fn visit(&mut self, of: &'a SubjectShape, value: &'a Value) {
         self.shape.each_child(of, value, |child| {
+            let Child { subject, value, .. } = child;
             self.way.push(child);
-            match &child.subject.namespace {
-                Some(namespace) if child.value.get(REFERENCE).is_some() => {
-                    self.add(child.value, namespace)
-                }
-                None if child.subject.leads_to_reference() => {
-                    self.visit(child.subject, child.value)
-                }
+            match &subject.namespace {
+                Some(namespace) if value.get(REFERENCE).is_some() => self.add(value, namespace),
+                None if subject.leads_to_reference() => self.visit(subject, value),
                 _ => {}
             }
             self.way.pop();
@@ -67,16 +68,23 @@ impl<'a> Search<'a> {
     }
 
     fn add(&mut self, reference: &'a Value, namespace: &'a str) {
-        let members = self
-            .way
-            .iter()
-            .map(|child| (child.member, child.subject.index()));
-        let fresh = self.roles.len();
+        self.role.clear();
+        self.role
+            .extend(self.way.iter().map(|it| (it.member, it.subject.index())));
+        let role = self
+            .role_numbers
+            .get(&self.role)
+            .copied()
+            .unwrap_or_else(|| {
+                let fresh = self.role_numbers.len();
+                self.role_numbers.insert(self.role.clone(), fresh);
+                fresh
+            });
         self.sites.push(UseSite {
             path: self.way.iter().flat_map(Child::steps).collect(),
             reference,
             namespace,
-            role: *self.roles.entry(members.collect()).or_insert(fresh),
+            role,
         });
     }
 }
@@ -144,7 +152,8 @@ impl<'a> Components<'a> {
         &self.aliases
     }
 
-    fn step(&self, namespace: &str, reference: &Value) -> Result<&'a Value, BrokenReference> {
+    /// The component that a reference points to, which may be a reference in turn.
+    fn target(&self, namespace: &str, reference: &Value) -> Result<&'a Value, BrokenReference> {
         let target = reference_in(reference).and_then(target_of);
         let (named, name) = target.ok_or(BrokenReference::Malformed)?;
         if named != namespace {
@@ -154,6 +163,7 @@ impl<'a> Components<'a> {
         target.ok_or(BrokenReference::Missing)
     }
 
+    /// Notes where each link of a chain of references ends up.
     fn follow(&mut self, namespace: &str, start: &'a Value) {
         let (mut chain, mut at) = (Vec::new(), start);
         let end = loop {
@@ -163,13 +173,16 @@ impl<'a> Components<'a> {
             if let Some(known) = self.ends.get(&NodeId::of(at)) {
                 break known.map_err(BrokenReference::one_link_earlier);
             }
-            // Coming back to a link of this chain finds it marked as a cycle.
-            let next = self.step(namespace, at);
-            self.ends
-                .insert(NodeId::of(at), next.and(Err(BrokenReference::Cycle)));
-            let Ok(next) = next else {
-                break Err(BrokenReference::Further);
+            let next = match self.target(namespace, at) {
+                Ok(next) => next,
+                Err(broken) => {
+                    self.ends.insert(NodeId::of(at), Err(broken));
+                    break Err(broken.one_link_earlier());
+                }
             };
+            // Until the chain ends, coming back to one of its links finds it marked as a cycle.
+            self.ends
+                .insert(NodeId::of(at), Err(BrokenReference::Cycle));
             chain.push(NodeId::of(at));
             at = next;
         };
@@ -200,10 +213,13 @@ impl<'a> Components<'a> {
         if let Some(known) = self.ends.get(&NodeId::of(value)) {
             return *known;
         }
-        let target = self.step(namespace, value)?;
-        let further = self.ends.get(&NodeId::of(target));
-        further.map_or(Ok(target), |end| {
-            end.map_err(BrokenReference::one_link_earlier)
-        })
+        let target = self.target(namespace, value)?;
+        if self.aliases.is_empty() {
+            return Ok(target);
+        }
+        match self.ends.get(&NodeId::of(target)) {
+            Some(end) => end.map_err(BrokenReference::one_link_earlier),
+            None => Ok(target),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Source;
 
@@ -16,8 +16,7 @@ impl Source {
 /// Writes through a temporary file, so that a full disk or a crash leaves the old one whole. A link
 /// stays a link, the file keeps its permissions, and one that is read-only is refused.
 pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let linked = |_| Ok::<_, io::Error>(path.with_file_name("").join(path.read_link()?));
-    let path = (path.canonicalize().or_else(linked)).unwrap_or_else(|_| path.into());
+    let path = link_target(path);
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
     // Unlike tempfile's own, this file has the permissions of any new one.
@@ -26,6 +25,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         if !old.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
+        // Renaming would replace even a file that may not be written.
         File::options().append(true).open(&path)?;
         #[cfg(unix)]
         {
@@ -39,4 +39,13 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// The file that a path leads to through any links, even if that doesn't exist yet.
+fn link_target(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.read_link()) {
+        (Ok(existing), _) => existing,
+        (_, Ok(target)) => path.with_file_name("").join(target),
+        _ => path.into(),
+    }
 }

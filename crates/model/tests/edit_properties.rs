@@ -1,6 +1,6 @@
 //! Any edit of any document, in any layout, gives the intended data and keeps the rest.
 
-use mcprules_model::{Edit, Object, Order, Path, Source, Step, Value};
+use mcprules_model::{Edit, Fix, Object, Order, Path, Source, Step, Value};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -201,6 +201,63 @@ fn comments(text: &str) -> Vec<&str> {
     );
     all.sort_unstable();
     all
+}
+
+/// Members with a fault of YAML's syntax, and some that only look so. `K` stands for the key.
+const MEMBERS: &[&str] = &[
+    "K: Mind the gap: it is wide",
+    "K: Mind the gap: it is\n\n  wide é",
+    "K: `book` first # why",
+    "K: \"^\\d+$\"",
+    "K: \"C:\\quay\n  \\new\"",
+    "K: [\n  {404: a},\n{405: b}\n]",
+    "K:\n- {404: a}\n- - 404: b\n    a: `b`\n-\n  c: @d",
+    "K:\n  - a: 1\n    b:\n        c: %d\n  - e: `f`",
+    "K: |\n  a: Mind the gap: it is wide\n  - 404: `b`",
+    "K: 'a\n  b: `c` d: e\n  f'",
+    "K:\n  b: 1\n  c:2\n  d: 3",
+    "K: 1\n# a: `b`",
+];
+
+/// Many such members at several depths, and maybe a fault that has no fix among them.
+fn faulty_texts() -> impl Strategy<Value = String> {
+    let members = prop::collection::vec((select(MEMBERS), 0..3_usize), 1..90);
+    let unfixable = select(&["", "", "K:\n    a: |\n      b\n  c: `d`", "K: 'a", "K: [a"][..]);
+    (
+        members,
+        unfixable,
+        any::<Index>(),
+        select(&["\n", "\r\n"][..]),
+    )
+        .prop_map(|(mut members, unfixable, at, newline)| {
+            members.insert(at.index(members.len() + 1), (unfixable, 0));
+            let mut text = String::new();
+            for (number, (member, depth)) in members.into_iter().enumerate() {
+                let opening = ["", "K:\n  ", "K:\n- K:\n    "][depth];
+                let member = member.replace('\n', &format!("\n{}", "  ".repeat(depth)));
+                text += &format!("{opening}{member}\n").replace('K', &format!("k{number}"));
+            }
+            text.replace('\n', newline)
+        })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn one_pass_mends_yaml_as_one_fix_after_another_does(text in faulty_texts(), takes_guesses: bool) {
+        let source = Source::new("a.yaml", text);
+        let is_wanted = |fix: &Fix| fix.is_safe || takes_guesses;
+        let (mut expected, mut count) = (source.clone(), 0);
+        while let Err(error) = expected.decode()
+            && let Some(fix) = error.fix.filter(|fix| is_wanted(fix))
+            && let Some((fixed, _)) = expected.fixed(&[&fix])
+        {
+            (expected, count) = (fixed, count + 1);
+        }
+        let (fixed, made) = source.with_yaml_fixed(is_wanted).unwrap_or((source, 0));
+        prop_assert_eq!((fixed.text, made), (expected.text, count));
+    }
 }
 
 proptest! {

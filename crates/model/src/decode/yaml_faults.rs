@@ -1,8 +1,11 @@
 //! Says what is wrong with a YAML text that doesn't parse. The parser tells where it gave up, which
 //! is often lines after the mistake, and in the words of YAML's grammar.
 
+mod mending;
+
 use super::error::{DecodeError, character_at};
 use super::unfinished::{closing_quote, unfinished};
+use crate::edit::single_quoted;
 use crate::scan::{Scan, has_lines};
 use crate::{Fix, Replacement, Span};
 
@@ -21,59 +24,62 @@ pub(super) struct Stop<'a> {
 
 impl Stop<'_> {
     pub fn explain(&self) -> DecodeError {
-        let (text, says) = (self.text, |words: &str| self.cause.contains(words));
-        let open = unfinished(text.0, self.read, self.at);
-        let quoted = open.quoted.unwrap_or_default();
-        let is_runaway = has_lines(text.between(quoted.start, quoted.end))
-            && (says("quoted") || quoted.end >= text.line_start(self.at));
-        let found = match (open.unclosed, open.brackets) {
-            _ if says("quoted") && (says("escape") || says("hexadecimal")) => self.backslash(&quoted),
-            _ if says("tab") || (says("YAML whitespace") && text.between(text.line_start(self.at), self.at).contains('\t')) => self.tab(),
-            _ if is_runaway || (says("scanning a quoted") && !quoted.is_empty()) => Some(self.error(
-                quoted.start,
-                "this quote isn't closed on its line",
-                "close it, or indent the text's other lines more than its key",
-            )),
-            (Some(start), _) => {
-                let closing = if text.after(start).starts_with('[') { ']' } else { '}' };
-                let help = format!("close it with `{closing}`, or quote text that has brackets");
-                Some(self.error(start, "this bracket is never closed", &help))
-            }
-            (_, Some(brackets)) => Some(self.shallow_lines(&brackets).unwrap_or_else(|| {
-                let help = "put a comma between entries, and quote text that has `,`, `: ` or brackets";
-                self.error(self.at, "this can't stand here between brackets", help)
-            })),
-            _ if says("trailing content") => Some(self.error(
-                self.at,
-                "more text follows the closing quote",
-                "quote the whole text: write a quote inside it as `\\\"` in double quotes, or as `''` in single ones",
-            )),
-            _ if says("mapping values") => self.colon(),
-            _ if says("simple key") => Some(self.lacks_colon(text.past_comments(self.read))),
-            _ => self.misplaced(),
-        };
-        found.unwrap_or_else(|| {
+        self.mistake().unwrap_or_else(|| {
             let help = "check the indentation and the quotes, here and on the line above";
             self.error(self.at, &format!("invalid YAML: {}", self.cause), help)
         })
+    }
+
+    /// The ordinary mistake that stopped the parser, if the text shows one.
+    fn mistake(&self) -> Option<DecodeError> {
+        let (text, says) = (self.text, |words: &str| self.cause.contains(words));
+        let open = unfinished(text.0, self.read, self.at);
+        let quoted = open.quoted.unwrap_or_default();
+        if says("quoted") && (says("escape") || says("hexadecimal")) {
+            return self.backslash(&quoted);
+        }
+        let line_start = text.line_start(self.at);
+        let follows_tab = text.between(line_start, self.at).contains('\t');
+        if says("tab") || (says("YAML whitespace") && follows_tab) {
+            return self.tab();
+        }
+        let is_runaway = has_lines(text.between(quoted.start, quoted.end))
+            && (says("quoted") || quoted.end >= line_start);
+        if is_runaway || (says("scanning a quoted") && !quoted.is_empty()) {
+            let help = "close it, or indent the text's other lines more than its key";
+            return Some(self.error(quoted.start, "this quote isn't closed on its line", help));
+        }
+        if let Some(start) = open.unclosed {
+            let is_list = text.after(start).starts_with('[');
+            let closing = if is_list { ']' } else { '}' };
+            let help = format!("close it with `{closing}`, or quote text that has brackets");
+            return Some(self.error(start, "this bracket is never closed", &help));
+        }
+        if let Some(brackets) = open.brackets {
+            let help = "put a comma between entries, and quote text that has `,`, `: ` or brackets";
+            let stray = || self.error(self.at, "this can't stand here between brackets", help);
+            return Some(self.shallow_lines(&brackets).unwrap_or_else(stray));
+        }
+        if says("trailing content") {
+            let help = "quote the whole text: write a quote inside it as `\\\"` in double quotes, \
+                        or as `''` in single ones";
+            Some(self.error(self.at, "more text follows the closing quote", help))
+        } else if says("mapping values") {
+            Some(self.colon())
+        } else if says("simple key") {
+            Some(self.lacks_colon(text.past_comments(self.read)))
+        } else {
+            self.misplaced()
+        }
     }
 
     fn error(&self, at: usize, message: &str, help: &str) -> DecodeError {
         DecodeError::new(character_at(self.text.0, at), message, help)
     }
 
-    /// Where the line of an offset starts, past its indentation and dashes.
-    fn key_start(&self, at: usize) -> usize {
-        let mut start = self.text.past_blanks(self.text.line_start(at));
-        while self.text.after(start).starts_with("- ") {
-            start = self.text.past_blanks(start + 1);
-        }
-        start
-    }
-
     /// The value on the line of an offset, to the line's end, if a key comes before it.
     fn value_on_line(&self, at: usize) -> Option<Span> {
-        let (text, key) = (self.text, self.key_start(at));
+        let (text, key) = (self.text, key_start(self.text, at));
         let line = text.between(key, text.line_end(key)).trim_ascii_end();
         let is_quoted = line.starts_with(['"', '\'']);
         let name = if is_quoted {
@@ -85,76 +91,74 @@ impl Stop<'_> {
         Some(text.past_blanks(colon + 1)..key + line.len())
     }
 
-    /// An error that quotes mend, around the value on its line.
+    /// The end of a text that reaches `end` and goes on in the lines indented more than its key.
+    fn end_of_text(&self, key: usize, mut end: usize) -> usize {
+        let (text, column) = (self.text, key - self.text.line_start(key));
+        loop {
+            let next = text.past_space(end);
+            let is_deeper = text.indentation(next).is_some_and(|it| it.len() > column);
+            if !is_deeper || text.line_end(next) <= end {
+                return end;
+            }
+            end = text.line_end(next);
+        }
+    }
+
+    /// An error that quotes mend, around the value on its line. That is safe only if it `is_text`
+    /// for certain.
     fn wants_quotes(&self, at: usize, message: &str, is_text: bool) -> DecodeError {
         let error = self.error(at, message, QUOTE_IT);
         let Some(value) = self.value_on_line(at).filter(|value| value.contains(&at)) else {
             return error;
         };
-        let (text, key) = (self.text, self.key_start(at));
-        // The text goes on in the lines that are indented more than its key.
-        let is_deeper = |next: &usize| {
-            text.indentation(*next)
-                .is_some_and(|it| it.len() > key - text.line_start(key))
-        };
-        let next_end = |&end: &usize| {
-            Some(text.past_space(end))
-                .filter(is_deeper)
-                .map(|it| text.line_end(it))
-        };
-        let end = std::iter::successors(Some(value.end), |end| {
-            next_end(end).filter(|next| next > end)
-        })
-        .last();
-        let all = text
-            .between(value.start, end.unwrap_or(value.end))
-            .trim_ascii_end();
+        let end = self.end_of_text(key_start(self.text, at), value.end);
+        let all = self.text.between(value.start, end).trim_ascii_end();
         let is_comment = |&at: &usize| all[..at].ends_with([' ', '\t']);
         let comment = all.match_indices('#').map(|(at, _)| at).find(is_comment);
         let written = all[..comment.unwrap_or(all.len())].trim_ascii_end();
         let span = value.start..value.start + written.len();
-        let quoted = Replacement::new(span, format!("'{}'", written.replace('\'', "''")));
+        let quoted = Replacement::new(span, single_quoted(written));
         let is_safe = is_text && written == all && !has_lines(all);
         error.with_fix(Fix::of_text("put the text in quotes", is_safe, [quoted]))
     }
 
+    /// A backslash in double quotes that starts no escape.
     fn backslash(&self, quoted: &Span) -> Option<DecodeError> {
-        let written = self.text.between(quoted.start, quoted.end);
-        let (mut good, mut bad, mut next) = (0, Vec::new(), 0);
-        while let Some(at) = written
-            .get(next..)
-            .and_then(|rest| Some(next + rest.find('\\')?))
-        {
+        let text = self.text;
+        let written = text.between(quoted.start, quoted.end);
+        let (mut has_escape, mut strays) = (false, Vec::new());
+        let mut characters = written.char_indices();
+        while let Some((at, _)) = characters.find(|&(_, it)| it == '\\') {
             match is_escape(&written[at + 1..]) {
-                true => good += 1,
-                false => bad.push(quoted.start + at),
+                true => has_escape = true,
+                false => strays.push(quoted.start + at),
             }
-            next = written.ceil_char_boundary(at + 2);
+            characters.next();
         }
-        let span = *bad.first()?..self.text.0.ceil_char_boundary(bad[0] + 2);
-        let message = format!(
-            "in double quotes a backslash starts an escape, and `{}` is none",
-            &self.text.0[span.clone()]
-        );
+        let first = *strays.first()?;
+        let span = first..text.0.ceil_char_boundary(first + 2);
+        let escape = text.between(span.start, span.end);
+        let message =
+            format!("in double quotes a backslash starts an escape, and `{escape}` is none");
         let help = "use single quotes, in which a backslash is itself, or write it as `\\\\`";
         let inside = written
             .strip_prefix('"')
             .and_then(|it| it.strip_suffix('"'));
-        let fix = match inside
-            .filter(|it| !it.contains("\\\\") && !it.contains("\\\"") && !has_lines(it))
-        {
-            Some(inside) => {
+        let fix = match inside {
+            Some(inside)
+                if !inside.contains("\\\\") && !inside.contains("\\\"") && !has_lines(inside) =>
+            {
                 // An escape such as `\n` beside it may be meant as one, and so may another language's.
-                let is_safe = good == 0
-                    && !bad
-                        .iter()
-                        .any(|&at| is_like_escape(self.text.after(at + 1)));
-                let single =
-                    Replacement::new(quoted.clone(), format!("'{}'", inside.replace('\'', "''")));
-                Fix::of_text("change to single quotes", is_safe, [single])
+                let has_foreign = strays.iter().any(|&at| is_like_escape(text.after(at + 1)));
+                let single = Replacement::new(quoted.clone(), single_quoted(inside));
+                Fix::of_text(
+                    "change to single quotes",
+                    !has_escape && !has_foreign,
+                    [single],
+                )
             }
-            None => {
-                let doubled = bad.iter().map(|&at| Replacement::new(at..at, "\\"));
+            _ => {
+                let doubled = strays.iter().map(|&at| Replacement::insertion(at, "\\"));
                 Fix::of_text("double the backslash", false, doubled)
             }
         };
@@ -169,33 +173,34 @@ impl Stop<'_> {
             false => text.line_start(self.at),
         };
         let at = start + text.after(start).find('\t')?;
-        Some(self.error(
-            at,
-            "YAML doesn't allow a tab here",
-            "indent and separate with spaces",
-        ))
+        let help = "indent and separate with spaces";
+        Some(self.error(at, "YAML doesn't allow a tab here", help))
     }
 
     /// The lines between brackets that aren't indented more than the key before those.
     fn shallow_lines(&self, brackets: &Span) -> Option<DecodeError> {
-        let text = self.text;
-        let key = self.key_start(brackets.start);
+        if !self.cause.contains("indentation") {
+            return None;
+        }
+        let (text, key) = (self.text, key_start(self.text, brackets.start));
         let column = key - text.line_start(key);
         let least = if key < brackets.start {
             column + 1
         } else {
             column.saturating_sub(1)
         };
-        let next_line =
-            |&at: &usize| Some(text.past_space(text.line_end(at))).filter(|&it| it < brackets.end);
-        let starts = std::iter::successors(next_line(&brackets.start), next_line);
-        let depths = starts.filter_map(|start| Some((start, text.indentation(start)?.len())));
-        let shallow: Vec<_> = (depths
-            .filter(|&(start, depth)| depth < least && !text.after(start).starts_with('#')))
-        .collect();
-        let &(first, _) = shallow
-            .first()
-            .filter(|_| self.cause.contains("indentation"))?;
+        let mut deeper = Vec::new();
+        let mut start = text.past_space(text.line_end(brackets.start));
+        while start < brackets.end {
+            if let Some(depth) = text.indentation(start).map(str::len)
+                && depth < least
+                && !text.after(start).starts_with('#')
+            {
+                deeper.push(Replacement::insertion(start, " ".repeat(least + 1 - depth)));
+            }
+            start = text.past_space(text.line_end(start));
+        }
+        let first = deeper.first()?.span.start;
         let (what, title) = match text.after(first).starts_with([']', '}']) {
             true => ("closing bracket", "indent the closing bracket"),
             false => ("line", "indent the lines between the brackets"),
@@ -203,66 +208,52 @@ impl Stop<'_> {
         let message =
             format!("this {what} must be indented more than the key that its brackets follow");
         let help = format!("{title}: some parsers let this pass, but YAML 1.2 doesn't");
-        let deeper = (shallow.iter())
-            .map(|&(start, depth)| Replacement::new(start..start, " ".repeat(least + 1 - depth)));
-        Some(
-            self.error(first, &message, &help)
-                .with_fix(Fix::of_text(title, true, deeper)),
-        )
+        let fix = Fix::of_text(title, true, deeper);
+        Some(self.error(first, &message, &help).with_fix(fix))
     }
 
     /// A colon in what the parser took for text.
-    fn colon(&self) -> Option<DecodeError> {
+    fn colon(&self) -> DecodeError {
         let text = self.text;
-        if let Some(value) = self
-            .value_on_line(self.at)
-            .filter(|it| it.contains(&self.at))
+        if let Some(value) = self.value_on_line(self.at)
+            && value.contains(&self.at)
         {
-            let is_prose = is_prose(
-                text.between(value.start, self.at),
-                text.between(self.at + 1, value.end),
-            );
+            let before = text.between(value.start, self.at);
+            let after = text.between(self.at + 1, value.end);
             let message =
                 "a colon with a space or a line end after it can't stand in text without quotes";
-            return Some(self.wants_quotes(self.at, message, is_prose));
+            return self.wants_quotes(self.at, message, is_prose(before, after));
         }
         let above = text.before_space(text.line_start(self.at));
-        let start = self.key_start(above);
+        let start = key_start(self.text, above);
         if let [b'-', b'a'..=b'z', ..] = text.after(start).as_bytes() {
-            return Some(
-                self.lacks_space(start, "without a space after it, this dash starts no item"),
-            );
+            return self.lacks_space(start, "without a space after it, this dash starts no item");
         }
         if self.value_on_line(above).is_none() && looks_like_key(text.between(start, above)) {
-            return Some(self.lacks_colon(start));
+            return self.lacks_colon(start);
         }
-        Some(self.error(
-            self.key_start(self.at),
+        self.error(
+            key_start(self.text, self.at),
             "this key is indented too far, so YAML reads it as more of the text above",
             "line it up with the keys beside it or, if it is text, put the whole text in quotes",
-        ))
+        )
     }
 
     fn lacks_space(&self, mark: usize, message: &str) -> DecodeError {
-        let space = Replacement::new(mark + 1..mark + 1, " ");
+        let space = Replacement::insertion(mark + 1, " ");
         self.error(mark, message, "add a space")
             .with_fix(Fix::of_text("add the space", false, [space]))
     }
 
     fn lacks_colon(&self, start: usize) -> DecodeError {
-        let line = self
-            .text
-            .between(start, self.text.line_end(start))
-            .trim_end();
-        match line
-            .find(':')
-            .filter(|&colon| looks_like_key(&line[..colon]))
-        {
-            Some(colon) => self.lacks_space(
+        let text = self.text;
+        let line = text.between(start, text.line_end(start)).trim_end();
+        match line.find(':') {
+            Some(colon) if looks_like_key(line) => self.lacks_space(
                 start + colon,
                 "without a space after it, this colon doesn't end a key",
             ),
-            None => DecodeError::new(
+            _ => DecodeError::new(
                 start..start + line.len(),
                 "this line stands where a key does, but has no colon",
                 "write `key: value` or, if it goes on with the text above, indent it more than that text's key",
@@ -270,6 +261,7 @@ impl Stop<'_> {
         }
     }
 
+    /// A mark at the start of a text, or a line with the wrong indentation.
     fn misplaced(&self) -> Option<DecodeError> {
         let text = self.text;
         let line = text.past_blanks(text.line_start(self.at));
@@ -281,7 +273,7 @@ impl Stop<'_> {
             let message = format!("text without quotes can't start with {first:?}");
             return Some(self.wants_quotes(start, &message, "@`%".contains(first)));
         }
-        let is_indentation = [
+        let causes = [
             "expected key",
             "'-' indicator",
             "not allowed in this context",
@@ -289,9 +281,18 @@ impl Stop<'_> {
             "document start",
         ];
         let message = "this line's indentation matches nothing above it";
-        (is_indentation.iter().any(|it| self.cause.contains(it)))
-            .then(|| self.error(line, message, LINE_UP))
+        let is_indentation = causes.iter().any(|it| self.cause.contains(it));
+        is_indentation.then(|| self.error(line, message, LINE_UP))
     }
+}
+
+/// Where the line of an offset starts, past its indentation and dashes.
+fn key_start(text: Scan, at: usize) -> usize {
+    let mut start = text.past_blanks(text.line_start(at));
+    while text.after(start).starts_with("- ") {
+        start = text.past_blanks(start + 1);
+    }
+    start
 }
 
 /// Whether a text is a name, with at most a colon and more after it.

@@ -3,109 +3,149 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kinds::{Edit, Fix, Replacement};
 use super::plan::{Plan, Planner};
 use crate::{Path, Source, Span};
 
-/// How often a text is decoded to check its fixes. That is far more than it takes, unless many of
-/// them are wrong for it or change the same place.
+/// How often a text may be decoded to check its fixes. A few times are enough, unless many of them
+/// are wrong for it or change the same place.
 const MOST_TRIALS: usize = 32;
 
-/// Says whether there is room for one more fix's new text. A fix may write a large value anew, and
+/// How much new text the fixes of a source may still have. A fix may write a large value anew, and
 /// come again for each value around that, or with each use of its component.
-fn room(source: &Source) -> impl FnMut(&[Replacement]) -> bool + use<> {
-    /// What any fix may write: with the limit on findings, that is never much.
-    const SMALL: usize = 256;
-    let mut left = (1 << 20) + 4 * source.text.len();
-    move |replacements| {
-        let size: usize = replacements.iter().map(|it| it.text.len()).sum();
-        let rest = left.checked_sub(size.saturating_sub(SMALL));
-        left = rest.unwrap_or(left);
-        rest.is_some()
-    }
+struct Budget {
+    bytes: usize,
 }
 
-/// Tries fixes on one source, many at a time.
-struct Trial<'a> {
-    planner: Planner<'a>,
-    /// The edits of the fixes, once each: a component's fix comes with each of its uses.
-    edits: IndexSet<&'a [Edit]>,
-    plans: Vec<Option<Plan>>,
-    trials: usize,
-}
+impl Budget {
+    /// What any fix may write for free: with the limit on findings, that is never much.
+    const FREE: usize = 256;
 
-impl<'a> Trial<'a> {
-    fn new(source: &'a Source, fixes: &[&'a Fix]) -> Self {
-        let edits: IndexSet<&[Edit]> = fixes.iter().map(|fix| &fix.edits[..]).collect();
-        let planner = Planner::new(source, edits.iter().copied().flatten());
-        let mut has_room = room(source);
-        let plan = |edits: &&[Edit]| {
-            planner
-                .plan(edits)
-                .ok()
-                .filter(|it| !it.replacements.is_empty() && has_room(&it.replacements))
-        };
+    fn of(source: &Source) -> Self {
         Self {
-            plans: edits.iter().map(plan).collect(),
+            bytes: (1 << 20) + 4 * source.text.len(),
+        }
+    }
+
+    /// Pays for one fix, if there is enough left.
+    fn spend(&mut self, replacements: &[Replacement]) -> bool {
+        let size: usize = replacements.iter().map(|it| it.text.len()).sum();
+        let cost = size.saturating_sub(Self::FREE);
+        let is_affordable = cost <= self.bytes;
+        if is_affordable {
+            self.bytes -= cost;
+        }
+        is_affordable
+    }
+}
+
+/// A fix that has been planned, but may yet give other data than it intends.
+struct Candidate<'a> {
+    edits: &'a [Edit],
+    plan: Plan,
+}
+
+/// The text and the new paths that belong to the fixes of one batch.
+#[derive(Default)]
+struct Claims {
+    /// The end of each span, by its start. A span that starts later doesn't end earlier.
+    spans: BTreeMap<usize, usize>,
+    created: FxHashSet<Path>,
+}
+
+impl Claims {
+    /// Adds a fix, unless it touches one that is there.
+    fn admit(&mut self, candidate: &Candidate) -> bool {
+        let created = Vec::from_iter(candidate.edits.iter().filter_map(Edit::created));
+        let spans = &candidate.plan.footprint;
+        if spans.iter().any(|it| self.touches(it))
+            || created.iter().any(|it| self.created.contains(it))
+        {
+            return false;
+        }
+        let mut end = 0;
+        for span in spans {
+            end = span.end.max(end);
+            self.spans.insert(span.start, end);
+        }
+        self.created.extend(created);
+        true
+    }
+
+    fn touches(&self, span: &Span) -> bool {
+        let nearest = self.spans.range(..=span.end).next_back();
+        nearest.is_some_and(|(_, &end)| end >= span.start)
+    }
+}
+
+/// Tries fixes on one source, in batches.
+struct Trials<'a> {
+    planner: Planner<'a>,
+    /// The fixes that have been in no batch, in order.
+    waiting: Vec<Candidate<'a>>,
+    left: usize,
+}
+
+impl<'a> Trials<'a> {
+    fn new(source: &'a Source, fixes: &[&'a Fix]) -> Self {
+        // A component's fix comes with each of its uses.
+        let distinct: IndexSet<&[Edit]> = fixes.iter().map(|fix| &fix.edits[..]).collect();
+        let planner = Planner::new(source, distinct.iter().copied().flatten());
+        let (mut budget, mut waiting) = (Budget::of(source), Vec::new());
+        for edits in distinct {
+            if let Ok(plan) = planner.plan(edits)
+                && !plan.replacements.is_empty()
+                && budget.spend(&plan.replacements)
+            {
+                waiting.push(Candidate { edits, plan });
+            }
+        }
+        Self {
             planner,
-            edits,
-            trials: 0,
+            waiting,
+            left: MOST_TRIALS,
         }
     }
 
-    /// Takes from `waiting` those that have nothing to do with each other, the earlier ones first.
-    fn independent(&self, waiting: &mut Vec<usize>) -> Vec<usize> {
-        let (mut taken, mut created) = (BTreeMap::<usize, usize>::new(), FxHashSet::default());
-        let is_independent = |index: &mut usize| {
-            let reach = self.plans[*index].iter().flat_map(|plan| &plan.reach);
-            let paths: Vec<Path> = self.edits[*index]
-                .iter()
-                .filter_map(Edit::created)
-                .collect();
-            let touches = |span: &Span| {
-                let before = taken.range(..=span.end).next_back();
-                before.is_some_and(|(_, &end)| end >= span.start)
-            };
-            if reach.clone().any(touches) || paths.iter().any(|it| created.contains(it)) {
-                return false;
-            }
-            let mut spans: Vec<Span> = reach.cloned().collect();
-            spans.sort_by_key(|span| span.start);
-            let mut end = 0;
-            for span in spans {
-                end = span.end.max(end);
-                taken.insert(span.start, end);
-            }
-            created.extend(paths);
-            true
-        };
-        waiting.extract_if(.., is_independent).collect()
-    }
-
-    fn planned(&self) -> Vec<usize> {
-        (0..self.plans.len())
-            .filter(|&it| self.plans[it].is_some())
-            .collect()
-    }
-
-    fn apply(&mut self, some: &[usize]) -> Option<Source> {
-        self.trials += 1;
-        let plans: Vec<&Plan> = some.iter().flat_map(|&it| &self.plans[it]).collect();
-        (self.trials <= MOST_TRIALS).then(|| self.planner.apply(&plans).ok())?
-    }
-
-    /// Those of some independent fixes that give the data which they intend, found by halving.
-    fn sound(&mut self, some: &[usize]) -> Vec<usize> {
-        match self.apply(some) {
-            Some(_) => some.into(),
-            None if some.len() < 2 || self.trials > MOST_TRIALS => Vec::new(),
-            None => {
-                let (first, second) = some.split_at(some.len() / 2);
-                [self.sound(first), self.sound(second)].concat()
-            }
+    /// Takes the waiting fixes that don't touch each other, the earlier ones first.
+    fn next_batch(&mut self) -> Option<Vec<Candidate<'a>>> {
+        if self.waiting.is_empty() || self.left == 0 {
+            return None;
         }
+        let mut claims = Claims::default();
+        Some(self.waiting.extract_if(.., |it| claims.admit(it)).collect())
+    }
+
+    fn apply(&self, batch: &[Candidate]) -> Option<Source> {
+        let plans = Vec::from_iter(batch.iter().map(|it| &it.plan));
+        self.planner.apply(&plans).ok()
+    }
+
+    /// The same, for one of the trials that are left.
+    fn try_batch(&mut self, batch: &[Candidate]) -> Option<Source> {
+        self.left = self.left.checked_sub(1)?;
+        self.apply(batch)
+    }
+
+    /// The fixes of a batch that give the data which they intend.
+    fn sound(&mut self, batch: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+        match self.try_batch(&batch) {
+            Some(_) => batch,
+            None => self.bisect(batch),
+        }
+    }
+
+    /// The same for a batch that has failed.
+    fn bisect(&mut self, mut batch: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+        if batch.len() < 2 || self.left == 0 {
+            return Vec::new();
+        }
+        let second_half = batch.split_off(batch.len() / 2);
+        let mut sound = self.sound(batch);
+        sound.extend(self.sound(second_half));
+        sound
     }
 }
 
@@ -117,20 +157,19 @@ impl Source {
         if fixes.is_empty() {
             return Vec::new();
         }
-        let mut trial = Trial::new(self, fixes);
-        let (mut waiting, mut sound) = (trial.planned(), FxHashSet::default());
-        while !waiting.is_empty() && trial.trials < MOST_TRIALS {
-            let some = trial.independent(&mut waiting);
-            sound.extend(trial.sound(&some));
+        let (mut trials, mut sound) = (Trials::new(self, fixes), FxHashMap::default());
+        while let Some(batch) = trials.next_batch() {
+            sound.extend(
+                trials
+                    .sound(batch)
+                    .into_iter()
+                    .map(|it| (it.edits, it.plan.replacements)),
+            );
         }
-        let mut has_room = room(self);
+        let mut budget = Budget::of(self);
         let replacements = |fix: &&Fix| {
-            let index = trial
-                .edits
-                .get_index_of(&fix.edits[..])
-                .filter(|it| sound.contains(it))?;
-            let replacements = &trial.plans[index].as_ref()?.replacements;
-            has_room(replacements).then(|| replacements.clone())
+            let replacements = sound.get(&fix.edits[..])?;
+            budget.spend(replacements).then(|| replacements.clone())
         };
         fixes.iter().map(replacements).collect()
     }
@@ -138,17 +177,17 @@ impl Source {
     /// This source after as many of some fixes as can be made at once, and how many those are. Of
     /// two that touch, the earlier is made. `None` if none can be.
     pub fn fixed(&self, fixes: &[&Fix]) -> Option<(Self, usize)> {
-        let mut trial = (!fixes.is_empty()).then(|| Trial::new(self, fixes))?;
-        let mut waiting = trial.planned();
-        while !waiting.is_empty() && trial.trials < MOST_TRIALS {
-            let some = trial.independent(&mut waiting);
-            if let Some(fixed) = trial.apply(&some) {
-                return Some((fixed, some.len()));
+        if fixes.is_empty() {
+            return None;
+        }
+        let mut trials = Trials::new(self, fixes);
+        while let Some(batch) = trials.next_batch() {
+            if let Some(fixed) = trials.try_batch(&batch) {
+                return Some((fixed, batch.len()));
             }
-            let sound = trial.sound(&some);
+            let sound = trials.bisect(batch);
             if !sound.is_empty() {
-                trial.trials = 0;
-                return Some((trial.apply(&sound)?, sound.len()));
+                return Some((trials.apply(&sound)?, sound.len()));
             }
         }
         None

@@ -52,14 +52,45 @@ impl Replacement {
         let text = text.into();
         Self { span, text }
     }
+
+    /// Text to add at an offset.
+    pub(crate) fn insertion(at: usize, text: impl Into<String>) -> Self {
+        Self::new(at..at, text)
+    }
+
+    /// A text after some replacements, which must lie in it, in order and apart.
+    #[doc(hidden)]
+    pub fn apply_all(replacements: &[Self], old: &str) -> String {
+        let (mut new, mut copied) = (String::with_capacity(old.len()), 0);
+        for Self { span, text } in replacements {
+            new.extend([&old[copied..span.start], text]);
+            copied = span.end;
+        }
+        new + &old[copied..]
+    }
+}
+
+/// Joins the replacements that touch, whose order an editor might not keep. They must be in order.
+pub(super) fn join_touching(replacements: &mut Vec<Replacement>) {
+    replacements.dedup_by(|later, earlier| {
+        let touches = earlier.span.end == later.span.start;
+        if touches {
+            earlier.span.end = later.span.end;
+            earlier.text += &later.text;
+        }
+        touches
+    });
 }
 
 impl Edit {
     /// This edit of a value, as an edit of a document that has the value at `place`.
     pub fn under(mut self, place: &Path) -> Self {
-        let extend = |path: &mut Path| drop(path.0.splice(..0, place.iter().cloned()));
+        let extend = |path: &mut Path| *path = place.iter().chain(path.iter()).cloned().collect();
         match &mut self {
-            Self::Move(from, to, _) => [from, to].into_iter().for_each(extend),
+            Self::Move(from, to, _) => {
+                extend(from);
+                extend(to);
+            }
             Self::Set(path, _)
             | Self::Quote(path)
             | Self::Insert(path, ..)

@@ -3,8 +3,10 @@
 //! An edit is planned as replacements of text, and also made on the tree. The new text is given out
 //! only if it decodes to that tree.
 
+mod block;
 mod entries;
 mod fix;
+mod flow;
 mod intended;
 mod kinds;
 mod outline;
@@ -13,17 +15,10 @@ mod style;
 mod values;
 
 pub use kinds::{Edit, Fix, Order, Replacement};
+pub(crate) use style::single_quoted;
 
-use crate::{Diagnostic, Source, Value};
+use crate::{Diagnostic, Source};
 use plan::{Planner, Refusal};
-
-impl Value {
-    /// This tree after some edits, which are made as [`Source::edited`] makes them. `None` if a path
-    /// leads nowhere, or if two members would have one name.
-    pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> Option<Self> {
-        intended::intended(self, edits)
-    }
-}
 
 impl Source {
     /// This source after some edits, which keep its comments, order, quotes, indentation, line ends

@@ -27,29 +27,30 @@ impl Form {
 /// A member, an item or the root.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
-    /// Its name or its dash; otherwise its value.
+    /// The start of its name or its dash; without either, that of its value.
     pub start: usize,
     pub name: Option<Span>,
-    /// Just after its colon or its dash.
+    /// Just after its colon or its dash; without either, the start of its value.
     pub lead: usize,
     pub value: Span,
     pub form: Form,
+    /// Whether it stands between brackets.
     pub in_flow: bool,
     pub is_root: bool,
     /// Where the comments above it start, which is `start` if there are none.
     pub top: usize,
 }
 
-/// An array or an object.
-#[derive(Clone)]
-pub(super) struct Container<'a> {
+/// A value that has been located, with its members or items if it has any.
+pub(super) struct Node<'a> {
     pub entry: Entry,
-    /// What tells it from all others.
-    pub node: usize,
+    /// Its number in the outline's locations.
+    id: usize,
     children: &'a [Place],
     outline: &'a Outline<'a>,
 }
 
+/// Where some values are written, with all that stands beside them.
 pub(super) struct Outline<'a> {
     text: Scan<'a>,
     syntax: Syntax,
@@ -59,7 +60,7 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// Finds some paths, and all that stands beside them and beside the way to them.
+    /// Locates some paths, the values on the way to them, and the children of all those.
     pub fn new(source: &'a Source, paths: &[Path]) -> Self {
         Self {
             text: Scan(&source.text),
@@ -69,8 +70,8 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// The value at a path that was located, be it a scalar, which has no children.
-    pub fn at(&'a self, path: &[Step]) -> Option<Container<'a>> {
+    /// The value at a path, if that was located.
+    pub fn at(&'a self, path: &[Step]) -> Option<Node<'a>> {
         let place = self.locations.place(0)?;
         let root = Entry {
             start: place.value.start,
@@ -82,17 +83,17 @@ impl<'a> Outline<'a> {
             is_root: true,
             top: place.value.start,
         };
-        let container = |entry, node| Container {
+        let node = |entry, id| Node {
             entry,
-            node,
-            children: self.locations.children(node),
+            id,
+            children: self.locations.children(id),
             outline: self,
         };
-        path.iter().try_fold(container(root, 0), |parent, step| {
-            let (node, index) = self.locations.child(parent.node, step)?;
+        path.iter().try_fold(node(root, 0), |parent, step| {
+            let (id, index) = self.locations.child(parent.id, step)?;
             let mut entries = self.entries.borrow_mut();
-            let entry = entries.entry(node).or_insert_with(|| parent.child(index));
-            Some(container(entry.clone()?, node))
+            let entry = entries.entry(id).or_insert_with(|| parent.child(index));
+            Some(node(entry.clone()?, id))
         })
     }
 
@@ -122,16 +123,17 @@ impl<'a> Outline<'a> {
     }
 }
 
-impl Container<'_> {
+impl Node<'_> {
     pub fn len(&self) -> usize {
         self.children.len()
     }
 
     /// The index of a member or an item that was located.
     pub fn index_of(&self, step: &Step) -> Option<usize> {
-        Some(self.outline.locations.child(self.node, step)?.1)
+        Some(self.outline.locations.child(self.id, step)?.1)
     }
 
+    /// A member or an item. `None` if it is written in an unusual way, as after `?`.
     pub fn child(&self, index: usize) -> Option<Entry> {
         let (text, place) = (self.outline.text, self.children.get(index)?);
         let in_flow = self.entry.form == Form::Flow;
@@ -151,7 +153,7 @@ impl Container<'_> {
             false => text.past_properties(lead).min(end)..end,
         };
         // What stands above a file's first member is about the file.
-        let first_floor = if self.entry.is_root {
+        let floor_of_first = if self.entry.is_root {
             start
         } else {
             self.entry.lead
@@ -164,7 +166,7 @@ impl Container<'_> {
             value,
             in_flow,
             is_root: false,
-            top: text.comments_above(start, previous.unwrap_or(first_floor)),
+            top: text.comments_above(start, previous.unwrap_or(floor_of_first)),
         })
     }
 }

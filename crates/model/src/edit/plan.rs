@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::entries::{Addition, Changes};
-use super::intended::intended;
-use super::kinds::{Edit, Order, Replacement};
-use super::outline::{Container, Outline};
+use super::entries::{Addition, Changes, Removal};
+use super::kinds::{Edit, Order, Replacement, join_touching};
+use super::outline::{Node, Outline};
 use super::style::Style;
 use super::values::Writer;
 use crate::decode::{self, DecodeError};
@@ -37,8 +36,9 @@ fn refusal_at(path: &[Step], cause: &'static str) -> Refusal {
 pub(super) struct Plan {
     /// They are in order, and don't overlap.
     pub replacements: Vec<Replacement>,
-    /// The text that must stay as it is for them to be right.
-    pub reach: Vec<Span>,
+    /// The text that they change or rely on, by its start. No other plan may touch it.
+    pub footprint: Vec<Span>,
+    /// The edits, as [`Value::edited`] must make them to give the intended data.
     edits: Vec<Edit>,
 }
 
@@ -49,11 +49,12 @@ pub(super) struct Planner<'a> {
     writer: Writer<'a>,
 }
 
+/// A source's data. Rule records may have aliases, which are read as null.
 fn tree_of(source: &Source) -> Result<Value, DecodeError> {
-    let with_aliases =
-        |error| decode::build_with_aliases(&source.text, source.syntax).or(Err(error));
     let document = match source.decode() {
-        Err(error) if source.text.contains('*') => with_aliases(error),
+        Err(error) if source.text.contains('*') => {
+            decode::build_with_aliases(&source.text, source.syntax).or(Err(error))
+        }
         decoded => decoded,
     };
     document.map(|it| it.value)
@@ -74,75 +75,80 @@ impl<'a> Planner<'a> {
     }
 
     /// The value at a path, and how it is written.
-    fn find(&self, path: &[Step]) -> Result<(Container<'_>, &Value), Refusal> {
-        let root = self
-            .tree
-            .as_ref()
-            .map_err(|_| refusal("the text doesn't decode"))?;
-        let found = self
-            .writer
-            .outline
-            .at(path)
-            .zip(path.iter().try_fold(root, Value::child));
+    fn find(&self, path: &[Step]) -> Result<(Node<'_>, &Value), Refusal> {
+        let Ok(root) = &self.tree else {
+            return Err(refusal("the text doesn't decode"));
+        };
+        let value = path.iter().try_fold(root, Value::child);
+        let found = self.writer.outline.at(path).zip(value);
         found.ok_or_else(|| refusal_at(path, NOT_THERE))
     }
 
     pub fn plan(&self, edits: &[Edit]) -> Result<Plan, Refusal> {
-        let mut plan = Plan::default();
-        let mut containers = BTreeMap::new();
-        for edit in edits {
-            let edit = match edit {
-                Edit::Quote(path) => match self.find(path)? {
-                    (_, Value::String(_)) => continue,
-                    (_, Value::Array(_) | Value::Object(_)) => {
-                        return Err(refusal_at(path, NOT_THERE));
-                    }
-                    (found, _) => {
-                        &Edit::Set(path.clone(), self.writer.written(&found.entry).into())
-                    }
-                },
-                _ => edit,
-            };
-            plan.replacements.extend(self.in_place(edit)?);
-            plan.edits.push(edit.clone());
-        }
+        let (mut plan, mut containers) = (Plan::default(), BTreeMap::new());
         for edit in edits {
             self.gather(edit, &mut containers)?;
+            let edit = match edit {
+                Edit::Quote(path) => self.quoting(path)?,
+                _ => Some(edit.clone()),
+            };
+            if let Some(edit) = edit {
+                plan.replacements.extend(self.in_place(&edit)?);
+                plan.edits.push(edit);
+            }
         }
         // Where two containers end together, what is added to the inner one comes first.
         for (path, changes) in containers.into_iter().rev() {
             let (container, value) = self.find(path)?;
-            let changed = self
-                .writer
-                .change(&container, value.as_object().is_some(), &changes);
-            let (replacements, reach) = changed.ok_or_else(|| refusal_at(path, WOULD_LOSE))?;
-            plan.replacements.extend(replacements);
-            plan.reach.extend(reach);
+            let is_object = value.as_object().is_some();
+            for gap in changes
+                .gaps(&container)
+                .ok_or_else(|| refusal_at(path, WOULD_LOSE))?
+            {
+                let replacements = self.writer.change(&container.entry, is_object, &gap);
+                plan.replacements
+                    .extend(replacements.ok_or_else(|| refusal_at(path, WOULD_LOSE))?);
+                plan.footprint.push(gap.span(&container.entry));
+            }
         }
-        plan.replacements
-            .retain(|it| !(it.span.is_empty() && it.text.is_empty()));
-        plan.reach
-            .extend(plan.replacements.iter().map(|it| it.span.clone()));
-        in_order(&mut plan.replacements)?;
-        plan.replacements = joined(plan.replacements);
-        for replacement in &mut plan.replacements {
-            narrow(replacement, &self.source.text).ok_or(refusal(NOT_THERE))?;
+        let replacements = &mut plan.replacements;
+        replacements.retain(|it| !(it.span.is_empty() && it.text.is_empty()));
+        plan.footprint
+            .extend(replacements.iter().map(|it| it.span.clone()));
+        plan.footprint.sort_by_key(|span| span.start);
+        put_in_order(replacements)?;
+        join_touching(replacements);
+        for replacement in replacements {
+            let old = self.source.text.get(replacement.span.clone());
+            skip_same_lines(replacement, old.ok_or(refusal(NOT_THERE))?);
         }
         Ok(plan)
+    }
+
+    /// The edit that sets a scalar to its own text. `None` if it is a string already.
+    fn quoting(&self, path: &Path) -> Result<Option<Edit>, Refusal> {
+        match self.find(path)? {
+            (_, Value::String(_)) => Ok(None),
+            (_, Value::Array(_) | Value::Object(_)) => Err(refusal_at(path, NOT_THERE)),
+            (node, _) => {
+                let written = self.writer.written(&node.entry);
+                Ok(Some(Edit::Set(path.clone(), written.into())))
+            }
+        }
     }
 
     /// The replacement for an edit that leaves the entries of every container where they are.
     fn in_place(&self, edit: &Edit) -> Result<Option<Replacement>, Refusal> {
         let writer = &self.writer;
         let enclose = |path: &Path, name| {
-            let (Container { entry, .. }, value) = self.find(path)?;
+            let (Node { entry, .. }, value) = self.find(path)?;
             let new = writer.enclose(&entry, value, name);
             Ok(writer.put(&entry, &new.ok_or_else(|| refusal_at(path, WOULD_LOSE))?))
         };
         Ok(Some(match edit {
             Edit::Set(path, value) => {
                 let entry = self.find(path)?.0.entry;
-                writer.put(&entry, &writer.style.value(value, writer.model(&entry)))
+                writer.put(&entry, &writer.style.value(value, writer.precedent(&entry)))
             }
             Edit::Rename(path, name) => {
                 let entry = self.find(path)?.0.entry;
@@ -169,8 +175,15 @@ impl<'a> Planner<'a> {
             let (step, parent) = split(path)?;
             let index = self.find(parent)?.0.index_of(step);
             let index = index.ok_or_else(|| refusal_at(path, NOT_THERE))?;
-            let removed = &mut containers.entry(parent).or_default().removed;
-            removed.insert(index, matches!(edit, Edit::Move(..)));
+            let removal = match edit {
+                Edit::Move(..) => Removal::WithCommentsAbove,
+                _ => Removal::Alone,
+            };
+            containers
+                .entry(parent)
+                .or_default()
+                .removed
+                .insert(index, removal);
         }
         let (path, order, value, origin) = match edit {
             Edit::Insert(path, value, order) => (path, order, value, None),
@@ -191,40 +204,35 @@ impl<'a> Planner<'a> {
             }
             _ => return Err(refusal_at(parent, NOT_THERE)),
         };
-        let (name, added) = (
-            step.name(),
-            &mut containers.entry(parent).or_default().added,
-        );
-        added.entry(index).or_default().push(Addition {
-            name,
+        let addition = Addition {
+            name: step.name(),
             value,
             origin,
-        });
+        };
+        let added = &mut containers.entry(parent).or_default().added;
+        added.entry(index).or_default().push(addition);
         Ok(())
     }
 
     /// The source after some plans, if it has the data that they intend. One that didn't decode must
-    /// at least have lost its fault.
+    /// at least have lost its first fault.
     pub fn apply(&self, plans: &[&Plan]) -> Result<Source, Refusal> {
-        let all = plans
-            .iter()
-            .flat_map(|plan| plan.replacements.iter().cloned());
-        let mut replacements: Vec<Replacement> = all.collect();
-        in_order(&mut replacements)?;
+        let all = plans.iter().flat_map(|plan| &plan.replacements);
+        let mut replacements: Vec<Replacement> = all.cloned().collect();
+        put_in_order(&mut replacements)?;
         let old = &self.source.text;
-        let (mut text, mut copied) = (String::with_capacity(old.len()), 0);
-        for Replacement { span, text: new } in &replacements {
-            text.extend([&old[copied..span.start], new]);
-            copied = span.end;
-        }
-        let edited = self.source.with_text(text + &old[copied..]);
+        let edited = self
+            .source
+            .with_text(Replacement::apply_all(&replacements, old));
         let is_intended = match (&self.tree, tree_of(&edited)) {
+            // Bytes that aren't text would be lost.
             _ if self.source.check_encoding().is_err() => false,
             (Ok(before), Ok(after)) => {
-                intended(before, plans.iter().flat_map(|plan| &plan.edits)) == Some(after)
+                before.edited(plans.iter().flat_map(|plan| &plan.edits)) == Some(after)
             }
             (Ok(_), Err(_)) => false,
             (Err(_), Ok(_)) => true,
+            // The first fault must be nearer to the end than it was.
             (Err(before), Err(after)) => {
                 edited.text.len() - after.span.start < old.len() - before.span.start
             }
@@ -233,31 +241,21 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn in_order(replacements: &mut [Replacement]) -> Result<(), Refusal> {
+/// Sorts replacements, and fails if two overlap.
+fn put_in_order(replacements: &mut [Replacement]) -> Result<(), Refusal> {
     replacements.sort_by_key(|it| (it.span.start, it.span.end));
-    let is_apart = |[a, b]: &[Replacement; 2]| a.span.end <= b.span.start;
-    (replacements.array_windows().all(is_apart))
-        .then_some(())
-        .ok_or(refusal(OVERLAP))
+    match replacements
+        .array_windows()
+        .all(|[a, b]| a.span.end <= b.span.start)
+    {
+        true => Ok(()),
+        false => Err(refusal(OVERLAP)),
+    }
 }
 
-/// Joins the replacements that touch, whose order an editor might not keep.
-fn joined(mut replacements: Vec<Replacement>) -> Vec<Replacement> {
-    replacements.dedup_by(|later, earlier| {
-        let touches = earlier.span.end == later.span.start;
-        if touches {
-            earlier.span.end = later.span.end;
-            earlier.text += &later.text;
-        }
-        touches
-    });
-    replacements
-}
-
-/// Leaves out the whole lines at its start that a replacement doesn't change, so that it starts
-/// where the change does. `None` if its span isn't in the text.
-fn narrow(replacement: &mut Replacement, text: &str) -> Option<()> {
-    let old = text.get(replacement.span.clone())?;
+/// Leaves out the whole lines at its start that a replacement of `old` doesn't change, so that it
+/// starts where the change does.
+fn skip_same_lines(replacement: &mut Replacement, old: &str) {
     let lines = old
         .split_inclusive('\n')
         .zip(replacement.text.split_inclusive('\n'));
@@ -265,5 +263,4 @@ fn narrow(replacement: &mut Replacement, text: &str) -> Option<()> {
     let length: usize = same.map(|(line, _)| line.len()).sum();
     replacement.span.start += length;
     replacement.text.drain(..length);
-    Some(())
 }

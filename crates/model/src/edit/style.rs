@@ -12,7 +12,6 @@ const YAML_1_1_WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "
 
 /// A value as text, apart from any document. Its later lines are indented from its own column if it
 /// is a block collection, and otherwise from that of its member or item.
-#[derive(Clone)]
 pub(super) struct Fragment {
     pub text: String,
     pub form: Form,
@@ -24,23 +23,23 @@ impl Fragment {
     }
 }
 
-/// What a new value takes after.
+/// The value whose way of writing a new one follows.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Model<'a> {
+pub(super) struct Precedent<'a> {
     /// The text of the value that it replaces or follows.
     pub text: &'a str,
     pub form: Option<Form>,
     pub in_flow: bool,
-    /// Whether it has a line to itself.
+    /// Whether it may take several lines.
     pub has_room: bool,
 }
 
 /// A document's habits.
 pub(super) struct Style<'a> {
-    pub is_json: bool,
+    is_json: bool,
     pub newline: &'a str,
     /// One level of indentation.
-    pub unit: &'a str,
+    unit: &'a str,
     /// What follows a comma or a colon.
     pub space: &'a str,
     /// Whether a list's dashes stand under the name of its member.
@@ -57,38 +56,23 @@ impl<'a> Style<'a> {
             None => "\n",
         };
         let sample = &text[..text.floor_char_boundary(SAMPLE)];
-        let lines = sample.split(['\r', '\n']).map(|line| {
-            let content = line.trim_ascii_start();
-            (&line[..line.len() - content.len()], content.trim_end())
-        });
-        let lines = lines.filter(|(_, content)| !content.is_empty() && !content.starts_with('#'));
-        // For each line that opens a collection, how the next is indented, and whether it is an item.
-        let openings =
-            (lines.clone().zip(lines.skip(1))).filter_map(|((outer, line), (inner, next))| {
-                let opens = line.ends_with([':', '{', '[']) && !line.starts_with('-');
-                Some((
-                    inner.strip_prefix(outer).filter(|_| opens)?,
-                    next.starts_with("- "),
-                ))
-            });
-        let unit = (openings.clone()).find(|&(step, is_item)| !is_item && !step.is_empty());
-        let list = openings.clone().find(|&(_, is_item)| is_item);
-        let quotes = |mark: &str| sample.matches(mark).count();
+        let (mut unit, mut flush_lists) = (None, None);
+        for (step, first_line) in openings(sample) {
+            if first_line.starts_with("- ") {
+                flush_lists.get_or_insert(step.is_empty());
+            } else if !step.is_empty() {
+                unit.get_or_insert(step);
+            }
+        }
+        let is_compact = is_json && !sample.contains("\": ") && sample.contains("\":");
+        let prefers_single = sample.matches(" '").count() > sample.matches(" \"").count();
         Self {
             is_json,
             newline,
-            unit: unit.map_or("  ", |(step, _)| step),
-            space: if is_json && !sample.contains("\": ") && sample.contains("\":") {
-                ""
-            } else {
-                " "
-            },
-            flush_lists: list.is_some_and(|(step, _)| step.is_empty()),
-            quote: if quotes(" '") > quotes(" \"") {
-                '\''
-            } else {
-                '"'
-            },
+            unit: unit.unwrap_or("  "),
+            space: if is_compact { "" } else { " " },
+            flush_lists: flush_lists.unwrap_or(false),
+            quote: if prefers_single { '\'' } else { '"' },
         }
     }
 
@@ -101,54 +85,54 @@ impl<'a> Style<'a> {
     }
 
     /// A string, in the quotes of the text that it takes after, or in none if it needs none.
-    pub fn string(&self, text: &str, model: &str) -> String {
-        let quote = match model.chars().next() {
+    pub fn string(&self, text: &str, precedent: &str) -> String {
+        let quote = match precedent.chars().next() {
             _ if self.is_json => '"',
             Some(quote @ ('"' | '\'')) => quote,
             _ if is_word(text) => return text.into(),
             // Versions and dates are plain only beside their like, as other tools may misread them.
-            _ if is_numeral(text) && is_numeral(model) => return text.into(),
+            _ if is_numeral(text) && is_numeral(precedent) => return text.into(),
             _ if is_numeral(text) && text.matches('.').count() > 1 => return text.into(),
             _ => self.quote,
         };
         if quote == '\'' && !text.contains(is_unprintable) {
-            return format!("'{}'", text.replace('\'', "''"));
+            return single_quoted(text);
         }
         Value::from(text).to_string()
     }
 
-    pub fn value(&self, value: &Value, model: Model) -> Fragment {
+    /// A value, in the form of its precedent as far as that suits it.
+    pub fn value(&self, value: &Value, precedent: Precedent) -> Fragment {
+        let is_object = match value {
+            Value::Object(_) => true,
+            Value::Array(_) => false,
+            Value::String(text) => {
+                return Fragment::new(self.string(text, precedent.text), Form::Scalar);
+            }
+            _ => return Fragment::new(value.to_string(), Form::Scalar),
+        };
         let is_flat = value.items().iter().all(is_leaf) && value.members().len() == 0;
-        let in_brackets = model.in_flow
-            || model.form == Some(Form::Flow)
+        let in_brackets = precedent.in_flow
+            || precedent.form == Some(Form::Flow)
             || is_leaf(value)
-            || (is_flat && model.form != Some(Form::BlockSequence));
-        let inner = Model {
-            text: model.text.trim_start_matches(['[', ' ']),
+            || (is_flat && precedent.form != Some(Form::BlockSequence));
+        let has_room = precedent.has_room && self.is_json && !is_flat;
+        let inner = |text| Precedent {
+            text,
             form: None,
             in_flow: in_brackets,
-            has_room: model.has_room && self.is_json && !is_flat,
+            has_room,
         };
-        let entry = |name: Option<&str>, value| {
-            let name = name.map(|name| self.string(name, ""));
-            let model = Model {
-                text: if name.is_some() { "" } else { inner.text },
-                ..inner
-            };
-            self.entry(name.as_deref(), &self.value(value, model), in_brackets)
-        };
-        let entries = (value
-            .members()
-            .map(|(name, member)| entry(Some(name), member)))
-        .chain(value.items().iter().map(|item| entry(None, item)));
-        match value {
-            Value::String(text) => Fragment::new(self.string(text, model.text), Form::Scalar),
-            Value::Array(_) | Value::Object(_) => {
-                let is_object = value.as_object().is_some();
-                self.collection(entries.collect(), is_object, in_brackets, inner.has_room)
-            }
-            _ => Fragment::new(value.to_string(), Form::Scalar),
+        let mut entries = Vec::new();
+        for (name, member) in value.members() {
+            let (name, member) = (self.string(name, ""), self.value(member, inner("")));
+            entries.push(self.entry(Some(&name), &member, in_brackets));
         }
+        let first_item = precedent.text.trim_start_matches(['[', ' ']);
+        for item in value.items() {
+            entries.push(self.entry(None, &self.value(item, inner(first_item)), in_brackets));
+        }
+        self.collection(entries, is_object, in_brackets, has_room)
     }
 
     /// A member, given its name as written, or an item.
@@ -158,11 +142,10 @@ impl<'a> Style<'a> {
             None if in_flow => text.clone(),
             None if form.is_block() => format!("- {}", reindent(text, 0, "  ")),
             None => format!("- {text}"),
-            Some(name) if form.is_block() => reindent(
-                &format!("{name}:{}{text}", self.newline),
-                0,
-                self.step(*form),
-            ),
+            Some(name) if form.is_block() => {
+                let lines = format!("{name}:{}{text}", self.newline);
+                reindent(&lines, 0, self.step(*form))
+            }
             Some(name) => format!("{name}:{}{text}", self.space),
         }
     }
@@ -181,16 +164,40 @@ impl<'a> Style<'a> {
             true => ('{', '}', Form::BlockMapping),
             false => ('[', ']', Form::BlockSequence),
         };
-        let inside = match entries.is_empty() {
-            false if !in_brackets => return Fragment::new(entries.join(newline), block),
-            false if has_room && self.is_json => {
-                let lines = newline.to_owned() + &entries.join(&format!(",{newline}"));
-                reindent(&lines, 0, self.unit) + newline
-            }
-            _ => entries.join(&format!(",{}", self.space)),
+        if !in_brackets && !entries.is_empty() {
+            return Fragment::new(entries.join(newline), block);
+        }
+        let inside = if has_room && self.is_json && !entries.is_empty() {
+            let lines = newline.to_owned() + &entries.join(&format!(",{newline}"));
+            reindent(&lines, 0, self.unit) + newline
+        } else {
+            entries.join(&format!(",{}", self.space))
         };
         Fragment::new(format!("{open}{inside}{close}"), Form::Flow)
     }
+}
+
+/// The first line of each collection that a line above opens, with how much deeper it is indented.
+fn openings(text: &str) -> Vec<(&str, &str)> {
+    let (mut openings, mut open) = (Vec::new(), None);
+    for line in text.split(['\r', '\n']) {
+        let (indentation, content) = line.split_at(line.len() - line.trim_ascii_start().len());
+        let content = content.trim_end();
+        if content.is_empty() || content.starts_with('#') {
+            continue;
+        }
+        if let Some(step) = open.and_then(|outer| indentation.strip_prefix(outer)) {
+            openings.push((step, content));
+        }
+        let opens = content.ends_with([':', '{', '[']) && !content.starts_with('-');
+        open = opens.then_some(indentation);
+    }
+    openings
+}
+
+/// A text in YAML's single quotes.
+pub(crate) fn single_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
 }
 
 /// Whether a value has nothing in it.
@@ -207,6 +214,7 @@ pub(super) fn is_word(text: &str) -> bool {
         && !YAML_1_1_WORDS.contains(&text.to_lowercase().as_str())
 }
 
+/// Whether a text is a version or a date that needs no quotes here.
 fn is_numeral(text: &str) -> bool {
     text.starts_with(|it: char| it.is_ascii_digit())
         && (text.chars()).all(|it| it.is_ascii_digit() || ".-".contains(it))

@@ -2,7 +2,7 @@
 
 use super::kinds::Replacement;
 use super::outline::{Entry, Form, Outline};
-use super::style::{Fragment, Model, Style, is_word};
+use super::style::{Fragment, Precedent, Style, is_word};
 use crate::Value;
 use crate::scan::{Scan, has_lines, reindent};
 
@@ -24,23 +24,18 @@ impl<'a> Writer<'a> {
 
     /// A new member's name, in quotes if its neighbor has them by choice or it needs them.
     pub fn name(&self, name: &str, neighbor: Option<&Entry>) -> String {
-        let model = neighbor.map_or("", |it| self.written_name(it));
-        let is_choice = is_word(model.trim_matches(['"', '\'']));
-        (self.style).string(
-            name,
-            if is_choice || !is_word(name) {
-                model
-            } else {
-                ""
-            },
-        )
+        let precedent = neighbor.map_or("", |it| self.written_name(it));
+        let is_choice = is_word(precedent.trim_matches(['"', '\'']));
+        let follows_neighbor = is_choice || !is_word(name);
+        self.style
+            .string(name, if follows_neighbor { precedent } else { "" })
     }
 
     /// An entry, as what a new value takes after.
-    pub fn model(&self, entry: &Entry) -> Model<'a> {
+    pub fn precedent(&self, entry: &Entry) -> Precedent<'a> {
         let text = self.written(entry);
         let is_filled = entry.form == Form::Flow && text.len() > 2;
-        Model {
+        Precedent {
             text,
             form: Some(entry.form).filter(|&form| form != Form::Flow || is_filled),
             in_flow: entry.in_flow,
@@ -54,20 +49,19 @@ impl<'a> Writer<'a> {
     pub fn take(&self, entry: &Entry, value: &Value, for_flow: bool) -> Option<Fragment> {
         let text = self.written(entry);
         let fits_flow = match entry.form {
-            _ if text.is_empty() => false,
             Form::Scalar if !entry.in_flow && !text.starts_with(['"', '\'']) => {
                 !text.starts_with(['|', '>']) && !text.contains([',', '[', ']', '{', '}'])
             }
             form => !form.is_block(),
         };
-        if for_flow && !fits_flow || text.is_empty() {
-            let model = Model {
+        if (for_flow && !fits_flow) || text.is_empty() {
+            let precedent = Precedent {
                 in_flow: true,
-                ..Model::default()
+                ..Precedent::default()
             };
             let lines = || self.text.between(entry.value.start, self.end(entry));
             let may_have_comment = entry.form.is_block() && lines().contains('#');
-            return (!may_have_comment).then(|| self.style.value(value, model));
+            return (!may_have_comment).then(|| self.style.value(value, precedent));
         }
         let (column, end) = match entry.form.is_block() {
             true => (self.outline.column(entry.value.start), self.end(entry)),
@@ -95,9 +89,11 @@ impl<'a> Writer<'a> {
         };
         let before = text.between(*lead, value.start).trim_ascii_end();
         match (&entry.name, entry.form.is_block(), new.form.is_block()) {
+            // A member's lines give way to a value on the line of its name.
             (Some(_), true, false) => {
                 Replacement::new(*lead..end, format!(" {}{before}", at_column(&indentation)))
             }
+            // A member gets lines below its name, and any comment stays beside that.
             (Some(_), was_block, true) => {
                 let column = match entry.form == new.form {
                     true => self.outline.column(value.start),
@@ -108,17 +104,15 @@ impl<'a> Writer<'a> {
                 let block = format!("{before}{comment}{newline}{column}{}", at_column(&column));
                 Replacement::new(*lead..line_end, block)
             }
+            // The new value starts where the old one does.
             (_, _, is_block) => {
-                let gap = if value.is_empty() && !entry.is_root {
-                    " "
-                } else {
-                    ""
-                };
+                let is_left_out = value.is_empty() && !entry.is_root;
+                let space = if is_left_out { " " } else { "" };
                 let column = match is_block {
-                    true => self.outline.column(value.start) + gap,
+                    true => self.outline.column(value.start) + space,
                     false => indentation,
                 };
-                Replacement::new(value.start..end, gap.to_owned() + &at_column(&column))
+                Replacement::new(value.start..end, space.to_owned() + &at_column(&column))
             }
         }
     }

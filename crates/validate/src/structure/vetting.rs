@@ -1,6 +1,8 @@
 //! Tries the fixes of the schema's findings on the tree, since the schema may have more to say of a
 //! value once that is in a list or has its right name.
 
+use std::mem::take;
+
 use mcprules_model::{Edit, Path, Step, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -41,11 +43,13 @@ pub(super) fn vet(
         None => verdicts.extend((0..findings.len()).map(|index| (index, Verdict::Doubtful))),
     }
     for (index, verdict) in verdicts {
-        match (&mut findings[index].fix, verdict) {
+        let offered = &mut findings[index].fix;
+        match (offered.as_mut(), verdict) {
+            // A removal is unsafe as it is, so one that is doubtful as well isn't offered.
             (Some(fix), Verdict::Doubtful) if !matches!(fix.edits[..], [Edit::Remove(_)]) => {
                 fix.is_safe = false
             }
-            (fix, _) => *fix = None,
+            _ => *offered = None,
         }
     }
 }
@@ -54,16 +58,15 @@ pub(super) fn vet(
 fn gather(findings: &[SchemaFinding]) -> (FxHashMap<Path, Tried>, Vec<(usize, Verdict)>) {
     let (mut all, mut verdicts) = (FxHashMap::default(), Vec::new());
     for (index, finding) in findings.iter().enumerate() {
-        let Some((fix, [edit])) = finding.fix.as_ref().map(|fix| (fix, &fix.edits[..])) else {
-            continue;
-        };
+        let Some(fix) = &finding.fix else { continue };
+        let [edit] = &fix.edits[..] else { continue };
         let edit = edit.clone().under(&finding.path);
         let path = match &edit {
             Edit::Set(path, _) | Edit::Quote(path) | Edit::Wrap(path) => path.clone(),
             Edit::Rename(path, name) if fix.is_safe => {
                 path.parent().unwrap_or_default().join(name.as_str())
             }
-            // No one misses a stray member, and the removal of an item would renumber the others.
+            // Removing an unknown member can do no harm, and removing an item would renumber others.
             Edit::Remove(path) if !finding.on_name && path.name().is_some() => path.clone(),
             _ => continue,
         };
@@ -74,15 +77,15 @@ fn gather(findings: &[SchemaFinding]) -> (FxHashMap<Path, Tried>, Vec<(usize, Ve
         tried.findings.push(index);
         // Two members would get one name.
         if tried.edit != edit && matches!(edit, Edit::Rename(..)) {
-            let rivals = std::mem::take(&mut tried.findings).into_iter();
+            let rivals = take(&mut tried.findings).into_iter();
             verdicts.extend(rivals.map(|index| (index, Verdict::Doubtful)));
         }
     }
     (all, verdicts)
 }
 
-/// Lays each new finding to the edit of the nearest value around it or, if there is none, to the
-/// edits beside it: a selector or a removal bears on its object.
+/// Blames each new finding on the edit of the nearest value around it. If there is none, the edits
+/// beside it are to blame: a changed `type` or a removed member bears on its whole object.
 fn blame(
     tried: &FxHashMap<Path, Tried>,
     before: &[SchemaFinding],
@@ -96,24 +99,23 @@ fn blame(
         by_parent.entry(parent).or_default().extend(&it.findings);
     }
     let known: FxHashSet<_> = before.iter().map(SchemaFinding::identity).collect();
-    let is_mended = |it: &SchemaFinding| it.fix.as_ref().is_some_and(|fix| fix.is_safe);
     let mut verdicts = Vec::new();
-    for new in after
-        .iter()
-        .filter(|it| !is_mended(it) && !known.contains(&it.identity()))
-    {
-        let mut places = (0..=new.path.len()).rev().map(|length| &new.path[..length]);
-        let Some((place, cause)) = places.clone().find_map(|it| Some((it, tried.get(it)?))) else {
-            let beside = places.find_map(|it| by_parent.get_mut(it).map(std::mem::take));
-            verdicts.extend(
-                beside
-                    .into_iter()
-                    .flatten()
-                    .map(|index| (index, Verdict::Doubtful)),
-            );
+    for new in after {
+        let has_safe_fix = new.fix.as_ref().is_some_and(|fix| fix.is_safe);
+        if has_safe_fix || known.contains(&new.identity()) {
+            continue;
+        }
+        let outward = || (0..=new.path.len()).rev().map(|length| &new.path[..length]);
+        let Some((place, cause)) = outward().find_map(|it| tried.get_key_value(it)) else {
+            // Each is taken, so that many findings in one object don't blame its edits again.
+            let beside = outward().find_map(|it| by_parent.get_mut(it).map(take));
+            for index in beside.unwrap_or_default() {
+                verdicts.push((index, Verdict::Doubtful));
+            }
             continue;
         };
         let verdict = match (&cause.edit, new.path.len() - place.len()) {
+            // The new value itself is wrong, or the only item of the new list is of the wrong kind.
             (Edit::Set(..), 0) => Verdict::Useless,
             (Edit::Wrap(_), 1) if new.detail.kind != "invalid-value" => Verdict::Useless,
             _ => Verdict::Doubtful,

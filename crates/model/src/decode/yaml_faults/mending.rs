@@ -1,0 +1,217 @@
+//! Mends the faults of a YAML text in one pass.
+//!
+//! The parser stops at the first fault, so reading the whole text again after each fix would take
+//! quadratic time. Instead it is given a window that starts at the last entry before the fault.
+
+use super::key_start;
+use crate::decode::error::DecodeError;
+use crate::decode::events::{Container, Counter, Sink};
+use crate::decode::yaml;
+use crate::scan::Scan;
+use crate::{Edit, Fix, MAX_VALUES, Replacement, Source, Span, Syntax, Text, Value};
+
+/// How many bytes a window has past the last fix, at first.
+const LOOKAHEAD: usize = 1 << 10;
+/// A window can't start between brackets. If it must start further back than this, the pass ends.
+const MOST_BEHIND: usize = 16 << 10;
+
+impl Source {
+    /// This source after the fixes of its YAML syntax, up to the first fault without a fix that
+    /// `is_wanted`, and how many those are. `None` if there are none. The result is that of making
+    /// each [`DecodeError::fix`] in turn, but the time is linear.
+    pub fn with_yaml_fixed(&self, is_wanted: impl Fn(&Fix) -> bool) -> Option<(Self, usize)> {
+        if self.syntax != Syntax::Yaml || self.check_encoding().is_err() {
+            return None;
+        }
+        let (mut text, faults) = mend(&self.text, &is_wanted, usize::MAX);
+        let mut count = faults.len();
+        // A window takes any indentation, so it can pass a fault after which nothing is certain.
+        if let (Some(error), _) = read(&text) {
+            count = faults
+                .iter()
+                .take_while(|&&at| at < error.span.start)
+                .count();
+        }
+        if count < faults.len() {
+            (text, _) = mend(&self.text, &is_wanted, count);
+        }
+        (count > 0).then(|| (self.with_text(text), count))
+    }
+}
+
+/// A text after at most so many fixes. For each, also the offset in it that a fault must lie beyond
+/// for the fix to have helped.
+fn mend(text: &str, is_wanted: impl Fn(&Fix) -> bool, most: usize) -> (String, Vec<usize>) {
+    let mut pass = Pass {
+        mended: String::new(),
+        rest: text,
+        start: 0,
+    };
+    let mut faults = Vec::new();
+    while faults.len() < most
+        && pass.mended.len() - pass.start <= MOST_BEHIND
+        && let Some(window) = pass.next_fault()
+        && is_wanted(&window.fix)
+        && faults
+            .last()
+            .is_none_or(|&before| pass.offset_of(&window, window.fault) > before)
+    {
+        faults.push(pass.fix(&window));
+    }
+    (pass.mended + pass.rest, faults)
+}
+
+/// A text that is being mended from its start to its end.
+struct Pass<'a> {
+    /// The text up to the end of the last fix.
+    mended: String,
+    /// All that follows.
+    rest: &'a str,
+    /// The line of `mended` that the next window starts at.
+    start: usize,
+}
+
+/// A part of a text, behind its [`lead_in`], with a fault that has a fix. Offsets are the window's.
+struct Window {
+    text: String,
+    lead_in_length: usize,
+    /// How many bytes it has of the pass's `rest`.
+    ahead: usize,
+    /// The last line before the fault that opens with an entry.
+    last_entry: usize,
+    fault: usize,
+    fix: Box<Fix>,
+    /// The fix's replacements, and the text that they span together.
+    replacements: Vec<Replacement>,
+    changed: Span,
+}
+
+impl Pass<'_> {
+    /// Reads ever further ahead, until it finds a fault. `None` if there is none, or it has no fix.
+    fn next_fault(&self) -> Option<Window> {
+        let mut lookahead = LOOKAHEAD;
+        loop {
+            let ahead = Scan(self.rest).line_end(self.rest.ceil_char_boundary(lookahead));
+            let window = self.window(ahead);
+            if ahead == self.rest.len() || window.as_ref().is_some_and(Window::has_line_after_fix) {
+                return window;
+            }
+            lookahead = 2 * ahead;
+        }
+    }
+
+    fn window(&self, ahead: usize) -> Option<Window> {
+        let behind = &self.mended[self.start..];
+        let own = [behind, &self.rest[..ahead]].concat();
+        let lead_in = if self.start == 0 {
+            String::new()
+        } else {
+            lead_in(&own)
+        };
+        let (lead_in_length, text) = (lead_in.len(), lead_in + &own);
+        let (error, last_entry) = read(&text);
+        let DecodeError { span, fix, .. } = error?;
+        let (fix, last_entry) = (fix?, last_entry.max(lead_in_length));
+        let replacements = Vec::from_iter(fix.edits.iter().filter_map(text_edit));
+        let changed = replacements.first()?.span.start..replacements.last()?.span.end;
+        (last_entry <= changed.start.min(span.start)).then_some(Window {
+            text,
+            lead_in_length,
+            ahead,
+            last_entry,
+            fault: span.start,
+            fix,
+            replacements,
+            changed,
+        })
+    }
+
+    /// An offset of a window as one of the whole text.
+    fn offset_of(&self, window: &Window, offset: usize) -> usize {
+        self.start + offset - window.lead_in_length
+    }
+
+    /// Makes a window's fix, and gives the offset of its fault, moved by what the fix has added.
+    fn fix(&mut self, window: &Window) -> usize {
+        let fixed = Replacement::apply_all(&window.replacements, &window.text);
+        let fault = self.offset_of(window, window.fault);
+        let untouched = window.ahead.min(window.text.len() - window.changed.end);
+        self.rest = &self.rest[window.ahead - untouched..];
+        self.mended.truncate(self.start);
+        self.mended += &fixed[window.lead_in_length..fixed.len() - untouched];
+        self.start = self.offset_of(window, window.last_entry);
+        (fault + fixed.len()).saturating_sub(window.text.len())
+    }
+}
+
+impl Window {
+    /// Only a further line shows that the fault and its fix owe nothing to where the window ends.
+    fn has_line_after_fix(&self) -> bool {
+        let text = Scan(&self.text);
+        text.past_space(text.line_end(self.changed.end)) < self.text.len()
+    }
+}
+
+fn text_edit(edit: &Edit) -> Option<Replacement> {
+    match edit {
+        Edit::Text(replacement) => Some(replacement.clone()),
+        _ => None,
+    }
+}
+
+/// Lines that stand for all that comes before a window. They leave a mapping and a list open in
+/// each column up to that of its first line, so that later lines can return to any of them.
+fn lead_in(window: &str) -> String {
+    let column = Scan(window).past_blanks(0);
+    let outer = (0..column).map(|depth| format!("{0:depth$}k:\n{0:depth$}-\n", ""));
+    String::from_iter(outer) + &format!("{:column$}k:\n", "")
+}
+
+/// A text's first fault, and the start of the last line before it that opens with an entry.
+fn read(text: &str) -> (Option<DecodeError>, usize) {
+    let mut entries = EntryLines {
+        text: Scan(text),
+        brackets: 0,
+        last: 0,
+    };
+    let error = yaml::read(text, Counter::new(MAX_VALUES), &mut entries).err();
+    (error, entries.last)
+}
+
+/// Follows the lines that a window can start at: those that open with a key or a dash.
+struct EntryLines<'a> {
+    text: Scan<'a>,
+    /// How many collections are open from the outermost one in brackets on.
+    brackets: usize,
+    last: usize,
+}
+
+impl Sink for EntryLines<'_> {
+    fn scalar(&mut self, _: Value, _: Span) {}
+
+    fn name(&mut self, _: Text, span: Span) {
+        if self.brackets == 0 && key_start(self.text, span.start) == span.start {
+            self.last = self.text.line_start(span.start);
+        }
+    }
+
+    fn open(&mut self, _: Container, start: usize) {
+        let text = self.text;
+        if self.brackets > 0 {
+            self.brackets += 1;
+        } else if text
+            .after(text.past_properties(start))
+            .starts_with(['[', '{'])
+        {
+            self.brackets = 1;
+            let follows_dash = key_start(text, start) == start && text.indentation(start).is_none();
+            if follows_dash {
+                self.last = text.line_start(start);
+            }
+        }
+    }
+
+    fn close(&mut self, _: usize) {
+        self.brackets = self.brackets.saturating_sub(1);
+    }
+}
