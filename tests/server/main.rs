@@ -109,6 +109,62 @@ fn an_editor_may_leave_before_it_says_that_it_is_initialized() {
 }
 
 #[test]
+fn it_answers_what_is_not_json_and_goes_on() {
+    let item = json!({"uri": URI, "languageId": "yaml", "version": 1, "text": format!("{VALID}HALF🚢: 1")});
+    let open = json!({"method": "textDocument/didOpen", "params": {"textDocument": item}});
+    let bodies = [
+        r#"{"id": 1, "method": "shutdown"}"#,
+        r#"{"id": 2, "method": "initialize", "params": {}}"#,
+        r#"{"id": 3, "meth"#,
+        "[]",
+        &open.to_string().replace("HALF", r"\ud83d\ud83d\udea2"),
+        r#"{"id": 4, "method": "shutdown"}"#,
+    ];
+    let input = bodies
+        .map(|it| format!("Content-Length: {}\r\n\r\n{it}", it.len()))
+        .concat();
+    let output = Scratch::new().pipe(&["server"], &input).exits(0).stdout;
+    let frames = output.split("Content-Length: ").skip(1);
+    let body = |frame: &str| serde_json::from_str(frame.split_once("\r\n\r\n").unwrap().1).unwrap();
+    let answers: Vec<Value> = frames.map(body).collect();
+    let codes = Vec::from_iter(answers.iter().map(|it| it["error"]["code"].as_i64()));
+    assert_eq!(
+        codes,
+        [Some(-32002), None, Some(-32700), Some(-32600), None, None]
+    );
+    assert_eq!(
+        answers[4]["params"]["diagnostics"][0]["range"],
+        range([3, 0], [3, 5])
+    );
+
+    let run = |input| Scratch::new().pipe(&["server"], input);
+    run("Content-Length: many\r\n\r\n{}").refuses("Content-Length");
+    run("Content-Length: 18446744073709551615\r\n\r\n{}").exits(1);
+}
+
+#[test]
+fn the_changes_of_one_message_are_made_in_turn() {
+    let mut editor = editor();
+    editor
+        .open(URI, &format!("{VALID}x-a: 1\nx-🚢: 1\nx-c: 1\n"))
+        .diagnostics();
+    let changes = [
+        ([5, 0], [5, 2], ""),
+        ([4, 4], [4, 4], "é"),
+        ([4, 0], [4, 2], ""),
+        ([3, 9], [3, 9], "\nd: 1"),
+        ([3, 0], [3, 0], "b: 1\n"),
+        ([5, 1], [5, 1], "d"),
+    ];
+    let changes =
+        changes.map(|(start, end, text)| json!({"range": range(start, end), "text": text}));
+    let found = editor.change(URI, json!(changes)).diagnostics();
+    let text = format!("{VALID}b: 1\nx-a: 1\ndd: 1\n🚢é: 1\nc: 1\n");
+    let marked = found.iter().map(|it| underlined(&text, &it["range"]));
+    assert_eq!(Vec::from_iter(marked), ["b", "dd", "🚢é", "c"]);
+}
+
+#[test]
 fn positions_count_utf_16_whatever_the_line_ends() {
     let mut editor = editor();
     let text = "info: {name: 🚢é🚢, version: 2.10}\nmcpdesc: 0.9.0\nprotocolVersions: ['2026-07-28']\nx-🚢: 1\ntags: [{name: 🚢, description: 1.50}]\n";

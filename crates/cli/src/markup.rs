@@ -87,25 +87,40 @@ impl Markup {
 
     /// A table whose first row has the heads. All columns but the first are aligned to the right.
     pub fn table(self, rows: &[Vec<String>]) -> String {
-        let width = |cell: &String| strip_str(cell).flat_map(str::chars).count();
-        let columns = rows.first().map_or(0, Vec::len);
-        let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max();
-        let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
-        let padded = |(column, cell): (usize, &String)| match widths[column] - width(cell) {
-            room if column == 0 => format!("{cell}{:room$}", ""),
-            room => format!("  {:room$}{cell}", ""),
+        let Some((heads, body)) = rows.split_first() else {
+            return self.paragraph(Style::new(), "");
         };
-        let line = |row: &Vec<String>| match self {
-            Self::Terminal => String::from_iter(row.iter().enumerate().map(padded)),
-            Self::Markdown => format!("| {} |", row.join(" | ")),
-        };
-        let mut lines: Vec<String> = rows.iter().map(|row| line(row).trim_end().into()).collect();
-        if let Some(heads) = lines.first_mut() {
-            *heads = match self {
-                Self::Terminal => self.styled(BOLD, heads),
-                Self::Markdown => format!("{heads}\n|---|{}", "--:|".repeat(columns - 1)),
-            };
+        let mut lines = Vec::new();
+        match self {
+            Self::Terminal => {
+                let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max();
+                let widths: Vec<usize> = (0..heads.len()).filter_map(widest).collect();
+                lines.push(self.styled(BOLD, &aligned(heads, &widths)));
+                lines.extend(body.iter().map(|row| aligned(row, &widths)));
+            }
+            Self::Markdown => {
+                lines.extend(rows.iter().map(|row| format!("| {} |", row.join(" | "))));
+                lines.insert(1, format!("|---|{}", "--:|".repeat(heads.len() - 1)));
+            }
         }
         self.paragraph(Style::new(), &lines.join("\n"))
     }
+}
+
+/// The columns that a cell takes on a terminal, where its styles take none.
+fn width(cell: &str) -> usize {
+    strip_str(cell).flat_map(str::chars).count()
+}
+
+/// A row of a table on a terminal.
+fn aligned(row: &[String], widths: &[usize]) -> String {
+    let mut line = String::new();
+    for (column, (cell, widest)) in row.iter().zip(widths).enumerate() {
+        let padding = " ".repeat(widest - width(cell));
+        match column {
+            0 => line.extend([cell.as_str(), &padding]),
+            _ => line.extend(["  ", &padding, cell]),
+        }
+    }
+    line.trim_end().into()
 }

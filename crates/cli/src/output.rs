@@ -9,7 +9,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use mcprules_model::text::printable;
+use mcprules_model::text::{is_unprintable, printable};
 use mcprules_model::{Diagnostic, Severity};
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -91,10 +91,8 @@ pub(crate) fn remark(severity: Severity, message: impl Display) -> String {
 }
 
 fn labeled(style: Style, label: impl Display, text: impl Display) -> String {
-    format!(
-        "{style}{label}{style:#}: {}\n",
-        printable(&text.to_string())
-    )
+    let text = text.to_string();
+    format!("{style}{label}{style:#}: {}\n", printable(&text))
 }
 
 /// A value as compact JSON. Controls that JSON could leave raw are escaped too.
@@ -109,7 +107,7 @@ pub(crate) fn json_pretty(value: &impl serde::Serialize) -> Result<String> {
 
 /// Escapes the controls that JSON, and YAML between double quotes, may leave raw.
 fn escape_controls(json: String) -> String {
-    let is_raw = |c: char| !matches!(c, '\n' | '\t') && mcprules_model::text::is_unprintable(c);
+    let is_raw = |c: char| !matches!(c, '\n' | '\t') && is_unprintable(c);
     if json.is_ascii() && !json.contains('\x7f') {
         return json;
     }
@@ -129,6 +127,7 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 /// A writer for JSON or YAML that may be too long to hold. It must be given whole characters.
 pub(crate) type Stream<'a> = BufWriter<Pieces<'a>>;
 
+/// Hands what is written to a sink, a piece at a time.
 pub(crate) struct Pieces<'a> {
     sink: Sink<'a>,
     escapes: bool,
@@ -145,7 +144,8 @@ const PIECE: usize = 1 << 16;
 impl Write for Pieces<'_> {
     fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
         // One long string arrives whole, and its escapes can take many times its size.
-        let end = (PIECE..piece.len()).find(|&at| !matches!(piece[at], 0x80..0xC0));
+        let continues_character = |at: usize| matches!(piece[at], 0x80..0xC0);
+        let end = (PIECE..piece.len()).find(|&at| !continues_character(at));
         let piece = &piece[..end.unwrap_or(piece.len())];
         let mut text = String::from_utf8(piece.into()).map_err(io::Error::other)?;
         if self.escapes {

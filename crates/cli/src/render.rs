@@ -8,6 +8,31 @@ use rayon::prelude::*;
 
 use crate::output;
 
+/// A finding's message, with the versions that it concerns.
+pub(crate) fn headline(finding: &Finding) -> String {
+    match finding.versions_note() {
+        Some(versions) => format!("{} ({versions})", printable(&finding.message)),
+        None => printable(&finding.message).into(),
+    }
+}
+
+/// A message for a program to show, with any advice on a second line.
+pub(crate) fn with_help(message: &str, help: &Option<String>) -> String {
+    match help {
+        Some(help) => format!("{}\nhelp: {}", printable(message), printable(help)),
+        None => printable(message).into(),
+    }
+}
+
+/// A fix's title for a program to show, which says if it isn't safe.
+pub(crate) fn fix_title(title: &str, is_safe: bool) -> String {
+    format!(
+        "{}{}",
+        printable(title),
+        if is_safe { "" } else { " (unsafe)" }
+    )
+}
+
 /// The findings of one source, each followed by a blank line.
 pub(crate) fn findings<'a>(
     source: &Source,
@@ -63,15 +88,20 @@ pub(crate) fn with_remarks(diagnostic: &Diagnostic, remarks: &[(&str, String)]) 
     };
     // Excerpts are already cut, so the renderer needn't cut them.
     let rendered = renderer.term_width(u16::MAX.into()).render(&[group]) + "\n\n";
-    // The position is given apart from the excerpts, since a cut line would shift its column.
-    // The renderer then heads each excerpt with an empty file name.
+    tidied(&rendered, !diagnostic.labels.is_empty())
+}
+
+/// The renderer's text, without the lines that it adds because the position is given apart from the
+/// excerpts. That is needed, since a cut line would shift the column.
+fn tidied(rendered: &str, has_excerpt: bool) -> String {
     let is_only =
         |line: &str, mark| line.contains(mark) && strip_str(line).to_string().trim() == mark;
+    // Each excerpt is headed by an empty file name.
     let lines = rendered.split_inclusive('\n');
     let lines = Vec::from_iter(lines.filter(|line| !is_only(line, ":::")));
     match &lines[..] {
-        // Without an excerpt, the renderer leaves no margin, and a bar that belongs to nothing.
-        [title, rest @ .., _] if diagnostic.labels.is_empty() => {
+        // Without an excerpt, there is no margin, and a bar that belongs to nothing.
+        [title, rest @ .., _] if !has_excerpt => {
             let rest = rest.iter().filter(|line| !is_only(line, "|"));
             rest.fold(title.to_string(), |text, line| text + " " + line) + "\n"
         }

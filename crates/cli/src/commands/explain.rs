@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use mcprules_conformance::citations::{self, Target};
 use mcprules_conformance::run::{Engine, Run};
 use mcprules_model::text::{counted, nearest, printable};
-use mcprules_model::{Outcome, Path, Rule, Source, Spec};
+use mcprules_model::{Citation, Outcome, Path, Rule, Source, Spec};
 
 use crate::context::{Context, Exit};
 use crate::output::{self, BOLD, DIM};
@@ -65,6 +65,23 @@ fn list(spec: &Spec) -> Result<String> {
 }
 
 fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
+    let is_cited = |_, name: &str| rule.fixtures.iter().any(|cited| cited.path == name);
+    let run = Run::new(spec, Engine::new(spec, None)?.tracing(), is_cited)?;
+    let mut text = record(spec, rule)? + &versions(&run, rule)?;
+    if let Some(entries) = mcprules_docgen::check_entries(spec, &rule.id) {
+        writeln!(text, "\n{BOLD}Check{BOLD:#}\n")?;
+        for line in entries.lines() {
+            writeln!(text, "  {}", printable(line))?;
+        }
+    }
+    for citation in &rule.fixtures {
+        text += &example(&run, rule, citation)?;
+    }
+    Ok(text)
+}
+
+/// What a rule's record says in words.
+fn record(spec: &Spec, rule: &Rule) -> Result<String> {
     let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", rule.id, printable(&rule.title));
     let (surface, kind, label) = (&rule.surface, rule.kind, spec.label());
     let level = (rule.requirement).map_or(String::new(), |level| format!(", {level}"));
@@ -79,62 +96,56 @@ fn explain(spec: &Spec, rule: &Rule) -> Result<String> {
         let options = textwrap::Options::new(100).break_words(false);
         writeln!(text, "{}\n", textwrap::fill(&lines.join("\n"), options))?;
     }
+    Ok(text)
+}
 
-    let is_cited = |_, name: &str| rule.fixtures.iter().any(|cited| cited.path == name);
-    let run = Run::new(spec, Engine::new(spec, None)?.tracing(), is_cited)?;
-
-    writeln!(text, "{BOLD}Protocol versions{BOLD:#}\n")?;
+fn versions(run: &Run, rule: &Rule) -> Result<String> {
+    let mut text = format!("{BOLD}Protocol versions{BOLD:#}\n\n");
     if rule.table().is_none() {
         text += "  The rule is the same for all.\n";
     }
     for (version, cell) in rule.table().into_iter().flatten() {
         let is_quiet = rule.applies_to(version) && !run.validator().can_report(rule, Some(version));
         let remark = if is_quiet { ", but never reports" } else { "" };
-        writeln!(
-            text,
-            "  {}  {}{remark}",
-            printable(version),
-            printable(cell)
-        )?;
+        let (version, cell) = (printable(version), printable(cell));
+        writeln!(text, "  {version}  {cell}{remark}")?;
     }
+    Ok(text)
+}
 
-    if let Some(entries) = mcprules_docgen::check_entries(spec, &rule.id) {
-        writeln!(text, "\n{BOLD}Check{BOLD:#}\n")?;
-        (entries.lines()).try_for_each(|line| writeln!(text, "  {}", printable(line)))?;
+/// A cited fixture or case, under what the rule did with it.
+fn example(run: &Run, rule: &Rule, citation: &Citation) -> Result<String> {
+    let mut text = String::new();
+    let heading = match citation.outcome {
+        Outcome::Passes => "Passes",
+        Outcome::Error => "Fails",
+        Outcome::Warning => "Warns",
+        Outcome::NotApplicable | Outcome::Other(_) => "Not checked",
+    };
+    let (path, outcome) = (printable(&citation.path), citation.outcome);
+    let judgment = match citations::lacks_check(run, rule, citation) {
+        true => Err("it was not run, as mcprules has no check for this rule".into()),
+        false => citations::judge(run, rule, citation),
+    };
+    match judgment {
+        Ok(()) => writeln!(text, "\n{BOLD}{heading}{BOLD:#}: {path}\n")?,
+        Err(cause) => {
+            let cause = format!("The record cites it as `{outcome}`, but {cause}.");
+            writeln!(text, "\n{BOLD}Unconfirmed{BOLD:#}: {path}")?;
+            writeln!(text, "{}\n", printable(&cause))?;
+        }
     }
-
-    for citation in &rule.fixtures {
-        let heading = match citation.outcome {
-            Outcome::Passes => "Passes",
-            Outcome::Error => "Fails",
-            Outcome::Warning => "Warns",
-            Outcome::NotApplicable | Outcome::Other(_) => "Not checked",
-        };
-        let (path, outcome) = (printable(&citation.path), citation.outcome);
-        let judgment = match citations::lacks_check(&run, rule, citation) {
-            true => Err("it was not run, as mcprules has no check for this rule".into()),
-            false => citations::judge(&run, rule, citation),
-        };
-        match judgment {
-            Ok(()) => writeln!(text, "\n{BOLD}{heading}{BOLD:#}: {path}\n")?,
-            Err(cause) => {
-                let cause = format!("The record cites it as `{outcome}`, but {cause}.");
-                writeln!(text, "\n{BOLD}Unconfirmed{BOLD:#}: {path}")?;
-                writeln!(text, "{}\n", printable(&cause))?;
-            }
+    match citations::find(run, citation) {
+        Ok(Target::Case(_, case)) => text += &listing(&case.source, &Path::default())?,
+        Ok(Target::Fixture(fixture, report)) => {
+            let (source, tree) = (&fixture.document.source, fixture.document.value());
+            let fragment = citations::fragment(citation, tree).unwrap_or_default();
+            let findings = citations::findings_in(report, &rule.id, &fragment);
+            let findings = render::findings(source, findings.take(MOST_EXAMPLE_FINDINGS));
+            let example = listing(source, &fragment)? + "\n" + &findings;
+            writeln!(text, "{}", example.trim_end())?;
         }
-        match citations::find(&run, citation) {
-            Ok(Target::Case(_, case)) => text += &listing(&case.source, &Path::default())?,
-            Ok(Target::Fixture(fixture, report)) => {
-                let (source, tree) = (&fixture.document.source, fixture.document.value());
-                let fragment = citations::fragment(citation, tree).unwrap_or_default();
-                let findings = citations::findings_in(report, &rule.id, &fragment);
-                let findings = render::findings(source, findings.take(MOST_EXAMPLE_FINDINGS));
-                let example = listing(source, &fragment)? + "\n" + &findings;
-                writeln!(text, "{}", example.trim_end())?;
-            }
-            Err(_) => {}
-        }
+        Err(_) => {}
     }
     Ok(text)
 }

@@ -115,6 +115,7 @@ pub(crate) fn project(args: ProjectArgs, context: &Context) -> Result<Exit> {
     job.finish(values, |values, out, syntax| values.write(out, syntax))
 }
 
+/// The inputs of an operation, and all that it needs to judge and print them.
 struct Job {
     spec: Spec,
     validator: Validator,
@@ -128,7 +129,9 @@ impl Job {
         let read = || {
             let (mut sources, mut bytes) = (Vec::new(), 0);
             for file in files {
-                bytes += sources.push_mut(discovery::read(file)?).text.len() as u64;
+                let source = discovery::read(file)?;
+                bytes += source.text.len() as u64;
+                sources.push(source);
                 if bytes > MAX_BYTES {
                     let (file, limit) = (file.display(), MAX_BYTES >> 20);
                     bail!("{file}: the inputs together are larger than the limit of {limit} MiB");
@@ -145,6 +148,7 @@ impl Job {
         })
     }
 
+    /// Prints an operation's result with `write`, or else its failure.
     fn finish<T>(
         &self,
         outcome: Result<Output<T>, Error>,

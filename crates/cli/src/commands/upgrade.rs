@@ -1,6 +1,6 @@
 //! `mcprules upgrade`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use mcprules_model::text::{listed, printable};
@@ -32,25 +32,21 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = context.open_or_builtin(None)?;
     let known = &spec.protocol_versions;
-    if let Some(version) = args
-        .protocol_version
-        .as_ref()
-        .filter(|it| !known.contains(it))
+    if let Some(version) = &args.protocol_version
+        && !known.contains(version)
     {
-        bail!(
-            "there is no protocol version `{version}`; give {}",
-            listed(known, "or")
-        );
+        let known = listed(known, "or");
+        bail!("there is no protocol version `{version}`; give {known}");
     }
     let (mut exit, mut current) = (Exit::Fine, Vec::new());
     for path in discovery::expand(&args.paths, discovery::is_description) {
         let path = path.map_err(|error| Diagnostic::new("", error));
-        match path.and_then(|path| Ok((upgrade(&path, &args, &spec)?, path))) {
-            Ok((Some(diff), _)) => {
+        match path.and_then(|path| upgrade(path, &args, &spec)) {
+            Ok(Outcome::Diff(diff)) => {
                 output::print(&diff)?;
                 exit = exit.max(Exit::Fails);
             }
-            Ok((None, path)) => current.push(path),
+            Ok(Outcome::Current(path)) => current.push(path),
             Err(error) => {
                 match error.position {
                     Some(_) => output::eprint(&render::diagnostic(&error)),
@@ -66,9 +62,16 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     Ok(exit.max(validate::run(validate::Args::of(current), context)?))
 }
 
-/// Upgrades one file, or gives the diff that was asked for instead.
-fn upgrade(path: &Path, args: &Args, spec: &Spec) -> Result<Option<String>, Diagnostic> {
-    let source = discovery::read(path)?;
+/// What becomes of one file.
+enum Outcome {
+    /// It is in the current version now, or was already.
+    Current(PathBuf),
+    /// It is as it was, and this would change.
+    Diff(String),
+}
+
+fn upgrade(path: PathBuf, args: &Args, spec: &Spec) -> Result<Outcome, Diagnostic> {
+    let source = discovery::read(&path)?;
     let (name, version) = (printable(&source.name), &spec.version);
     let given = args.protocol_version.as_deref();
     let upgraded = mcprules_views::upgrade(&source, &spec.protocol_versions, given);
@@ -78,7 +81,7 @@ fn upgrade(path: &Path, args: &Args, spec: &Spec) -> Result<Option<String>, Diag
     };
     let Some(upgraded) = upgraded.map_err(untouched)? else {
         output::eprint(&format!("{name} is in MCP Description {version} already\n"));
-        return Ok(None);
+        return Ok(Outcome::Current(path));
     };
     if let Some((old, given)) = upgraded.replaced.zip(given) {
         output::note(format_args!(
@@ -86,10 +89,10 @@ fn upgrade(path: &Path, args: &Args, spec: &Spec) -> Result<Option<String>, Diag
         ));
     }
     if args.diff {
-        return Ok(Some(rewrite::diff(&source, &upgraded.source)));
+        return Ok(Outcome::Diff(rewrite::diff(&source, &upgraded.source)));
     }
-    rewrite::write(path, &source, &upgraded.source)?;
+    rewrite::write(&path, &source, &upgraded.source)?;
     let from = printable(&upgraded.from);
     output::eprint(&format!("Upgraded {name} from {from} to {version}\n"));
-    Ok(None)
+    Ok(Outcome::Current(path))
 }

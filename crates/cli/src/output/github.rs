@@ -5,16 +5,10 @@ use std::collections::BTreeMap;
 use mcprules_model::text::{counted, listed, printable};
 use mcprules_model::{Diagnostic, Position, Severity};
 
+use crate::render::with_help;
+
 /// A runner keeps this many annotations of each severity in a step, and drops the others.
 const MOST: usize = 10;
-
-/// The text of an annotation: a message, and any advice on a second line.
-pub(crate) fn with_help(message: &str, help: &Option<String>) -> String {
-    match help {
-        Some(help) => format!("{}\nhelp: {}", printable(message), printable(help)),
-        None => printable(message).into(),
-    }
-}
 
 /// The annotations of one step.
 #[derive(Default)]
@@ -67,13 +61,20 @@ fn lines(it: &Diagnostic, escape: impl Fn(&str) -> String) -> Vec<String> {
     text.split('\n').chain(note).map(escape).collect()
 }
 
+/// The workflow command that makes an annotation.
 fn command(it: &Diagnostic, end: Option<Position>) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let file = (!it.file.is_empty()).then(|| format!("file={},", property(&it.file)));
-    let position = (it.position).map(|at| format!("line={},col={},", at.line, at.column));
-    let end = end.map(|at| format!("endLine={},endColumn={},", at.line, at.column));
-    let place = String::from_iter(file.into_iter().chain(position).chain(end));
+    let mut place = String::new();
+    if !it.file.is_empty() {
+        place += &format!("file={},", property(&it.file));
+    }
+    if let Some(Position { line, column }) = it.position {
+        place += &format!("line={line},col={column},");
+    }
+    if let Some(Position { line, column }) = end {
+        place += &format!("endLine={line},endColumn={column},");
+    }
     let (title, message) = (property(&it.code), lines(it, data).join("%0A"));
     format!("::{} {place}title={title}::{message}\n", it.severity)
 }

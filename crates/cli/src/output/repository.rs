@@ -7,8 +7,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 pub(crate) fn path(file: &str) -> String {
     let (full, here) = (resolved(Path::new(file)), resolved(Path::new(".")));
     let starts = [root(&here), root(&full), Some(&here)];
-    let mut paths = starts.into_iter().flatten();
-    let path = paths.find_map(|start| full.strip_prefix(start).ok());
+    let path = (starts.into_iter().flatten()).find_map(|start| full.strip_prefix(start).ok());
     let path = path.unwrap_or(&full).to_string_lossy();
     // Windows puts this before a resolved path.
     let path = path.trim_start_matches(r"\\?\");

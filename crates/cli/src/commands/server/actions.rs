@@ -1,18 +1,19 @@
 //! Quick fixes, fix-all and the upgrade, as the protocol's code actions.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, WorkspaceEdit};
-use mcprules_model::text::printable;
-use mcprules_model::{Replacement, Source, Spec};
-use mcprules_validate::{Fixes, Validator};
-use similar::{DiffTag, TextDiff};
+use mcprules_model::{Lines, Replacement, Source, Spec};
+use mcprules_validate::Fixes;
+use similar::DiffTag;
 
-use super::diagnostics;
-use super::document::Document;
-use super::positions::Positions;
-use super::rules::Rules;
+use super::document::{Document, Marked};
+use super::positions::{range_of, span_of};
+use super::{Server, diagnostics};
+use crate::commands::validate::rewrite::line_diff;
+use crate::render;
 
 const FIX_ALL: CodeActionKind = CodeActionKind::Custom(Cow::Borrowed("source.fixAll.mcprules"));
 pub(super) const KINDS: [CodeActionKind; 2] = [CodeActionKind::QuickFix, FIX_ALL];
@@ -20,87 +21,111 @@ pub(super) const KINDS: [CodeActionKind; 2] = [CodeActionKind::QuickFix, FIX_ALL
 /// After this long, the edits are still right but no longer the fewest.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+/// The actions that the editor asks for in a document.
 pub(super) fn of(
     document: &Document,
     asked: &CodeActionParams,
-    spec: &Spec,
-    validator: &Validator,
-    rules: &Rules,
+    server: &Server,
 ) -> Vec<CodeAction> {
-    let (source, positions) = (document.source(), Positions::new(&document.text));
-    let action = |title: &str, kind, replacements: Vec<Replacement>| {
-        let edit = |it: Replacement| {
-            TextEdit::new(
-                positions.range(&document.span_of(&source, &it.span)),
-                it.text,
-            )
+    let offers = Offers {
+        server,
+        document,
+        source: document.source(),
+        lines: document.lines(),
+    };
+    let mut actions = Vec::new();
+    if is_wanted(&CodeActionKind::QuickFix, asked) {
+        let findings = offers.findings_at(asked);
+        actions.extend(offers.quick_fixes(&findings));
+        if document.is_upgradable() && !findings.is_empty() {
+            for (title, upgraded) in upgrades(&offers.source, server.spec) {
+                let replacements = difference(&offers.source, &upgraded);
+                actions.push(offers.action(title, CodeActionKind::QuickFix, replacements));
+            }
+        }
+    }
+    if is_wanted(&FIX_ALL, asked) {
+        actions.extend(offers.fix_all());
+    }
+    actions
+}
+
+/// Makes the actions of one document.
+struct Offers<'a> {
+    server: &'a Server<'a>,
+    document: &'a Document,
+    source: Source,
+    /// Those of the editor's text.
+    lines: Lines<'a>,
+}
+
+impl Offers<'_> {
+    fn action(
+        &self,
+        title: String,
+        kind: CodeActionKind,
+        replacements: Vec<Replacement>,
+    ) -> CodeAction {
+        let edit = |Replacement { span, text }| {
+            let span = self.document.in_editor(&self.source, &span);
+            TextEdit::new(range_of(&self.lines, &span), text)
         };
         let edits = replacements.into_iter().map(edit).collect();
         CodeAction {
-            title: printable(title).into(),
+            title,
             kind: Some(kind),
             edit: Some(WorkspaceEdit {
-                changes: Some([(document.uri.clone(), edits)].into()),
+                changes: Some([(self.document.uri.clone(), edits)].into()),
                 ..WorkspaceEdit::default()
             }),
             ..CodeAction::default()
         }
-    };
-    let mut actions = Vec::new();
+    }
 
-    if is_wanted(&CodeActionKind::QuickFix, asked) {
-        // Some editors ask for the cursor's place, with the diagnostics of its whole line.
-        let named = asked.context.diagnostics.iter().map(|it| it.range);
-        let is_named = std::collections::BTreeSet::from_iter(named);
-        let asked = positions.span(asked.range);
-        let here = Vec::from_iter(
-            document
-                .findings()
-                .filter(|it| it.touches(&asked) || is_named.contains(&positions.range(&it.span))),
-        );
-        let fixable = here
+    /// The findings in the range that is asked for, and those that the request names: some editors
+    /// ask for the cursor's place, with the diagnostics of its whole line.
+    fn findings_at(&self, asked: &CodeActionParams) -> Vec<&Marked> {
+        let span = span_of(&self.lines, asked.range);
+        let named = BTreeSet::from_iter(asked.context.diagnostics.iter().map(|it| it.range));
+        let is_asked =
+            |it: &&Marked| it.touches(&span) || named.contains(&range_of(&self.lines, &it.span));
+        self.document.findings().filter(is_asked).collect()
+    }
+
+    fn quick_fixes(&self, findings: &[&Marked]) -> Vec<CodeAction> {
+        let fixable = findings
             .iter()
-            .filter_map(|it| Some((it, it.finding.fix.as_deref()?)));
-        let (marked, fixes): (Vec<_>, Vec<_>) = fixable.unzip();
-        let planned = marked
-            .into_iter()
-            .zip(&fixes)
-            .zip(source.replacements(&fixes));
-        for ((marked, fix), replacements) in planned {
-            let caution = if fix.is_safe { "" } else { " (unsafe)" };
-            let title = format!("{}{caution}", sentence(&fix.title));
-            actions.extend(replacements.map(|replacements| CodeAction {
-                diagnostics: Some(vec![diagnostics::of_finding(
-                    marked, document, &positions, rules,
-                )]),
+            .filter_map(|&it| Some((it, it.finding.fix.as_deref()?)));
+        let fixes = Vec::from_iter(fixable.clone().map(|(_, fix)| fix));
+        let mut actions = Vec::new();
+        for ((marked, fix), replacements) in fixable.zip(self.source.replacements(&fixes)) {
+            let Some(replacements) = replacements else {
+                continue;
+            };
+            let title = render::fix_title(&sentence(&fix.title), fix.is_safe);
+            let diagnostic =
+                diagnostics::of_finding(marked, self.document, &self.lines, &self.server.rules);
+            actions.push(CodeAction {
+                diagnostics: Some(vec![diagnostic]),
                 is_preferred: Some(fix.is_safe),
-                ..action(&title, CodeActionKind::QuickFix, replacements)
-            }));
+                ..self.action(title, CodeActionKind::QuickFix, replacements)
+            });
         }
-        if document.is_upgradable() && !here.is_empty() {
-            for (title, upgraded) in upgrades(&source, spec) {
-                actions.push(action(
-                    &title,
-                    CodeActionKind::QuickFix,
-                    difference(&source, &upgraded),
-                ));
-            }
-        }
+        actions
     }
 
-    let mut fixes = document.findings().filter_map(|it| it.finding.fix.as_ref());
-    if is_wanted(&FIX_ALL, asked)
-        && fixes.any(|fix| fix.is_safe)
-        && let Ok(fixed) = validator.fix(&source, Fixes::Safe)
-        && fixed.count > 0
-    {
-        actions.push(action(
-            "Make all safe fixes",
-            FIX_ALL,
-            difference(&source, &fixed.source),
-        ));
+    fn fix_all(&self) -> Option<CodeAction> {
+        let mut fixes = self
+            .document
+            .findings()
+            .filter_map(|it| it.finding.fix.as_ref());
+        if !fixes.any(|fix| fix.is_safe) {
+            return None;
+        }
+        let fixed = self.server.validator.fix(&self.source, Fixes::Safe).ok()?;
+        let replacements = difference(&self.source, &fixed.source);
+        (fixed.count > 0).then(|| self.action("Make all safe fixes".into(), FIX_ALL, replacements))
     }
-    actions
 }
 
 /// Whether the editor asks for a kind of action, or for one that it belongs to.
@@ -117,11 +142,7 @@ fn sentence(title: &str) -> String {
 /// The upgrade or, for a description that lacks its protocol version, one for each to choose from.
 fn upgrades(source: &Source, spec: &Spec) -> Vec<(String, Source)> {
     let known = &spec.protocol_versions;
-    let upgrade = |version| {
-        mcprules_views::upgrade(source, known, version)
-            .ok()
-            .flatten()
-    };
+    let upgrade = |version| mcprules_views::upgrade(source, known, version).unwrap_or_default();
     let title = "Upgrade to MCP Description 0.9.0";
     match upgrade(None) {
         Some(upgraded) => vec![(title.into(), upgraded.source)],
@@ -134,9 +155,7 @@ fn upgrades(source: &Source, spec: &Spec) -> Vec<(String, Source)> {
 /// The lines that differ, so that the editor keeps its cursor and folds in the others.
 fn difference(old: &Source, new: &Source) -> Vec<Replacement> {
     let [old, new] = [old, new].map(|it| Vec::from_iter(it.text.split_inclusive('\n')));
-    let diff = TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_slices(&old, &new);
+    let diff = line_diff(PATIENCE).diff_slices(&old, &new);
     let (mut replacements, mut start) = (Vec::new(), 0);
     for (tag, before, after) in diff.ops().iter().map(|it| it.as_tag_tuple()) {
         let end = start + old[before].iter().map(|line| line.len()).sum::<usize>();

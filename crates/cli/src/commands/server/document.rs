@@ -4,10 +4,12 @@ use lsp_types::TextDocumentContentChangeEvent::{
     TextDocumentContentChangePartial as Partial, TextDocumentContentChangeWholeDocument as Whole,
 };
 use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
-use mcprules_model::{Finding, MAX_BYTES, Path, Severity, Source, Span, Spec, Value};
+use mcprules_model::{
+    Finding, Lines, MAX_BYTES, Path, Replacement, Severity, Source, Span, Spec, Value,
+};
 use mcprules_validate::{Validator, condense};
 
-use super::positions::Positions;
+use super::positions::span_of;
 use crate::discovery::is_description;
 
 const VERSION: &str = "mcpdesc";
@@ -17,7 +19,7 @@ const MOST_FINDINGS: usize = 1_000;
 pub(super) struct Document {
     pub uri: Uri,
     pub version: i32,
-    pub text: String,
+    text: String,
     /// Whether it was taken for a description when it was last checked.
     is_description: bool,
     /// `None` from a change until the next check.
@@ -58,25 +60,35 @@ impl Document {
     }
 
     pub fn change(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
-        for change in changes {
-            match change {
-                Whole(whole) => self.text = whole.text,
-                Partial(part) => {
-                    let span = Positions::new(&self.text).span(part.range);
-                    self.text.replace_range(span, &part.text);
+        let mut changes = changes.into_iter().peekable();
+        while changes.peek().is_some() {
+            // Each change is one of the text that those before it give. But an editor sends many
+            // from the last to the first, and those can all be placed in the text as it is.
+            let (lines, mut run) = (self.lines(), Vec::<Replacement>::new());
+            while let Some(change) = changes.peek_mut() {
+                let (span, text) = match change {
+                    Whole(whole) => (0..self.text.len(), &mut whole.text),
+                    Partial(part) => (span_of(&lines, part.range), &mut part.text),
+                };
+                if run.last().is_some_and(|later| span.end >= later.span.start) {
+                    break;
                 }
+                run.push(Replacement::new(span, std::mem::take(text)));
+                changes.next();
             }
+            run.reverse();
+            self.text = Replacement::apply_all(&run, &self.text);
         }
         (self.version, self.verdict) = (version, None);
     }
 
+    pub fn lines(&self) -> Lines<'_> {
+        Lines::new(&self.text)
+    }
+
     fn name(&self) -> &str {
-        let path = self
-            .uri
-            .as_ref()
-            .split(['?', '#'])
-            .next()
-            .unwrap_or_default();
+        let uri: &str = self.uri.as_ref();
+        let path = uri.split(['?', '#']).next().unwrap_or_default();
         path.rsplit('/').next().unwrap_or_default()
     }
 
@@ -85,7 +97,7 @@ impl Document {
     }
 
     /// Where a span of the source is in the editor's text, which may have a byte-order mark.
-    pub fn span_of(&self, source: &Source, span: &Span) -> Span {
+    pub fn in_editor(&self, source: &Source, span: &Span) -> Span {
         let mark = self.text.len() - source.text.len();
         span.start + mark..span.end + mark
     }
@@ -150,13 +162,15 @@ impl Document {
         };
         let tree = decoded.map(|it| it.value).unwrap_or_default();
         condense(&mut report, &tree, spec);
-        let total = report.findings.len();
-        let left_out = (total > MOST_FINDINGS)
-            .then(|| format!("only {MOST_FINDINGS} of {total} findings are shown, errors first"));
-        let caveat = report.no_verdict().or(left_out);
+        let (mut caveat, total) = (report.no_verdict(), report.findings.len());
         if total > MOST_FINDINGS {
-            (report.findings).sort_by_key(|it| it.severity != Severity::Error);
+            report
+                .findings
+                .sort_by_key(|it| it.severity != Severity::Error);
             report.findings.truncate(MOST_FINDINGS);
+            caveat.get_or_insert(format!(
+                "only {MOST_FINDINGS} of {total} findings are shown, errors first"
+            ));
         }
         Some(Verdict {
             findings: self.marked(&source, report.findings),
@@ -166,9 +180,9 @@ impl Document {
     }
 
     fn marked(&self, source: &Source, findings: Vec<Finding>) -> Vec<Marked> {
-        let (marks, positions) = (source.mark(&findings), Positions::new(&self.text));
+        let (marks, lines) = (source.mark(&findings), self.lines());
         // A whole declaration under a squiggle would hide the findings inside it.
-        let span = |span: &Span| positions.first_line(&self.span_of(source, span));
+        let span = |span: &Span| lines.underlined(self.in_editor(source, span)).span;
         let marked = findings.into_iter().zip(marks).map(|(finding, marks)| {
             let component = finding
                 .definition()

@@ -5,11 +5,13 @@ mod diagnostics;
 mod document;
 mod positions;
 mod rules;
+mod transport;
 
 use std::collections::HashMap;
+use std::sync::mpsc::Receiver;
 
-use anyhow::{Result, bail};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use anyhow::Result;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{
     CodeActionOptions, CodeActionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
     DidOpenTextDocumentParams, Hover, HoverParams, InitializeResult, LspNotificationMethod,
@@ -25,8 +27,9 @@ use serde_json::from_value;
 use crate::context::{Context, Exit};
 use crate::output;
 use document::Document;
-use positions::Positions;
+use positions::{range_of, span_of};
 use rules::Rules;
+use transport::send;
 
 /// Run the language server on standard input and output
 #[derive(clap::Args)]
@@ -44,24 +47,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = context.open_or_builtin(args.spec.as_deref())?;
-    let validator = Validator::new(&spec)?;
-    let (connection, threads) = Connection::stdio();
-    let (id, client) = connection.initialize_start()?;
-    let formats = client.pointer("/capabilities/textDocument/hover/contentFormat");
-    let formats = formats.and_then(serde_json::Value::as_array);
-    let shows_markdown = formats.is_some_and(|all| all.contains(&"markdown".into()));
     let server = Server {
-        connection,
         spec: &spec,
-        validator: &validator,
-        rules: Rules::new(&spec, (context.builtin)(), shows_markdown)?,
+        validator: Validator::new(&spec)?,
+        rules: Rules::new(&spec, (context.builtin)())?,
         documents: HashMap::new(),
+        phase: Phase::Starting,
     };
-    // The library's `initialize_finish` gives up unless `initialized` is the very next message.
-    server.send(Response::new_ok(id, introduction()))?;
-    let exit = server.serve()?;
-    threads.join()?;
-    Ok(exit)
+    server.serve(&transport::listen()?)
 }
 
 fn introduction() -> InitializeResult {
@@ -83,79 +76,66 @@ fn introduction() -> InitializeResult {
     }
 }
 
+/// Where the server is in the life that the protocol gives it.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Running,
+    ShutDown,
+}
+
 struct Server<'a> {
-    connection: Connection,
     spec: &'a Spec,
-    validator: &'a Validator,
+    validator: Validator,
     rules: Rules<'a>,
     documents: HashMap<Uri, Document>,
+    phase: Phase,
 }
 
 impl Server<'_> {
     /// Fails, as the protocol has it, if the editor leaves without a shutdown.
-    fn serve(mut self) -> Result<Exit> {
-        let mut is_shut_down = false;
-        while let Some(message) = self.next_message()? {
-            match message {
-                Message::Notification(it) if it.method == "exit" => break,
-                Message::Request(it) if is_shut_down => {
-                    let (code, cause) = (ErrorCode::InvalidRequest, "the server has shut down");
-                    self.send(Response::new_err(it.id, code as i32, cause.into()))?;
-                }
-                Message::Request(request) => {
-                    is_shut_down = request.method == "shutdown";
+    fn serve(mut self, inbox: &Receiver<Result<Vec<u8>>>) -> Result<Exit> {
+        while let Some(body) = self.next_body(inbox)? {
+            match transport::decode(&body)? {
+                Some(Message::Request(request)) => {
                     self.check_changed()?;
-                    self.send(self.answer(request))?;
+                    send(self.answer(request))?;
                 }
-                Message::Notification(it) => self.take(it).unwrap_or_else(output::error),
-                Message::Response(_) => {}
+                Some(Message::Notification(it)) if it.method == "exit" => break,
+                Some(Message::Notification(it)) if self.phase != Phase::Starting => {
+                    self.take(it).unwrap_or_else(output::error)
+                }
+                _ => {}
             }
         }
-        Ok(Exit::of(is_shut_down))
+        Ok(Exit::of(self.phase == Phase::ShutDown))
     }
 
     /// Validates only when nothing else waits, so that fast typing builds up no queue.
-    fn next_message(&mut self) -> Result<Option<Message>> {
-        if let Ok(message) = self.connection.receiver.try_recv() {
-            return Ok(Some(message));
+    fn next_body(&mut self, inbox: &Receiver<Result<Vec<u8>>>) -> Result<Option<Vec<u8>>> {
+        if let Ok(body) = inbox.try_recv() {
+            return body.map(Some);
         }
         self.check_changed()?;
-        Ok(self.connection.receiver.recv().ok())
-    }
-
-    fn send(&self, message: impl Into<Message>) -> Result<()> {
-        if self.connection.sender.send(message.into()).is_err() {
-            bail!("the editor has stopped listening");
-        }
-        Ok(())
-    }
-
-    fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Result<()> {
-        let method = LspNotificationMethod::TextDocumentPublishDiagnostics;
-        self.send(Notification::new(method.into(), diagnostics))
+        inbox.recv().ok().transpose()
     }
 
     fn check_changed(&mut self) -> Result<()> {
-        let mut all = Vec::new();
         for document in self.documents.values_mut() {
-            if document.check(self.spec, self.validator) {
-                let (uri, version) = (document.uri.clone(), Some(document.version));
+            if document.check(self.spec, &self.validator) {
                 let diagnostics = diagnostics::of(document, &self.rules);
-                all.push(PublishDiagnosticsParams {
-                    uri,
-                    version,
-                    diagnostics,
-                });
+                publish(document.uri.clone(), Some(document.version), diagnostics)?;
             }
         }
-        all.into_iter().try_for_each(|it| self.publish(it))
+        Ok(())
     }
 
     fn take(&mut self, Notification { method, params }: Notification) -> Result<()> {
         match LspNotificationMethod::from(&*method) {
             LspNotificationMethod::TextDocumentDidOpen => {
-                let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                (self.documents).insert(opened.uri.clone(), Document::new(opened));
+                let params: DidOpenTextDocumentParams = from_value(params)?;
+                let document = Document::new(params.text_document);
+                self.documents.insert(document.uri.clone(), document);
             }
             LspNotificationMethod::TextDocumentDidChange => {
                 let params: DidChangeTextDocumentParams = from_value(params)?;
@@ -165,68 +145,82 @@ impl Server<'_> {
                 }
             }
             LspNotificationMethod::TextDocumentDidClose => {
-                let uri = from_value::<DidCloseTextDocumentParams>(params)?
-                    .text_document
-                    .uri;
-                self.documents.remove(&uri);
-                let (version, diagnostics) = (None, Vec::new());
-                self.publish(PublishDiagnosticsParams {
-                    uri,
-                    version,
-                    diagnostics,
-                })?;
+                let params: DidCloseTextDocumentParams = from_value(params)?;
+                self.documents.remove(&params.text_document.uri);
+                publish(params.text_document.uri, None, Vec::new())?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn answer(&self, request: Request) -> Response {
-        match LspRequestMethod::from(&*request.method) {
-            LspRequestMethod::Shutdown => Response::new_ok(request.id, ()),
-            LspRequestMethod::TextDocumentHover => respond(request, |it| self.hover(it)),
-            LspRequestMethod::TextDocumentCodeAction => respond(request, |it: CodeActionParams| {
-                let document = self.documents.get(&it.text_document.uri)?;
-                Some(actions::of(
-                    document,
-                    &it,
-                    self.spec,
-                    self.validator,
-                    &self.rules,
-                ))
-            }),
-            _ => {
-                let cause = format!("mcprules doesn't answer `{}`", request.method);
-                Response::new_err(request.id, ErrorCode::MethodNotFound as i32, cause)
+    fn answer(&mut self, request: Request) -> Response {
+        let (code, cause) = match (self.phase, LspRequestMethod::from(&*request.method)) {
+            (Phase::Starting, LspRequestMethod::Initialize) => {
+                let formats = "/capabilities/textDocument/hover/contentFormat";
+                let formats = request.params.pointer(formats).and_then(|it| it.as_array());
+                self.rules.shows_markdown =
+                    formats.is_some_and(|all| all.contains(&"markdown".into()));
+                self.phase = Phase::Running;
+                return Response::new_ok(request.id, introduction());
             }
-        }
+            (Phase::Running, LspRequestMethod::Shutdown) => {
+                self.phase = Phase::ShutDown;
+                return Response::new_ok(request.id, ());
+            }
+            (Phase::Running, LspRequestMethod::TextDocumentHover) => {
+                return respond(request, |it| self.hover(it));
+            }
+            (Phase::Running, LspRequestMethod::TextDocumentCodeAction) => {
+                return respond(request, |asked: CodeActionParams| {
+                    let document = self.documents.get(&asked.text_document.uri)?;
+                    Some(actions::of(document, &asked, self))
+                });
+            }
+            (Phase::Running, _) => (
+                ErrorCode::MethodNotFound,
+                format!("mcprules doesn't answer `{}`", request.method),
+            ),
+            (Phase::Starting, _) => (
+                ErrorCode::ServerNotInitialized,
+                "`initialize` must come first".into(),
+            ),
+            (Phase::ShutDown, _) => (ErrorCode::InvalidRequest, "the server has shut down".into()),
+        };
+        Response::new_err(request.id, code as i32, cause)
     }
 
     /// Explains the rules of the findings under the cursor.
     fn hover(&self, params: HoverParams) -> Option<Hover> {
         let at = params.text_document_position_params;
         let document = self.documents.get(&at.text_document.uri)?;
-        let positions = Positions::new(&document.text);
-        let cursor = positions.span(lsp_types::Range::new(at.position, at.position));
+        let lines = document.lines();
+        let cursor = span_of(&lines, lsp_types::Range::new(at.position, at.position));
         let found = Vec::from_iter(document.findings().filter(|it| it.touches(&cursor)));
         let rules = found.iter().map(|it| &*it.finding.rule);
         Some(Hover {
-            range: Some(positions.range(&found.first()?.span)),
+            range: Some(range_of(&lines, &found.first()?.span)),
             contents: self.rules.explain(rules)?.into(),
         })
     }
 }
 
+fn publish(uri: Uri, version: Option<i32>, diagnostics: Vec<lsp_types::Diagnostic>) -> Result<()> {
+    let method = LspNotificationMethod::TextDocumentPublishDiagnostics;
+    let params = PublishDiagnosticsParams {
+        uri,
+        version,
+        diagnostics,
+    };
+    send(Notification::new(method.into(), params))
+}
+
 fn respond<P: DeserializeOwned, R: Serialize>(
-    request: Request,
+    Request { id, params, .. }: Request,
     answer: impl Fn(P) -> R,
 ) -> Response {
-    match from_value(request.params) {
-        Ok(params) => Response::new_ok(request.id, answer(params)),
-        Err(error) => Response::new_err(
-            request.id,
-            ErrorCode::InvalidParams as i32,
-            error.to_string(),
-        ),
+    match from_value(params) {
+        Ok(params) => Response::new_ok(id, answer(params)),
+        Err(error) => Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
     }
 }

@@ -17,28 +17,26 @@ pub(super) struct Rules<'a> {
     released: Spec,
     /// Those of the spec's rules, in their order, as text and as Markdown.
     descriptions: Vec<(String, String)>,
-    shows_markdown: bool,
+    /// Whether the editor has said that it shows Markdown.
+    pub shows_markdown: bool,
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(spec: &'a Spec, released: Spec, shows_markdown: bool) -> Result<Self> {
+    pub fn new(spec: &'a Spec, released: Spec) -> Result<Self> {
         let descriptions = mcprules_docgen::descriptions(spec)?;
         Ok(Self {
             spec,
             released,
             descriptions,
-            shows_markdown,
+            shows_markdown: false,
         })
     }
 
-    /// A rule that a draft adds has none yet.
+    /// The address of a rule's page. A rule that a draft adds has none yet.
     pub fn page(&self, id: &str) -> Option<String> {
         let (rule, version) = (self.released.rule(id)?, &self.released.version);
-        Some(format!(
-            "{PAGES}/{version}/{}/{}/",
-            rule.id_prefix(),
-            rule.slug()
-        ))
+        let (group, slug) = (rule.id_prefix(), rule.slug());
+        Some(format!("{PAGES}/{version}/{group}/{slug}/"))
     }
 
     /// Explains each of some rules once. `None` if none has a record.
@@ -61,25 +59,25 @@ impl<'a> Rules<'a> {
             false => (Markup::Terminal, "", text),
         };
         let (id, title) = (&rule.id, markup.plain(rule.title.trim()));
-        let versions = self.spec.protocol_versions.iter();
-        let checked = versions.clone().filter(|it| rule.applies_to(it));
-        let versions = (checked.clone().count() < versions.len())
-            .then(|| markup.plain(&format!("It applies to MCP {}.", listed(checked, "and"))));
-        let page = self.page(id).map(|url| match self.shows_markdown {
-            true => format!(", or [its page]({url})"),
-            false => format!(", or {url}"),
-        });
-        let command = markup.code(&format!("mcprules explain {id}"));
-        let paragraphs = [
-            Some(format!("{strong}{title}{strong} ({})", markup.code(id))),
-            Some(markup.plain(rule.summary.trim())),
-            Some(description.trim().into()),
-            versions,
-            Some(format!(
-                "For examples: {command}{}",
-                page.unwrap_or_default()
-            )),
+        let mut paragraphs = vec![
+            format!("{strong}{title}{strong} ({})", markup.code(id)),
+            markup.plain(rule.summary.trim()),
+            description.trim().into(),
         ];
-        Vec::from_iter(paragraphs.into_iter().flatten()).join("\n\n")
+        let known = &self.spec.protocol_versions;
+        let checked = Vec::from_iter(known.iter().filter(|it| rule.applies_to(it)));
+        if !checked.is_empty() && checked.len() < known.len() {
+            let versions = listed(checked, "and");
+            paragraphs.push(markup.plain(&format!("It applies to MCP {versions}.")));
+        }
+        let command = markup.code(&format!("mcprules explain {id}"));
+        paragraphs.push(match self.page(id) {
+            Some(url) if self.shows_markdown => {
+                format!("For examples: {command}, or [its page]({url})")
+            }
+            Some(url) => format!("For examples: {command}, or {url}"),
+            None => format!("For examples: {command}"),
+        });
+        paragraphs.join("\n\n")
     }
 }

@@ -1,6 +1,6 @@
 //! Fingerprints, by which code scanning knows a result again after its file was edited.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 // GitHub's upload action works out each line's hash too, and warns when ours differs. So these
 // numbers, and what is hashed, are GitHub's.
@@ -8,6 +8,7 @@ const BASE: u64 = 37;
 const WINDOW: usize = 100;
 const END_OF_FILE: u16 = u16::MAX;
 
+/// A rolling hash, one unit longer.
 fn extend(hash: u64, unit: u16) -> u64 {
     hash.wrapping_mul(BASE).wrapping_add(unit.into())
 }
@@ -19,18 +20,21 @@ pub(super) fn of_text(text: &str) -> String {
 
 /// The `primaryLocationLineHash` of some lines: the hash of each, and which line with that hash it is.
 pub(super) fn of_lines(text: &str, lines: impl Iterator<Item = usize>) -> BTreeMap<usize, String> {
-    let mut wanted: BTreeMap<usize, String> = lines.map(|line| (line, String::new())).collect();
-    let last = wanted.keys().last().copied().unwrap_or_default();
+    let wanted = BTreeSet::from_iter(lines);
+    let last = wanted.last().copied().unwrap_or_default();
     let hashes: Vec<u64> = line_hashes(text).take(last).collect();
-    let of_wanted = wanted.keys().filter_map(|line| hashes.get(line - 1));
+    let of_wanted = wanted.iter().filter_map(|line| hashes.get(line - 1));
     let mut counts: HashMap<u64, usize> = of_wanted.map(|&hash| (hash, 0)).collect();
+    let mut fingerprints = BTreeMap::new();
     for (line, hash) in (1..).zip(hashes) {
         if let Some(count) = counts.get_mut(&hash) {
             *count += 1;
-            (wanted.entry(line)).and_modify(|it| *it = format!("{hash:x}:{count}"));
+            if wanted.contains(&line) {
+                fingerprints.insert(line, format!("{hash:x}:{count}"));
+            }
         }
     }
-    wanted
+    fingerprints
 }
 
 /// For each line, the hash of the [`WINDOW`] UTF-16 units from its start, spaces and tabs aside.
@@ -55,6 +59,7 @@ fn line_hashes(text: &str) -> impl Iterator<Item = u64> {
             open.push_back((count + WINDOW, hash));
         }
         let (_, before) = open.pop_front_if(|(end, _)| *end == count)?;
+        // What came before the window has been multiplied once for each of its units.
         Some(hash.wrapping_sub(before.wrapping_mul(shift)))
     })
 }

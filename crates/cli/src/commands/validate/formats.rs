@@ -10,7 +10,7 @@ use mcprules_model::{
 };
 use rayon::prelude::*;
 
-use super::folding::{elsewhere, fold};
+use super::folding::{Group, elsewhere, fold};
 use super::summary::Profile;
 use crate::output::github::Annotations;
 use crate::output::{self, BOLD, Sink};
@@ -40,14 +40,6 @@ pub(super) struct Judged {
     pub report: Report,
 }
 
-/// The message and the versions that it concerns.
-pub(super) fn headline(finding: &Finding) -> String {
-    match finding.versions_note() {
-        Some(versions) => format!("{} ({versions})", printable(&finding.message)),
-        None => printable(&finding.message).into(),
-    }
-}
-
 /// The options that make a fix.
 fn options_for(fix: &Fix) -> &'static str {
     if fix.is_safe {
@@ -59,7 +51,7 @@ fn options_for(fix: &Fix) -> &'static str {
 
 /// All that a format of one line says of a finding, beyond its place and rule.
 fn one_line(lines: &Lines, finding: &Finding, marks: &Marks) -> String {
-    let mut text = headline(finding);
+    let mut text = render::headline(finding);
     if finding.definition().is_some() {
         let line = lines.position(marks.focus.start).line;
         text += &format!(" (in the component, on line {line})");
@@ -72,16 +64,11 @@ fn one_line(lines: &Lines, finding: &Finding, marks: &Marks) -> String {
 
 /// Writes each item as `show` has it, in pieces.
 fn write_all<T: Sync>(sink: Sink, items: &[T], show: impl Fn(&T) -> String + Sync) -> Result<()> {
-    let piece = |items: &[T]| {
-        items
-            .par_iter()
-            .with_min_len(32)
-            .map(&show)
-            .collect::<String>()
-    };
-    items
-        .chunks(PIECE)
-        .try_for_each(|items| sink(&piece(items)))
+    for piece in items.chunks(PIECE) {
+        let text: String = piece.par_iter().with_min_len(32).map(&show).collect();
+        sink(&text)?;
+    }
+    Ok(())
 }
 
 impl Judged {
@@ -92,20 +79,22 @@ impl Judged {
 
     pub fn write_text(&self, sink: Sink) -> Result<()> {
         let (marked, lines) = (self.marked(), LazyLock::new(|| self.source.lines()));
-        write_all(sink, &fold(&self.report.findings), |(index, others)| {
-            let ((finding, marks), mut remarks) = (&marked[*index], Vec::new());
-            if let Some(fix) = &finding.fix {
-                remarks.push(("fix", format!("`{}` will {}", options_for(fix), fix.title)));
-            }
-            if !others.is_empty() {
-                let line = |&other: &usize| lines.position(marked[other].1.location.start).line;
-                remarks.push(("note", elsewhere(others.iter().map(line).collect())));
-            }
-            render::with_remarks(
-                &finding.to_diagnostic(&self.source, &lines, marks),
-                &remarks,
-            )
-        })?;
+        write_all(
+            sink,
+            &fold(&self.report.findings),
+            |Group { shown, others }| {
+                let ((finding, marks), mut remarks) = (&marked[*shown], Vec::new());
+                if let Some(fix) = &finding.fix {
+                    remarks.push(("fix", format!("`{}` will {}", options_for(fix), fix.title)));
+                }
+                if !others.is_empty() {
+                    let line = |&other: &usize| lines.position(marked[other].1.location.start).line;
+                    remarks.push(("note", elsewhere(others.iter().map(line).collect())));
+                }
+                let diagnostic = finding.to_diagnostic(&self.source, &lines, marks);
+                render::with_remarks(&diagnostic, &remarks)
+            },
+        )?;
         let errors = match self.report.stopped_at {
             None | Some(Stage::Semantics) => return Ok(()),
             Some(Stage::Decoding) => "syntax",
@@ -119,10 +108,8 @@ impl Judged {
     }
 
     pub fn write_short(&self, sink: Sink) -> Result<()> {
-        let (file, lines) = (
-            printable(&self.source.name),
-            LazyLock::new(|| self.source.lines()),
-        );
+        let file = printable(&self.source.name);
+        let lines = LazyLock::new(|| self.source.lines());
         write_all(sink, &self.marked(), |(finding, marks)| {
             let Position { line, column } = lines.position(marks.location.start);
             let (severity, rule) = (finding.severity, &finding.rule);
@@ -134,7 +121,8 @@ impl Judged {
         })
     }
 
-    /// Writes the findings for which GitHub has no more room. `file` is as GitHub names it.
+    /// Adds each finding to the annotations, or writes it for the log once those are full. `file` is
+    /// as GitHub names it.
     pub fn annotate(&self, sink: Sink, file: &str, annotations: &mut Annotations) -> Result<()> {
         let lines = self.source.lines();
         for piece in self.marked().chunks(PIECE) {

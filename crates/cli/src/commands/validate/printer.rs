@@ -77,6 +77,7 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Where the report goes.
     fn sink(&self) -> fn(&str) -> Result<()> {
         match self.stdout {
             Stdout::Report => output::print,
@@ -121,6 +122,7 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Prints the next document, or why it couldn't be checked.
     pub fn add(&mut self, checked: Result<Checked>) -> Result<()> {
         let checked = match checked {
             Ok(checked) => checked,
@@ -186,7 +188,10 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// Standard input has none.
+/// A file as an annotation names it. Standard input has no name there.
 fn annotated_path(file: &str) -> String {
-    String::from_iter((file != "-").then(|| repository::path(file)))
+    match file {
+        "-" => String::new(),
+        _ => repository::path(file),
+    }
 }

@@ -9,10 +9,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
-use super::formats::{Judged, headline};
+use super::formats::{Judged, PIECE};
 use super::summary::Profile;
-use crate::output::github::with_help;
 use crate::output::{self, Sink, repository};
+use crate::render::{fix_title, headline, with_help};
 
 /// GitHub's code scanning rejects a run that has more.
 const MOST_RESULTS: usize = 25_000;
@@ -82,11 +82,13 @@ fn region(at: &Region) -> Value {
 }
 
 fn fix(fix: &LocatedFix, uri: &str) -> Value {
-    let replacement = |edit: &LocatedEdit| json!({"deletedRegion": region(&edit.region), "insertedContent": {"text": edit.text}});
+    let replacement = |edit: &LocatedEdit| {
+        let deleted = region(&edit.region);
+        json!({"deletedRegion": deleted, "insertedContent": {"text": edit.text}})
+    };
     let replacements: Value = fix.edits.iter().map(replacement).collect();
-    let caution = if fix.safe { "" } else { " (unsafe)" };
     json!({
-        "description": message(&format!("{}{caution}", printable(fix.title))),
+        "description": message(&fix_title(fix.title, fix.safe)),
         "artifactChanges": [{"artifactLocation": {"uri": uri}, "replacements": replacements}],
         "properties": {"safe": fix.safe},
     })
@@ -109,10 +111,7 @@ fn result(located: &Located, uri: &str, line_hash: Option<&String>) -> Value {
         },
         "properties": {"pointer": pointer},
     });
-    let definition = located
-        .definition
-        .iter()
-        .map(|at| (at, "in this component"));
+    let definition = (located.definition.iter()).map(|at| (at, "in this component"));
     let others = definition.chain(located.see_also.iter().map(|(at, label)| (at, *label)));
     let related = Vec::from_iter(others.map(|(at, label)| {
         let mut related = location(at);
@@ -190,11 +189,13 @@ impl Log {
     }
 
     pub fn write(mut self, sink: Sink, spec: &Spec, profile: &Profile) -> Result<()> {
-        if let left_out @ 1.. = self.failures.saturating_sub(MOST_FAILURES) {
+        if self.failures > MOST_FAILURES {
+            let left_out = self.failures - MOST_FAILURES;
             let text = format!("no verdict for {}", counted(left_out, "more file"));
             (self.notifications).push(notification(Severity::Error, &text));
         }
-        if let left_out @ 1.. = self.results.findings.saturating_sub(MOST_RESULTS) {
+        if self.results.findings > MOST_RESULTS {
+            let left_out = self.results.findings - MOST_RESULTS;
             let text = format!(
                 "{} left out: code scanning takes {MOST_RESULTS} results, and errors go first",
                 counted(left_out, "finding")
@@ -218,17 +219,19 @@ impl Log {
                 "profile": if profile.deny_warnings { "deny-warnings" } else { "conformance" },
             },
         });
-        if let allowed @ [_, ..] = profile.allowed() {
-            run["properties"]["allowedRules"] = allowed.into();
+        if !profile.allowed().is_empty() {
+            run["properties"]["allowedRules"] = profile.allowed().into();
         }
         let run = output::json(&run)?;
         let log = r#""$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0""#;
         // The run stays open, so that its results can follow in pieces.
         let run = run.strip_suffix('}').unwrap_or_default();
         sink(&format!(r#"{{{log},"runs":[{run},"results":["#))?;
-        let results = self.results.errors.iter().chain(&self.results.warnings);
-        for (index, result) in results.enumerate() {
-            sink(&format!("{}{result}", if index > 0 { "," } else { "" }))?;
+        let mut results = self.results.errors;
+        results.extend(self.results.warnings);
+        for (index, piece) in results.chunks(PIECE).enumerate() {
+            sink(if index > 0 { "," } else { "" })?;
+            sink(&piece.join(","))?;
         }
         sink("]}]}\n")
     }

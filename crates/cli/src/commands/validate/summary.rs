@@ -26,6 +26,19 @@ impl Profile {
             && !self.allow.contains(&finding.rule)
     }
 
+    /// A line that names it, unless it is plain conformance.
+    fn line(&self) -> String {
+        let line = "Profile: deny-warnings, which is stricter than MCP Description conformance";
+        match (self.deny_warnings, &self.allow[..]) {
+            (false, _) => String::new(),
+            (true, []) => format!("{line}\n"),
+            (true, rules) => {
+                let rules = listed(rules, "and");
+                format!("{line}, allowing the warnings of {}\n", printable(&rules))
+            }
+        }
+    }
+
     /// The rules whose warnings it accepts, though it denies the others.
     pub fn allowed(&self) -> &[String] {
         if self.deny_warnings { &self.allow } else { &[] }
@@ -89,6 +102,23 @@ impl Totals {
 
     /// The conclusion: what was fixed, what was found, and by which profile.
     pub fn summary(&self, spec: &Spec, profile: &Profile, is_preview: bool) -> String {
+        let fixes = match self.fixes {
+            1 => "1 fix".into(),
+            count => format!("{count} fixes"),
+        };
+        let mut summary = match (is_preview, self.fixes) {
+            (true, _) => format!("Would make {fixes}; nothing was written\n"),
+            (false, 0) => String::new(),
+            (false, _) => format!("Made {fixes}\n"),
+        };
+        let (documents, spec) = (counted(self.documents, "document"), spec.label());
+        let (spec, found) = (printable(&spec), self.found());
+        summary += &format!("Checked {documents} against {spec}: {found}\n");
+        summary + &profile.line() + &self.fixable()
+    }
+
+    /// The counts that aren't zero.
+    fn found(&self) -> String {
         let mut parts = Vec::new();
         if self.documents > 0 && self.errors + self.warnings + self.undecided == 0 {
             parts.push(format!("{GREEN}no findings{GREEN:#}"));
@@ -99,53 +129,36 @@ impl Totals {
             (self.undecided, "document", " without a verdict", RED),
             (self.unchecked, "file", " not checked", RED),
         ] {
-            let part = || format!("{style}{}{rest}{style:#}", counted(count, noun));
-            parts.extend((count > 0).then(part));
-        }
-        let fixes = format!(
-            "{} fix{}",
-            self.fixes,
-            if self.fixes == 1 { "" } else { "es" }
-        );
-        let mut summary = match (is_preview, self.fixes) {
-            (true, _) => format!("Would make {fixes}; nothing was written\n"),
-            (false, 0) => String::new(),
-            (false, _) => format!("Made {fixes}\n"),
-        };
-        let (documents, spec) = (counted(self.documents, "document"), spec.label());
-        let (spec, parts) = (printable(&spec), parts.join(", "));
-        summary += &format!("Checked {documents} against {spec}: {parts}\n");
-        if profile.deny_warnings {
-            summary += "Profile: deny-warnings, which is stricter than MCP Description conformance";
-            if !profile.allow.is_empty() {
-                let rules = listed(&profile.allow, "and");
-                summary += &format!(", allowing the warnings of {}", printable(&rules));
+            if count > 0 {
+                parts.push(format!("{style}{}{rest}{style:#}", counted(count, noun)));
             }
-            summary += "\n";
         }
+        parts.join(", ")
+    }
+
+    /// A line on the findings that have fixes, if any do.
+    fn fixable(&self) -> String {
         match (self.safe, self.guesses) {
-            (0, 0) => summary,
-            (safe, 0) => summary + &format!("{safe} can be fixed with `--fix`\n"),
-            (0, guesses) => {
-                summary + &format!("{guesses} can be fixed with `--fix --unsafe-fixes`\n")
-            }
+            (0, 0) => String::new(),
+            (safe, 0) => format!("{safe} can be fixed with `--fix`\n"),
+            (0, guesses) => format!("{guesses} can be fixed with `--fix --unsafe-fixes`\n"),
             (safe, guesses) => {
-                summary
-                    + &format!(
-                        "{safe} can be fixed with `--fix`, and {guesses} more with `--unsafe-fixes`\n"
-                    )
+                format!(
+                    "{safe} can be fixed with `--fix`, and {guesses} more with `--unsafe-fixes`\n"
+                )
             }
         }
     }
 
     /// What a person can do next.
     pub fn advice(&self) -> String {
-        let allow = "Add `--allow RULE` to accept a rule's warnings\n";
-        let explain = "Run `mcprules explain RULE` to read about a rule\n";
-        let lines = [(self.denied, allow), (self.errors + self.warnings, explain)];
-        (lines
-            .into_iter()
-            .filter_map(|(count, line)| (count > 0).then_some(line)))
-        .collect()
+        let mut advice = String::new();
+        if self.denied > 0 {
+            advice += "Add `--allow RULE` to accept a rule's warnings\n";
+        }
+        if self.errors + self.warnings > 0 {
+            advice += "Run `mcprules explain RULE` to read about a rule\n";
+        }
+        advice
     }
 }
