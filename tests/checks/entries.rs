@@ -49,13 +49,8 @@ fn without_a_message_the_schema_words_the_finding() {
         found(&report),
         ["error /tools/0/_meta/ui: `page` is not a valid URI"]
     );
-    assert!(
-        report.findings[0]
-            .help
-            .as_ref()
-            .unwrap()
-            .contains("absolute URI")
-    );
+    let help = report.findings[0].help.as_ref().unwrap();
+    assert!(help.contains("absolute URI"));
 }
 
 #[test]
@@ -134,6 +129,29 @@ fn among_without_a_subject_and_unique_keep_to_one_subject() {
         found(&report(&unique, members)),
         ["error /prompts/0/arguments/2/name: `from` is repeated"]
     );
+}
+
+#[test]
+fn unique_compares_what_several_pointers_select() {
+    let validator = with_entry("{subject: Tool, select: [/name, /title], unique: true}");
+    let members = json!({"tools": [tool("book", json!({"title": "book"}))]});
+    assert_eq!(
+        found(&report(&validator, members)),
+        ["error /tools/0/title: `book` is repeated"]
+    );
+}
+
+#[test]
+fn among_suggests_only_a_value_that_is_declared() {
+    let validator =
+        with_entry("{subject: Tool, select: /_meta/ui/deck, among: {select: /_meta/ui/decks/*}}");
+    let report = report(&validator, with_ui(json!({"deck": "1", "decks": [1, 2]})));
+    let finding = &report.findings[0];
+    assert_eq!(
+        finding.help.as_deref(),
+        Some("declare it, or name one that is")
+    );
+    assert_eq!(finding.fix, None);
 }
 
 #[test]
@@ -330,10 +348,7 @@ fn a_message_of_ours_blames_an_item_and_not_its_list() {
         "{subject: Tool, select: /_meta/seats/*, schema: {minLength: 6}}",
         "{subject: Tool, select: /_meta/seats/0, schema: false}",
     ];
-    let messages = entries.map(|entry| {
-        let report = with_entry(entry).validate(&description(tools.clone()));
-        found(&report.unwrap()).concat()
-    });
+    let messages = entries.map(|entry| found(&report(&with_entry(entry), tools.clone())).concat());
     assert_eq!(
         messages,
         [

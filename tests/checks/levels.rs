@@ -1,28 +1,22 @@
 //! A rule's level sets the severity of its violations, and an alias keeps its check under a new ID.
 
 use mcprules::model::Level;
-use mcprules::{Severity, Source, Spec, Validator};
+use mcprules::{Report, Severity, Source, Spec, Validator};
 use serde_json::json;
 
 use crate::common::Scratch;
 use crate::{RULE, description, found, our_spec, tool, with_checks};
 
+fn validate(spec: &Spec, source: &Source) -> Report {
+    Validator::new(spec).unwrap().validate(source).unwrap()
+}
+
 fn severities(spec: &Spec, fixture: &str, rule: &str) -> Vec<Severity> {
     let source = mcprules::builtin()
         .files
-        .source(&spec.fixture_path(fixture))
-        .unwrap();
-    let findings = Validator::new(spec)
-        .unwrap()
-        .validate(&source)
-        .unwrap()
-        .findings;
-    Vec::from_iter(
-        findings
-            .iter()
-            .filter(|it| it.rule == rule)
-            .map(|it| it.severity),
-    )
+        .source(&spec.fixture_path(fixture));
+    let findings = validate(spec, &source.unwrap()).findings.into_iter();
+    (findings.filter(|it| it.rule == rule).map(|it| it.severity)).collect()
 }
 
 #[test]
@@ -78,10 +72,7 @@ fn every_rule_follows_its_level_but_for_advisories() {
         .iter_mut()
         .for_each(|rule| rule.requirement = Some(Level::Must));
     let legacy = "mcpdesc: 0.9.0\ninfo: {name: a, version: '1'}\nprotocolVersions: ['2024-11-05']";
-    let report = Validator::new(&spec)
-        .unwrap()
-        .validate(&Source::new("a.yaml", legacy))
-        .unwrap();
+    let report = validate(&spec, &Source::new("a.yaml", legacy));
     assert!(report.is_valid() && report.findings[0].message.contains("incomplete"));
 }
 
@@ -117,10 +108,7 @@ fn an_alias_keeps_every_kind_of_check() {
     }
     let decoding = "mcpdesc.serialization.conforming";
     let spec = renamed(decoding, RULE, &format!("{RULE}: {decoding}")).unwrap();
-    let report = Validator::new(&spec)
-        .unwrap()
-        .validate(&Source::new("a.json", "{"))
-        .unwrap();
+    let report = validate(&spec, &Source::new("a.json", "{"));
     assert_eq!(report.findings[0].rule, RULE);
 }
 

@@ -44,7 +44,7 @@ fn with_checks(fields: &str, checks: &str) -> Result<Validator, Diagnostic> {
     Validator::new(&our_spec(&more, |_, text| text)?)
 }
 
-/// The same with one entry.
+/// Our spec with one more rule, which has one entry.
 fn with_entry(entry: &str) -> Validator {
     with_checks("", &format!("{RULE}:\n  - {entry}\n")).unwrap()
 }
@@ -72,7 +72,7 @@ fn found(report: &Report) -> Vec<String> {
         .collect()
 }
 
-/// Its results.
+/// The results of the rule under trial.
 fn results(report: &Report) -> Vec<String> {
     let results = report.results.iter().filter(|it| it.rule == RULE);
     results.map(|it| it.status.to_string()).collect()

@@ -1,6 +1,6 @@
 //! The spec's data drives the engine, and rule results say only what was checked.
 
-use mcprules::model::{ResultStatus, Rule, SkipReason, Status, Table, Value};
+use mcprules::model::{ResultStatus, Rule, SkipReason, Status, Value};
 use mcprules::{Report, Source, Spec, Validator};
 use serde_json::{Value as Json, json};
 
@@ -22,7 +22,7 @@ fn rule<'a>(spec: &'a mut Spec, id: &str) -> &'a mut Rule {
 }
 
 fn set_cell(rule: &mut Rule, version: &str, cell: &str) {
-    if let Table::ByVersion(cells) = &mut rule.applicability.as_mut().unwrap().protocol_versions {
+    if let Some(cells) = rule.table_mut() {
         cells.insert(version.into(), cell.into());
     }
 }

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use crate::{FIXTURES, VALIDATOR};
 
 #[test]
-fn every_finding_is_lowercase_without_a_full_stop_and_has_a_fix() {
+fn every_finding_is_lowercase_without_a_full_stop_and_has_help() {
     for source in FIXTURES.iter() {
         for finding in VALIDATOR.validate(source).unwrap().findings {
             let help = finding
                 .help
-                .unwrap_or_else(|| panic!("no fix for: {}", finding.message));
+                .unwrap_or_else(|| panic!("no help for: {}", finding.message));
             for text in [finding.message, help] {
                 let is_name = ["MCP", "JSON", "YAML", "Streamable"]
                     .iter()

@@ -129,14 +129,9 @@ fn costs_are_bounded_in_every_part_of_a_schema() {
 
 #[test]
 fn without_a_dialect_a_closed_object_admits_only_what_its_patterns_match() {
-    for (pattern, is_valid) in [("^a$", true), ("^b$", false), ("(", true)] {
-        let schema = json!({"type": "object", "patternProperties": {pattern: {}}, "additionalProperties": false});
-        let example = json!({"input": {"a": 1}, "result": {"content": []}});
-        let tool = json!({"name": "t", "inputSchema": schema, "examples": {"e": example}});
-        let report = validate(&document(
-            json!({"protocolVersions": ["2025-06-18"], "tools": [tool]}),
-        ));
-        assert_eq!(report.is_valid(), is_valid, "{pattern}");
+    for (pattern, fails) in [("^a$", false), ("^b$", true), ("(", false)] {
+        let schema = json!({"patternProperties": {pattern: {}}, "additionalProperties": false});
+        assert_eq!(fails_without_dialect(schema, json!(1)), fails, "{pattern}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{DecodeError, Lines, MarkedLine, Path, Position, Severity, Source, Span};
+use crate::{DecodeError, Lines, MarkedLine, Path, Position, Severity, Source, Span, Step};
 
 /// What is wrong, where, and what to do about it. `Display` puts it on one line. Its texts can
 /// quote a user's files, so escape them for wherever they are shown.
@@ -108,6 +108,12 @@ impl Diagnostic {
     /// This diagnostic, about the value at a path. [`Source::place`] finds many in one pass.
     pub fn at(mut self, path: Path) -> Self {
         self.path = Some(path);
+        self
+    }
+
+    /// This diagnostic, with one more step at the start of its path.
+    pub fn under(mut self, step: impl Into<Step>) -> Self {
+        self.path.get_or_insert_default().0.insert(0, step.into());
         self
     }
 

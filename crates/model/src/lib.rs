@@ -18,7 +18,6 @@ mod components;
 mod decode;
 mod diagnostic;
 mod edit;
-mod entries;
 #[doc(hidden)]
 pub mod keywords;
 mod limits;
@@ -26,6 +25,7 @@ mod lines;
 mod located;
 mod marks;
 mod mcp_types;
+mod named;
 mod node;
 mod number;
 mod object;
@@ -34,7 +34,6 @@ mod owners;
 pub mod parallel;
 mod parse;
 mod path;
-mod repeats;
 mod report;
 mod result;
 mod rule;
@@ -44,6 +43,7 @@ mod scan;
 mod shape;
 mod source;
 mod spec;
+mod strict_yaml;
 #[doc(hidden)]
 pub mod text;
 mod value;
@@ -60,7 +60,6 @@ pub use decode::resolves_to_string;
 pub use decode::{DecodeError, Document, Place, RepeatedName, Syntax};
 pub use diagnostic::{Category, Diagnostic, Label};
 pub use edit::{Edit, Fix, Order, Replacement};
-pub use entries::Named;
 #[doc(hidden)]
 pub use limits::LARGE_BYTES;
 pub use limits::{
@@ -76,6 +75,7 @@ pub use mcp_types::{
     Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
     When,
 };
+pub use named::Named;
 #[doc(hidden)]
 pub use node::{NodeId, Places};
 pub use number::{LongNumber, Number};
@@ -83,6 +83,8 @@ pub use object::Members;
 #[doc(hidden)]
 pub use owners::Owners;
 pub use path::{Path, Step};
+#[doc(hidden)]
+pub use path::{escape_name, unescape_name};
 pub use report::*;
 pub use result::JsonResult;
 pub use rule::*;

@@ -24,7 +24,7 @@ pub(crate) const MAX_YAML_MARKS: usize = 1_000_000;
 /// document can have very many.
 pub const MAX_FINDINGS: usize = 100_000;
 
-/// So many findings are within the limits whatever their locations.
+/// Any document can have this many findings, however long their locations.
 pub const FEW_FINDINGS: usize = 64;
 
 /// What the locations of a document's findings may take together, in bytes.

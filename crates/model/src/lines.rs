@@ -21,12 +21,25 @@ pub struct Position {
 #[derive(Debug)]
 pub struct Lines<'a> {
     text: &'a str,
-    /// The numbers and starts of some lines. Each other starts at most [`GAP`] bytes after one.
-    known: Vec<(usize, usize)>,
+    /// Some of the lines. Each other one starts at most [`GAP`] bytes after one of these.
+    known: Vec<Line>,
     /// How many characters come before each block of the text.
     characters: Vec<usize>,
-    /// The same for the characters that take two UTF-16 units.
+    /// How many of those take two UTF-16 units.
     pairs: OnceLock<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Line {
+    number: usize,
+    start: usize,
+}
+
+impl Line {
+    const FIRST: Self = Self {
+        number: 1,
+        start: 0,
+    };
 }
 
 /// The first line of a span, in three parts. Where a long line is cut, a part has `…`.
@@ -46,6 +59,7 @@ impl Default for Lines<'_> {
     }
 }
 
+/// The bytes in a block, which is the most that a look-up counts through.
 const BLOCK: usize = 512;
 /// Keeps the index small for a text of very many short lines.
 const GAP: usize = 256;
@@ -79,31 +93,32 @@ impl<'a> Lines<'a> {
     /// Indexes a text whose lines end in LF, CRLF or CR.
     pub fn new(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let next_known = |&(line, start): &(usize, usize)| {
+        let next_known = |&Line { number, start }: &Line| {
             let far = bytes.len().min(start + GAP);
             let next = line_starts(bytes, far..bytes.len()).next()?;
             let breaks = match memchr::memchr(b'\r', &bytes[start..far]) {
                 None => bytecount::count(&bytes[start..far], b'\n'),
                 Some(_) => line_starts(bytes, start..far).count(),
             };
-            Some((line + breaks + 1, next))
+            Some(Line {
+                number: number + breaks + 1,
+                start: next,
+            })
         };
         Self {
             text,
-            known: successors(Some((1, 0)), next_known).collect(),
+            known: successors(Some(Line::FIRST), next_known).collect(),
             characters: totals(bytes, num_chars),
             pairs: OnceLock::new(),
         }
     }
 
     /// The last known line that passes a test, and the lines from there to the next known one.
-    fn lines_from(
-        &self,
-        test: impl Fn(&(usize, usize)) -> bool,
-    ) -> impl Iterator<Item = (usize, usize)> {
-        let (line, start) = self.known[self.known.partition_point(test).max(1) - 1];
-        let near = start..self.text.len().min(start + GAP);
-        (line..).zip(once(start).chain(line_starts(self.text.as_bytes(), near)))
+    fn lines_from(&self, test: impl Fn(&Line) -> bool) -> impl Iterator<Item = Line> {
+        let first = self.known[self.known.partition_point(test).saturating_sub(1)];
+        let near = first.start..self.text.len().min(first.start + GAP);
+        let starts = once(first.start).chain(line_starts(self.text.as_bytes(), near));
+        (starts.zip(first.number..)).map(|(start, number)| Line { number, start })
     }
 
     fn characters_before(&self, offset: usize) -> usize {
@@ -112,29 +127,30 @@ impl<'a> Lines<'a> {
     }
 
     /// A byte offset as JavaScript and editors count it, in UTF-16 units.
-    pub fn utf16_offset(&self, offset: usize) -> usize {
+    pub(crate) fn utf16_offset(&self, offset: usize) -> usize {
         let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
-        let (pairs, block) = (
-            self.pairs.get_or_init(|| totals(bytes, num_pairs)),
-            offset / BLOCK,
-        );
+        let pairs = self.pairs.get_or_init(|| totals(bytes, num_pairs));
+        let block = offset / BLOCK;
         self.characters_before(offset) + pairs[block] + num_pairs(&bytes[block * BLOCK..offset])
     }
 
     /// The position of a byte offset.
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
-        let before = self.lines_from(|&(_, start)| start <= offset);
-        let (line, start) = (before.take_while(|it| it.1 <= offset).last()).unwrap_or((1, 0));
-        let column = self.characters_before(offset) - self.characters_before(start) + 1;
-        Position { line, column }
+        let has_started = |line: &Line| line.start <= offset;
+        let line = self.lines_from(has_started).take_while(has_started).last();
+        let line = line.unwrap_or(Line::FIRST);
+        Position {
+            line: line.number,
+            column: self.characters_before(offset) - self.characters_before(line.start) + 1,
+        }
     }
 
     /// The bytes of a line, without its line break. Empty past the last line.
     pub fn span(&self, line: usize) -> Span {
-        let start_of = |line: usize| {
-            let found = self.lines_from(|it| it.0 <= line).find(|it| it.0 >= line);
-            found.map_or(self.text.len(), |(_, start)| start)
+        let start_of = |number: usize| {
+            let mut near = self.lines_from(|it| it.number <= number);
+            (near.find(|it| it.number >= number)).map_or(self.text.len(), |it| it.start)
         };
         let (start, next) = (start_of(line), start_of(line + 1));
         start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()

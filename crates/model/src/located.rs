@@ -85,7 +85,7 @@ pub struct LocatedEdit {
 }
 
 impl<'a> Located<'a> {
-    /// The findings of a source, in their order. The time that it takes is linear in the two.
+    /// The findings of a source, in their order. It takes time linear in the text and the findings.
     pub fn all(source: &Source, findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Self> {
         let findings: Vec<&Finding> = findings.into_iter().collect();
         let lines = std::cell::LazyCell::new(|| source.lines());
@@ -98,10 +98,11 @@ impl<'a> Located<'a> {
                 text,
             };
             let fix = finding.fix.as_ref().and_then(|fix| {
+                let replacements = replacements.next().flatten()?;
                 Some(LocatedFix {
                     title: &fix.title,
                     safe: fix.is_safe,
-                    edits: replacements.next()??.into_iter().map(edit).collect(),
+                    edits: replacements.into_iter().map(edit).collect(),
                 })
             });
             let see_also = marks.see_also.zip(finding.see_also.as_ref());

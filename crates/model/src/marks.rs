@@ -76,6 +76,7 @@ fn path_of(spot: &Spot) -> Option<&Path> {
     }
 }
 
+/// A spot with a path takes the next of `places`.
 fn span_of(spot: &Spot, places: &mut impl Iterator<Item = Place>) -> Span {
     let mut next = || places.next().unwrap_or_default();
     match spot {
@@ -95,12 +96,9 @@ fn spots(finding: &Finding) -> [Option<Spot>; 3] {
         _ => Spot::Value(finding.path.clone()),
     };
     let definition = || finding.definition().cloned().map(Spot::Value);
+    let focus = finding.focus.clone().or_else(definition);
     let see_also = finding.see_also.as_ref().map(|(spot, _)| spot.clone());
-    [
-        Some(location),
-        finding.focus.clone().or_else(definition),
-        see_also,
-    ]
+    [Some(location), focus, see_also]
 }
 
 impl Source {

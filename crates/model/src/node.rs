@@ -27,16 +27,20 @@ impl From<NodeId> for usize {
 /// The paths of some values of one tree, with their ranks in document order.
 #[derive(Debug)]
 pub struct Places {
-    found: FxHashMap<NodeId, (usize, Path)>,
+    found: FxHashMap<NodeId, Found>,
     missing: usize,
+}
+
+#[derive(Debug, Default)]
+struct Found {
+    rank: usize,
+    path: Path,
 }
 
 impl Places {
     /// Finds some values, in one walk. All must be in the tree: a copy of one isn't.
     pub fn find(root: &Value, wanted: impl IntoIterator<Item = NodeId>) -> Self {
-        let found: FxHashMap<_, _> = (wanted.into_iter())
-            .map(|id| (id, Default::default()))
-            .collect();
+        let found = FxHashMap::from_iter(wanted.into_iter().map(|id| (id, Found::default())));
         let missing = found.len();
         let mut places = Self { found, missing };
         places.walk(root, &mut Vec::new());
@@ -53,7 +57,8 @@ impl Places {
         }
         let rank = self.found.len() - self.missing;
         if let Some(place) = self.found.get_mut(&NodeId::of(value)) {
-            *place = (rank, steps.iter().copied().collect());
+            place.rank = rank;
+            place.path = steps.iter().copied().collect();
             self.missing -= 1;
         }
         let mut descend = |step, child| {
@@ -69,7 +74,7 @@ impl Places {
         }
     }
 
-    fn get(&self, value: &Value) -> Option<&(usize, Path)> {
+    fn get(&self, value: &Value) -> Option<&Found> {
         let place = self.found.get(&NodeId::of(value));
         debug_assert!(place.is_some(), "the place of this value wasn't asked for");
         place
@@ -77,13 +82,13 @@ impl Places {
 
     /// How many of the values that were found come before this one.
     pub fn rank(&self, value: &Value) -> usize {
-        self.get(value).map_or(0, |(rank, _)| *rank)
+        self.get(value).map_or(0, |it| it.rank)
     }
 
     /// The path of a value that was found.
     pub fn path(&self, value: &Value) -> Path {
         self.get(value)
-            .map(|(_, path)| path.clone())
+            .map(|it| it.path.clone())
             .unwrap_or_default()
     }
 }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use crate::text::nearest;
-use crate::{Diagnostic, Position, Source, Value, repeats};
+use crate::{Diagnostic, Position, Source, Value, strict_yaml};
 
 impl Source {
     /// Builds the tree of one of a spec's own files, in which no name can be repeated.
@@ -14,20 +14,24 @@ impl Source {
         };
         let name = repeat.path.name().unwrap_or_default();
         let label = self.label(&self.lines(), repeat.later.clone(), "");
-        Err(Diagnostic::new(&self.name, repeats::listed_twice(name)).labeled(label))
+        Err(Diagnostic::new(&self.name, strict_yaml::listed_twice(name)).labeled(label))
     }
 
     /// Reads typed data, such as rule records, from ordinary YAML. Aliases are fine here, and
     /// repeated keys aren't.
     pub fn parse_yaml<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         (self.check_encoding()).map_err(|error| self.decode_error(error))?;
-        // Only the text can tell a fault's line, or give `1.0` to a field that wants a string.
+        // The text is read again only if the tree won't do: it can tell a fault's line, and give
+        // `1.0` to a field that wants a string.
         let typed =
             |tree| serde_yaml::from_value(tree).or_else(|_| serde_yaml::from_str(&self.text));
-        let parsed = repeats::read(&self.text).and_then(typed);
+        let parsed = strict_yaml::read(&self.text).and_then(typed);
         parsed.map_err(|error| {
-            let place = error.location().map(|at| (at.line(), at.column()));
-            self.serde_error(place, error.to_string())
+            let position = error.location().map(|at| Position {
+                line: at.line(),
+                column: at.column(),
+            });
+            self.serde_error(position, error.to_string())
         })
     }
 
@@ -35,14 +39,16 @@ impl Source {
     pub fn parse_json<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         (self.check_encoding()).map_err(|error| self.decode_error(error))?;
         let parsed = serde_json::from_str(&self.text).map_err(|error| {
-            self.serde_error(Some((error.line(), error.column())), error.to_string())
+            let (line, column) = (error.line(), error.column());
+            self.serde_error(Some(Position { line, column }), error.to_string())
         })?;
+        // Serde would keep the last of two members with one name.
         Self::new(&self.name, &self.text).parse_tree()?;
         Ok(parsed)
     }
 
-    fn serde_error(&self, place: Option<(usize, usize)>, message: String) -> Diagnostic {
-        let Some((line, column)) = place else {
+    fn serde_error(&self, position: Option<Position>, message: String) -> Diagnostic {
+        let Some(Position { line, column }) = position else {
             return Diagnostic::new(&self.name, message);
         };
         let message = message.replacen(&format!(" at line {line} column {column}"), "", 1);
@@ -51,7 +57,7 @@ impl Source {
         let mut words = choice.split('`').skip(1).step_by(2);
         let meant = words.next().and_then(|word| nearest(word, words));
         Diagnostic {
-            position: Some(Position { line, column }),
+            position,
             ..Diagnostic::new(&self.name, &message).suggest(meant)
         }
     }

@@ -94,7 +94,17 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().try_for_each(|step| match step {
             Step::Index(index) => write!(f, "/{index}"),
-            Step::Name(name) => write!(f, "/{}", name.replace('~', "~0").replace('/', "~1")),
+            Step::Name(name) => write!(f, "/{}", escape_name(name)),
         })
     }
+}
+
+/// A member name as a JSON Pointer writes it.
+pub fn escape_name(name: &str) -> String {
+    name.replace('~', "~0").replace('/', "~1")
+}
+
+/// The member name that one segment of a JSON Pointer stands for.
+pub fn unescape_name(segment: &str) -> String {
+    segment.replace("~1", "/").replace("~0", "~")
 }

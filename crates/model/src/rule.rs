@@ -237,9 +237,11 @@ impl Rule {
 
     /// Whether the rule is active and checked for a protocol version.
     pub fn applies_to(&self, version: &str) -> bool {
-        let says_so =
-            |cells: &BTreeMap<_, String>| cells.get(version).is_some_and(|c| c == APPLIES);
-        self.is_active() && self.table().is_none_or(says_so)
+        let is_in_table = match self.table() {
+            Some(cells) => cells.get(version).is_some_and(|cell| cell == APPLIES),
+            None => true,
+        };
+        self.is_active() && is_in_table
     }
 
     /// Whether a word of its table means something: it is a standard one, or the description has it.
@@ -280,13 +282,13 @@ impl Rule {
 
     /// The words that mcprules doesn't know, in the fields that decide how a rule is checked.
     pub fn unknown_words(&self) -> impl Iterator<Item = &'static str> {
-        let level = self.requirement.and_then(Level::unknown);
         let words = [
             self.kind.unknown(),
             self.status.unknown(),
             self.enforcement.unknown(),
+            self.requirement.and_then(Level::unknown),
         ];
-        words.into_iter().chain([level]).flatten()
+        words.into_iter().flatten()
     }
 }
 
@@ -318,18 +320,18 @@ fn rule_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Erro
     deserializer.deserialize_str(Id)
 }
 
-/// The first drafts write the table itself here.
+/// The first drafts write the cells directly under `applicability`, without `protocolVersions`.
 fn applicability<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Applicability>, D::Error> {
     let mut read = Option::<Applicability>::deserialize(from)?;
     if let Some(it) = read.as_mut().filter(|it| is_absent(&it.protocol_versions)) {
-        let cell = |(version, word): (&String, &serde_json::Value)| {
-            let is_version = version.starts_with(|c: char| c.is_ascii_digit());
-            Some((
-                version.clone(),
-                word.as_str().filter(|_| is_version)?.into(),
-            ))
-        };
-        let cells: BTreeMap<_, _> = it.unknown.iter().filter_map(cell).collect();
+        let mut cells = BTreeMap::new();
+        for (name, value) in &it.unknown {
+            if name.starts_with(|first: char| first.is_ascii_digit())
+                && let Some(word) = value.as_str()
+            {
+                cells.insert(name.clone(), word.to_owned());
+            }
+        }
         if !cells.is_empty() {
             it.unknown.retain(|name, _| !cells.contains_key(name));
             it.protocol_versions = Table::ByVersion(cells);

@@ -16,7 +16,7 @@ impl<'a> Scan<'a> {
         self.between(at, self.0.len())
     }
 
-    /// The offset at which an end of the text starts.
+    /// The offset of `rest`, with which the text ends.
     fn start_of(self, rest: &str) -> usize {
         self.0.len() - rest.len()
     }
@@ -26,12 +26,12 @@ impl<'a> Scan<'a> {
         self.start_of(self.after(at).trim_start_matches(BLANKS))
     }
 
-    /// Past line breaks too.
+    /// Past blanks and line breaks.
     pub fn past_space(self, at: usize) -> usize {
         self.start_of(self.after(at).trim_ascii_start())
     }
 
-    /// Past comments too.
+    /// Past white space and comments.
     pub fn past_comments(self, mut at: usize) -> usize {
         at = self.past_space(at);
         while self.after(at).starts_with('#') {
@@ -40,7 +40,7 @@ impl<'a> Scan<'a> {
         at
     }
 
-    /// Past YAML's anchors and tags too.
+    /// Past white space, comments, and YAML's anchors and tags.
     pub fn past_properties(self, mut at: usize) -> usize {
         at = self.past_comments(at);
         while self.after(at).starts_with(['&', '!']) {

@@ -54,13 +54,8 @@ fn git(root: &Path, arguments: &str) {
         .env("GIT_CONFIG_GLOBAL", root.join("none"))
         .env("GIT_CONFIG_NOSYSTEM", "1");
     git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-    assert!(
-        git.args(arguments.split(' '))
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let output = git.args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]
@@ -71,18 +66,9 @@ fn the_published_layout_needs_no_settings() {
     assert_eq!(spec.protocol_versions, ["2025-11-25", "2026-07-28"]);
     assert_eq!(spec.rules[0].slug(), "sample-rule-one");
     assert!(spec.rules[0].applies_to("2025-11-25") && !spec.rules[0].applies_to("2026-07-28"));
-    assert!(
-        spec.links
-            .source
-            .unwrap()
-            .ends_with("/blob/v1.2.0-rc.1/spec/draft/")
-    );
-    assert!(
-        spec.links
-            .sections
-            .unwrap()
-            .ends_with("/specification/1.2.0-rc.1/")
-    );
+    let (source, sections) = (spec.links.source.unwrap(), spec.links.sections.unwrap());
+    assert!(source.ends_with("/blob/v1.2.0-rc.1/spec/draft/"));
+    assert!(sections.ends_with("/specification/1.2.0-rc.1/"));
 }
 
 #[test]
@@ -149,6 +135,15 @@ fn outside_settings_go_before_the_spec_s_own() {
         ("Outside", Some("Kept"))
     );
     assert!(Settings::parse(&Source::new("later.yaml", "format: 2")).is_err());
+}
+
+#[test]
+fn a_fact_dates_from_its_earliest_range_in_whatever_order_they_are_written() {
+    let root = repository();
+    let types = "features: {tides: [{from: 2026-07-28}, {from: 2025-03-26, until: 2025-06-18}]}";
+    write(root.path(), "spec/draft/validation/mcp-types.yaml", types);
+    let spec = open(root.path()).unwrap();
+    assert_eq!(spec.types.feature("tides").first(), "2025-03-26");
 }
 
 #[test]

@@ -4,23 +4,25 @@ use std::collections::HashMap;
 
 use mcprules_model::Value;
 
-/// Values in the order of their first places, each with the versions for which it is declared.
+/// Distinct values, each with the versions for which it is declared.
 #[derive(Default)]
 pub(crate) struct Declared<'a> {
-    in_order: Vec<&'a Value>,
     versions: HashMap<&'a Value, u64>,
+    /// Those that are strings, in the order of their first places.
+    texts: Vec<&'a str>,
 }
 
 impl<'a> Declared<'a> {
     pub fn add(&mut self, value: &'a Value, versions: u64) {
-        *self.versions.entry(value).or_insert_with(|| {
-            self.in_order.push(value);
+        let all = self.versions.entry(value).or_insert_with(|| {
+            self.texts.extend(value.as_str());
             0
-        }) |= versions;
+        });
+        *all |= versions;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.in_order.is_empty()
+        self.versions.is_empty()
     }
 
     /// The first place of an equal value, and the versions of all.
@@ -30,8 +32,6 @@ impl<'a> Declared<'a> {
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &'a str> {
-        self.in_order
-            .iter()
-            .map(|value| value.as_str().unwrap_or_default())
+        self.texts.iter().copied()
     }
 }

@@ -84,6 +84,11 @@ impl<'v, 'e> KeywordError<'v, 'e> {
     }
 }
 
+/// Whether a schema allows only the members that it lists.
+pub(crate) fn is_closed(schema: &Value) -> bool {
+    schema.get("additionalProperties") == Some(&Value::Bool(false))
+}
+
 /// How a message names the value at a path below `whole`.
 pub(crate) fn naming(path: &Path, whole: &str) -> String {
     match &path[..] {
@@ -120,43 +125,32 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Err(_) => format!("{limit} {noun}s"),
     };
     let mut advice = Advice::default();
-    let mut not_among = |options: &[serde_json::Value]| {
-        advice = slips::among(options, value);
-        // `null` and "null" look the same in backticks.
-        let written = show(value);
-        let is_twin = |option: &&serde_json::Value| {
-            !option.is_object()
-                && !option.is_array()
-                && option.is_string() != value.as_str().is_some()
-                && show(&(*option).into()) == written
-        };
-        if let Some(twin) = options.iter().find(is_twin) {
-            let (allowed, found) = (found(&twin.into()), found(value));
-            return format!("is {found}, which is not the same as {allowed}");
-        }
-        let shown = some_of(options.iter().map(|option| show(&option.into())), "or");
-        match options {
-            [] => "can have no value: its `enum` is empty".into(),
-            _ => format!("must be {shown}, but it is {written}"),
-        }
-    };
     let fault = match kind {
         Failed::Type { kind } => {
             let expected = type_names(kind);
             advice = slips::of_type(&expected, value);
             let found = match value {
-                // It may be written otherwise, as `1.10` is.
+                // Quoting it could mislead: `1.10` would show as `1.1`.
                 Value::Number(Number::Float(_)) if expected == ["string"] => a("number"),
-                _ => found(value),
+                _ => with_type(value),
             };
             let expected = listed(expected.iter().map(|name| a(name)), "or");
             format!("must be {expected}, but it is {found}")
         }
-        Failed::Enum { options } => not_among(options.as_array().map_or(&[], Vec::as_slice)),
-        Failed::Constant { expected_value } => not_among(std::slice::from_ref(expected_value)),
+        Failed::Enum { options } => {
+            let options = options.as_array().map_or(&[][..], Vec::as_slice);
+            advice = slips::among(options, value);
+            not_among(options, value)
+        }
+        Failed::Constant { expected_value } => {
+            let options = std::slice::from_ref(&**expected_value);
+            advice = slips::among(options, value);
+            not_among(options, value)
+        }
         Failed::Required { property } => {
-            advice = Advice::new(format!("add {}", show(&property.into())), None);
-            format!("lacks the required member {}", show(&property.into()))
+            let name = show(&property.into());
+            advice = Advice::new(format!("add {name}"), None);
+            format!("lacks the required member {name}")
         }
         Failed::AdditionalProperties { unexpected }
         | Failed::UnevaluatedProperties { unexpected } => {
@@ -166,10 +160,8 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Failed::MinItems { limit: 1 }
         | Failed::MinProperties { limit: 1 }
         | Failed::MinLength { limit: 1 } => {
-            advice = Advice::new(
-                "fill it in, or leave it out if it is optional",
-                slips::removal(),
-            );
+            let help = "fill it in, or leave it out if it is optional";
+            advice = Advice::new(help, slips::removal());
             "must not be empty".into()
         }
         Failed::MaxItems { limit: 0 } | Failed::MaxProperties { limit: 0 } => {
@@ -194,11 +186,8 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
         Failed::Custom { message, .. } => message.clone(),
         Failed::Format { format } => {
             let (noun, help) = format_words(format).unzip();
-            let stray = value
-                .as_str()
-                .filter(|_| format == "uri")
-                .and_then(stray_in_uri);
-            advice.help = stray.or(help.map(Into::into));
+            let uri = value.as_str().filter(|_| format == "uri");
+            advice.help = uri.and_then(stray_in_uri).or(help.map(Into::into));
             let noun = noun.map_or_else(|| quote(format), Into::into);
             format!("is not a valid {noun}")
         }
@@ -214,7 +203,29 @@ pub(crate) fn describe<'v>(kind: &Failed, subject: &str, value: &'v Value) -> De
     Defect::new(value, format!("{subject} {fault}")).advised(advice)
 }
 
-fn found(value: &Value) -> String {
+/// Says that a value is none of some options.
+fn not_among(options: &[serde_json::Value], value: &Value) -> String {
+    if options.is_empty() {
+        return "can have no value: its `enum` is empty".into();
+    }
+    let written = show(value);
+    // `null` and "null" look the same in backticks.
+    let looks_the_same = |option: &&serde_json::Value| {
+        !option.is_object()
+            && !option.is_array()
+            && option.is_string() != value.as_str().is_some()
+            && show(&(*option).into()) == written
+    };
+    if let Some(option) = options.iter().find(looks_the_same) {
+        let (allowed, found) = (with_type(&option.into()), with_type(value));
+        return format!("is {found}, which is not the same as {allowed}");
+    }
+    let allowed = some_of(options.iter().map(|option| show(&option.into())), "or");
+    format!("must be {allowed}, but it is {written}")
+}
+
+/// A value in words such as "the number `3`".
+fn with_type(value: &Value) -> String {
     match value {
         Value::Null | Value::Array(_) | Value::Object(_) => a(value.type_name()),
         Value::String(text) if text.is_empty() => "an empty string".into(),

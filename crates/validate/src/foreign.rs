@@ -11,32 +11,28 @@ const OWN_RULES: &str = "or choose its own rules with `--spec`";
 /// The index of the finding which shows that a document is of another version, or is no description.
 fn sign(report: &Report, document: &Value) -> Option<usize> {
     let of_schema = (report.findings.iter().enumerate()).filter(|(_, it)| it.detail.is_some());
-    let found = match document.get(VERSION) {
+    match document.get(VERSION) {
         Some(Value::String(written)) if written.is_empty() => None,
         Some(Value::String(_) | Value::Number(_)) => {
             let mut there =
                 of_schema.filter(|(_, it)| it.path.len() == 1 && it.path.name() == Some(VERSION));
             let of_value = there.clone().find(|(_, it)| wanted_version(it).is_some());
+            let (index, finding) = of_value.or_else(|| there.next())?;
             // A version that is only written short is a slip.
-            (of_value.or_else(|| there.next()))
-                .filter(|(_, it)| !it.fix.as_ref().is_some_and(|fix| fix.is_safe))
+            let is_slip = finding.fix.as_ref().is_some_and(|fix| fix.is_safe);
+            (!is_slip).then_some(index)
         }
         None if document.get(SCOPE).is_none() => {
-            of_schema.clone().find(|(_, it)| it.path.is_empty())
+            let mut at_root = of_schema.filter(|(_, it)| it.path.is_empty());
+            at_root.next().map(|(index, _)| index)
         }
         _ => None,
-    };
-    found.map(|(index, _)| index)
+    }
 }
 
 fn wanted_version(finding: &Finding) -> Option<&str> {
-    finding
-        .detail
-        .as_ref()?
-        .allowed_values
-        .as_ref()?
-        .last()?
-        .as_str()
+    let allowed = finding.detail.as_ref()?.allowed_values.as_ref()?;
+    allowed.last()?.as_str()
 }
 
 fn can_be_upgraded(written: &Value, wanted: &str) -> bool {
@@ -68,7 +64,7 @@ pub fn condense(report: &mut Report, document: &Value, spec: &Spec) {
     };
     let (mut finding, version) = (report.findings.swap_remove(index), &spec.version);
     if let Some(written) = document.get(VERSION) {
-        // The formats of one line have no help.
+        // The output formats with one line for each finding leave out the help.
         let way = match wanted_version(&finding).is_some_and(|it| can_be_upgraded(written, it)) {
             true => ", to which `mcprules upgrade` converts it",
             false => "",

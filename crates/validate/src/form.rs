@@ -10,12 +10,7 @@ pub(crate) fn choices(schema: &Value) -> Option<Vec<&Value>> {
         return Some(values.items().iter().collect());
     }
     let options = schema.get("oneOf").or(schema.get("anyOf"))?.items();
-    Some(
-        options
-            .iter()
-            .filter_map(|option| option.get("const"))
-            .collect(),
-    )
+    Some(options.iter().filter_map(|it| it.get("const")).collect())
 }
 
 /// A form as a JSON Schema. MCP lets a choice have no options, where `oneOf` and `anyOf` need one,
@@ -51,13 +46,11 @@ impl<'a> Constraints<'a> {
         let mut set = |values: Vec<&'a Value>| {
             let bytes: usize = values
                 .iter()
-                .filter_map(|it| it.as_str())
-                .map(str::len)
+                .map(|it| it.as_str().map_or(0, str::len))
                 .sum();
             *steps += 20 + values.len() * 8 + bytes / 8;
             HashSet::from_iter(values)
         };
-
         let mut constraints = Self {
             required: set(schema.items_of("required").iter().collect()),
             choices: choices(schema).map(set),
@@ -72,12 +65,13 @@ impl<'a> Constraints<'a> {
                 "minLength" | "minItems" if value.as_number() == Some(&Number::Integer(0)) => {}
                 "items" => constraints.items = Some(Box::new(Self::of(value, steps))),
                 "properties" => {
-                    let fields = value
-                        .members()
-                        .map(|(name, it)| (name, Self::of(it, steps)));
-                    constraints.fields = fields.collect();
+                    for (name, field) in value.members() {
+                        constraints.fields.insert(name, Self::of(field, steps));
+                    }
                 }
-                _ => drop(constraints.others.insert(keyword, value)),
+                _ => {
+                    constraints.others.insert(keyword, value);
+                }
             }
         }
         constraints

@@ -7,7 +7,7 @@ use jsonschema::error::ValidationErrorKind as Failed;
 use mcprules_model::text::nearest;
 use mcprules_model::{Diagnostic, Path, Value};
 
-use crate::failure::{KeywordError, describe};
+use crate::failure::{KeywordError, describe, is_closed};
 use crate::tree::Tree;
 use crate::wording::{names, show};
 
@@ -53,67 +53,64 @@ impl Format {
         let fields = schema.members_of("properties").map(|(name, _)| name);
         let meant = |name: &str| nearest(name, fields.clone().filter(|it| value.get(it).is_none()));
         let words = (schema.get("errorMessage")).and_then(|it| it.text(failure.keyword));
-        vec![match (error.kind(), words) {
-            (_, Some(words)) => fault(&words.replace("{value}", &show(value))),
-            _ if let Some(unexpected) = failure.unexpected() => {
-                let help = format!("the fields here are {}", names(fields.clone(), "and"));
-                let unknown = fault("is not a field of the format").help(help);
-                let at = |name: &str| unknown.clone().at(path.join(name)).suggest(meant(name));
-                return unexpected.into_iter().map(at).collect();
-            }
-            (Failed::Required { property }, _) => {
+        if let Some(words) = words {
+            return vec![fault(&words.replace("{value}", &show(value)))];
+        }
+        if let Some(unexpected) = failure.unexpected() {
+            let help = format!("the fields here are {}", names(fields.clone(), "and"));
+            let unknown = fault("is not a field of the format").help(help);
+            let at = |name: &str| unknown.clone().at(path.join(name)).suggest(meant(name));
+            return unexpected.into_iter().map(at).collect();
+        }
+        let fault = match error.kind() {
+            Failed::Required { property } => {
                 // Where the field is only misspelled, that is the one fault.
-                let is_closed = schema.get("additionalProperties") == Some(&Value::Bool(false));
-                let mut strays = value
-                    .members()
-                    .filter(|(name, _)| !fields.clone().any(|it| it == *name));
-                if is_closed && strays.any(|(name, _)| meant(name) == property.as_str()) {
+                let is_stray = |name: &&str| !fields.clone().any(|it| it == *name);
+                let mut strays = value.members().map(|(name, _)| name).filter(is_stray);
+                if is_closed(schema) && strays.any(|name| meant(name) == property.as_str()) {
                     return Vec::new();
                 }
-                fault(&format!(
-                    "lacks the required field {}",
-                    show(&property.into())
-                ))
+                let name = show(&property.into());
+                fault(&format!("lacks the required field {name}"))
             }
-            (Failed::PropertyNames { error }, _) => {
+            Failed::PropertyNames { error } => {
                 let name = error.instance().as_str().unwrap_or_default();
                 let faults = self.explain(&name.into(), error).into_iter();
                 return faults.map(|fault| fault.at(path.join(name))).collect();
             }
-            (Failed::UniqueItems, _) => {
+            Failed::UniqueItems => {
                 let mut seen = HashSet::new();
                 let repeat = value.items().iter().position(|item| !seen.insert(item));
                 fault("repeats an earlier entry").at(path.join(repeat.unwrap_or_default()))
             }
-            (Failed::MaxLength { limit }, _) => {
+            Failed::MaxLength { limit } => {
                 let length = value.as_str().unwrap_or_default().chars().count();
-                fault(&format!(
-                    "has {length} characters, and the limit is {limit}"
-                ))
+                let message = format!("has {length} characters, and the limit is {limit}");
+                fault(&message)
             }
-            (Failed::Pattern { pattern }, _) => Diagnostic {
-                help: schema.text("description").map(Into::into),
-                ..fault(&format!(
-                    "must match `{pattern}`, but it is {}",
-                    show(value)
-                ))
-            },
-            (Failed::AnyOf { context } | Failed::OneOfNotValid { context }, _)
+            Failed::Pattern { pattern } => {
+                let message = format!("must match `{pattern}`, but it is {}", show(value));
+                let help = schema.text("description").map(Into::into);
+                Diagnostic {
+                    help,
+                    ..fault(&message)
+                }
+            }
+            Failed::AnyOf { context } | Failed::OneOfNotValid { context }
                 if let Some(errors) = only_candidate(context, error) =>
             {
-                return errors
-                    .iter()
-                    .flat_map(|it| self.explain(root, it))
-                    .collect();
+                let faults = errors.iter().flat_map(|it| self.explain(root, it));
+                return faults.collect();
             }
-            (kind, _) => {
+            kind => {
                 let defect = describe(kind, "", value);
                 Diagnostic {
                     help: defect.help,
                     ..fault(defect.message.trim_start())
                 }
             }
-        }]
+        };
+        vec![fault]
     }
 }
 
@@ -127,8 +124,8 @@ fn only_candidate<'a, 'e>(
         is_of_sort && error.instance_path().as_str() == whole.instance_path().as_str()
     };
     let mut candidates = alternatives.iter().filter(|it| !it.iter().any(rules_out));
-    candidates
-        .next()
-        .filter(|_| candidates.next().is_none())
-        .map(Vec::as_slice)
+    match (candidates.next(), candidates.next()) {
+        (Some(only), None) => Some(only),
+        _ => None,
+    }
 }

@@ -8,7 +8,8 @@ pub(crate) fn is_date_or_time(text: &str) -> bool {
     }
 }
 
-/// The numbers in a text that has a layout, in which each run of one small letter is a number.
+/// The numbers in a text, if it has a layout such as `yyyy-Www`. There each run of one small letter
+/// stands for so many digits, and any other character for itself.
 fn numbers<const N: usize>(text: &str, layout: &str) -> Option<[u32; N]> {
     let mut rest = text;
     let mut found = Vec::new();
@@ -24,7 +25,7 @@ fn numbers<const N: usize>(text: &str, layout: &str) -> Option<[u32; N]> {
     found.try_into().ok().filter(|_| rest.is_empty())
 }
 
-/// The same, in the extended format or in the basic one, which has no separators.
+/// The [`numbers`] in the extended format, or in the basic one, which has no separators.
 fn in_either_format<const N: usize>(text: &str, extended: &str) -> Option<[u32; N]> {
     numbers(text, extended).or_else(|| numbers(text, &extended.replace(['-', ':'], "")))
 }
@@ -75,9 +76,11 @@ fn is_time(text: &str) -> bool {
         None => text.split_once(['+', '-', '−']).unwrap_or((text, "00")),
     };
     let (whole, fraction) = local.split_once(['.', ',']).unwrap_or((local, "0"));
-    let is_end_of_day = clock(whole) == Some([24, 0, 0]) && fraction.bytes().all(|b| b == b'0');
+    let time = clock(whole);
+    let is_end_of_day = time == Some([24, 0, 0]) && fraction.bytes().all(|byte| byte == b'0');
     // The 60th second is a leap second.
-    (matches!(clock(whole), Some([..24, ..60, ..=60])) || is_end_of_day)
-        && (!fraction.is_empty() && fraction.bytes().all(|byte| byte.is_ascii_digit()))
-        && (offset.len() <= "hh:mm".len() && matches!(clock(offset), Some([..24, ..60, 0])))
+    let is_in_day = matches!(time, Some([..24, ..60, ..=60]));
+    let is_fraction = !fraction.is_empty() && fraction.bytes().all(|byte| byte.is_ascii_digit());
+    let is_offset = offset.len() <= "hh:mm".len() && matches!(clock(offset), Some([..24, ..60, 0]));
+    (is_in_day || is_end_of_day) && is_fraction && is_offset
 }

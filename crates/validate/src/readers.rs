@@ -13,11 +13,11 @@ impl Validator {
     /// The rules that have a check on a subject of the shape.
     #[doc(hidden)]
     pub fn rules_on(&self, subject: &str) -> impl Iterator<Item = &str> {
-        let plan = self
-            .shape
-            .get(subject)
-            .map(|it| &self.catalog.plans[it.index()]);
-        (plan.into_iter().flat_map(|it| &it.tasks)).map(|it| &*self.catalog.rules[it.rule].id)
+        let tasks = match self.shape.get(subject) {
+            Some(subject) => &self.catalog.plans[subject.index()].tasks[..],
+            None => &[],
+        };
+        tasks.iter().map(|it| &*self.catalog.rules[it.rule].id)
     }
 
     /// What the checks that are code read of the types, each with its rule.
@@ -27,19 +27,14 @@ impl Validator {
         for scheduled in self.catalog.plans.iter().flat_map(|it| &it.tasks) {
             if let Task::Code(check) = scheduled.task {
                 let rule = &*self.catalog.rules[scheduled.rule].id;
-                found.extend(
-                    check
-                        .facts
-                        .iter()
-                        .chain(&check.with)
-                        .map(|fact| (rule, *fact)),
-                );
+                let facts = check.facts.iter().chain(&check.with);
+                found.extend(facts.map(|fact| (rule, *fact)));
             }
         }
         found
     }
 
-    /// The rules with an entry that `reads` something in a protocol version. That is given the
+    /// The rules with an entry that `reads` something in a protocol version. `reads` is given the
     /// entry, the type of its subject, and each type and member that its `mcp` test can meet there.
     #[doc(hidden)]
     pub fn rules_reading(
@@ -54,14 +49,13 @@ impl Validator {
             for scheduled in &plan.tasks {
                 let rule = &self.catalog.rules[scheduled.rule];
                 let versions = versions.within(rule.table.map_or(u64::MAX, |it| it.applies));
-                if let (Task::Entry(Placed { entry, .. }), Some(versions)) =
+                let (Task::Entry(Placed { entry, .. }), Some(versions)) =
                     (&scheduled.task, versions.any())
-                    && reads(
-                        &entry.written,
-                        own,
-                        &entry.members_met(&self.types, subject, versions),
-                    )
-                {
+                else {
+                    continue;
+                };
+                let members = entry.members_met(&self.types, subject, versions);
+                if reads(&entry.written, own, &members) {
                     found.insert(&*rule.id);
                 }
             }

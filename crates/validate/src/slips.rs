@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use mcprules_model::text::{is_respelling, nearest};
-use mcprules_model::{Edit, Fix, Path, Value};
+use mcprules_model::{Edit, Fix, Number, Path, Value};
 
 use crate::wording::{a, did_you_mean, quote, show};
 
@@ -30,10 +30,8 @@ fn here() -> Path {
 }
 
 pub(crate) fn set(value: Value, is_safe: bool) -> Fix {
-    let fix = Fix::safe(
-        format!("write {}", show(&value)),
-        [Edit::Set(here(), value)],
-    );
+    let title = format!("write {}", show(&value));
+    let fix = Fix::guess(title, [Edit::Set(here(), value)]);
     Fix { is_safe, ..fix }
 }
 
@@ -60,6 +58,10 @@ pub(crate) fn removal() -> Fix {
     Fix::guess("remove it", [Edit::Remove(here())])
 }
 
+pub(crate) fn wrapping() -> Fix {
+    Fix::guess("put it in a list", [Edit::Wrap(here())])
+}
+
 fn add_quotes(value: &Value) -> Advice {
     let help = format!(
         "put it in quotes: without them, YAML and JSON read it as {}",
@@ -81,20 +83,16 @@ pub(crate) fn among(options: &[serde_json::Value], value: &Value) -> Advice {
             false => full_version(words, value).unwrap_or_default(),
         };
     };
-    if let Some(meant) = unquoted(written).filter(|it| options.contains(&it.to_serde())) {
-        return Advice::new(
-            format!("write {}, without quotes", show(&meant)),
-            set(meant, true),
-        );
+    if let Some(meant) = spelled_by(written).filter(|it| options.contains(&it.to_serde())) {
+        let help = format!("write {}, without quotes", show(&meant));
+        return Advice::new(help, set(meant, true));
     }
     let near = || {
         let meant = nearest(written, words.clone())?;
         let mut respelled = words.clone().filter(|word| is_respelling(written, word));
         let is_certain = respelled.next() == Some(meant) && respelled.next().is_none();
-        Some(Advice::new(
-            did_you_mean(meant),
-            set(meant.into(), is_certain),
-        ))
+        let fix = set(meant.into(), is_certain);
+        Some(Advice::new(did_you_mean(meant), fix))
     };
     full_version(words.clone(), value)
         .or_else(near)
@@ -115,15 +113,15 @@ fn full_version<'a>(options: impl Iterator<Item = &'a str>, value: &Value) -> Op
         }
     };
     let mut meant = options.filter(is_meant);
-    let full = meant.next().filter(|_| meant.next().is_none())?;
-    Some(Advice::new(
-        format!("write it in full, as {}", quote(full)),
-        set(full.into(), true),
-    ))
+    let (Some(full), None) = (meant.next(), meant.next()) else {
+        return None;
+    };
+    let help = format!("write it in full, as {}", quote(full));
+    Some(Advice::new(help, set(full.into(), true)))
 }
 
-/// The boolean or the number that a text spells, in YAML's other dialects or in quotes.
-fn unquoted(text: &str) -> Option<Value> {
+/// The boolean or the number that a text stands for without its quotes, or in YAML 1.1.
+fn spelled_by(text: &str) -> Option<Value> {
     Some(match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "y" => Value::Bool(true),
         "false" | "no" | "off" | "n" => Value::Bool(false),
@@ -137,7 +135,7 @@ fn unquoted(text: &str) -> Option<Value> {
 /// For a value that has none of some types.
 pub(crate) fn of_type(expected: &[String], value: &Value) -> Advice {
     let wants = |name: &str| expected.iter().any(|one| one == name);
-    let meant = value.as_str().and_then(unquoted);
+    let meant = value.as_str().and_then(spelled_by);
     let is_number = |text: &str| text.parse::<f64>().is_ok();
     match (value, meant) {
         (Value::Number(_) | Value::Bool(_), _) if wants("string") => add_quotes(value),
@@ -159,45 +157,43 @@ pub(crate) fn of_type(expected: &[String], value: &Value) -> Advice {
         (Value::String(text), meant)
             if (wants("number") || wants("integer")) && is_number(text) =>
         {
-            let fits = |it: &Value| {
-                it.as_number()
-                    .is_some_and(|it| wants("number") || it.is_integer())
-            };
-            let fix = meant.filter(fits).map(|it| set(it, true));
-            Advice::new(
-                "write the number without quotes, a plus sign or leading zeros",
-                fix,
-            )
+            let fits =
+                |it: &Value| wants("number") || it.as_number().is_some_and(Number::is_integer);
+            let help = "write the number without quotes, a plus sign or leading zeros";
+            Advice::new(help, meant.filter(fits).map(|it| set(it, true)))
         }
         (Value::String(_) | Value::Number(_) | Value::Object(_), _) if wants("array") => {
-            // Several words may be several items, and `{}` or `~` may be meant as none.
-            let is_one = match value.as_str() {
-                Some(text) => {
-                    !text.contains([',', ';', '|', '[', ' ', '\t', '\n'])
-                        && !["~", "null", "none", "nil"].contains(&&*text.to_ascii_lowercase())
-                }
-                None => value.as_object().is_none_or(|it| !it.is_empty()),
-            };
-            let fix = Fix::safe("put it in a list", [Edit::Wrap(here())]);
+            let is_safe = is_one_item(value);
             Advice::new(
                 "put it in a list",
                 Fix {
-                    is_safe: is_one,
-                    ..fix
+                    is_safe,
+                    ..wrapping()
                 },
             )
         }
         (Value::Bool(true), _) if wants("object") => {
-            let fix = Fix::guess(
-                "write `{}`",
-                [Edit::Set(here(), Value::Object(Default::default()))],
-            );
+            let edit = Edit::Set(here(), Value::Object(Default::default()));
+            let fix = Fix::guess("write `{}`", [edit]);
             Advice::new("write an object, such as `{}`", fix)
         }
         _ if wants("boolean") && expected.len() == 1 => {
             Advice::new("write `true` or `false`", None)
         }
         _ => Advice::default(),
+    }
+}
+
+/// Whether a value in the place of a list surely stands for one item. Several words may stand for
+/// several, and `{}` or `~` for none.
+fn is_one_item(value: &Value) -> bool {
+    match value {
+        Value::String(text) => {
+            !text.contains([',', ';', '|', '[', ' ', '\t', '\n'])
+                && !["~", "null", "none", "nil"].contains(&&*text.to_ascii_lowercase())
+        }
+        Value::Object(object) => !object.is_empty(),
+        _ => true,
     }
 }
 

@@ -16,25 +16,23 @@ pub struct Options {
 
 impl Options {
     pub fn new(options: &JsValue) -> Result<Self, JsValue> {
-        let get = |key: &str| match options {
-            _ if options.is_undefined() => Ok(None),
-            _ if !options.is_object() => Err(must_be("the options", "an object")),
-            _ => Ok(Some(Reflect::get(options, &key.into())?).filter(|it| !it.is_undefined())),
+        if !options.is_undefined() && !options.is_object() {
+            return Err(must_be("the options", "an object"));
+        }
+        let fixes = match option(options, "unsafe")?.map(|it| it.as_bool()) {
+            None | Some(Some(false)) => Fixes::Safe,
+            Some(Some(true)) => Fixes::All,
+            Some(None) => return Err(must_be("`unsafe`", "a boolean")),
         };
-        let name = get("name")?.map_or(Some(NAMELESS.into()), |it| it.as_string());
-        let is_unsafe = get("unsafe")?.map_or(Some(false), |it| it.as_bool());
-        Ok(Self {
-            fixes: match is_unsafe.ok_or_else(|| must_be("`unsafe`", "a boolean"))? {
-                true => Fixes::All,
-                false => Fixes::Safe,
-            },
-            name: name.ok_or_else(|| must_be("`name`", "a string"))?,
-        })
+        let name = match option(options, "name")? {
+            Some(name) => string(&name, "`name`")?,
+            None => NAMELESS.into(),
+        };
+        Ok(Self { name, fixes })
     }
 
     pub fn source(&self, text: &JsValue) -> Result<Source, JsValue> {
-        let text = text.as_string();
-        let text = text.ok_or_else(|| must_be("a document", "a string"))?;
+        let text = string(text, "a document")?;
         Source::read(&self.name, text.as_bytes())
             .map_err(|error| thrown(Diagnostic::new(&self.name, error)))
     }
@@ -47,11 +45,23 @@ pub fn spec_files(files: &JsValue) -> Result<Vec<(String, String)>, JsValue> {
     let file = |entry: JsValue| {
         let entry: Array = entry.unchecked_into();
         let path = entry.get(0).as_string().unwrap_or_default();
-        let text = entry.get(1).as_string();
-        let text = text.ok_or_else(|| must_be(&format!("the text of `{path}`"), "a string"))?;
+        let text = string(&entry.get(1), &format!("the text of `{path}`"))?;
         Ok((path, text))
     };
     Object::entries(files).iter().map(file).collect()
+}
+
+/// One of the options, unless it or all of them are undefined.
+fn option(options: &JsValue, name: &str) -> Result<Option<JsValue>, JsValue> {
+    if options.is_undefined() {
+        return Ok(None);
+    }
+    let value = Reflect::get(options, &name.into())?;
+    Ok((!value.is_undefined()).then_some(value))
+}
+
+fn string(value: &JsValue, what: &str) -> Result<String, JsValue> {
+    value.as_string().ok_or_else(|| must_be(what, "a string"))
 }
 
 fn must_be(what: &str, kind: &str) -> JsValue {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{EntryFix, Select, Template};
+use crate::mcp_types::is_between;
 use crate::{Named, Severity, Value};
 
 /// One demand of a rule. `docs/checks.md` has the format.
@@ -36,7 +37,7 @@ pub struct CheckEntry {
     pub versions: EntryVersions,
     /// The JSON Schema that each selected value must fit.
     pub schema: Option<Value>,
-    /// The values of which each must equal one.
+    /// Each selected value must equal one of these.
     pub among: Option<Among>,
     /// Whether no two in one subject may be equal.
     #[serde(default)]
@@ -74,6 +75,14 @@ pub struct EntryVersions {
     pub open: Option<bool>,
 }
 
+impl EntryVersions {
+    /// Whether `from` and `until` let a version in.
+    #[inline]
+    pub fn range_contains(&self, version: &str) -> bool {
+        is_between(version, &self.from, &self.until)
+    }
+}
+
 /// The values that others are compared with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(
@@ -98,9 +107,9 @@ pub struct Among {
 pub enum McpTest {
     /// Some version has a field of its name.
     Known,
-    /// If so, each of its own versions has.
+    /// If it is such a field, each of its own versions defines it.
     Defined,
-    /// That field isn't deprecated.
+    /// It is no deprecated field.
     NotDeprecated,
     /// It is there if the field is required.
     Required,
@@ -110,7 +119,7 @@ pub enum McpTest {
     Listed,
     /// Its value is a kind that each of its versions has.
     KindDefined,
-    /// That kind isn't deprecated.
+    /// Its value is no deprecated kind.
     KindNotDeprecated,
     /// Its name is a reserved key of `_meta`.
     ReservedKey,
@@ -126,17 +135,6 @@ impl McpTest {
 }
 
 impl CheckEntry {
-    /// Its JSON Schemas, each with its field.
-    pub fn schemas(&self) -> impl Iterator<Item = (&'static str, &Value)> {
-        let all = [
-            ("when", &self.when),
-            ("where", &self.where_value),
-            ("where-name", &self.where_name),
-            ("schema", &self.schema),
-        ];
-        (all.into_iter()).filter_map(|(field, schema)| Some((field, schema.as_ref()?)))
-    }
-
     /// The facts that it names, each with its field.
     pub fn facts(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let all = [

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Named, Value};
+use crate::named::error_at;
+use crate::{Diagnostic, Named, Value};
 
 /// One edit of the selected value. Exactly one of the first five is set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,8 +24,8 @@ pub struct EntryFix {
 }
 
 impl EntryFix {
-    /// What is wrong with it, and what to do.
-    pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
+    /// Fails unless it is exactly one edit, and loses nothing if it is called safe.
+    pub(super) fn check(&self) -> Result<(), Diagnostic> {
         let edits = [
             self.set.is_some(),
             !self.add.is_empty(),
@@ -33,12 +34,13 @@ impl EntryFix {
             self.remove,
         ];
         if edits.into_iter().filter(|is_set| *is_set).count() != 1 {
-            return Some((
-                "a fix is one edit",
-                "give one of `set`, `add`, `rename`, `wrap` and `remove`",
-            ));
+            let help = "give one of `set`, `add`, `rename`, `wrap` and `remove`";
+            return Err(error_at(["fix"], "a fix is one edit").help(help));
         }
-        (self.remove && self.safe)
-            .then_some(("a removal loses data, so it isn't safe", "remove `safe`"))
+        if self.remove && self.safe {
+            let cause = "a removal loses data, so it isn't safe";
+            return Err(error_at(["fix"], cause).help("remove `safe`"));
+        }
+        Ok(())
     }
 }

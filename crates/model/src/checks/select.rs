@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::unescape_name;
+
 /// A JSON Pointer from a subject, in which `*` is every item or member, and `**` every one at any depth.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -31,6 +33,11 @@ impl Select {
     pub fn segments(&self) -> &[Segment] {
         &self.segments
     }
+
+    /// Whether it can select several values.
+    pub(super) fn has_wildcard(&self) -> bool {
+        !(self.segments.iter()).all(|it| matches!(it, Segment::Name(_)))
+    }
 }
 
 impl From<String> for Select {
@@ -38,7 +45,7 @@ impl From<String> for Select {
         let segment = |written: &str| match written {
             "*" => Segment::Each,
             "**" => Segment::Descendants,
-            _ => Segment::Name(written.replace("~1", "/").replace("~0", "~")),
+            _ => Segment::Name(unescape_name(written)),
         };
         let segments = text.split('/').skip(1).map(segment).collect();
         Self { text, segments }

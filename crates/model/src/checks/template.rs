@@ -7,20 +7,21 @@ use serde::{Deserialize, Serialize};
 pub struct Template(pub String);
 
 impl Template {
-    /// Replaces each `{word}` for which `value` gives a text. That is told the word, and whether it
-    /// stands between backticks. What it gives is never read for placeholders.
+    /// Replaces each `{word}` with what `value` gives for it, or keeps it if that is `None`. `value`
+    /// is also told whether the word stands between backticks. Braces in what it gives stay as they are.
     pub fn fill(&self, mut value: impl FnMut(&str, bool) -> Option<String>) -> String {
+        let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphabetic);
         let mut pieces = self.0.split('{');
         let mut filled = pieces.next().unwrap_or_default().to_owned();
         let mut backticks = filled.matches('`').count();
         for piece in pieces {
-            let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphabetic);
-            let placeholder = piece.split_once('}').filter(|(word, _)| is_word(word));
-            match placeholder
-                .and_then(|(word, rest)| Some((value(word, backticks % 2 == 1)?, rest)))
+            if let Some((word, rest)) = piece.split_once('}')
+                && is_word(word)
+                && let Some(text) = value(word, backticks % 2 == 1)
             {
-                Some((text, rest)) => filled.extend([&text, rest]),
-                None => filled.extend(["{", piece]),
+                filled.extend([&text, rest]);
+            } else {
+                filled.extend(["{", piece]);
             }
             backticks += piece.matches('`').count();
         }

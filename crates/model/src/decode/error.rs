@@ -22,6 +22,7 @@ pub struct DecodeError {
 }
 
 impl DecodeError {
+    /// An empty `help` stands for none.
     pub(crate) fn new(span: Span, message: impl Into<String>, help: &str) -> Self {
         Self {
             span,

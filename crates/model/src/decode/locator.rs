@@ -47,19 +47,20 @@ pub(crate) struct Locations {
     nodes: Vec<Node>,
     /// The node that a step leads to from another.
     steps: FxHashMap<(usize, Step), usize>,
+    /// The node of each path.
     wanted: Vec<usize>,
 }
 
 impl Locations {
     /// The place of each path, or of its longest part that exists.
     pub fn places(&self) -> Vec<Place> {
-        let nearest = |&(mut node): &usize| {
+        let nearest = |mut node: usize| {
             while node != 0 && self.nodes[node].place.is_none() {
                 node = self.nodes[node].parent;
             }
             self.nodes[node].place.clone().unwrap_or_default()
         };
-        self.wanted.iter().map(nearest).collect()
+        self.wanted.iter().copied().map(nearest).collect()
     }
 
     pub fn place(&self, node: usize) -> Option<&Place> {
@@ -77,9 +78,11 @@ impl Locations {
     }
 }
 
+/// An array or an object that is open.
 struct Frame {
+    /// `None` if it is on no wanted path.
     node: Option<usize>,
-    /// Counts an array's items.
+    /// For an array, the index of its next item.
     next_index: Option<usize>,
 }
 
@@ -87,8 +90,9 @@ pub(super) struct Locator {
     pub found: Locations,
     lists_children: bool,
     open: Vec<Frame>,
-    /// The span of the last name, and the node that it leads to.
-    member: (Span, Option<usize>),
+    /// The last member name, and the node that it leads to.
+    name_span: Span,
+    member: Option<usize>,
 }
 
 impl Locator {
@@ -115,7 +119,8 @@ impl Locator {
             },
             lists_children,
             open: Vec::new(),
-            member: (0..0, None),
+            name_span: 0..0,
+            member: None,
         }
     }
 
@@ -134,10 +139,10 @@ impl Locator {
         let (node, name) = match self.open.last_mut() {
             None => (Some(0), None),
             Some(frame) => match (frame.node?, &mut frame.next_index) {
-                (_, None) => (self.member.1, Some(self.member.0.clone())),
+                (_, None) => (self.member, Some(self.name_span.clone())),
                 (array, Some(next)) => {
+                    let item = (array, Step::Index(*next));
                     *next += 1;
-                    let item = (array, Step::Index(*next - 1));
                     (self.found.steps.get(&item).copied(), None)
                 }
             },
@@ -152,7 +157,10 @@ impl Locator {
             siblings.len() - 1
         });
         let found = &mut self.found.nodes[node?];
-        (found.place, found.index, found.children) = (Some(place), index, Vec::new());
+        found.place = Some(place);
+        found.index = index;
+        // Of two members with one name, the later one counts.
+        found.children.clear();
         node
     }
 }
@@ -164,7 +172,7 @@ impl Sink for Locator {
 
     fn skips_value(&self) -> bool {
         let is_listed = self.lists_children && self.open.last().is_some_and(|it| it.node.is_some());
-        self.member.1.is_none() && !is_listed
+        self.member.is_none() && !is_listed
     }
 
     fn scalar(&mut self, _: Value, span: Span) {
@@ -174,7 +182,8 @@ impl Sink for Locator {
     fn name(&mut self, name: Text, span: Span) {
         let object = self.open.last().and_then(|frame| frame.node);
         let node = object.and_then(|object| self.found.steps.get(&(object, Step::Name(name))));
-        self.member = (span, node.copied());
+        self.member = node.copied();
+        self.name_span = span;
     }
 
     fn open(&mut self, container: Container, start: usize) {

@@ -28,7 +28,8 @@ pub(super) fn closing_quote(text: &str, start: usize) -> Option<usize> {
     }
 }
 
-/// Reads from `at`, which is between two values and outside brackets, to `stop` and its brackets' end.
+/// Reads from `at` to `stop`, and on until the brackets around `stop` close. `at` must lie between
+/// two values, outside all brackets.
 pub(super) fn unfinished(text: &str, mut at: usize, stop: usize) -> Unfinished {
     let (bytes, mut found) = (text.as_bytes(), Unfinished::default());
     let (mut open, mut starts_value) = (Vec::new(), true);
@@ -39,7 +40,9 @@ pub(super) fn unfinished(text: &str, mut at: usize, stop: usize) -> Unfinished {
             b'#' if at == 0 || is_space(at - 1) => next = Scan(text).line_end(at),
             b'"' | b'\'' if starts_value => {
                 next = closing_quote(text, at).unwrap_or(text.len());
-                found.quoted = (at <= stop).then_some(at..next).or(found.quoted);
+                if at <= stop {
+                    found.quoted = Some(at..next);
+                }
             }
             b'[' | b'{' if starts_value || in_flow => open.push(at),
             b']' | b'}' if let Some(&start) = open.last() => {
@@ -51,6 +54,7 @@ pub(super) fn unfinished(text: &str, mut at: usize, stop: usize) -> Unfinished {
             }
             _ => {}
         }
+        // A quote or a bracket in the middle of a plain scalar is only text.
         starts_value = match byte {
             b'\r' | b'\n' => starts_value || !in_flow,
             b' ' | b'\t' | b'#' => starts_value,

@@ -11,9 +11,10 @@ pub use next::{Change, NextTypes, TypeChange};
 pub use pinned::PinnedSchema;
 pub use typing::{Typing, Violation};
 pub use when::{VersionRange, When};
+pub(crate) use when::{check_order, is_between};
 
-use crate::entries::{entry_error, require_among};
-use crate::{Diagnostic, Named, Path};
+use crate::named::{error_at, require_among};
+use crate::{Diagnostic, Named, SubjectShape};
 
 /// The content of a types file.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -55,9 +56,9 @@ pub struct McpType {
 
 fn with_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Named<McpType>, D::Error> {
     let mut types = Named::<McpType>::deserialize(deserializer)?;
-    types
-        .iter_mut()
-        .for_each(|(name, of)| of.name.clone_from(name));
+    for (name, of) in &mut types {
+        of.name.clone_from(name);
+    }
     Ok(types)
 }
 
@@ -173,6 +174,11 @@ impl McpTypes {
         self.get(field.type_name()?)
     }
 
+    /// The type of a subject of the shape, if it has one.
+    pub fn of_subject(&self, subject: &SubjectShape) -> Option<&McpType> {
+        self.get(subject.mcp_type.as_ref()?)
+    }
+
     /// The versions that have a feature.
     pub fn feature(&self, name: &str) -> &When {
         debug_assert!(self.features.contains_key(name), "no feature `{name}`");
@@ -193,9 +199,8 @@ impl McpTypes {
     /// Fails at a name that no type has, or a version that isn't a date.
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         for (index, version) in self.versions.iter().enumerate() {
-            check_date(version).map_err(|cause| {
-                Diagnostic::new("", cause).at(Path::from_iter(["versions"]).join(index))
-            })?;
+            let at_index = |cause| Diagnostic::new("", cause).under(index).under("versions");
+            check_date(version).map_err(at_index)?;
         }
         for (name, when) in &self.features {
             check_ranges(when, ["features", name])?;
@@ -219,23 +224,19 @@ impl McpTypes {
         for when in [&of.defined, &of.required, &of.deprecated, &of.untyped] {
             check_ranges(when, steps)?;
         }
-        (of.type_name()).map_or(Ok(()), |name| {
-            require_among(name, "type", &self.types, steps)
-        })
+        match of.type_name() {
+            Some(name) => require_among(name, "type", &self.types, steps),
+            None => Ok(()),
+        }
     }
 }
 
 fn check_ranges<const N: usize>(when: &When, steps: [&str; N]) -> Result<(), Diagnostic> {
     for VersionRange { from, until } in when.ranges() {
         for version in from.iter().chain(until) {
-            check_date(version).map_err(|cause| entry_error(steps, cause))?;
+            check_date(version).map_err(|cause| error_at(steps, cause))?;
         }
-        if let (Some(first), Some(last)) = (from, until)
-            && last < first
-        {
-            let cause = format!("the range from {first} until {last} has no version");
-            return Err(entry_error(steps, cause));
-        }
+        check_order(from, until).map_err(|cause| error_at(steps, cause))?;
     }
     Ok(())
 }

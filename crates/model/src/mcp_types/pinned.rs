@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{McpType, McpTypes};
-use crate::entries::entry_error;
 use crate::keywords::{applied_by, with_applied};
+use crate::named::error_at;
 use crate::{Diagnostic, MAX_DEPTH, Named, NodeId, Value};
 
 /// The `schema.json` of one MCP version.
@@ -63,21 +63,25 @@ impl<'a> PinnedSchema<'a> {
     /// The fields of some schemas or, if they are a union, its kinds.
     pub(super) fn members(self, schemas: &[&'a Value], is_union: bool) -> Named<Member<'a>> {
         let mut members = Named::<Member>::default();
+        let mut add = |name: &str, it| members.entry(name.into()).or_default().schemas.push(it);
         for object in self.objects(schemas) {
-            let kind = kind_of(object).map(|word| (word, object));
-            let fields = object.members_of("properties").filter(|_| !is_union);
-            for (name, schema) in fields.chain(kind.filter(|_| is_union)) {
-                members.entry(name.into()).or_default().schemas.push(schema);
+            if !is_union {
+                (object.members_of("properties")).for_each(|(name, schema)| add(name, schema));
+            } else if let Some(word) = kind_of(object) {
+                add(word, object);
             }
         }
-        for (name, member) in members.iter_mut().filter(|_| !is_union) {
-            let requires = |schema| self.requires(schema, name, 0, &mut FxHashMap::default());
-            member.is_required = schemas.iter().copied().all(requires);
+        if !is_union {
+            for (name, member) in &mut members {
+                let requires = |schema| self.requires(schema, name, 0, &mut FxHashMap::default());
+                member.is_required = schemas.iter().copied().all(requires);
+            }
         }
         members.sort_keys();
         members
     }
 
+    /// Whether every value that fits a schema has a field. `known` has the answers so far.
     fn requires(
         self,
         schema: &'a Value,
@@ -88,14 +92,11 @@ impl<'a> PinnedSchema<'a> {
         if let Some(&answer) = known.get(&NodeId::of(schema)) {
             return answer;
         }
+        // This ends a circle of references.
         known.insert(NodeId::of(schema), false);
         let always = applied_by(self.root, schema, &["items", "allOf"]);
-        let alternatives = Vec::from_iter(
-            schema
-                .items_of("anyOf")
-                .iter()
-                .chain(schema.items_of("oneOf")),
-        );
+        let alternatives = ["anyOf", "oneOf"].map(|keyword| schema.items_of(keyword));
+        let alternatives = Vec::from_iter(alternatives.into_iter().flatten());
         let mut in_part = |part| depth < MAX_DEPTH && self.requires(part, field, depth + 1, known);
         let answer = schema.strings_of("required").any(|name| name == field)
             || always.into_iter().any(&mut in_part)
@@ -121,36 +122,36 @@ impl McpTypes {
         let mut found = Vec::new();
         for (name, of) in &self.types {
             let schemas = pinned.schemas_of(of);
-            let mut disagree = |cause: String| found.push(entry_error(["types", name], cause));
-            if schemas.is_empty() && self.needs(of, version, pinned) {
-                disagree(format!("MCP {version} has no `{name}`"));
-            } else if !schemas.is_empty() && !of.defined.contains(version) {
+            let mut disagree = |cause: String| found.push(error_at(["types", name], cause));
+            if schemas.is_empty() {
+                if self.needs(of, version, pinned) {
+                    disagree(format!("MCP {version} has no `{name}`"));
+                }
+            } else if of.defined.contains(version) {
+                compare(of, version, pinned, &schemas, &mut found);
+            } else {
                 disagree(format!(
                     "MCP {version} has `{name}`, and the types say that it doesn't"
                 ));
-            } else if !schemas.is_empty() {
-                compare(of, version, pinned, &schemas, &mut found);
             }
         }
         found
     }
 
-    /// Whether a version's schema must have a type: it has places and is defined, and stands alone
-    /// or in a field that is.
+    /// Whether a version's schema must have a type. One that fields hold is needed only where one
+    /// of those fields is.
     pub(super) fn needs(&self, of: &McpType, version: &str, pinned: PinnedSchema) -> bool {
-        let of_types = self.types.values().flat_map(|holder| {
+        // Each field that holds it, with the type that has the field. A reserved key has none.
+        let mut uses = Vec::from_iter(self.meta.values().map(|key| (None, key)));
+        for holder in self.types.values() {
             let fields = holder.fields.values().chain(holder.kinds.values());
-            fields.map(move |field| (Some(holder), field))
-        });
-        let all = of_types.chain(self.meta.values().map(|key| (None, key)));
-        let mut uses = all
-            .filter(|(_, field)| field.type_name() == Some(&of.name))
-            .peekable();
-        let stands_alone = uses.peek().is_none();
-        let is_used = uses.any(|(holder, field)| {
+            uses.extend(fields.map(|field| (Some(holder), field)));
+        }
+        uses.retain(|(_, field)| field.type_name() == Some(&of.name));
+        let is_used = uses.iter().any(|(holder, field)| {
             field.defined.contains(version) && holder.is_none_or(|it| pinned.has(it))
         });
-        !places(of).is_empty() && of.defined.contains(version) && (stands_alone || is_used)
+        !places(of).is_empty() && of.defined.contains(version) && (uses.is_empty() || is_used)
     }
 }
 
@@ -180,9 +181,7 @@ fn compare<'a>(
             "MCP {version} {fact} the {noun} `{name}` of `{}`, and the types say otherwise",
             of.name
         );
-        found.push(entry_error(
-            ["types", &of.name, &format!("{noun}s"), name],
-            cause,
-        ));
+        let part = format!("{noun}s");
+        found.push(error_at(["types", &of.name, &part, name], cause));
     }
 }

@@ -38,6 +38,7 @@ fn require(holds: bool, what: impl fmt::Display) -> Result<(), Violation> {
     })
 }
 
+/// A child's result, with the step to that child at the start of its path.
 fn at(step: impl Into<Step>, result: Result<(), Violation>) -> Result<(), Violation> {
     result.map_err(|mut violation| {
         violation.path.0.insert(0, step.into());

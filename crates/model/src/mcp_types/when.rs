@@ -27,6 +27,23 @@ pub struct VersionRange {
     pub until: Option<String>,
 }
 
+/// Whether a version lies between two ends, each of which is included or else open.
+#[inline]
+pub(crate) fn is_between(version: &str, from: &Option<String>, until: &Option<String>) -> bool {
+    from.as_deref().is_none_or(|first| first <= version)
+        && until.as_deref().is_none_or(|last| version <= last)
+}
+
+/// Fails, saying why, if a range ends before it starts.
+pub(crate) fn check_order(from: &Option<String>, until: &Option<String>) -> Result<(), String> {
+    match (from, until) {
+        (Some(first), Some(last)) if last < first => Err(format!(
+            "the range from {first} until {last} has no version"
+        )),
+        _ => Ok(()),
+    }
+}
+
 impl When {
     /// Whether it is all versions, known or not.
     #[inline]
@@ -37,20 +54,14 @@ impl When {
     /// Whether a version is one of them.
     #[inline]
     pub fn contains(&self, version: &str) -> bool {
-        let is_inside = |range: &VersionRange| {
-            range.from.as_deref().is_none_or(|first| first <= version)
-                && range.until.as_deref().is_none_or(|last| version <= last)
-        };
+        let is_inside = |range: &VersionRange| is_between(version, &range.from, &range.until);
         self.is_always() || self.ranges().iter().any(is_inside)
     }
 
     /// The first version, for a message that says since when something holds.
     pub fn first(&self) -> &str {
-        let first = self
-            .ranges()
-            .first()
-            .and_then(|range| range.from.as_deref());
-        first.unwrap_or("its first version")
+        let starts = self.ranges().iter().map(|range| range.from.as_deref());
+        starts.min().flatten().unwrap_or("its first version")
     }
 
     /// Its ranges; none if it is all versions or no version.

@@ -3,7 +3,7 @@
 use super::{
     COMPONENTS, COMPONENTS_SUBJECT, Compare, DOCUMENT_SUBJECT, Holds, Shape, SubjectShape,
 };
-use crate::entries::{entry_error, require_among};
+use crate::named::{error_at, require_among};
 use crate::{Diagnostic, McpTypes, Named};
 
 impl TryFrom<Named<SubjectShape>> for Shape {
@@ -18,16 +18,10 @@ impl TryFrom<Named<SubjectShape>> for Shape {
         shape.inherit();
         shape.place_lists_and_namespaces()?;
         shape.index_members();
-        for index in 0..shape.subjects.len() {
-            let within = shape.within(&shape.subjects[index]);
-            let to_scope = within.iter().any(|subject| subject.scoped);
-            let to_reference = within.iter().any(|subject| subject.namespace.is_some());
-            let derived = &mut shape.subjects[index].derived;
-            (derived.leads_to_scope, derived.leads_to_reference) = (to_scope, to_reference);
+        shape.note_scopes_and_references();
+        for subject in shape.subjects() {
+            shape.check(subject)?;
         }
-        shape
-            .subjects()
-            .try_for_each(|subject| shape.check(subject))?;
         Ok(shape)
     }
 }
@@ -83,30 +77,25 @@ impl Shape {
         }
     }
 
+    /// Makes each `list` a member of the document, and each `namespace` one of the components.
     fn place_lists_and_namespaces(&mut self) -> Result<(), Diagnostic> {
         let (mut lists, mut namespaces) = (Named::default(), Named::default());
         for (name, subject) in &self.subjects {
-            if let Some(list) = &subject.list
-                && (lists
-                    .insert(list.clone(), Holds::List(vec![name.clone()]))
-                    .is_some()
-                    || self.document().holds(list).is_some())
-            {
-                let cause = format!("the root's `{list}` already holds another subject");
-                return Err(entry_error([name, "list"], cause));
+            if let Some(list) = &subject.list {
+                if lists.contains_key(list) || self.document().holds(list).is_some() {
+                    let cause = format!("the root's `{list}` already holds another subject");
+                    return Err(error_at([name, "list"], cause));
+                }
+                lists.insert(list.clone(), Holds::List(vec![name.clone()]));
             }
             if let Some(namespace) = &subject.namespace {
-                let each = name.clone();
-                namespaces
-                    .entry(namespace.clone())
-                    .or_insert(Holds::Map { each });
+                let map = Holds::Map { each: name.clone() };
+                namespaces.entry(namespace.clone()).or_insert(map);
             }
         }
         lists.insert(COMPONENTS.into(), Holds::One(COMPONENTS_SUBJECT.into()));
-        self.subjects[DOCUMENT_SUBJECT]
-            .derived
-            .members
-            .extend(lists);
+        let document = &mut self.subjects[DOCUMENT_SUBJECT];
+        document.derived.members.extend(lists);
         self.subjects[COMPONENTS_SUBJECT].derived.members = namespaces;
         Ok(())
     }
@@ -122,14 +111,23 @@ impl Shape {
         }
     }
 
-    /// Refuses what the operations would have no meaning for.
+    fn note_scopes_and_references(&mut self) {
+        for index in 0..self.subjects.len() {
+            let within = self.within(&self.subjects[index]);
+            let has_scope = within.iter().any(|subject| subject.scoped);
+            let has_reference = within.iter().any(|subject| subject.namespace.is_some());
+            let derived = &mut self.subjects[index].derived;
+            derived.leads_to_scope = has_scope;
+            derived.leads_to_reference = has_reference;
+        }
+    }
+
+    /// Refuses a subject that views and merges couldn't handle.
     fn check(&self, subject: &SubjectShape) -> Result<(), Diagnostic> {
-        let refuse = |field, cause: &str| Err(entry_error([subject.name(), field], cause));
+        let refuse = |field, cause: &str| Err(error_at([subject.name(), field], cause));
         if subject.list.is_some() && !subject.scoped {
-            return refuse(
-                "list",
-                "a `list` is for scoped subjects: put others in what `Document` holds",
-            );
+            let cause = "a `list` is for scoped subjects: put others in what `Document` holds";
+            return refuse("list", cause);
         }
         if subject.namespace.is_some() && subject.scoped {
             return refuse("namespace", "a component can't have a scope");
@@ -141,16 +139,14 @@ impl Shape {
                 return refuse("holds", "a scoped subject must be the only one of a list");
             }
             if subject.compare != Compare::Members && held().any(SubjectShape::leads_to_scope) {
-                return refuse(
-                    "compare",
-                    "what holds a scope must be compared by its members",
-                );
+                let cause = "what holds a scope must be compared by its members";
+                return refuse("compare", cause);
             }
             if subject.name() == DOCUMENT_SUBJECT
                 && let Some(unscoped) = held().find(|it| it.leads_to_scope() && !it.scoped)
             {
                 let cause = "what the root holds must be scoped if anything in it is";
-                return Err(entry_error([unscoped.name()], cause));
+                return Err(error_at([unscoped.name()], cause));
             }
             if subject.namespace.is_some()
                 && held().any(|it| it.leads_to_scope() || it.leads_to_reference())

@@ -39,22 +39,19 @@ impl Unshaped {
     /// Whether a document has such a scope or reference.
     pub fn is_in(&self, document: &Value) -> bool {
         fn leads_there(value: &Value, steps: &[String], member: &str) -> bool {
-            match steps.split_first() {
-                None => value.get(member).is_some(),
-                Some((step, rest)) => {
-                    let below = |child| leads_there(child, rest, member);
-                    if step == "*" {
-                        value.children().any(below)
-                    } else {
-                        value.get(step).is_some_and(below)
-                    }
-                }
+            let Some((step, rest)) = steps.split_first() else {
+                return value.get(member).is_some();
+            };
+            let below = |child| leads_there(child, rest, member);
+            match step.as_str() {
+                "*" => value.children().any(below),
+                name => value.get(name).is_some_and(below),
             }
         }
         leads_there(document, &self.place, &self.member)
     }
 
-    /// This place as an error, at its path in a schema that has yet to be named.
+    /// This place as an error at its path in the schema. The caller gives it the schema's file.
     pub fn error(&self) -> Diagnostic {
         let (member, place) = (&self.member, self.place.join("/"));
         let lacking = if member == SCOPE {
@@ -69,7 +66,7 @@ impl Unshaped {
 }
 
 impl Shape {
-    /// All such places in a document schema. Fails if it has too many places to go through.
+    /// The [`Unshaped`] places of a document schema. Fails if it has too many places to go through.
     pub(crate) fn unshaped_in(&self, schema: &Value) -> Result<Vec<Unshaped>, String> {
         let mut search = Search {
             shape: self,
@@ -112,12 +109,19 @@ enum Children<'s> {
     Member(&'s str),
 }
 
+/// What the outcome of a visit depends on: its subschemas, and the indexes of what is [`Held`].
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Visit {
+    schemas: Vec<NodeId>,
+    subjects: [Vec<usize>; 3],
+}
+
 struct Search<'s> {
     shape: &'s Shape,
     root: &'s Value,
     place: Vec<String>,
-    /// The subschemas and subjects under way, and those that were found to hide nothing.
-    settled: FxHashSet<(Vec<NodeId>, [Vec<usize>; 3])>,
+    /// The visits under way, which end a circle, and those that found nothing and needn't be repeated.
+    settled: FxHashSet<Visit>,
     visits: usize,
     /// Each with the subschema that allows it.
     found: Vec<(Unshaped, &'s Value)>,
@@ -125,9 +129,11 @@ struct Search<'s> {
 
 impl<'s> Search<'s> {
     fn visit(&mut self, schemas: &[&'s Value], held: &Held<'s>) {
-        let subjects = [&held.here, &held.items, &held.members]
-            .map(|all| all.iter().map(|it| it.index()).collect());
-        let key = (schemas.iter().map(|it| NodeId::of(it)).collect(), subjects);
+        let indexes = |all: &Vec<&SubjectShape>| all.iter().map(|it| it.index()).collect();
+        let key = Visit {
+            schemas: schemas.iter().map(|it| NodeId::of(it)).collect(),
+            subjects: [&held.here, &held.items, &held.members].map(indexes),
+        };
         self.visits += 1;
         if self.visits > MOST_PLACES
             || self.place.len() > MAX_DEPTH
@@ -136,7 +142,7 @@ impl<'s> Search<'s> {
             return;
         }
         let before = self.found.len();
-        // A subject's `when` would pass over a reference, and let some items go without a scope.
+        // A subject with a `when` doesn't count: a reference, and some other values, never meet that.
         let is_any = |test: fn(&SubjectShape) -> bool| {
             held.here.iter().any(|it| test(it) && it.when.is_empty())
         };

@@ -86,9 +86,7 @@ impl Files {
 
     /// Files compiled into the program.
     pub fn embedded(files: Embedded) -> Self {
-        let files = files
-            .iter()
-            .map(|&(path, bytes)| (path.into(), bytes.into()));
+        let files = (files.iter()).map(|&(path, bytes)| (path.into(), bytes.into()));
         Self::of(Store::Memory(files.collect()))
     }
 
@@ -208,19 +206,23 @@ impl Files {
     }
 
     fn resolve(&self, path: &str) -> io::Result<(String, Entry)> {
-        let found = self.store.resolve("", &join(&self.folder, path)?)?;
-        let is_inside = Path::new(&found.0).starts_with(&self.fence);
-        is_inside.then_some(found).ok_or_else(outside)
+        let (real, entry) = self.store.resolve("", &join(&self.folder, path)?)?;
+        match Path::new(&real).starts_with(&self.fence) {
+            true => Ok((real, entry)),
+            false => Err(outside()),
+        }
     }
 
     /// Whether a path, as it is written, is at or below another.
     pub(super) fn is_within(&self, path: &str, other: &str) -> bool {
-        let [path, other] = [path, other].map(|it| join(&self.folder, it).ok());
-        (path.zip(other)).is_some_and(|(path, other)| Path::new(&path).starts_with(other))
+        match (join(&self.folder, path), join(&self.folder, other)) {
+            (Ok(path), Ok(other)) => Path::new(&path).starts_with(other),
+            _ => false,
+        }
     }
 
-    /// Whether a path can't be taken for absent. A broken link counts, as does a special file, so
-    /// that reading fails where skipping would go unnoticed.
+    /// Whether anything is at a path. A broken link counts, as does a special file, so that reading
+    /// it fails where skipping it would go unnoticed.
     pub fn exists(&self, path: &str) -> bool {
         !matches!(self.resolve(path), Err(error) if error.kind() == ErrorKind::NotFound)
     }
@@ -289,6 +291,7 @@ impl Files {
             Err(error) => return Err(fail(error)),
         };
         let mut names = self.store.names(&folder).map_err(fail)?;
+        names.sort();
         names.dedup();
         names.retain(|name| name != ".git");
         for name in &mut names {
@@ -296,8 +299,8 @@ impl Files {
                 name.push('/');
             }
         }
+        // The slashes can change the order.
         names.sort();
-        names.dedup();
         Ok(names)
     }
 
@@ -309,6 +312,7 @@ impl Files {
         Ok(found)
     }
 
+    /// `above` are the real paths of the folders on the way here, and `folders` counts all so far.
     fn descend(
         &self,
         folder: &str,
@@ -340,7 +344,8 @@ impl Files {
     }
 }
 
-/// A path without the folders that it enters only to leave them again. A link may lead elsewhere.
+/// A path without the folders that it enters only to leave them again. A link stays, since `..`
+/// after it may lead elsewhere.
 #[cfg(feature = "disk")]
 fn without_detours(path: &Path) -> std::path::PathBuf {
     let mut short = std::path::PathBuf::new();

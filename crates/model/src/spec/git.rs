@@ -19,12 +19,28 @@ pub(super) struct Revision {
     /// The revision as the user wrote it.
     pub name: String,
     pub commit: String,
-    /// The object ID of each file and link, and whether it is a link.
-    blobs: BTreeMap<String, (String, bool)>,
-    /// The commit of each submodule, which is opened when a path first leads there.
-    submodules: BTreeMap<String, (String, OnceLock<Option<Revision>>)>,
-    reader: Mutex<(Child, BufReader<ChildStdout>)>,
+    /// The files and the links, by path.
+    blobs: BTreeMap<String, Blob>,
+    submodules: BTreeMap<String, Submodule>,
+    reader: Mutex<BlobReader>,
 }
+
+#[derive(Debug)]
+struct Blob {
+    id: String,
+    is_link: bool,
+}
+
+#[derive(Debug)]
+struct Submodule {
+    commit: String,
+    /// It is opened when a path first leads there. `None` if the clone lacks it.
+    opened: OnceLock<Option<Revision>>,
+}
+
+/// The modes of a submodule and of a link in git's trees.
+const SUBMODULE_MODE: &str = "160000";
+const LINK_MODE: &str = "120000";
 
 fn git(repository: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
@@ -46,10 +62,8 @@ fn run(repository: &Path, arguments: &[&str]) -> Result<String, String> {
 
 pub(super) fn commit_of(repository: &Path, name: &str) -> Result<String, String> {
     let wanted = format!("{name}^{{commit}}");
-    run(
-        repository,
-        &["rev-parse", "-q", "--verify", "--end-of-options", &wanted],
-    )
+    let arguments = ["rev-parse", "-q", "--verify", "--end-of-options", &wanted];
+    run(repository, &arguments)
 }
 
 fn explain_missing(repository: &Path, name: &str) -> String {
@@ -66,39 +80,37 @@ fn explain_missing(repository: &Path, name: &str) -> String {
     }
 }
 
+fn is_partial_clone(repository: &Path) -> bool {
+    let arguments = ["config", "--get-regexp", r"^remote\..*\.promisor$"];
+    run(repository, &arguments).is_ok()
+}
+
 impl Revision {
     pub fn open(repository: &Path, name: &str) -> Result<Self, String> {
         let commit = commit_of(repository, name).map_err(|_| explain_missing(repository, name))?;
-        let listing = run(repository, &["ls-tree", "-r", "-z", "--full-tree", &commit]);
-        let filters = ["config", "--get-regexp", r"^remote\..*\.promisor$"];
-        let listing =
-            listing.map_err(|cause| run(repository, &filters).map_or(cause, |_| PARTIAL.into()))?;
+        let listing = match run(repository, &["ls-tree", "-r", "-z", "--full-tree", &commit]) {
+            Err(_) if is_partial_clone(repository) => return Err(PARTIAL.into()),
+            listing => listing?,
+        };
         let (mut blobs, mut submodules) = (BTreeMap::new(), BTreeMap::new());
-        for (header, path) in listing
-            .split('\0')
-            .filter_map(|entry| entry.split_once('\t'))
-        {
+        // Each entry is a mode, a type and an object ID, then a tab and the path.
+        for (header, path) in listing.split('\0').filter_map(|it| it.split_once('\t')) {
             let id = header.rsplit(' ').next().unwrap_or_default().to_owned();
-            if header.starts_with("160000") {
-                submodules.insert(path.to_owned(), (id, OnceLock::new()));
+            if header.starts_with(SUBMODULE_MODE) {
+                let opened = OnceLock::new();
+                submodules.insert(path.to_owned(), Submodule { commit: id, opened });
             } else {
-                blobs.insert(path.to_owned(), (id, header.starts_with("120000")));
+                let is_link = header.starts_with(LINK_MODE);
+                blobs.insert(path.to_owned(), Blob { id, is_link });
             }
         }
-        let mut command = git(repository, &["cat-file", "--batch"]);
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut child = command.spawn().map_err(|error| error.to_string())?;
-        let output = BufReader::new(child.stdout.take().ok_or("git has no output")?);
         Ok(Self {
             repository: repository.into(),
             name: name.into(),
             commit,
             blobs,
             submodules,
-            reader: Mutex::new((child, output)),
+            reader: Mutex::new(BlobReader::start(repository)?),
         })
     }
 
@@ -120,7 +132,7 @@ impl Revision {
     /// The revision that holds a path, which may be that of a submodule, and the path within it.
     fn holder<'a>(&self, path: &'a str) -> io::Result<(&Self, &'a str)> {
         let mut submodules = self.submodules.iter();
-        let Some((folder, (commit, opened))) =
+        let Some((folder, Submodule { commit, opened })) =
             submodules.find(|(at, _)| Path::new(path).starts_with(at))
         else {
             return Ok((self, path));
@@ -133,25 +145,22 @@ impl Revision {
 
     /// The name in a folder of each file and submodule below it.
     fn below<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = String> + 'a {
-        let start = if folder.is_empty() {
-            String::new()
-        } else {
-            format!("{folder}/")
+        let start = match folder {
+            "" => String::new(),
+            _ => format!("{folder}/"),
         };
-        let files = self
-            .blobs
-            .range(start..)
-            .map_while(|(file, _)| name_in(folder, file));
+        let files = (self.blobs.range(start..)).map_while(|(file, _)| name_in(folder, file));
         files.chain(self.submodules.keys().filter_map(|at| name_in(folder, at)))
     }
 
     pub fn entry(&self, path: &str) -> io::Result<Entry> {
         let (holder, path) = self.holder(path)?;
         match holder.blobs.get(path) {
-            Some((_, false)) => Ok(Entry::File),
-            Some((_, true)) => Ok(Entry::Link(
-                String::from_utf8_lossy(&holder.read(path)?).as_ref().into(),
-            )),
+            Some(blob) if blob.is_link => {
+                let target = String::from_utf8_lossy(&holder.read(path)?).into_owned();
+                Ok(Entry::Link(target.into()))
+            }
+            Some(_) => Ok(Entry::File),
             None if holder.below(path).next().is_some() => Ok(Entry::Folder),
             None => Err(io::ErrorKind::NotFound.into()),
         }
@@ -164,26 +173,45 @@ impl Revision {
 
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let (holder, path) = self.holder(path)?;
-        let (blob, _) = holder.blobs.get(path).ok_or(io::ErrorKind::NotFound)?;
-        holder.blob(blob)
+        let blob = holder.blobs.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let mut reader = holder.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        reader.read(&blob.id)
+    }
+}
+
+/// One `git cat-file --batch`, which gives the content of each object whose ID it is sent.
+#[derive(Debug)]
+struct BlobReader {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl BlobReader {
+    fn start(repository: &Path) -> Result<Self, String> {
+        let mut child = git(repository, &["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(|error| error.to_string())?;
+        let output = BufReader::new(child.stdout.take().ok_or("git has no output")?);
+        Ok(Self { child, output })
     }
 
-    fn blob(&self, blob: &str) -> io::Result<Vec<u8>> {
-        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
-        let (child, output) = &mut *reader;
+    fn read(&mut self, id: &str) -> io::Result<Vec<u8>> {
+        let Self { child, output } = self;
         let input = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         // An older git ends at the first object that it lacks.
-        (input.write_all(format!("{blob}\n").as_bytes())).map_err(|_| io::Error::other(PARTIAL))?;
+        (input.write_all(format!("{id}\n").as_bytes())).map_err(|_| io::Error::other(PARTIAL))?;
         let mut header = String::new();
         output.read_line(&mut header)?;
-        let size = header
-            .split_whitespace()
-            .nth(2)
-            .and_then(|n| n.parse().ok());
+        // It is the ID, the type and the size, or else the ID and `missing`.
+        let size = (header.split_whitespace().nth(2)).and_then(|it| it.parse().ok());
         let size: u64 = size.ok_or_else(|| io::Error::other(PARTIAL))?;
         // A line feed follows the content.
         let mut content = output.take(size + 1);
         if let Err(error) = check_size(size) {
+            // The next answer comes after it.
             io::copy(&mut content, &mut io::sink())?;
             return Err(error);
         }
@@ -194,13 +222,9 @@ impl Revision {
     }
 }
 
-impl Drop for Revision {
+impl Drop for BlobReader {
     fn drop(&mut self) {
-        let (child, _) = self
-            .reader
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner);
         // Waiting closes git's input, which ends it.
-        child.wait().ok();
+        self.child.wait().ok();
     }
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::edition::{STATUS, current_edition, front_matter};
+use super::edition::{folder_and_root, front_matter};
 #[cfg(feature = "git")]
 use super::git;
 use super::inherited::{read_shape, read_types};
-
-use super::{Files, Links, Settings, Spec};
+use super::{Files, Layout, Links, Settings, Spec};
 use crate::keywords::with_applied;
 use crate::{Catalog, Diagnostic, Rule, SCOPE, Unchecked, Value, parallel};
 
@@ -40,10 +39,8 @@ impl Spec {
         let files = if path.is_dir() {
             Files::folder(path)?
         } else if path.exists() {
-            return Err(Diagnostic::new(
-                origin,
-                "a spec is a folder or a revision, not a file",
-            ));
+            let cause = "a spec is a folder or a revision, not a file";
+            return Err(Diagnostic::new(origin, cause));
         } else {
             let (revision, folder) = origin.split_once(':').unwrap_or((origin, ""));
             Files::revision(Path::new("."), revision, folder)?
@@ -79,13 +76,7 @@ impl Spec {
     }
 
     fn read(origin: &str, files: Files, overrides: &Settings) -> Result<Self, Diagnostic> {
-        let (files, root) = match files.exists(STATUS) {
-            true => (current_edition(&files)?, Some(files)),
-            false => {
-                let root = files.enter("../..").ok().filter(|root| root.exists(STATUS));
-                (files, root)
-            }
-        };
+        let (files, root) = folder_and_root(files)?;
         let mut settings = overrides.clone();
         for folder in [&files].into_iter().chain(&root) {
             settings = settings.or(Settings::read(folder)?);
@@ -93,19 +84,12 @@ impl Spec {
         settings.check_paths(&files)?;
         let published_layout = !settings.paths.contains_key("rules");
         let mut layout = settings.layout();
-        let (rules, rule_files) = read_rules(&files, &settings)?;
+        let (rules, rule_files) = read_rules(&files, &settings, &layout)?;
 
         let front = front_matter(&files, &layout.sections)?;
-        let version = settings.version.take().or(front.version).ok_or_else(|| {
-            let cause = match rules.is_empty() {
-                true => format!(
-                    "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
-                    layout.rules
-                ),
-                false => "the spec has no `version`, in its first section or in mcprules.yaml".into(),
-            };
-            Diagnostic::new(origin, cause)
-        })?;
+        let Some(version) = settings.version.take().or(front.version.clone()) else {
+            return Err(Diagnostic::new(origin, no_version(&rules, &layout)));
+        };
         if layout.schema.is_empty() {
             layout.schema = format!("../../schemas/mcp-description/{version}.json");
         }
@@ -116,8 +100,7 @@ impl Spec {
             .unshaped_in(&schema)
             .map_err(|cause| files.error(&layout.schema, cause))?;
 
-        let tag = (settings.tag.take().or(front.edition_tag))
-            .or(front.snapshot_tag.or(front.release_tag));
+        let tag = settings.tag.take().or(front.tags().next().cloned());
         let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();
         let is_draft = folder == "draft" || front.released == Some(false);
         let mut links = settings.links.clone();
@@ -127,10 +110,7 @@ impl Spec {
         }
         let mut spec = Self {
             origin: origin.into(),
-            name: settings
-                .name
-                .take()
-                .unwrap_or_else(|| "MCP Description".into()),
+            name: settings.name.take().unwrap_or("MCP Description".into()),
             at_tag: tag.as_ref().is_some_and(|tag| files.is_at_tag(tag)),
             notice: settings.notice.take(),
             slug_prefix: settings.slug_prefix.take(),
@@ -159,11 +139,25 @@ impl Spec {
     }
 }
 
+/// What to say of a folder without a version. If it has no rules either, it is most likely no spec.
+fn no_version(rules: &[Rule], layout: &Layout) -> String {
+    match rules {
+        [] => format!(
+            "no spec here: `{}` has no rule records, and no mcprules.yaml says where else they are",
+            layout.rules
+        ),
+        _ => "the spec has no `version`, in its first section or in mcprules.yaml".into(),
+    }
+}
+
 type RuleFiles = BTreeMap<String, Vec<String>>;
 
-fn read_rules(files: &Files, settings: &Settings) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
+fn read_rules(
+    files: &Files,
+    settings: &Settings,
+    layout: &Layout,
+) -> Result<(Vec<Rule>, RuleFiles), Diagnostic> {
     let (mut rules, mut rule_files) = (Vec::new(), RuleFiles::new());
-    let layout = settings.layout();
     let paths = settings.files_of("rules", "rule", files)?;
     let read = |path: &String| files.source(path)?.parse_yaml::<Catalog>();
     let catalogs = parallel::map(&paths, read);
@@ -193,19 +187,15 @@ fn link_to_published(links: &mut Links, tag: &str, folder: &str) {
     let source = links.source.get_or_insert(source).clone();
     links.specification.get_or_insert(source);
     let edition = tag.strip_prefix('v').unwrap_or(tag);
-    links
-        .sections
-        .get_or_insert(format!("{RENDERED}/{edition}"));
+    let rendered = format!("{RENDERED}/{edition}");
+    links.sections.get_or_insert(rendered);
 }
 
 fn with_final_slashes(mut links: Links) -> Links {
-    for url in links
-        .each()
-        .into_iter()
-        .flatten()
-        .filter(|url| !url.ends_with('/'))
-    {
-        url.push('/');
+    for url in links.each().into_iter().flatten() {
+        if !url.ends_with('/') {
+            url.push('/');
+        }
     }
     links
 }

@@ -1,6 +1,7 @@
 //! `mcprules.yaml`: where a spec keeps its parts, and where its pages link to.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -30,14 +31,14 @@ pub struct Settings {
     pub(super) links: Links,
     /// The file that sets each of the paths and aliases.
     #[serde(skip)]
-    origins: BTreeMap<Path, Source>,
+    origins: BTreeMap<Path, Arc<Source>>,
 }
 
 fn without_nulls<'de, D: Deserializer<'de>>(
-    paths: D,
+    deserializer: D,
 ) -> Result<BTreeMap<String, String>, D::Error> {
-    let paths = BTreeMap::<String, Option<String>>::deserialize(paths)?.into_iter();
-    Ok((paths.filter_map(|(part, path)| Some((part, path?)))).collect())
+    let members = BTreeMap::<String, Option<String>>::deserialize(deserializer)?.into_iter();
+    Ok((members.filter_map(|(name, value)| Some((name, value?)))).collect())
 }
 
 /// The fields of `paths`, each with its path in the published layout. Those of the schema and the
@@ -128,7 +129,8 @@ impl Settings {
         }
         let paths = settings.paths.keys().map(|part| ["paths", part]);
         let aliases = settings.aliases.keys().map(|id| ["aliases", id]);
-        let origin = |steps| (Path::from_iter(steps), source.clone());
+        let shared = Arc::new(source.clone());
+        let origin = |steps| (Path::from_iter(steps), Arc::clone(&shared));
         settings.origins = paths.chain(aliases).map(origin).collect();
         match settings.format {
             None | Some(FORMAT) => Ok(settings),
@@ -150,7 +152,8 @@ impl Settings {
         }
     }
 
-    /// Fails at a path in force that isn't what its field needs, as its checks would be off.
+    /// Fails at a path that doesn't lead to the file or the folder that it should. A misspelled one
+    /// would otherwise turn checks off unnoticed.
     pub(super) fn check_paths(&self, files: &Files) -> Result<(), Diagnostic> {
         for (part, path) in &self.paths {
             let found = match part.as_str() {
@@ -175,13 +178,13 @@ impl Settings {
     }
 
     fn path(&self, part: &str) -> String {
-        let path = match (
-            self.paths.get(part),
-            PARTS.iter().find(|(name, _)| *name == part),
-        ) {
-            (Some(own), _) => own.trim_end_matches('/'),
-            _ if part == "expectations" => &format!("{}/expectations.yaml", self.path("fixtures")),
-            (_, published) => published.map_or("", |(_, path)| path),
+        let published = PARTS.iter().find(|(name, _)| *name == part);
+        let path = match self.paths.get(part) {
+            Some(own) => own.trim_end_matches('/'),
+            None if part == "expectations" => {
+                &format!("{}/expectations.yaml", self.path("fixtures"))
+            }
+            None => published.map_or("", |(_, path)| path),
         };
         path.strip_prefix("./").unwrap_or(path).into()
     }
@@ -199,6 +202,7 @@ impl Settings {
         let (folder, mut paths) = (self.path(part), Vec::new());
         for path in files.walk(&folder)? {
             let name = &path[folder.len() + 1..];
+            // A part around this whole folder, such as `.` for the cases, has no claim on it.
             let holds_it =
                 |other: &String| files.is_within(&path, other) && !files.is_within(&folder, other);
             if name.split('/').any(is_litter) || is_readme(name) || others.iter().any(holds_it) {

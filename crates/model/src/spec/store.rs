@@ -45,7 +45,9 @@ pub(super) fn join(folder: &str, path: &str) -> io::Result<String> {
     for part in folder.split('/').chain(path.split('/')) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop().ok_or_else(outside)?),
+            ".." => {
+                parts.pop().ok_or_else(outside)?;
+            }
             _ => parts.push(part),
         }
     }
@@ -62,7 +64,7 @@ pub(super) fn with_slashes(path: &Path) -> String {
 }
 
 impl Store {
-    /// Where a path leads from a folder that no link leads through, and what is there.
+    /// The real path that a path leads to, and what is there. `folder`, where it starts, must be real.
     /// `NotFound` means that nothing has the name: a broken link is another error.
     pub fn resolve(&self, folder: &str, path: &str) -> io::Result<(String, Entry)> {
         self.follow(folder, path, &mut 0)
@@ -112,7 +114,7 @@ impl Store {
         })
     }
 
-    /// An absolute path from the repository's root, if it passes through that.
+    /// The part of an absolute path below the repository's root, if it passes through that.
     fn below_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let root: std::path::PathBuf = match self {
             #[cfg(feature = "disk")]
@@ -122,32 +124,25 @@ impl Store {
             Self::Memory(_) => None,
         }?;
         let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == root);
-        path.strip_prefix(path.ancestors().filter(is_root).last()?)
-            .ok()
+        let spelled_root = path.ancestors().filter(is_root).last()?;
+        path.strip_prefix(spelled_root).ok()
     }
 
     fn entry(&self, path: &str) -> io::Result<Entry> {
         match self {
             _ if path.is_empty() => Ok(Entry::Folder),
             #[cfg(feature = "disk")]
-            Self::Disk { folders, .. } if folders.lock().is_ok_and(|it| it.contains(path)) => {
-                Ok(Entry::Folder)
-            }
-            #[cfg(feature = "disk")]
             Self::Disk { root, folders, .. } => {
-                let full = root.join(path);
-                match full.symlink_metadata()?.file_type() {
-                    sort if sort.is_symlink() => Ok(Entry::Link(full.read_link()?)),
-                    sort if sort.is_file() => Ok(Entry::File),
-                    sort if !sort.is_dir() => Ok(Entry::Special),
-                    _ if is_submodule(root, path) && full.read_dir()?.next().is_none() => {
-                        Err(absent_submodule(path))
-                    }
-                    _ => {
-                        folders.lock().map(|mut it| it.insert(path.into())).ok();
-                        Ok(Entry::Folder)
-                    }
+                if folders.lock().is_ok_and(|known| known.contains(path)) {
+                    return Ok(Entry::Folder);
                 }
+                let entry = entry_on_disk(root, path)?;
+                if entry == Entry::Folder
+                    && let Ok(mut known) = folders.lock()
+                {
+                    known.insert(path.into());
+                }
+                Ok(entry)
             }
             #[cfg(feature = "git")]
             Self::Git(revision) => revision.entry(path),
@@ -170,10 +165,10 @@ impl Store {
                 .collect(),
             #[cfg(feature = "git")]
             Self::Git(revision) => revision.names(folder),
-            Self::Memory(files) => Ok(files
-                .iter()
-                .filter_map(|(file, _)| name_in(folder, file))
-                .collect()),
+            Self::Memory(files) => {
+                let names = files.iter().filter_map(|(file, _)| name_in(folder, file));
+                Ok(names.collect())
+            }
         }
     }
 
@@ -188,6 +183,20 @@ impl Store {
                 .map(|(_, bytes)| bytes.to_vec())
                 .ok_or_else(|| ErrorKind::NotFound.into()),
         }
+    }
+}
+
+#[cfg(feature = "disk")]
+fn entry_on_disk(root: &Path, path: &str) -> io::Result<Entry> {
+    let full = root.join(path);
+    match full.symlink_metadata()?.file_type() {
+        sort if sort.is_symlink() => Ok(Entry::Link(full.read_link()?)),
+        sort if sort.is_file() => Ok(Entry::File),
+        sort if !sort.is_dir() => Ok(Entry::Special),
+        _ if is_submodule(root, path) && full.read_dir()?.next().is_none() => {
+            Err(absent_submodule(path))
+        }
+        _ => Ok(Entry::Folder),
     }
 }
 

@@ -25,10 +25,8 @@ fn target<'a>(
         checker.examine(example.node);
     }
     undeclared(checker, owner, argument, completed);
-    for (name, given) in context
-        .member(example.node, "context")?
-        .members_of("arguments")
-    {
+    let others = context.member(example.node, "context")?;
+    for (name, given) in others.members_of("arguments") {
         if name == completed {
             let message = format!(
                 "{} is being completed, so it can't be in the context too",
@@ -46,6 +44,7 @@ fn target<'a>(
     None
 }
 
+/// Reports a name that is no variable of the owner's template, or no argument of its prompt.
 fn undeclared<'a, 'c>(
     checker: &'c mut Checker<'a, '_>,
     owner: &Declaration<'a>,
@@ -56,17 +55,13 @@ fn undeclared<'a, 'c>(
     let (fault, help) = match owner.template() {
         Some(Ok(template)) if !template.has_variable(name) => {
             let advice = "name a variable of `uriTemplate`, without its operator or modifier";
-            (
-                "template has no variable",
-                suggest(name, template.variables(), advice),
-            )
+            let help = suggest(name, template.variables(), advice);
+            ("template has no variable", help)
         }
         None if arguments.get(name).is_none() => {
             let advice = "declare it in the prompt's `arguments`";
-            (
-                "prompt has no argument",
-                suggest(name, arguments.names(), advice),
-            )
+            let help = suggest(name, arguments.names(), advice);
+            ("prompt has no argument", help)
         }
         _ => return None,
     };

@@ -47,10 +47,8 @@ fn consistency<'a>(checker: &mut Checker<'a, '_>, form: Subject<'a, '_>) -> Opti
 
 fn enum_names<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()> {
     let (labels, values) = (property.get("enumNames")?, property.get("enum")?);
-    let (given, needed) = (
-        labels.value.as_array()?.len(),
-        values.value.as_array()?.len(),
-    );
+    let given = labels.value.as_array()?.len();
+    let needed = values.value.as_array()?.len();
     if given != needed {
         let message = format!(
             "`enumNames` has {} for {}",
@@ -80,7 +78,9 @@ fn default<'a>(checker: &mut Checker<'a, '_>, property: Cursor<'a>) -> Option<()
         let words = offered.iter().filter_map(|value| value.as_str());
         let help = "pick one of them, or add this one";
         let finding = checker.violation(default, message, help).focus(stray);
-        finding.suggest(stray.as_str().unwrap_or_default(), words);
+        if let Some(written) = stray.as_str() {
+            finding.suggest(written, words);
+        }
     }
     None
 }

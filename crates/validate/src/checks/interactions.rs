@@ -40,7 +40,9 @@ fn requirements<'a>(
     let required = context.member(owner.node, "clientRequirements")?;
     // Extensions are no capabilities, so with nothing else the tool declares no requirement.
     let capabilities = &checker.need(types.get("ClientCapabilities"))?.fields;
-    capabilities.keys().find(|name| required.has(name))?;
+    if !capabilities.keys().any(|name| required.has(name)) {
+        return None;
+    }
     let (kind_at, kind) = step.node.string("type")?;
     let request = context.member(step.node, "request")?;
     checker.examine(step.node);
@@ -83,12 +85,14 @@ fn unlisted<'a, 'c>(
         .see_also(requirements, "the requirements are here")
 }
 
+/// The elicitation that a step names is declared, in its versions and with the same request.
 fn declaration<'a>(
     checker: &mut Checker<'a, '_>,
     step: Subject<'a, '_>,
     owner: &Declaration<'a>,
 ) -> Option<()> {
-    let ((at, name), all) = (step.node.string("declaration")?, owner.elicitations());
+    let (at, name) = step.node.string("declaration")?;
+    let all = owner.elicitations();
     let Some(declared) = all.get(name) else {
         let help = "declare it in the tool's `elicitations`, or remove `declaration`";
         let message = format!("the tool declares no elicitation {}", quote(name));
@@ -112,8 +116,17 @@ fn declaration<'a>(
             .only(lacking)
             .see_also(declared.get(SCOPE)?, "its scope");
     }
+    same_request(checker, step.node, name, declared)
+}
+
+fn same_request<'a>(
+    checker: &mut Checker<'a, '_>,
+    step: Cursor<'a>,
+    name: &str,
+    declared: Cursor<'a>,
+) -> Option<()> {
     let context = checker.context;
-    let request = context.member(step.node, "request")?;
+    let request = context.member(step, "request")?;
     for member in ["mode", "requestedSchema", "url"] {
         let [Some(asked), Some(expected)] =
             [request, declared].map(|it| context.member(it, member))
@@ -130,10 +143,8 @@ fn declaration<'a>(
                 if one == other {
                     continue;
                 }
-                (
-                    "takes other answers than",
-                    "give both the same fields and constraints",
-                )
+                let help = "give both the same fields and constraints";
+                ("takes other answers than", help)
             }
             _ => ("differs from", "make the two the same"),
         };
@@ -157,26 +168,11 @@ fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
             checker.violation(response, message, "add `content`");
         }
         Some(content) if is_answered => {
-            let form = context.member(request, "requestedSchema")?;
-            match fit_form(&answerable(form.value), content.value, &context.work) {
-                Fit::Fits => {}
-                Fit::Fails(defects) => {
-                    let lead = "the answers don't fit the form:";
-                    for defect in &defects {
-                        checker.defect(content, lead, defect);
-                    }
-                }
-                Fit::Unknown(reason) => {
-                    let message = format!("the check of `content` is incomplete: {reason}");
-                    checker.advisory(content, message, "simplify the form");
-                }
-            }
-            let fields = form.get("properties");
-            for (name, answer) in content.members() {
-                if !fields.is_some_and(|fields| fields.has(name)) {
-                    unasked(checker, name, answer);
-                }
-            }
+            fit_answers(
+                checker,
+                context.member(request, "requestedSchema")?,
+                content,
+            );
         }
         Some(content) => {
             let message = "only an accepted form has `content`";
@@ -186,6 +182,32 @@ fn answers<'a>(checker: &mut Checker<'a, '_>, step: Cursor<'a>) -> Option<()> {
         None => {}
     }
     None
+}
+
+fn fit_answers<'a>(checker: &mut Checker<'a, '_>, form: Cursor<'a>, content: Cursor<'a>) {
+    match fit_form(
+        &answerable(form.value),
+        content.value,
+        &checker.context.work,
+    ) {
+        Fit::Fits => {}
+        Fit::Fails(defects) => {
+            let lead = "the answers don't fit the form:";
+            for defect in &defects {
+                checker.defect(content, lead, defect);
+            }
+        }
+        Fit::Unknown(reason) => {
+            let message = format!("the check of `content` is incomplete: {reason}");
+            checker.advisory(content, message, "simplify the form");
+        }
+    }
+    let fields = form.get("properties");
+    for (name, answer) in content.members() {
+        if !fields.is_some_and(|fields| fields.has(name)) {
+            unasked(checker, name, answer);
+        }
+    }
 }
 
 /// An answer that no field of the form describes is still held to MCP's `ElicitResult`.

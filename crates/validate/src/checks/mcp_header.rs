@@ -17,25 +17,32 @@ pub(super) const CHECKS: &[Check] = &[check(
 )];
 
 const KEYWORD: &str = "x-mcp-header";
+const TYPES: [&str; 3] = ["string", "integer", "boolean"];
 
-/// The subschemas that have the keyword, each with the property names that lead to it from the
-/// root. One that is reached in any other way has none.
+/// A subschema that has the keyword.
+struct Marked<'a> {
+    schema: &'a Value,
+    /// The property names that lead to it from the root. None if it is reached in any other way.
+    names: Vec<&'a str>,
+}
+
 #[derive(Default)]
 struct Search<'a> {
-    found: Vec<(Vec<&'a str>, &'a Value)>,
+    found: Vec<Marked<'a>>,
+    /// The property names on the way so far.
     names: Vec<&'a str>,
 }
 
 impl<'a> Search<'a> {
+    /// A schema `is_direct` if only `properties` lead to it.
     fn visit(&mut self, schema: &'a Value, draft: Draft, is_direct: bool) {
         for (keyword, value) in schema.members() {
             if keyword == KEYWORD {
-                let names = if is_direct {
-                    self.names.clone()
-                } else {
-                    Vec::new()
+                let names = match is_direct {
+                    true => self.names.clone(),
+                    false => Vec::new(),
                 };
-                self.found.push((names, schema));
+                self.found.push(Marked { schema, names });
             } else if keyword == "properties" && is_direct {
                 for (name, property) in value.members() {
                     self.names.push(name);
@@ -64,12 +71,15 @@ fn headers<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
     }
     // One outlier can lie inside another.
     let mut places = HashSet::new();
-    search.found.retain(|(_, at)| places.insert(NodeId::of(at)));
+    search
+        .found
+        .retain(|it| places.insert(NodeId::of(it.schema)));
     // Names, and not the order of members, decide which of two properties is blamed for a header.
-    search.found.sort_by(|(a, _), (b, _)| b.cmp(a));
+    search.found.sort_by(|a, b| b.names.cmp(&a.names));
     let mut seen: HashMap<String, Cursor> = HashMap::new();
-    for (names, property) in search.found {
-        let (property, header) = (root.to(property), root.to(property.get(KEYWORD)?));
+    for Marked { schema, names } in search.found {
+        let property = root.to(schema);
+        let header = property.get(KEYWORD)?;
         checker.examine(header);
         if names.is_empty() {
             let message = format!(
@@ -77,23 +87,20 @@ fn headers<'a>(checker: &mut Checker<'a, '_>, subject: Subject<'a, '_>) -> Optio
             );
             let help = "move the property out of `items`, `$defs`, `allOf` and the like";
             checker.violation(header, message, help).on_name();
-        } else if !matches!(
-            property.text("type"),
-            Some("string" | "integer" | "boolean")
-        ) {
+        } else if !(property.text("type")).is_some_and(|it| TYPES.contains(&it)) {
             let message =
                 format!("`{KEYWORD}` needs a property of type `string`, `integer` or `boolean`");
             let help = "give it one of those types, or remove the header";
             checker.violation(header, message, help).on_name();
         }
-        let shown = show(header.value);
         let Some(name) = header.str().filter(|name| is_token(name)) else {
             let help = "use ASCII letters, digits and `-`, such as `Region`";
-            checker.violation(header, format!("{shown} is not an HTTP header name"), help);
+            let message = format!("{} is not an HTTP header name", show(header.value));
+            checker.violation(header, message, help);
             continue;
         };
         if let Some(first) = seen.insert(name.to_ascii_lowercase(), header) {
-            let message = format!("two properties use the header {shown}");
+            let message = format!("two properties use the header {}", show(header.value));
             let help = "rename one: letter case doesn't tell headers apart";
             checker
                 .violation(header, message, help)

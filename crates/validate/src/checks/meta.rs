@@ -1,6 +1,6 @@
 //! The `_meta` keys that MCP reserves are used as it defines them.
 
-use mcprules_model::{Field, McpTypes, Messages, Typing, Value};
+use mcprules_model::{Field, Messages, Typing, Value};
 
 use crate::check::{Check, Checker, Subject, check};
 use crate::wording::quote;
@@ -17,14 +17,6 @@ const HOLDERS: &[&str] = &[
     "ResourceContents",
 ];
 
-/// What a version says of a key, if it reserves the key.
-fn reserved<'t>(types: &'t McpTypes, key: &str, version: &str) -> Option<&'t Field> {
-    types
-        .meta
-        .get(key)
-        .filter(|field| field.defined.contains(version))
-}
-
 /// What is wrong with a reserved key's use, and what to do.
 fn misuse(
     typing: Typing,
@@ -38,10 +30,8 @@ fn misuse(
         Some(Messages::Results) if !in_result => "results",
         _ => {
             let violation = typing.field(key, value).err()?;
-            return Some((
-                format!("has a wrong value: {violation}"),
-                "correct the value, or remove the key",
-            ));
+            let fault = format!("has a wrong value: {violation}");
+            return Some((fault, "correct the value, or remove the key"));
         }
     };
     Some((format!("belongs only in {place}"), "remove it"))
@@ -51,15 +41,16 @@ fn reserved_keys<'a>(checker: &mut Checker<'a, '_>, holder: Subject<'a, '_>) -> 
     let (types, meta) = (checker.types(), holder.node.get("_meta")?);
     checker.examine(meta);
     for (key, at) in meta.members() {
+        let Some(reserved) = types.meta.get(key) else {
+            continue;
+        };
         let fault = |version: &str| {
+            if !reserved.defined.contains(version) {
+                return None;
+            }
             // Of the types that have `_meta`, only results are open.
             let in_result = holder.mcp_type.is_some_and(|of| of.open.contains(version));
-            misuse(
-                types.typing(version),
-                reserved(types, key, version)?,
-                at.value,
-                in_result,
-            )
+            misuse(types.typing(version), reserved, at.value, in_result)
         };
         if let Some(versions) = checker.among(|version| fault(version).is_some()) {
             let (fault, help) = versions.dates().find_map(fault)?;

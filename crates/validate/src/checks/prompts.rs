@@ -16,10 +16,8 @@ fn arguments<'a>(
     example: Subject<'a, '_>,
     owner: &Declaration<'a>,
 ) -> Option<()> {
-    let (declared, given) = (
-        owner.arguments(checker.context),
-        example.node.get("arguments"),
-    );
+    let declared = owner.arguments(checker.context);
+    let given = example.node.get("arguments");
     checker.examine(example.node);
     for (name, at) in example.node.members_of("arguments") {
         if declared.get(name).is_none() {

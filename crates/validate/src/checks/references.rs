@@ -15,20 +15,16 @@ pub(super) const CHECKS: &[Check] =
 fn references<'a>(checker: &mut Checker<'a, '_>, _: Subject<'a, '_>) -> Option<()> {
     checker.require_shape_for(REFERENCE);
     let context = checker.context;
-    let sites = context
-        .sites
-        .iter()
-        .map(|site| (site.namespace, site.reference));
+    let sites = context.sites.iter().map(|it| (it.namespace, it.reference));
     for (namespace, reference) in sites.chain(context.components.aliases().iter().copied()) {
         checker.examine(Cursor::new(reference));
         let Err(fault) = context.components.resolve(namespace, reference) else {
             continue;
         };
-        let (named, name) = reference_in(reference)
-            .and_then(target_of)
-            .unwrap_or_default();
+        let target = reference_in(reference).and_then(target_of);
+        let (written_namespace, name) = target.unwrap_or_default();
         let form = || format!("write `#/components/{namespace}/<name>`");
-        let (other, quoted) = (quote(named), quote(name));
+        let (other, quoted) = (quote(written_namespace), quote(name));
         let (message, help) = match fault {
             BrokenReference::Malformed => ("this is not a pointer to a component".into(), form()),
             BrokenReference::OtherNamespace => (

@@ -29,6 +29,9 @@ pub(super) const CHECKS: &[Check] = &[
     ),
 ];
 
+/// The steps that a document is charged for each step in matching a template.
+const TEMPLATE_STEP: usize = 20;
+
 fn syntax<'a>(
     checker: &mut Checker<'a, '_>,
     template: Subject<'a, '_>,
@@ -52,31 +55,26 @@ fn expansion<'a>(
     let (at, uri) = example.node.string("uri")?;
     checker.examine(at);
     let (expands, steps) = template.expands_to(uri);
-    checker.context.work.add(steps * 20)?;
+    checker.context.work.add(steps * TEMPLATE_STEP)?;
     let finding = match expands {
         Some(true) => return None,
         Some(false) => {
             let (Misfit { cause, help, meant }, steps) = template.misfit(uri);
-            checker.context.work.add(steps * 20)?;
-            let cause = String::from_iter(cause.map(|cause| format!(": {cause}")));
+            checker.context.work.add(steps * TEMPLATE_STEP)?;
+            let cause = cause.map(|it| format!(": {it}")).unwrap_or_default();
             let message = format!("no values expand the template to {}{cause}", quote(uri));
             let finding = checker.violation(at, message, help);
             if let Some(meant) = meant {
-                finding.fix(
-                    example.node.value,
-                    other_uri(example.node.value, uri, &meant),
-                );
+                let example = example.node.value;
+                finding.fix(example, other_uri(example, uri, &meant));
             }
             finding
         }
         None => {
             let message =
                 "the check is incomplete: the URI can be matched to the template in too many ways";
-            checker.advisory(
-                at,
-                message,
-                "put literal text between the template's variables",
-            )
+            let help = "put literal text between the template's variables";
+            checker.advisory(at, message, help)
         }
     };
     finding.see_also(owner.node.get("uriTemplate")?, "the template");
@@ -86,15 +84,10 @@ fn expansion<'a>(
 /// Changes the URI that an example asks for, and that of the contents which answer it.
 fn other_uri(example: &Value, old: &str, new: &str) -> Fix {
     let contents = Path::from_iter(["result", "contents"]);
-    let entries = example
-        .at(&contents)
-        .map_or(&[][..], Value::items)
-        .iter()
-        .zip(0..);
-    let answers = entries.filter(|(entry, _)| entry.text("uri") == Some(old));
-    let holders = answers
-        .map(|(_, index): (_, usize)| contents.join(index))
-        .chain([Path::default()]);
+    let entries = example.at(&contents).unwrap_or(&Value::Null).items();
+    let answers = (0..entries.len()).filter(|&index| entries[index].text("uri") == Some(old));
+    let holders = answers.map(|index| contents.join(index));
+    let holders = holders.chain([Path::default()]);
     let edits = holders.map(|holder| Edit::Set(holder.join("uri"), new.into()));
     Fix::guess(format!("write {}", quote(new)), edits)
 }
@@ -105,12 +98,10 @@ fn consistency<'a>(
     owner: &Declaration<'a>,
 ) -> Option<()> {
     let declaration = owner.node;
-    let asker = if example.shape.counts_as("ResourceExample") {
-        declaration
-    } else {
-        example.node
+    let (asked_at, uri) = match example.shape.counts_as("ResourceExample") {
+        true => declaration.string("uri")?,
+        false => example.node.string("uri")?,
     };
-    let (asked_at, uri) = asker.string("uri")?;
     let contents = example.node.get("result")?.get("contents")?;
     checker.examine(example.node);
     // A component's entries are gone through again at each of its uses.
@@ -143,8 +134,8 @@ fn mime_type<'a>(
     declaration: Cursor<'a>,
     entry: Cursor<'a>,
 ) -> Option<()> {
-    let ((declared_at, declared), (at, given)) =
-        (declaration.string("mimeType")?, entry.string("mimeType")?);
+    let (declared_at, declared) = declaration.string("mimeType")?;
+    let (at, given) = entry.string("mimeType")?;
     if !declared.eq_ignore_ascii_case(given) {
         let message = format!(
             "the content is {}, but {} is declared",
@@ -166,13 +157,10 @@ fn size<'a>(
 ) -> Option<()> {
     let declared_at = declaration.get("size")?;
     let declared = declared_at.value.as_number()?;
-    // A blob that isn't base64 is an error of another rule.
-    let blob = entry
-        .text("blob")
-        .filter(|blob| blob.len().is_multiple_of(4));
-    let padding = |blob: &str| blob.bytes().rev().take(2).filter(|&b| b == b'=').count();
-    let decoded = || blob.map(|blob| blob.len() / 4 * 3 - padding(blob));
-    let bytes = entry.text("text").map(str::len).or_else(decoded)?;
+    let bytes = match entry.text("text") {
+        Some(text) => text.len(),
+        None => decoded_length(entry.text("blob")?)?,
+    };
     if declared.as_f64() != bytes as f64 {
         let message = format!("the content's size in bytes is {bytes}, but {declared} is declared");
         let help = "correct `size`, unless the example shows the resource at another time";
@@ -181,4 +169,10 @@ fn size<'a>(
             .see_also(declared_at, "declared here");
     }
     None
+}
+
+/// `None` if a blob can't be base64, which is an error of another rule.
+fn decoded_length(blob: &str) -> Option<usize> {
+    let padding = blob.bytes().rev().take(2).filter(|&it| it == b'=').count();
+    (blob.len().is_multiple_of(4)).then(|| blob.len() / 4 * 3 - padding)
 }

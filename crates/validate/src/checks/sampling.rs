@@ -30,17 +30,14 @@ fn offered_tools<'a>(checker: &mut Checker<'a, '_>, request: Subject<'a, '_>) ->
     let fields = &checker.need(types.get("InputSchema"))?.fields;
     let schemas = (context.items(request.node, "tools"))
         .filter_map(|tool| context.member(tool, "inputSchema"));
-    // The document schema has asked for the `type`.
-    for (keyword, at) in schemas
-        .flat_map(Cursor::members)
-        .filter(|(keyword, _)| *keyword != "type")
-    {
-        if let Some(field) = fields.get(keyword)
-            && let Some(violation) = (versions
-                .filter(|version| field.defined.contains(version))
-                .dates())
-            .find_map(|version| types.typing(version).field(field, at.value).err())
-        {
+    for (keyword, at) in schemas.flat_map(Cursor::members) {
+        // The document schema has asked for the `type`.
+        let Some(field) = fields.get(keyword).filter(|_| keyword != "type") else {
+            continue;
+        };
+        let violation_in = |version| types.typing(version).field(field, at.value).err();
+        let mut defining = versions.having(Some(&field.defined)).dates();
+        if let Some(violation) = defining.find_map(violation_in) {
             let message = format!("`{keyword}` doesn't suit a `Tool`: {violation}");
             checker.violation(at, message, "correct it, or remove it");
         }

@@ -15,13 +15,17 @@ pub(super) const CHECKS: &[Check] = &[check(
     consistency,
 )];
 
-/// A declaration, with those of its versions that no earlier one of its identity has.
-type Claim<'a> = (Cursor<'a>, Versions<'a>);
+/// The document or a declaration, with some of its versions.
+#[derive(Clone, Copy)]
+struct Scoped<'a> {
+    node: Cursor<'a>,
+    versions: Versions<'a>,
+}
 
 fn consistency<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
     checker.require_shape_for(SCOPE);
-    let outer = (document.node, document.versions);
-    within(checker, document.shape, document.node, outer);
+    let Subject { node, versions, .. } = document;
+    within(checker, document.shape, node, Scoped { node, versions });
     None
 }
 
@@ -30,10 +34,10 @@ fn within<'a>(
     checker: &mut Checker<'a, '_>,
     of: &'a SubjectShape,
     holder: Cursor<'a>,
-    outer: Claim<'a>,
+    outer: Scoped<'a>,
 ) {
-    let (parent, outer_scope) = outer;
-    let mut claims: HashMap<(&str, &Value), Vec<Claim>> = HashMap::new();
+    // For each list and identity, the declarations so far, each with the versions that it had first.
+    let mut claims: HashMap<(&str, &Value), Vec<Scoped>> = HashMap::new();
     checker.context.shape.each_child(of, holder.value, |child| {
         let (subject, node) = (child.subject, holder.to(child.value));
         if !subject.scoped {
@@ -42,8 +46,8 @@ fn within<'a>(
             }
             return;
         }
-        let scope = nested(checker, node, parent, outer_scope);
-        within(checker, subject, node, (node, scope));
+        let versions = nested(checker, node, outer);
+        within(checker, subject, node, Scoped { node, versions });
         let identity = match &subject.id {
             // Their names must differ whatever their scopes, which another rule checks.
             _ if subject.counts_as("Elicitation") => None,
@@ -52,9 +56,9 @@ fn within<'a>(
         };
         if let Some(identity) = identity {
             let earlier = claims.entry((child.member, identity)).or_default();
-            let claim = (node, scope.within(outer_scope.bits));
-            let fresh = disjoint(checker, child, claim, earlier);
-            earlier.extend(fresh.any().map(|fresh| (node, fresh)));
+            let versions = versions.within(outer.versions.bits);
+            let fresh = disjoint(checker, child, Scoped { node, versions }, earlier);
+            earlier.extend(fresh.any().map(|versions| Scoped { node, versions }));
         }
     });
 }
@@ -63,15 +67,15 @@ fn within<'a>(
 fn disjoint<'a>(
     checker: &mut Checker<'a, '_>,
     child: Child,
-    claim: Claim<'a>,
-    earlier: &[Claim<'a>],
+    later: Scoped<'a>,
+    earlier: &[Scoped<'a>],
 ) -> Versions<'a> {
-    let ((declaration, mut fresh), id) = (claim, child.subject.id.as_deref());
-    for &(other, its_versions) in earlier {
-        let Some(shared) = fresh.within(its_versions.bits).any() else {
+    let (id, mut fresh) = (child.subject.id.as_deref(), later.versions);
+    for other in earlier {
+        let Some(shared) = fresh.within(other.versions.bits).any() else {
             continue;
         };
-        let which = match id.and_then(|id| Some((id, declaration.value.get(id)?))) {
+        let which = match id.and_then(|id| Some((id, later.node.value.get(id)?))) {
             Some((id, value)) => format!("with the `{id}` {}", show(value)),
             None => "entries".into(),
         };
@@ -83,10 +87,9 @@ fn disjoint<'a>(
         let scope_or = |at: Cursor<'a>| at.get(SCOPE).unwrap_or(at);
         let mark = |at: Cursor<'a>| id.and_then(|id| at.get(id)).unwrap_or(scope_or(at));
         // The reference validator blames the later primitive, but the earlier capabilities.
-        let (blamed, other) = if id.is_some() {
-            (declaration, other)
-        } else {
-            (other, declaration)
+        let (blamed, other) = match id {
+            Some(_) => (later.node, other.node),
+            None => (other.node, later.node),
         };
         let help = "merge them, or give them `protocolVersions` that don't overlap";
         checker
@@ -100,28 +103,27 @@ fn disjoint<'a>(
 
 /// A member's name as words, such as `resource templates`.
 fn in_words(name: &str) -> String {
-    let letters = name
-        .chars()
-        .flat_map(|letter| [letter.is_uppercase().then_some(' '), Some(letter)]);
-    letters.flatten().collect::<String>().to_lowercase()
+    let mut words = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() {
+            words.push(' ');
+        }
+        words.push(letter);
+    }
+    words.to_lowercase()
 }
 
 /// Checks that a declaration stays within its parent's scope, and returns its own.
-fn nested<'a>(
-    checker: &mut Checker<'a, '_>,
-    child: Cursor<'a>,
-    parent: Cursor<'a>,
-    outer: Versions<'a>,
-) -> Versions<'a> {
+fn nested<'a>(checker: &mut Checker<'a, '_>, child: Cursor<'a>, outer: Scoped<'a>) -> Versions<'a> {
     checker.examine(child);
-    let scope = outer.scope_of(child.value);
-    if let (Some(beyond), Some(at)) = (scope.without(outer).any(), child.get(SCOPE)) {
+    let scope = outer.versions.scope_of(child.value);
+    if let (Some(beyond), Some(at)) = (scope.without(outer.versions).any(), child.get(SCOPE)) {
         let message = format!(
             "the scope around this one doesn't include {}",
             beyond.prose()
         );
         let finding = checker.violation(at, message, "remove the version here, or add it there");
-        if let Some(listed) = parent.get(SCOPE) {
+        if let Some(listed) = outer.node.get(SCOPE) {
             finding.see_also(listed, "the enclosing scope");
         }
     }

@@ -77,10 +77,8 @@ fn listed_scopes<'a>(
             } else {
                 "make sure that the provider offers it: OpenID Connect publishes scopes only at run time"
             };
-            let known = catalogs
-                .clone()
-                .flat_map(Cursor::members)
-                .map(|(scope, _)| scope);
+            let known = catalogs.clone().flat_map(Cursor::members);
+            let known = known.map(|(scope, _)| scope);
             checker.advisory(at, message, advice).suggest(scope, known);
         }
     }

@@ -13,12 +13,11 @@ pub(super) const CHECKS: &[Check] = &[check(
 fn coverage<'a>(checker: &mut Checker<'a, '_>, document: Subject<'a, '_>) -> Option<()> {
     let (transports, declared) = (document.node.get("transports")?, document.versions);
     checker.examine(transports);
-    let scopes = transports
-        .items()
-        .map(|transport| declared.scope_of(transport.value));
-    let uncovered = scopes
-        .fold(declared, |left, scope| left.without(scope))
-        .any()?;
+    let mut uncovered = declared;
+    for transport in transports.items() {
+        uncovered = uncovered.without(declared.scope_of(transport.value));
+    }
+    let uncovered = uncovered.any()?;
     let message = format!("no transport serves {}", uncovered.prose());
     let help = "widen a transport's `protocolVersions`, add a transport, or drop the version";
     checker

@@ -10,7 +10,8 @@ use super::steps::Work;
 /// The most subschemas that compiling may be inside at once, so that it fits the stack of a
 /// JavaScript engine.
 const DEEPEST_COMPILATION: usize = 300;
-/// The references that the library follows before it puts one off, and as many for `unevaluated*`.
+/// How many references the library follows while compiling before it puts the next one off. With
+/// `unevaluated*` it can follow twice as many.
 const FOLLOWED_AT_ONCE: usize = 8;
 
 /// What a whole schema costs.
@@ -28,57 +29,59 @@ impl Cost {
     /// The graph must have no circle on one value.
     pub fn of(graph: &Graph, work: &Work) -> Self {
         let weights = || graph.order.iter().map(|&node| (node, graph.weights[node]));
-        let all: usize = weights()
-            .map(|(_, weight)| weight.here + weight.below)
-            .sum();
-        let edges: usize = graph.edges.iter().map(|edges| 1 + edges.len()).sum();
-        let mut level = widths(graph, None);
+        let own_widths = widths(graph, None);
         let copied = weights().filter(|(_, weight)| weight.repeats);
-        let copies = copied.fold(0_usize, |sum, (node, _)| sum.saturating_add(level[node]));
-        let mut by_depth = vec![level[0]];
-        loop {
-            let next = widths(graph, Some(&level));
-            if by_depth.len() > 1 && next == level {
-                break;
-            } else if by_depth.len() > MAX_DEPTH || work.add(2 * edges).is_none() {
-                by_depth.push(usize::MAX);
-                break;
+        let copies = (copied.map(|(node, _)| own_widths[node])).fold(0, usize::saturating_add);
+        let (widest, most_references) = match copies {
+            0 => {
+                let all: usize = weights().map(|(_, it)| it.here + it.below).sum();
+                let scopes = graph.scopes.entries.max(1);
+                (all.saturating_mul(scopes), FOLLOWED_AT_ONCE)
             }
-            by_depth.push(next[0]);
-            level = next;
-        }
+            _ => (usize::MAX, 2 * FOLLOWED_AT_ONCE),
+        };
         Self {
-            widths: by_depth,
-            widest: if copies == 0 {
-                all.saturating_mul(graph.scopes.entries.max(1))
-            } else {
-                usize::MAX
-            },
+            widths: root_widths(graph, own_widths, work),
+            widest,
             copies,
-            is_too_deep: is_too_deep(
-                graph,
-                FOLLOWED_AT_ONCE * if copies == 0 { 1 } else { 2 },
-                work,
-            ),
+            is_too_deep: is_too_deep(graph, most_references, work),
         }
     }
 
-    /// For telling whether a value with these levels fits.
+    /// The cost of telling whether a value fits. `levels` has its size at each depth.
     pub fn of_deciding(&self, levels: &[usize]) -> usize {
         self.sum(levels, self.widest)
     }
 
-    /// For listing its errors, where nothing is remembered.
+    /// The cost of listing its errors, for which the library remembers nothing.
     pub fn of_explaining(&self, levels: &[usize]) -> usize {
         self.sum(levels, usize::MAX)
     }
 
     fn sum(&self, levels: &[usize], widest: usize) -> usize {
         let width = |depth: usize| self.widths[depth.min(self.widths.len() - 1)].min(widest);
-        let products = (0..)
-            .zip(levels)
-            .map(|(depth, size)| width(depth).saturating_mul(*size));
+        let levels = levels.iter().enumerate();
+        let products = levels.map(|(depth, size)| width(depth).saturating_mul(*size));
         products.fold(0, usize::saturating_add)
+    }
+}
+
+/// The root's [`widths`] at each depth, until those of all subschemas stay the same. `level` are
+/// those at depth 0.
+fn root_widths(graph: &Graph, mut level: Vec<usize>, work: &Work) -> Vec<usize> {
+    let edges: usize = graph.edges.iter().map(|edges| 1 + edges.len()).sum();
+    let mut by_depth = vec![level[0]];
+    loop {
+        let next = widths(graph, Some(&level));
+        if by_depth.len() > 1 && next == level {
+            return by_depth;
+        }
+        if by_depth.len() > MAX_DEPTH || work.add(2 * edges).is_none() {
+            by_depth.push(usize::MAX);
+            return by_depth;
+        }
+        by_depth.push(next[0]);
+        level = next;
     }
 }
 
@@ -103,8 +106,8 @@ fn is_too_deep(graph: &Graph, most_references: usize, work: &Work) -> bool {
     !level.is_empty()
 }
 
-/// For each subschema, the most keywords that it applies to one value at some depth below its
-/// own: at none, or at one more than that of `shallower`.
+/// For each subschema, the most keywords that it applies to one value at some depth below its own.
+/// `shallower` are the widths at one depth less; without them, the depth is 0.
 fn widths(graph: &Graph, shallower: Option<&[usize]>) -> Vec<usize> {
     let mut widths = vec![0_usize; graph.edges.len()];
     for &node in &graph.order {

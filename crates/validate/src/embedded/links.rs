@@ -36,10 +36,8 @@ impl<'a> Links<'a, '_> {
         let mut unplaced = graph.dangling.clone();
         for &(at, _) in &contents.references {
             let written = at.as_str().unwrap_or_default();
-            let reference = contents
-                .respelled
-                .get(&NodeId::of(at))
-                .map_or(written, String::as_str);
+            let respelled = contents.respelled.get(&NodeId::of(at));
+            let reference = respelled.map_or(written, String::as_str);
             if graph.external.contains(reference) {
                 self.external.push(at);
             } else if graph.dangling.contains(reference) {
@@ -59,19 +57,20 @@ impl<'a> Links<'a, '_> {
 
     fn dangling(&mut self, at: &'a Value, reference: &str) {
         let (folder, name) = reference.rsplit_once('/').unwrap_or_default();
-        let siblings = folder
-            .strip_prefix('#')
-            .and_then(|pointer| self.root.pointer(pointer));
-        let steps = |map: &Value| of_suggestion(name, map.members().len());
-        let siblings = siblings.filter(|map| self.work.add(steps(map)).is_some());
-        let siblings = (siblings.unwrap_or(&Value::Null).members()).map(|(name, _)| name);
+        let mut siblings = &Value::Null;
+        if let Some(pointer) = folder.strip_prefix('#')
+            && let Some(map) = self.root.pointer(pointer)
+            && (self.work.add(of_suggestion(name, map.members().len()))).is_some()
+        {
+            siblings = map;
+        }
         let advice = if reference.starts_with("#/components/") {
             "`$ref` can't reach components: copy the target under `$defs`, or replace the whole schema with a `$componentRef`"
         } else {
             "define the target under `$defs`: `#` is the root of this schema, not of the document"
         };
         let message = format!("the reference {} leads to no schema", quote(reference));
-        let help = suggest(name, siblings, advice);
+        let help = suggest(name, siblings.members().map(|(name, _)| name), advice);
         self.faults.push(Defect::new(at, message).help(help));
     }
 }

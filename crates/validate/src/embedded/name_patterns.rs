@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use mcprules_model::Value;
 use mcprules_model::keywords::Dialect::Draft202012;
+use mcprules_model::{Value, escape_name, unescape_name};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value as Json;
 
@@ -47,8 +47,9 @@ impl<'v> Lists<'v> {
             match Pattern::new(source) {
                 Ok(pattern) => {
                     for name in &self.names {
-                        matching
-                            .extend(pattern.is_match(name)?.then(|| regex_syntax::escape(name)));
+                        if pattern.is_match(name)? {
+                            matching.push(regex_syntax::escape(name));
+                        }
                     }
                 }
                 Err(Unreadable::TooDeep) => return None,
@@ -58,10 +59,11 @@ impl<'v> Lists<'v> {
             // The engine is quick with many alternatives only if none is empty.
             let has_empty = matching.first().is_some_and(String::is_empty);
             let names = match &matching[usize::from(has_empty)..] {
+                // A class without a character.
                 [] => "[a&&b]".into(),
                 names => names.join("|"),
             };
-            // The count does nothing but keep equal lists apart.
+            // The count matches nothing. It keeps the lists of two patterns apart, since they become keys.
             let (optional, count) = (if has_empty { "?" } else { "" }, self.by_pattern.len());
             let list = format!("^(?:{names}){optional}$(?:{count}){{0}}");
             spend(LIST_STEPS + LIST_STEPS_PER_BYTE.saturating_mul(list.len()))?;
@@ -108,13 +110,14 @@ impl<'v> Lists<'v> {
     fn redirected(&mut self, reference: &str) -> Option<String> {
         let (document, pointer) =
             reference.split_at(reference.find("#/").unwrap_or(reference.len()));
+        // `map` is the last step, if that was a keyword whose members are names.
         let (mut steps, mut map) = (Vec::new(), None);
         for step in pointer.split('/') {
             if map == Some(KEYWORD) {
                 let source = percent_decode_str(step).decode_utf8_lossy();
-                let list = self.list(&source.replace("~1", "/").replace("~0", "~"))?;
+                let list = self.list(&unescape_name(&source))?;
                 spend(list.len().saturating_mul(20))?;
-                let escaped = list.replace('~', "~0").replace('/', "~1");
+                let escaped = escape_name(list);
                 steps.push(utf8_percent_encode(&escaped, NON_ALPHANUMERIC).to_string());
             } else {
                 steps.push(step.into());

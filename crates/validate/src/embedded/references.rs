@@ -33,9 +33,9 @@ impl Elsewhere {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether a reference leads into one of those documents.
     fn holds(&self, resolver: &Resolver, reference: &str) -> bool {
         let (document, _) = reference.split_once('#').unwrap_or((reference, ""));
-
         let full = || resolver.resolve_uri(&resolver.base_uri().borrow(), document);
         !document.is_empty() && full().is_ok_and(|full| self.asked().contains(full.as_str()))
     }
@@ -48,7 +48,7 @@ pub(super) struct Graph {
     /// The edges that are references, each as its two ends.
     pub references: FxHashSet<(usize, usize)>,
     pub weights: Vec<Weight>,
-    /// Nothing, for a schema of one resource.
+    /// Empty for a schema of one resource.
     pub scopes: DynamicScopes,
     /// The references that lead nowhere.
     pub dangling: HashSet<String>,
@@ -56,7 +56,7 @@ pub(super) struct Graph {
     pub external: HashSet<String>,
     /// Whether evaluation can come to one of those.
     pub leads_elsewhere: bool,
-    /// The subschemas that have one.
+    /// The subschemas that have such a reference.
     exits: HashSet<usize>,
     /// The subschemas that the root applies, each after those that it applies to the same value.
     pub order: Vec<usize>,
@@ -64,12 +64,15 @@ pub(super) struct Graph {
     pub longest_chain: Option<usize>,
 }
 
+/// The subschemas in a keyword's value, apart from `true` and `false`.
 fn children(value: &Json, is_map: bool) -> Vec<&Json> {
-    match value {
+    let mut all = match value {
         Json::Object(map) if is_map => map.values().collect(),
         Json::Array(list) => list.iter().collect(),
         one => vec![one],
-    }
+    };
+    all.retain(|it| it.is_object());
+    all
 }
 
 impl Graph {
@@ -95,18 +98,19 @@ impl Graph {
         let registry = Registry::new().draft(draft).retriever(elsewhere.clone());
         let registry = registry.add(BASE, resource)?.prepare()?;
         let resolver = registry.resolver(jsonschema::uri::from_str(BASE)?);
+        // The subschemas so far, in the order of their indexes. Those without edges are still to do.
         let mut found = vec![(root, resolver.in_subresource(resource)?, draft)];
         let mut indexes = FxHashMap::from_iter([(std::ptr::from_ref(root), 0)]);
+        // The index of each resource by its URI, and that of the resource around each subschema.
         let (mut resources, mut homes) = (FxHashMap::default(), Vec::new());
         while let Some((schema, resolver, draft)) = found.get(self.edges.len()).cloned() {
-            let mut edges = Vec::new();
-            let mut link = |target, next: (_, _, _)| {
-                let index = *indexes
-                    .entry(std::ptr::from_ref(next.0))
-                    .or_insert_with(|| {
-                        found.push(next);
-                        found.len() - 1
-                    });
+            let (node, mut edges) = (self.edges.len(), Vec::new());
+            let mut link = |target, next @ (subschema, _, _)| {
+                let address = std::ptr::from_ref(subschema);
+                let index = *indexes.entry(address).or_insert(found.len());
+                if index == found.len() {
+                    found.push(next);
+                }
                 edges.push((target, index));
                 index
             };
@@ -116,22 +120,19 @@ impl Graph {
                 if let Some(reference) = value.as_str().filter(|_| is_reference(keyword, draft)) {
                     if elsewhere.holds(&resolver, reference) {
                         self.external.insert(reference.into());
-                        self.exits.insert(self.edges.len());
+                        self.exits.insert(node);
                     } else if let Ok(resolved) = resolver.lookup(reference)
                         && matches!(resolved.contents(), Json::Object(_) | Json::Bool(_))
                     {
                         let next = link(Target::Here, resolved.into_inner());
-                        self.references.insert((self.edges.len(), next));
+                        self.references.insert((node, next));
                     } else {
                         self.dangling.insert(reference.into());
                     }
                 } else if let Some((target, is_map)) = role(keyword, draft)
                     && (!hidden || target == Target::Nothing)
                 {
-                    for child in children(value, is_map)
-                        .into_iter()
-                        .filter(|c| c.is_object())
-                    {
+                    for child in children(value, is_map) {
                         let draft = draft.detect(child);
                         let inner = resolver.in_subresource(draft.create_resource_ref(child))?;
                         link(target, (child, inner, draft));
@@ -144,9 +145,7 @@ impl Graph {
             homes.push(*resources.entry(resolver.base_uri()).or_insert(next));
         }
         if resources.len() > 1 {
-            let subschemas = found
-                .iter()
-                .zip(homes)
+            let subschemas = (found.iter().zip(homes))
                 .map(|((schema, _, draft), home)| Subschema::new(schema, *draft, home));
             self.scopes = DynamicScopes::of(&self.edges, &subschemas.collect::<Vec<_>>());
             for &(from, to) in &self.scopes.dynamic_edges {
@@ -157,6 +156,7 @@ impl Graph {
         Ok(())
     }
 
+    /// The subschemas that one applies to its own value.
     fn in_place(&self, node: usize) -> impl Iterator<Item = usize> {
         let edges = self.edges[node].iter();
         edges.filter_map(|&(target, next)| (target == Target::Here).then_some(next))
@@ -173,33 +173,31 @@ impl Graph {
         (0..seen.len()).filter(|&node| seen[node]).collect()
     }
 
-    /// Kahn's algorithm, over the edges that stay on one value.
+    /// Fills in `order` and `longest_chain`: Kahn's algorithm, over the edges that stay on one value.
     fn sort(&mut self) {
         let nodes = self.reachable();
         self.leads_elsewhere = nodes.iter().any(|node| self.exits.contains(node));
         let mut incoming = vec![0_usize; self.edges.len()];
-        nodes
-            .iter()
-            .flat_map(|&node| self.in_place(node))
-            .for_each(|next| incoming[next] += 1);
-        let mut ready: Vec<usize> = nodes
-            .iter()
-            .copied()
-            .filter(|&n| incoming[n] == 0)
-            .collect();
+        for next in nodes.iter().flat_map(|&node| self.in_place(node)) {
+            incoming[next] += 1;
+        }
+        let mut ready = nodes.clone();
+        ready.retain(|&node| incoming[node] == 0);
         let (mut order, mut chain) = (Vec::new(), vec![1; self.edges.len()]);
         while let Some(node) = ready.pop() {
             order.push(node);
             for next in self.in_place(node) {
                 chain[next] = chain[next].max(chain[node] + 1);
                 incoming[next] -= 1;
-                ready.extend((incoming[next] == 0).then_some(next));
+                if incoming[next] == 0 {
+                    ready.push(next);
+                }
             }
         }
-        self.longest_chain = chain
-            .into_iter()
-            .max()
-            .filter(|_| order.len() == nodes.len());
+        // What is on a circle never becomes ready.
+        if order.len() == nodes.len() {
+            self.longest_chain = chain.into_iter().max();
+        }
         order.reverse();
         self.order = order;
     }

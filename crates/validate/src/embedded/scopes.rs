@@ -18,6 +18,7 @@ pub(super) struct Subschema {
     resource: usize,
     /// Its values, without those of its subschemas.
     size: usize,
+    /// The name of its dynamic anchor.
     anchor: Option<String>,
     /// The anchor that its dynamic reference names.
     wanted: Option<String>,
@@ -65,7 +66,9 @@ pub(super) struct DynamicScopes {
 struct Walk<'g> {
     edges: &'g [Vec<(Target, usize)>],
     subschemas: &'g [Subschema],
+    /// The dynamic anchors of each resource, each with its subschema.
     anchors: HashMap<usize, Vec<(&'g str, usize)>>,
+    /// The subschema that each name stands for on this path: the outermost with that anchor.
     bound: HashMap<&'g str, usize>,
     /// The subschemas at which the resources around the current one were entered.
     path: Vec<usize>,
@@ -84,10 +87,8 @@ impl DynamicScopes {
         };
         for (node, subschema) in subschemas.iter().enumerate() {
             if let Some(name) = &subschema.anchor {
-                walk.anchors
-                    .entry(subschema.resource)
-                    .or_default()
-                    .push((name, node));
+                let anchors = walk.anchors.entry(subschema.resource).or_default();
+                anchors.push((name, node));
             }
         }
         if walk.enter(0, 0).is_none() {
@@ -98,16 +99,41 @@ impl DynamicScopes {
 }
 
 impl Walk<'_> {
-    /// A circle ends at an entry of the path, unless anchors were bound after it: from `alike` on,
-    /// none were.
-    fn enter(&mut self, entry: usize, alike: usize) -> Option<()> {
-        (self.path.len() < LONGEST_PATH && self.found.size <= LARGEST_COMPILATION).then_some(())?;
+    /// Walks the resource that is entered at a subschema, and those that it leads to. `None` past a
+    /// limit.
+    ///
+    /// Coming back to an entry on the path ends a circle only if no anchor was bound in between.
+    /// That holds for the entries from the index `unchanged_from` on.
+    fn enter(&mut self, entry: usize, mut unchanged_from: usize) -> Option<()> {
+        if self.path.len() >= LONGEST_PATH || self.found.size > LARGEST_COMPILATION {
+            return None;
+        }
         let resource = self.subschemas[entry].resource;
         let mut fresh = self.anchors.get(&resource).cloned().unwrap_or_default();
         self.found.entries += 1;
         self.found.size += fresh.len();
         fresh.retain(|(name, _)| !self.bound.contains_key(name));
-        self.bound.extend(fresh.iter().copied());
+        if !fresh.is_empty() {
+            self.bound.extend(fresh.iter().copied());
+            unchanged_from = self.path.len();
+        }
+        self.path.push(entry);
+        for exit in self.exits_from(entry) {
+            if !self.path[unchanged_from..].contains(&exit) {
+                self.enter(exit, unchanged_from)?;
+            }
+        }
+        self.path.pop();
+        for (name, _) in fresh {
+            self.bound.remove(name);
+        }
+        Some(())
+    }
+
+    /// Walks what a subschema applies in its own resource, and gives the subschemas of other
+    /// resources that this leads to.
+    fn exits_from(&mut self, entry: usize) -> Vec<usize> {
+        let resource = self.subschemas[entry].resource;
         let (mut pending, mut seen, mut exits) = (vec![entry], FxHashSet::default(), Vec::new());
         while let Some(node) = pending.pop() {
             let subschema = &self.subschemas[node];
@@ -119,31 +145,14 @@ impl Walk<'_> {
             }
             self.found.size += subschema.size;
             pending.extend(applied(&self.edges[node]));
-            if let Some(&next) = subschema
-                .wanted
-                .as_deref()
-                .and_then(|name| self.bound.get(name))
+            if let Some(name) = subschema.wanted.as_deref()
+                && let Some(&next) = self.bound.get(name)
                 && !self.edges[node].contains(&(Target::Here, next))
             {
                 self.found.dynamic_edges.insert((node, next));
                 pending.push(next);
             }
         }
-        self.path.push(entry);
-        let alike = if fresh.is_empty() {
-            alike
-        } else {
-            self.path.len() - 1
-        };
-        for exit in exits {
-            if !self.path[alike..].contains(&exit) {
-                self.enter(exit, alike)?;
-            }
-        }
-        self.path.pop();
-        for (name, _) in fresh {
-            self.bound.remove(name);
-        }
-        Some(())
+        exits
     }
 }

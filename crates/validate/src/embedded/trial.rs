@@ -1,4 +1,4 @@
-//! Tries the safe fixes of a value's mismatches, since its schema may have more to say of it then.
+//! Tries out the safe fixes of a value that fails a schema. One that brings out a new error isn't safe.
 
 use jsonschema::{ValidationError, Validator};
 use mcprules_model::{Edit, NodeId, Value};
@@ -10,13 +10,15 @@ use crate::tree::Tree;
 
 #[derive(Default)]
 pub(super) struct Trial {
+    /// Those of all safe fixes.
     edits: Vec<Edit>,
-    /// The values that they change, by their pointers.
+    /// The values that the edits change, by their pointers.
     changed: FxHashMap<String, NodeId>,
-    /// The keyword and the value of each error without a safe fix.
+    /// The [`pointers`] of each error without a safe fix.
     remaining: FxHashSet<[String; 2]>,
 }
 
+/// The pointers of the keyword that failed, and of the value that it failed on.
 fn pointers(error: &ValidationError) -> [String; 2] {
     [error.schema_path(), error.instance_path()].map(|it| it.as_str().into())
 }
@@ -45,20 +47,24 @@ impl Trial {
         if self.edits.is_empty() {
             return;
         }
-        let fixed = spend_if_left(steps).then(|| value.edited(&self.edits));
-        // `None` if an error is elsewhere, so that any fix may be its cause.
-        let blamed: Option<FxHashSet<NodeId>> = fixed.flatten().and_then(|fixed| {
-            let errors = schema.iter_errors(&fixed).map(|error| pointers(&error));
-            let new = errors.filter(|it| !self.remaining.contains(it));
-            new.map(|[_, value]| self.changed.get(&value).copied())
-                .collect()
-        });
+        let blamed = match spend_if_left(steps) {
+            true => self.blamed(value, schema),
+            false => None,
+        };
+        let is_cleared = |at| (blamed.as_ref()).is_some_and(|all| !all.contains(&NodeId::of(at)));
         for Defect { at, fix, .. } in mismatches {
             if let Some(fix) = fix {
-                fix.is_safe &= blamed
-                    .as_ref()
-                    .is_some_and(|all| !all.contains(&NodeId::of(at)));
+                fix.is_safe &= is_cleared(at);
             }
         }
+    }
+
+    /// The changed values that have a new error after the edits. `None` if one is elsewhere, so that
+    /// any fix may be its cause.
+    fn blamed(&self, value: &Value, schema: &Validator<Tree>) -> Option<FxHashSet<NodeId>> {
+        let fixed = value.edited(&self.edits)?;
+        let errors = schema.iter_errors(&fixed).map(|error| pointers(&error));
+        let new = errors.filter(|it| !self.remaining.contains(it));
+        new.map(|[_, at]| self.changed.get(&at).copied()).collect()
     }
 }

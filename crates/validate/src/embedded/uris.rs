@@ -36,15 +36,19 @@ pub(super) fn resolve(base: &str, document: &str) -> Option<String> {
     };
     // Paths merge in the same way below a root, which is then taken off again.
     let rooted = against(&format!("{scheme}:/{path}"))?.into_string();
-    Some(rooted.replacen(":/", ":", usize::from(!document.starts_with('/'))))
+    match document.starts_with('/') {
+        true => Some(rooted),
+        false => Some(rooted.replacen(":/", ":", 1)),
+    }
 }
 
 /// An identifier or a reference as the library needs it, if it isn't written so.
 pub(super) fn respelled(base: &str, written: &str) -> Option<String> {
     let (document, rest) = written.split_at(written.find('#').unwrap_or(written.len()));
-    let absolute = rootless(base)
-        .filter(|_| !document.is_empty())
-        .and_then(|_| resolve(base, document));
+    let absolute = match rootless(base) {
+        Some(_) if !document.is_empty() => resolve(base, document),
+        _ => None,
+    };
     let document = absolute.as_deref().unwrap_or(document);
     let respelled = format!("{document}{}", utf8_percent_encode(rest, NOT_IN_A_FRAGMENT));
     (respelled != written).then_some(respelled)

@@ -24,13 +24,8 @@ pub(super) fn in_subject<'a>(
     context: &Context<'a>,
 ) -> Declared<'a> {
     let mut declared = Declared::default();
-    gather(
-        among,
-        subject.node,
-        subject.versions,
-        context,
-        &mut declared,
-    );
+    let Subject { node, versions, .. } = subject;
+    gather(among, node, versions, context, &mut declared);
     declared
 }
 
@@ -39,14 +34,12 @@ pub(super) fn in_document<'a>(among: &Among, context: &Context<'a>) -> Declared<
     let is_named =
         |subject: &SubjectShape| among.subject.iter().any(|name| subject.counts_as(name));
     let shape = context.shape;
+    let leads_there = |subject| shape.within(subject).into_iter().any(is_named);
     let mut search = Search {
         among,
         context,
         is_named: shape.subjects().map(is_named).collect(),
-        leads_there: shape
-            .subjects()
-            .map(|it| shape.within(it).into_iter().any(is_named))
-            .collect(),
+        leads_there: shape.subjects().map(leads_there).collect(),
         seen: HashSet::new(),
         declared: Declared::default(),
     };
@@ -60,13 +53,13 @@ struct Search<'a, 's> {
     /// For each subject of the shape, whether it is one of those named, and whether it leads to one.
     is_named: Vec<bool>,
     leads_there: Vec<bool>,
-    /// The uses of components, of which like ones add nothing.
+    /// Each component so far, with the subject and the versions of its use. Another such use adds nothing.
     seen: HashSet<(NodeId, usize, u64)>,
     declared: Declared<'a>,
 }
 
 impl<'a> Search<'a, '_> {
-    fn visit(&mut self, of: &SubjectShape, node: Cursor<'a>, versions: Versions<'a>) {
+    fn visit(&mut self, of: &'a SubjectShape, node: Cursor<'a>, versions: Versions<'a>) {
         let context = self.context;
         if node.via.is_some() && !self.seen.insert((node.id(), of.index(), versions.bits)) {
             return;
@@ -74,15 +67,14 @@ impl<'a> Search<'a, '_> {
         if self.is_named[of.index()] {
             gather(self.among, node, versions, context, &mut self.declared);
         }
-        context
-            .shape
-            .each_child(of, node.value, |Child { subject, value, .. }| {
-                if self.leads_there[subject.index()]
-                    && let Some(inner) = context.resolve(subject, node.to(value))
-                {
-                    self.visit(subject, inner, context.own_scope(value).unwrap_or(versions));
-                }
-            });
+        let descend = |Child { subject, value, .. }: Child<'a, 'a>| {
+            if self.leads_there[subject.index()]
+                && let Some(inner) = context.resolve(subject, node.to(value))
+            {
+                self.visit(subject, inner, context.own_scope(value).unwrap_or(versions));
+            }
+        };
+        context.shape.each_child(of, node.value, descend);
     }
 }
 
@@ -97,19 +89,16 @@ fn gather<'a>(
         context,
         is_typed: false,
     };
+    let mut add = |selected: Selected<'a>| {
+        if let Some(at) = context.follow(selected.written)
+            && context.work.add(HASH * size(at.value)).is_some()
+        {
+            declared.add(at.value, selected.versions.bits);
+        }
+    };
+    let root = Selected::root(node, "", "", versions);
     for segments in pointers(&among.select) {
-        selector.select(
-            Selected::root(node, "", "", versions),
-            None,
-            segments,
-            &mut |selected| {
-                if let Some(at) = context.follow(selected.written)
-                    && context.work.add(HASH * size(at.value)).is_some()
-                {
-                    declared.add(at.value, selected.versions.bits);
-                }
-            },
-        );
+        selector.select(root, None, segments, &mut add);
     }
 }
 
@@ -119,17 +108,10 @@ pub(super) fn test<'a>(
     value: &Value,
     versions: Versions<'a>,
 ) -> Option<Fault<'a>> {
-    let fault = |versions| {
-        Fault::new(
-            versions,
-            "{value} isn't declared",
-            "declare it, or name one that is",
-        )
-    };
+    let help = "declare it, or name one that is";
+    let fault = |versions| Fault::new(versions, "{value} isn't declared", help);
     let Some((first, bits)) = declared.get(value) else {
-        let meant = value
-            .as_str()
-            .and_then(|written| nearest(written, declared.texts()));
+        let meant = value.as_str().and_then(|it| nearest(it, declared.texts()));
         return Some(fault(versions).meant(meant));
     };
     let lacking = versions.within(!bits).any()?;

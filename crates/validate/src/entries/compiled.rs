@@ -1,8 +1,6 @@
 //! An entry, ready to run.
 
-use mcprules_model::{
-    CheckEntry, Diagnostic, McpType, McpTypes, Path, Segment, Severity, SubjectShape,
-};
+use mcprules_model::{CheckEntry, McpType, McpTypes, Segment, Severity, SubjectShape};
 
 use super::schema::EntrySchema;
 use crate::versions::Versions;
@@ -32,19 +30,15 @@ impl Entry {
         }
     }
 
-    /// Fails at an unusable schema, with a path from the entry.
-    pub(super) fn check_schemas(&self) -> Result<(), Diagnostic> {
+    /// Its JSON Schemas, each with its field.
+    pub(super) fn schemas(&self) -> impl Iterator<Item = (&'static str, &EntrySchema)> {
         let all = [
             ("when", &self.when),
             ("where", &self.where_value),
             ("where-name", &self.where_name),
             ("schema", &self.schema),
         ];
-        all.into_iter().try_for_each(|(field, schema)| {
-            schema
-                .iter()
-                .try_for_each(|it| it.check(Path::from_iter([field])))
-        })
+        (all.into_iter()).filter_map(|(field, schema)| Some((field, schema.as_ref()?)))
     }
 
     pub fn runs_on(&self, subject: &SubjectShape) -> bool {
@@ -74,14 +68,10 @@ impl Entry {
     /// Those of some versions that are between `from` and `until`. Like the next two, it gives `None`
     /// if it leaves none. A scope that is empty to begin with is still checked.
     pub(super) fn in_range<'a>(&self, versions: Versions<'a>) -> Option<Versions<'a>> {
-        match (&self.written.versions.from, &self.written.versions.until) {
+        let wanted = &self.written.versions;
+        match (&wanted.from, &wanted.until) {
             (None, None) => Some(versions),
-            (from, until) => versions
-                .filter(|version| {
-                    from.as_deref().is_none_or(|first| first <= version)
-                        && until.as_deref().is_none_or(|last| version <= last)
-                })
-                .any(),
+            _ => versions.filter(|it| wanted.range_contains(it)).any(),
         }
     }
 

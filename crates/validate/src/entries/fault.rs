@@ -15,9 +15,11 @@ pub(super) struct Fault<'a> {
     pub meant: Option<&'a str>,
     /// Any other question that goes before the help.
     pub hint: Option<String>,
-    /// The MCP type, the versions of the fact, and the value that the test was about.
+    /// For `{type}` and `{fields}`.
     pub of: Option<&'a McpType>,
+    /// For `{since}` and `{lifetime}`.
     pub when: Option<&'a When>,
+    /// For `{expected}`.
     pub expected: String,
     /// Whether the member is at fault whatever its value.
     pub on_name: bool,
@@ -26,13 +28,14 @@ pub(super) struct Fault<'a> {
 }
 
 pub(super) enum Words {
+    /// Text with placeholders.
     Template(&'static str),
     /// Finished text, which can quote the document.
     Text(String),
 }
 
 /// What the placeholders of a message stand for, apart from what the [`Fault`] knows.
-pub(super) struct Place<'a> {
+pub(super) struct Placeholders<'a> {
     pub value: &'a Value,
     pub name: &'a str,
     pub holder: &'a str,
@@ -63,30 +66,28 @@ impl<'a> Fault<'a> {
         Self { meant, ..self }
     }
 
-    pub fn message(&self, own: Option<&Template>, place: &Place) -> String {
-        self.words(own, &self.message, place)
+    pub fn message(&self, own: Option<&Template>, values: &Placeholders) -> String {
+        self.words(own, &self.message, values)
     }
 
-    pub fn help(&self, own: Option<&Template>, place: &Place) -> String {
+    pub fn help(&self, own: Option<&Template>, values: &Placeholders) -> String {
         let question = self.meant.map(did_you_mean);
-        match (question.or(self.hint.clone()), own) {
-            (Some(hint), None) => hint,
-            (Some(hint), Some(_)) => {
-                format!("{hint} Otherwise, {}", self.words(own, &self.help, place))
-            }
-            (None, _) => self.words(own, &self.help, place),
+        let advice = self.words(own, &self.help, values);
+        match question.or(self.hint.clone()) {
+            Some(question) if own.is_some() => format!("{question} Otherwise, {advice}"),
+            Some(question) => question,
+            None => advice,
         }
     }
 
-    fn words(&self, own: Option<&Template>, default: &Words, place: &Place) -> String {
+    fn words(&self, own: Option<&Template>, default: &Words, values: &Placeholders) -> String {
         let fill = |template: &Template| {
             template.fill(|word, is_code| {
-                let text = self.placeholder(word, place)?;
-                Some(if is_code {
-                    text.trim_matches('`').into()
-                } else {
-                    text
-                })
+                let text = self.placeholder(word, values)?;
+                match is_code {
+                    true => Some(text.trim_matches('`').into()),
+                    false => Some(text),
+                }
             })
         };
         match (own, default) {
@@ -96,13 +97,13 @@ impl<'a> Fault<'a> {
         }
     }
 
-    fn placeholder(&self, word: &str, place: &Place) -> Option<String> {
+    fn placeholder(&self, word: &str, values: &Placeholders) -> Option<String> {
         let when = self.when.unwrap_or(&When::Always(false));
         Some(match word {
-            "value" => show(place.value),
-            "name" => named(place.name),
-            "holder" => named(place.holder),
-            "member" => named(place.member),
+            "value" => show(values.value),
+            "name" => named(values.name),
+            "holder" => named(values.holder),
+            "member" => named(values.member),
             "versions" => self.versions.prose(),
             "type" => self.of.map_or("its type".into(), |of| quote(&of.name)),
             "fields" => names(self.of.into_iter().flat_map(McpType::field_names), "or"),
@@ -114,7 +115,7 @@ impl<'a> Fault<'a> {
     }
 }
 
-/// The root is in no member.
+/// A member name for a message. The empty one stands for the root, which is in no member.
 pub(super) fn named(name: &str) -> String {
     match name {
         "" => "the document".into(),

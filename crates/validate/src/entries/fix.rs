@@ -1,51 +1,48 @@
 //! The fixes of entries. Their paths start at the value that is reported.
 
 use mcprules_model::text::is_respelling;
-use mcprules_model::{Edit, EntryFix, Fix, Order, Path, Value};
+use mcprules_model::{Edit, EntryFix, Fix, Named, Order, Path, Value};
 
-use crate::wording::{names, quote, show};
+use crate::slips;
+use crate::wording::{names, show};
 
 /// The fix that an entry declares, unless it would do nothing to a value.
-pub(super) fn declared(fix: &EntryFix, value: &Value) -> Option<Fix> {
-    let here = Path::default();
-    let (title, edits) = if let Some(new) = &fix.set {
-        (
-            format!("change it to {}", show(new)),
-            vec![Edit::Set(here, new.clone())],
-        )
-    } else if let Some(name) = &fix.rename {
-        (
-            format!("rename it to {}", quote(name)),
-            vec![Edit::Rename(here, name.into())],
-        )
-    } else if fix.wrap {
-        value
-            .as_array()
-            .is_none()
-            .then(|| ("put it in a list".into(), vec![Edit::Wrap(here)]))?
-    } else if fix.remove {
-        ("remove it".into(), vec![Edit::Remove(here)])
+pub(super) fn declared(declared: &EntryFix, value: &Value) -> Option<Fix> {
+    let fix = if let Some(new) = &declared.set {
+        let edit = Edit::Set(Path::default(), new.clone());
+        Fix::guess(format!("change it to {}", show(new)), [edit])
+    } else if let Some(name) = &declared.rename {
+        slips::guess(name, true)
+    } else if declared.wrap {
+        value.as_array().is_none().then(slips::wrapping)?
+    } else if declared.remove {
+        slips::removal()
     } else {
-        let object = value.as_object()?;
-        // One that is only misspelled has a value of its own, which a rename keeps.
-        let is_there = |name: &str| {
-            object
-                .iter()
-                .any(|(own, _)| own == name || is_respelling(own, name))
-        };
-        let lacking = fix.add.iter().filter(|(name, _)| !is_there(name));
-        let insert = |(name, new): (&String, &Value)| {
-            Edit::Insert(here.join(&**name), new.clone(), Order::First)
-        };
-        let title = format!(
-            "add {}",
-            names(lacking.clone().map(|(name, _)| &**name), "and")
-        );
-        (title, lacking.map(insert).collect())
+        addition(&declared.add, value)?
     };
-    (!edits.is_empty()).then_some(Fix {
-        title,
-        is_safe: fix.safe,
-        edits,
+    Some(Fix {
+        is_safe: declared.safe,
+        ..fix
     })
+}
+
+/// Gives an object those of some members that it lacks.
+fn addition(members: &Named<Value>, value: &Value) -> Option<Fix> {
+    let object = value.as_object()?;
+    // One that is only misspelled has a value of its own, which a rename keeps.
+    let is_there =
+        |name: &str| (object.iter()).any(|(own, _)| own == name || is_respelling(own, name));
+    let lacking = Vec::from_iter(
+        members
+            .keys()
+            .map(String::as_str)
+            .filter(|it| !is_there(it)),
+    );
+    if lacking.is_empty() {
+        return None;
+    }
+    let title = format!("add {}", names(lacking.iter().copied(), "and"));
+    let insert =
+        |name: &str| Edit::Insert(Path::from_iter([name]), members[name].clone(), Order::First);
+    Some(Fix::guess(title, lacking.into_iter().map(insert)))
 }

@@ -20,6 +20,7 @@ struct Reached<'a> {
     versions: Versions<'a>,
 }
 
+/// Whether a filter lets a name or a kind through, or might.
 fn admits(filter: &Option<EntrySchema>, text: &str) -> bool {
     (filter.as_ref())
         .is_none_or(|schema| schema.accepts(&text.into(), &Work::default()) != Ok(false))
@@ -28,32 +29,33 @@ fn admits(filter: &Option<EntrySchema>, text: &str) -> bool {
 impl Entry {
     /// Fails, with a path from the entry, if a schema is unusable or its `mcp` test would meet nothing.
     pub fn check(&self, spec: &Spec) -> Result<(), Diagnostic> {
-        self.check_schemas()?;
-        let (types, versions) = (&spec.types, Versions::all(&spec.protocol_versions));
-        let mut subjects = spec
-            .shape
-            .subjects()
-            .filter(|subject| self.runs_on(subject));
-        if !self.written.mcp.is_some_and(McpTest::needs_type)
-            || subjects
-                .clone()
-                .any(|subject| !self.reached(types, subject, versions).is_empty())
-        {
+        for (field, schema) in self.schemas() {
+            schema.check(Path::from_iter([field]))?;
+        }
+        if !self.written.mcp.is_some_and(McpTest::needs_type) {
             return Ok(());
         }
-        let name = self
-            .written
-            .select
-            .first()
-            .and_then(|it| it.text().rsplit('/').next());
-        let own = subjects
-            .find_map(|it| types.get(self.written.mcp_type.as_ref().or(it.mcp_type.as_ref())?));
-        let meant = name
-            .zip(own)
-            .and_then(|(name, own)| nearest(name, own.field_names()));
+        let (types, versions) = (&spec.types, Versions::all(&spec.protocol_versions));
+        let subjects = || spec.shape.subjects().filter(|it| self.runs_on(it));
+        if subjects().any(|subject| !self.reached(types, subject, versions).is_empty()) {
+            return Ok(());
+        }
+        let meant = || {
+            let name = self.written.select.first()?.text().rsplit('/').next()?;
+            let holder = subjects().find_map(|subject| self.first_type(types, subject))?;
+            nearest(name, holder.field_names())
+        };
         let error = Diagnostic::new("", "MCP's types have no field or kind that this selects")
             .help(format!("add it to {}", spec.layout.types));
-        Err(error.suggest(meant).at(Path::from_iter(["select"])))
+        Err(error.suggest(meant()).under("select"))
+    }
+
+    /// The type that `type` names, or else that of the subject.
+    fn first_type<'a>(&self, types: &'a McpTypes, subject: &SubjectShape) -> Option<&'a McpType> {
+        match &self.written.mcp_type {
+            Some(name) => types.get(name),
+            None => types.of_subject(subject),
+        }
     }
 
     /// Those of some versions for which it could report on a kind of subject.
@@ -63,27 +65,20 @@ impl Entry {
         subject: &SubjectShape,
         versions: Versions<'a>,
     ) -> Versions<'a> {
-        let own = subject.mcp_type.as_ref().and_then(|name| types.get(name));
-        let narrowed = self
-            .in_range(versions)
-            .and_then(|it| self.with_facts(it, types, own));
-        let (written, versions) = (&self.written, narrowed.unwrap_or(versions.within(0)));
+        let (written, own) = (&self.written, types.of_subject(subject));
+        let narrowed = (self.in_range(versions)).and_then(|it| self.with_facts(it, types, own));
+        let versions = narrowed.unwrap_or(versions.within(0));
         let has_only_needs = written.schema.is_none() && written.among.is_none() && !written.unique;
         match (written.mcp, &written.needs) {
             (Some(test), _) if test.needs_type() => {
-                let failing = self
-                    .reached(types, subject, versions)
-                    .into_iter()
-                    .filter_map(|it| match test {
-                        McpTest::Known => Some(it.versions),
-                        _ => mcp::failing(test, it.field, it.versions),
-                    });
+                let reached = self.reached(types, subject, versions).into_iter();
+                let failing = reached.filter_map(|it| match test {
+                    McpTest::Known => Some(it.versions),
+                    _ => mcp::failing(test, it.field, it.versions),
+                });
                 versions.with_bits(failing.fold(0, |bits, it| bits | it.bits))
             }
-            (_, Some(fact)) if has_only_needs => {
-                let when = types.fact(fact, own);
-                versions.lacking(when)
-            }
+            (_, Some(fact)) if has_only_needs => versions.lacking(types.fact(fact, own)),
             _ => versions,
         }
     }
@@ -101,7 +96,8 @@ impl Entry {
         met.map(|it| (&*it.of.name, it.name)).collect()
     }
 
-    /// The same, if that holds for any document. Others may hold what the types lack.
+    /// What [`Self::can_report`] gives, if the entry may be skipped in all other versions. `None` if it
+    /// has more to do there: a schema may prove too costly, or a member be one that the types lack.
     pub(super) fn surely_quiet_outside<'a>(
         &self,
         types: &'a McpTypes,
@@ -109,7 +105,7 @@ impl Entry {
         versions: Versions<'a>,
     ) -> Option<Versions<'a>> {
         let is_sure = match self.written.mcp? {
-            _ if self.written.schemas().next().is_some() => false,
+            _ if self.schemas().next().is_some() => false,
             McpTest::Required => true,
             McpTest::Defined | McpTest::NotDeprecated | McpTest::Typed => {
                 !self.reached(types, subject, versions).is_empty()
@@ -129,22 +125,23 @@ impl Entry {
         let Some(test) = self.written.mcp.filter(|test| test.needs_type()) else {
             return Vec::new();
         };
-        let mut found = Vec::new();
-        for segments in pointers(&self.written.select) {
-            let (start, segments) = match &self.written.mcp_type {
-                Some(named) => (Some(named), &segments[segments.len().saturating_sub(1)..]),
-                None => (subject.mcp_type.as_ref(), segments),
-            };
-            if let Some(of) = start.and_then(|name| types.get(name)) {
-                let mut walk = Walk {
-                    types,
-                    test,
-                    inside: Vec::new(),
-                    found: &mut found,
-                };
-                walk.object(of, segments, versions);
+        let Some(of) = self.first_type(types, subject) else {
+            return Vec::new();
+        };
+        let mut walk = Walk {
+            types,
+            test,
+            inside: Vec::new(),
+            found: Vec::new(),
+        };
+        for mut segments in pointers(&self.written.select) {
+            // `type` names what holds the member, so only the last segment is left to follow.
+            if self.written.mcp_type.is_some() {
+                segments = &segments[segments.len().saturating_sub(1)..];
             }
+            walk.object(of, segments, versions);
         }
+        let mut found = walk.found;
         found.retain_mut(|it| {
             it.versions = (self.where_open(it.versions, Some(it.of))).unwrap_or(versions.within(0));
             match mcp::is_of_kinds(test) {
@@ -156,68 +153,63 @@ impl Entry {
     }
 }
 
-struct Walk<'a, 'f> {
+/// Follows a pointer through the types, as `select.rs` follows it through a document.
+struct Walk<'a> {
     types: &'a McpTypes,
     test: McpTest,
     /// The types that `**` is inside, since they can hold each other.
     inside: Vec<&'a str>,
-    found: &'f mut Vec<Reached<'a>>,
+    found: Vec<Reached<'a>>,
 }
 
-impl<'a> Walk<'a, '_> {
-    fn object(
-        &mut self,
-        of: &'a McpType,
-        segments: &[Segment],
-        versions: Versions<'a>,
-    ) -> Option<()> {
-        let ((segment, rest), types) = (segments.split_first()?, self.types);
+impl<'a> Walk<'a> {
+    fn object(&mut self, of: &'a McpType, segments: &[Segment], versions: Versions<'a>) {
+        let Some((segment, rest)) = segments.split_first() else {
+            return;
+        };
+        let (types, is_last) = (self.types, rest.is_empty());
         let reached = |(name, field): (&'a String, &'a Field)| Reached {
             of,
             name,
             field,
             versions,
         };
-        if mcp::is_of_kinds(self.test) && rest.is_empty() {
+        if mcp::is_of_kinds(self.test) && is_last {
             self.found.extend(of.kinds.iter().map(reached));
-            return None;
+            return;
         }
-        let below = if *segment == Segment::Descendants {
-            segments
-        } else {
-            rest
-        };
         if self.inside.contains(&&*of.name) {
-            return None;
+            return;
         }
-        self.inside
-            .extend((*segment == Segment::Descendants).then_some(&*of.name));
-        for kind in of
-            .kinds
-            .values()
-            .filter_map(|kind| types.type_of(kind))
-            .filter(|it| it.kinds.is_empty())
-        {
-            self.object(kind, segments, versions);
+        let mut below = rest;
+        if *segment == Segment::Descendants {
+            self.inside.push(&of.name);
+            below = segments;
         }
-        let takes_strangers = self.test == McpTest::Known && rest.is_empty();
+        for kind in of.kinds.values().filter_map(|kind| types.type_of(kind)) {
+            if kind.kinds.is_empty() {
+                self.object(kind, segments, versions);
+            }
+        }
+        // `known` fails on a name that no field has, so it bears on the whole type.
+        let takes_all = self.test == McpTest::Known && is_last;
         for (name, field) in &of.fields {
-            if matches!(segment, Segment::Name(only) if only != name) && !takes_strangers {
+            if matches!(segment, Segment::Name(only) if only != name) && !takes_all {
                 continue;
             }
-            self.found
-                .extend(rest.is_empty().then(|| reached((name, field))));
-            // In a list, the next segment selects the items.
-            let skipped = usize::from(field.list && below.first() != Some(&Segment::Descendants));
-            if let Some((inner, below)) = types
-                .type_of(field)
-                .filter(|_| !field.map)
-                .zip(below.get(skipped..))
-            {
-                self.object(inner, below, versions.having(Some(&field.defined)));
+            if is_last {
+                self.found.push(reached((name, field)));
             }
+            let Some(inner) = types.type_of(field).filter(|_| !field.map) else {
+                continue;
+            };
+            let below = match below {
+                // In a list, the next segment selects the items.
+                [next, in_item @ ..] if field.list && *next != Segment::Descendants => in_item,
+                _ => below,
+            };
+            self.object(inner, below, versions.having(Some(&field.defined)));
         }
         self.inside.retain(|name| *name != of.name);
-        None
     }
 }

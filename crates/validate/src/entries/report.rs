@@ -1,7 +1,7 @@
 //! Makes a finding of a fault, with the entry's own words and fix where it has them.
 
 use super::compiled::Entry;
-use super::fault::{Fault, Place};
+use super::fault::{Fault, Placeholders};
 use super::fix;
 use super::select::Selected;
 use crate::check::{Checker, Subject};
@@ -20,19 +20,21 @@ pub(super) fn report<'a>(
         let fact = (written.versions.without.as_ref()).or(written.versions.with.as_ref());
         fault.when = fact.and_then(|fact| context.types.fact(fact, subject.mcp_type));
     }
-    let place = Place {
+    let values = Placeholders {
         value: followed.value,
         name: selected.name,
         holder: selected.holder,
         member: subject.member,
     };
-    let message = fault.message(written.message.as_ref(), &place);
-    let help = fault.help(written.help.as_ref(), &place);
+    let message = fault.message(written.message.as_ref(), &values);
+    let help = fault.help(written.help.as_ref(), &values);
     let on_name = fault.on_name && selected.parent.is_some();
     let at = if on_name { selected.written } else { followed };
     let finding = checker.report(entry.severity, at, message);
     finding.help(help).only(fault.versions);
-    (finding.on_name, finding.focus, finding.see_also) = (on_name, fault.focus, fault.see_also);
+    finding.on_name = on_name;
+    finding.focus = fault.focus;
+    finding.see_also = fault.see_also;
 
     let (fix, from) = match &written.fix {
         // These concern the member, even where it holds a reference.

@@ -7,7 +7,7 @@ use mcprules_model::{Detail, Edit, Fix, Order, Owners, Path, REFERENCE, Selector
 
 use super::findings::SchemaFinding;
 use super::sketch::Expected;
-use crate::failure::{KeywordError, describe, naming, plain_advice, type_names};
+use crate::failure::{KeywordError, describe, is_closed, naming, plain_advice, type_names};
 use crate::slips;
 use crate::wording::{did_you_mean, names, quote, show, some_of};
 
@@ -19,6 +19,7 @@ pub(super) struct FailedKeyword<'a> {
     schema: &'a Value,
     rule: usize,
     failure: KeywordError<'a, 'a>,
+    /// What messages call the value.
     subject: String,
 }
 
@@ -82,7 +83,7 @@ impl<'a> FailedKeyword<'a> {
         }
     }
 
-    /// The same, in the words that any failure of the keyword has.
+    /// A [finding](Self::finding) in the words that any failure of the keyword has.
     fn described(&self, kind: &str) -> SchemaFinding {
         let (failed, value) = (self.failure.kind, self.failure.value);
         if let Failed::Pattern { pattern } = failed
@@ -107,18 +108,13 @@ impl<'a> FailedKeyword<'a> {
     /// Improves on the advice for any wrong type, by what else the schema says of the value.
     fn advise_on_type(&self, finding: &mut SchemaFinding) {
         let options = allowed_values(self.schema).into_iter().flatten();
-        let among = slips::among(
-            &Vec::from_iter(options.map(|it| it.to_serde())),
-            self.failure.value,
-        );
+        let options = Vec::from_iter(options.map(|it| it.to_serde()));
+        let among = slips::among(&options, self.failure.value);
         if let (Some(help), Some(fix)) = (among.help, among.fix) {
             (finding.help, finding.fix) = (help, Some(fix));
         } else if let Some(sketch) = self.expected().sketch() {
             // A list of plain values is best shown by the one at hand.
-            let is_wrapped = finding
-                .fix
-                .iter()
-                .any(|fix| matches!(fix.edits[..], [Edit::Wrap(_)]));
+            let is_wrapped = (finding.fix.iter()).any(|it| matches!(it.edits[..], [Edit::Wrap(_)]));
             finding.help = match self.failure.value.as_str() {
                 Some(text) if is_wrapped && !sketch.contains('{') => {
                     format!("put it in a list, as in {}", quote(&format!("[{text}]")))
@@ -147,17 +143,20 @@ impl<'a> FailedKeyword<'a> {
                 (detail.keyword, detail.limit) = (Some(other.keyword().into()), limit.cloned());
             }
         }
-        if let [list, _, member] = &self.failure.path[..]
-            && (list.name(), member.name()) == (Some("resources"), Some("uri"))
-            && self
-                .failure
-                .value
-                .as_str()
-                .is_some_and(|uri| uri.contains('{') && uri.contains('}'))
-        {
+        if self.is_template_as_resource() {
             finding.help = "a URI with variables is a template: move this entry to `resourceTemplates`, with `uriTemplate` for `uri`".into();
         }
         finding
+    }
+
+    fn is_template_as_resource(&self) -> bool {
+        let [list, _, member] = &self.failure.path[..] else {
+            return false;
+        };
+        let uri = self.failure.value.as_str().unwrap_or_default();
+        (list.name(), member.name()) == (Some("resources"), Some("uri"))
+            && uri.contains('{')
+            && uri.contains('}')
     }
 
     /// The `if` whose `then` holds the keyword.
@@ -166,6 +165,7 @@ impl<'a> FailedKeyword<'a> {
         self.root.pointer(conditional)?.get("if")
     }
 
+    /// The member whose value chose the variant that holds the keyword.
     fn selector(&self) -> Option<Selector> {
         let mut tested = self.guard()?.get("properties")?.members();
         let (member, _) = tested.find(|(_, test)| allowed_values(test).is_some())?;
@@ -186,27 +186,19 @@ impl<'a> FailedKeyword<'a> {
     /// The absent member that a stray one stands for.
     fn meant_by(&self, stray: &str) -> Option<&'a str> {
         let declared = self.names_under("properties").into_iter();
-        nearest(
-            stray,
-            declared.filter(|name| self.failure.value.get(name).is_none()),
-        )
+        let absent = declared.filter(|name| self.failure.value.get(name).is_none());
+        nearest(stray, absent)
     }
 
     /// The member that is written in place of a missing one. In an open object, any name may be
     /// meant as it is, so only another spelling counts.
     fn written_for(&self, missing: &str) -> Option<&'a str> {
-        let is_stray = |it: &&str| {
-            !it.starts_with("x-")
-                && self
-                    .schema
-                    .get("properties")
-                    .is_none_or(|all| all.get(it).is_none())
-        };
+        let declared = self.schema.get("properties").unwrap_or(&Value::Null);
+        let is_stray = |name: &&str| !name.starts_with("x-") && declared.get(name).is_none();
         let written = self.failure.value.members().map(|(name, _)| name);
         let stray = nearest(missing, written.filter(is_stray))?;
-        let is_closed = self.schema.get("additionalProperties") == Some(&Value::Bool(false));
-        let is_meant =
-            is_respelling(stray, missing) || (is_closed && self.meant_by(stray) == Some(missing));
+        let is_meant = is_respelling(stray, missing)
+            || (is_closed(self.schema) && self.meant_by(stray) == Some(missing));
         is_meant.then_some(stray)
     }
 
@@ -216,26 +208,16 @@ impl<'a> FailedKeyword<'a> {
 
     /// Says which `_meta` is nearest, if this object or the one around it can have one.
     fn owner_of_meta(&self) -> Option<String> {
-        let parent = || {
-            Some(Expected::at(
-                self.root,
-                self.failure.path.split_last()?.1,
-                None,
-            ))
-        };
-        match self.expected().declares("_meta") {
-            true => Some("here".into()),
-            false => parent()?
-                .declares("_meta")
-                .then(|| format!("beside {}", self.subject)),
+        if self.expected().declares("_meta") {
+            return Some("here".into());
         }
+        let (_, parent) = self.failure.path.split_last()?;
+        let around = Expected::at(self.root, parent, None);
+        (around.declares("_meta")).then(|| format!("beside {}", self.subject))
     }
 
-    fn unexpected(&self, name: &str) -> SchemaFinding {
-        let allowed = self.names_under("properties");
-        let patterns = self.names_under("patternProperties");
-        let (selector, subject, member) = (self.selector(), &self.subject, quote(name));
-        let message = format!("{subject} can't have a member {member}{}", when(&selector));
+    /// What to do with an unexpected member that is no misspelling.
+    fn advice_on_stray(&self, name: &str, allowed: &[&str], patterns: &[&str]) -> String {
         let only = match allowed.is_empty() {
             true => String::new(),
             false => format!(
@@ -243,7 +225,7 @@ impl<'a> FailedKeyword<'a> {
                 names(allowed.iter().copied(), "and")
             ),
         };
-        let advice = match name {
+        match name {
             "$ref" if !self.failure.path.is_empty() => format!(
                 "remove it; components are reused with `{REFERENCE}`, where a schema or an example stands"
             ),
@@ -255,7 +237,15 @@ impl<'a> FailedKeyword<'a> {
                 format!("remove it, or keep it under the `_meta` {owner}{only}")
             }
             _ => format!("remove it{only}"),
-        };
+        }
+    }
+
+    fn unexpected(&self, name: &str) -> SchemaFinding {
+        let allowed = self.names_under("properties");
+        let patterns = self.names_under("patternProperties");
+        let (selector, subject, member) = (self.selector(), &self.subject, quote(name));
+        let message = format!("{subject} can't have a member {member}{}", when(&selector));
+        let advice = self.advice_on_stray(name, &allowed, &patterns);
         let (help, fix) = match self.meant_by(name) {
             Some(meant) => (did_you_mean(meant), Some(slips::rename(name, meant))),
             // What these stand for must be written out.
@@ -312,10 +302,8 @@ impl<'a> FailedKeyword<'a> {
             ),
             None if members.len() > 1 => {
                 let together = names(members.iter().copied(), "and");
-                (
-                    format!("can't have {together} together"),
-                    "keep one of them".into(),
-                )
+                let fault = format!("can't have {together} together");
+                (fault, "keep one of them".into())
             }
             _ => (
                 format!("can't have {forbidden}{}", when(&selector)),
@@ -324,7 +312,8 @@ impl<'a> FailedKeyword<'a> {
         };
         let message = format!("{} {fault}", self.subject);
         let mut finding = self.finding("conflicting-members", message, help);
-        (finding.detail.members, finding.detail.selector) = (owned(&members), selector);
+        finding.detail.members = owned(&members);
+        finding.detail.selector = selector;
         finding
     }
 
@@ -355,6 +344,7 @@ impl<'a> FailedKeyword<'a> {
     }
 }
 
+/// The clause that says which variant a message is about, if any.
 fn when(selector: &Option<Selector>) -> String {
     let clause = |s: &Selector| format!(" when {} is {}", quote(&s.member), show(&s.value));
     selector.as_ref().map(clause).unwrap_or_default()

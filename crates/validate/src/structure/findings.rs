@@ -1,13 +1,11 @@
 //! The findings that come from the document schema (section 16.6).
 
-use std::cmp::Reverse;
 use std::hash::Hash;
 
 use mcprules_model::{Detail, Fix, Path, Severity};
 
 use crate::context::Context;
 use crate::cursor::Cursor;
-
 use crate::log::RawFinding;
 use crate::versions::Versions;
 
@@ -26,9 +24,11 @@ pub(super) struct SchemaFinding {
 }
 
 impl SchemaFinding {
+    /// This finding at a value of the document.
     pub fn at<'a>(&self, at: Cursor<'a>, versions: Versions) -> RawFinding<'a> {
         let mut finding = RawFinding::new(self.rule, Severity::Error, at, self.message.clone());
-        finding.only(versions).help(&self.help).detail = Some(Box::new(self.detail.clone()));
+        finding.only(versions).help(&self.help);
+        finding.detail = Some(Box::new(self.detail.clone()));
         finding.on_name = self.on_name;
         if let Some(fix) = &self.fix {
             finding.fix(at.value, fix.clone());
@@ -45,7 +45,8 @@ impl SchemaFinding {
     /// This finding, about the name of one of its object's members.
     pub fn on_member(mut self, name: &str) -> Self {
         self.path.0.push(name.into());
-        (self.detail.member, self.on_name) = (Some(name.into()), true);
+        self.detail.member = Some(name.into());
+        self.on_name = true;
         self
     }
 
@@ -65,8 +66,7 @@ impl SchemaFinding {
 
 /// Keeps, of each set of duplicates, the one whose keyword lies deepest in the schema.
 pub(super) fn without_duplicates(mut findings: Vec<SchemaFinding>) -> Vec<SchemaFinding> {
-    findings
-        .sort_by(|a, b| (a.identity(), Reverse(a.depth)).cmp(&(b.identity(), Reverse(b.depth))));
+    findings.sort_by(|a, b| a.identity().cmp(&b.identity()).then(b.depth.cmp(&a.depth)));
     findings.dedup_by(|later, earlier| later.identity() == earlier.identity());
     findings
 }

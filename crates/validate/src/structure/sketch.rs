@@ -25,11 +25,12 @@ impl<'a> Expected<'a> {
         Self { root, parts }
     }
 
-    /// What the schema expects at a path, where a subschema is known to apply too.
+    /// What the schema expects at a path. `known` is a subschema that surely applies there, and comes first.
     pub fn at(root: &'a Value, path: &[Step], known: Option<&'a Value>) -> Self {
-        let found = path
-            .iter()
-            .fold(Self::of(root, vec![root]), |it, step| it.below(step));
+        let mut found = Self::of(root, vec![root]);
+        for step in path {
+            found = found.below(step);
+        }
         let known = Self::of(root, Vec::from_iter(known));
         Self {
             root,
@@ -43,10 +44,8 @@ impl<'a> Expected<'a> {
             Step::Name(name) => (part.get("properties").and_then(|all| all.get(name)))
                 .or(part.get("additionalProperties")),
         });
-        Self::of(
-            self.root,
-            inner.filter(|it| it.as_object().is_some()).collect(),
-        )
+        let inner = inner.filter(|it| it.as_object().is_some());
+        Self::of(self.root, inner.collect())
     }
 
     fn keyword(&self, name: &str) -> Option<&'a Value> {
@@ -64,9 +63,8 @@ impl<'a> Expected<'a> {
     }
 
     fn draw(&self, depth: usize) -> String {
-        let only = self
-            .keyword("const")
-            .or_else(|| self.keyword("enum")?.items().first());
+        let first_allowed = || self.keyword("enum")?.items().first();
+        let only = self.keyword("const").or_else(first_allowed);
         let kind = self.keyword("type").and_then(Value::as_str);
         match (only, kind) {
             (Some(value), _) => value.unquoted(),
@@ -83,26 +81,32 @@ impl<'a> Expected<'a> {
 
     /// The required members, or else one that it may have.
     fn members(&self, depth: usize) -> Option<String> {
+        if depth == 0 {
+            return None;
+        }
         let mut names = Vec::new();
-        for name in self
-            .parts
-            .iter()
-            .flat_map(|part| part.strings_of("required"))
-        {
-            names.extend((!names.contains(&name)).then_some(name));
+        for name in self.parts.iter().flat_map(|it| it.strings_of("required")) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
         }
         if names.is_empty() {
-            let declared = self
-                .keyword("properties")
-                .and_then(|it| it.members().next());
-            let any = || {
-                self.keyword("additionalProperties")?
-                    .as_object()
-                    .map(|_| "NAME")
-            };
-            names.push(declared.map(|(name, _)| name).or_else(any)?);
+            names.push(self.optional_member()?);
         }
-        let member = |name: &&str| format!("{name}: {}", self.below(&(*name).into()).draw(depth));
-        (depth > 0).then(|| Vec::from_iter(names.iter().map(member)).join(", "))
+        let member = |name: &str| format!("{name}: {}", self.below(&name.into()).draw(depth));
+        Some(Vec::from_iter(names.into_iter().map(member)).join(", "))
+    }
+
+    /// The first member that it declares, or `NAME` if the author chooses the names.
+    fn optional_member(&self) -> Option<&'a str> {
+        let declared = self.keyword("properties").unwrap_or(&Value::Null);
+        match (
+            declared.members().next(),
+            self.keyword("additionalProperties"),
+        ) {
+            (Some((name, _)), _) => Some(name),
+            (None, Some(Value::Object(_))) => Some("NAME"),
+            _ => None,
+        }
     }
 }

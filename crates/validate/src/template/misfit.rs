@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
+use super::variable::{Modifier, Variable};
 use super::{Part, Template};
 use crate::wording::{names, quote, suggest};
 
@@ -13,6 +14,7 @@ const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~')
     .remove(b'%');
+const IN_QUERY: &AsciiSet = &ENCODED.remove(b'?').remove(b'&').remove(b'=');
 
 /// A cause, as a clause, and what to do about it.
 pub(crate) struct Misfit {
@@ -22,7 +24,17 @@ pub(crate) struct Misfit {
     pub meant: Option<String>,
 }
 
-impl Template<'_> {
+impl Misfit {
+    fn new(cause: impl Into<String>, help: impl Into<String>, meant: Option<String>) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            help: help.into(),
+            meant,
+        }
+    }
+}
+
+impl<'a> Template<'a> {
     /// Why `uri` is no expansion, and how many steps it took to tell.
     pub fn misfit(&self, uri: &str) -> (Misfit, usize) {
         let mut steps = self.parts.len() + uri.len();
@@ -31,60 +43,49 @@ impl Template<'_> {
             steps += taken;
             expands == Some(true)
         };
-        let (cause, help, meant) = if let Some(meant) = self.reordered(uri).filter(&mut fits) {
-            let order = names(self.parameters().map(|(name, _)| name), "and");
+        let parameters = || self.parameters().map(|it| it.name);
+        let misfit = if let Some(meant) = self.reordered(uri).filter(&mut fits) {
             let cause = "its parameters are in another order than the template's";
-            (
-                Some(cause.into()),
-                format!("write them in the order {order}"),
-                Some(meant),
-            )
+            let help = format!("write them in the order {}", names(parameters(), "and"));
+            Misfit::new(cause, help, Some(meant))
         } else if let Some(name) = self.stray_parameter(uri) {
-            let help = suggest(
-                name,
-                self.parameters().map(|it| it.0),
-                "remove it, or add it to the template",
-            );
-            (
-                Some(format!("the template has no parameter {}", quote(name))),
+            let cause = format!("the template has no parameter {}", quote(name));
+            let help = suggest(name, parameters(), "remove it, or add it to the template");
+            Misfit::new(cause, help, None)
+        } else if let Some(text) = self.missing_literal(uri) {
+            let help = "keep the template's own text, and replace only its expressions";
+            Misfit::new(
+                format!("it lacks {} at that place", quote(text)),
                 help,
                 None,
             )
-        } else if let Some(text) = self.missing_literal(uri) {
-            let help = "keep the template's own text, and replace only its expressions";
-            (
-                Some(format!("it lacks {} at that place", quote(text))),
-                help.into(),
-                None,
-            )
         } else if let Some(meant) = self.encoded(uri).filter(&mut fits) {
+            let cause = "a value has characters that would be encoded";
             let help =
                 "`{name}` percent-encodes characters such as `/` and `@`, and `{+name}` keeps them";
-            (
-                Some("a value has characters that would be encoded".into()),
-                help.into(),
-                Some(meant),
-            )
+            Misfit::new(cause, help, Some(meant))
         } else {
             let help = "compare it with the template: `{name}` percent-encodes characters such as `/`, and `{+name}` keeps them";
-            (None, help.into(), None)
+            Misfit {
+                cause: None,
+                help: help.into(),
+                meant: None,
+            }
         };
-        (Misfit { cause, help, meant }, steps)
+        (misfit, steps)
     }
 
-    /// The variables that are written with their names, and whether each is exploded.
-    fn parameters(&self) -> impl Iterator<Item = (&str, bool)> + Clone {
+    /// The variables that are written with their names.
+    fn parameters(&self) -> impl Iterator<Item = &Variable<'a>> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Variable(it) if matches!(it.operator, Some('?' | '&' | ';')) => {
-                Some((it.name, it.modifier == super::Modifier::Explode))
-            }
+            Part::Variable(it) if it.is_named() => Some(it),
             _ => None,
         })
     }
 
     /// The URI with its parameters in the template's order, after those that are its own text.
     fn reordered(&self, uri: &str) -> Option<String> {
-        let ranks: FxHashMap<&str, usize> = self.parameters().map(|it| it.0).zip(1..).collect();
+        let ranks: FxHashMap<&str, usize> = self.parameters().map(|it| it.name).zip(1..).collect();
         let sorted = |text: &str, first: char, between: &str| {
             let Some((before, parameters)) = text.split_once(first) else {
                 return text.to_owned();
@@ -99,12 +100,16 @@ impl Template<'_> {
         Some(path + &sorted(query, '?', "&") + fragment).filter(|it| it != uri)
     }
 
+    /// The first name in the URI's query that the template can't write.
     fn stray_parameter<'u>(&self, uri: &'u str) -> Option<&'u str> {
+        // Each of these can put any name in the query.
         let is_open = |part: &Part| match part {
             Part::Literal(text) => text.contains(['?', '&']),
-            Part::Variable(it) => matches!(it.operator, Some('+' | '#')),
+            Part::Variable(it) => {
+                it.allows_reserved() || (it.is_named() && it.modifier == Modifier::Explode)
+            }
         };
-        if self.parts.iter().any(is_open) || self.parameters().any(|(_, is_exploded)| is_exploded) {
+        if self.parts.iter().any(is_open) {
             return None;
         }
         let query = uri.split('#').next()?.split_once('?')?.1;
@@ -138,7 +143,6 @@ impl Template<'_> {
         }
         let (value, query) = uri.split_at(uri.find('?').unwrap_or(uri.len()));
         encoded.extend(utf8_percent_encode(value, ENCODED));
-        const IN_QUERY: &AsciiSet = &ENCODED.remove(b'?').remove(b'&').remove(b'=');
         encoded.extend(utf8_percent_encode(query, IN_QUERY));
         Some(encoded)
     }

@@ -2,6 +2,7 @@
 
 mod expansion;
 mod misfit;
+mod variable;
 
 use std::collections::HashSet;
 
@@ -10,6 +11,7 @@ use percent_encoding::{CONTROLS, utf8_percent_encode};
 pub(crate) use misfit::Misfit;
 
 use crate::wording::quote;
+use variable::{Modifier, Variable};
 
 /// A parsed template.
 #[derive(Debug)]
@@ -23,22 +25,6 @@ enum Part<'a> {
     /// Text as an expansion writes it.
     Literal(String),
     Variable(Variable<'a>),
-}
-
-/// One variable of an expression.
-#[derive(Clone, Copy, Debug)]
-struct Variable<'a> {
-    name: &'a str,
-    operator: Option<char>,
-    modifier: Modifier,
-    opens_expression: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Modifier {
-    None,
-    Prefix(usize),
-    Explode,
 }
 
 /// What is wrong with a template, and what to do about it.
@@ -66,7 +52,7 @@ impl<'a> Template<'a> {
             let operator = expression.chars().next().filter(|c| "+#./;?&".contains(*c));
             let variables = expression[usize::from(operator.is_some())..].split(',');
             for (index, written) in variables.enumerate() {
-                let (name, modifier) = variable(written)?;
+                let (name, modifier) = name_and_modifier(written)?;
                 let opens_expression = index == 0;
                 parts.push(Part::Variable(Variable {
                     name,
@@ -102,9 +88,22 @@ impl<'a> Template<'a> {
 /// Whether each `%` opens a triplet such as `%20`.
 fn has_whole_triplets(text: &str) -> bool {
     let mut rests = text.split('%').skip(1);
-    rests.all(|rest| matches!(rest.as_bytes(), [a, b, ..] if a.is_ascii_hexdigit() && b.is_ascii_hexdigit()))
+    rests.all(|rest| match rest.as_bytes() {
+        [a, b, ..] => a.is_ascii_hexdigit() && b.is_ascii_hexdigit(),
+        _ => false,
+    })
 }
 
+/// Like `starts_with`, but the hex digits of a triplet match in either case.
+fn starts_with_literal(text: &str, literal: &str) -> bool {
+    let (text, literal) = (text.as_bytes(), literal.as_bytes());
+    let in_triplet = |at: usize| literal[at.saturating_sub(2)..at].contains(&b'%');
+    let same =
+        |(at, (a, b)): (usize, (&u8, &u8))| a == b || (a.eq_ignore_ascii_case(b) && in_triplet(at));
+    text.len() >= literal.len() && text.iter().zip(literal).enumerate().all(same)
+}
+
+/// Whether a character can stand outside an expression (section 2.1).
 fn is_literal(character: char) -> bool {
     match u32::from(character) {
         0x21..=0x7E => !"\"<>\\^`{|}".contains(character),
@@ -129,12 +128,15 @@ fn literal<'a>(text: &str) -> Result<Option<Part<'a>>, SyntaxError> {
             "a `%` lacks its two hex digits",
             "write a percent sign as `%25`",
         ),
-        None => Ok((!text.is_empty())
-            .then(|| Part::Literal(utf8_percent_encode(text, CONTROLS).collect()))),
+        None if text.is_empty() => Ok(None),
+        None => {
+            let encoded = utf8_percent_encode(text, CONTROLS);
+            Ok(Some(Part::Literal(encoded.collect())))
+        }
     }
 }
 
-fn variable(written: &str) -> Result<(&str, Modifier), SyntaxError> {
+fn name_and_modifier(written: &str) -> Result<(&str, Modifier), SyntaxError> {
     let (name, modifier) = match (written.split_once(':'), written.strip_suffix('*')) {
         (Some((name, length)), _) => match length.parse() {
             Ok(limit @ 1..=9999) if !length.starts_with(['0', '+']) => {
@@ -142,10 +144,8 @@ fn variable(written: &str) -> Result<(&str, Modifier), SyntaxError> {
             }
             _ => {
                 let help = "write a length from 1 to 9999 after the colon, and no `*`";
-                return error(
-                    format!("{} has no valid prefix length", quote(written)),
-                    help,
-                );
+                let cause = format!("{} has no valid prefix length", quote(written));
+                return error(cause, help);
             }
         },
         (None, Some(name)) => (name, Modifier::Explode),
@@ -155,10 +155,8 @@ fn variable(written: &str) -> Result<(&str, Modifier), SyntaxError> {
         !word.is_empty() && (word.bytes()).all(|b| b.is_ascii_alphanumeric() || b"_%".contains(&b))
     };
     if name.is_empty() {
-        return error(
-            "an expression lacks a variable",
-            "name one after the operator and after each comma",
-        );
+        let help = "name one after the operator and after each comma";
+        return error("an expression lacks a variable", help);
     }
     if !name.split('.').all(is_word) || !has_whole_triplets(name) {
         let help = "use ASCII letters, digits, `_` and inner dots";

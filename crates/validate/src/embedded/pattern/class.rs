@@ -7,7 +7,7 @@ use icu_properties::{
 };
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
-/// One part of a class.
+/// Some characters.
 #[derive(Clone, Copy)]
 pub(super) enum Set {
     Range(u32, u32),
@@ -70,30 +70,39 @@ impl Set {
     }
 }
 
-/// A union of sets, each of which may be negated, as may the whole.
+/// One part of a class: a set, or all that is outside it.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub set: Set,
+    pub negated: bool,
+}
+
+/// The union of some members, or all that is outside it.
 pub(super) struct Class {
-    pub sets: Vec<(Set, bool)>,
+    pub members: Vec<Member>,
     pub negated: bool,
     pub ignore_case: bool,
 }
 
 impl Class {
     pub fn contains(&self, unit: u32, is_unicode: bool) -> bool {
-        let has = |unit| (self.sets.iter()).any(|&(set, negated)| set.contains(unit) != negated);
+        let has = |unit| (self.members.iter()).any(|it| it.set.contains(unit) != it.negated);
         let found = has(unit) || (self.ignore_case && cases(unit, is_unicode).into_iter().any(has));
         found != self.negated
     }
 
     /// The steps that [`Self::contains`] takes.
     pub fn steps(&self) -> usize {
-        let sets = 2 * self.sets.len();
-        if self.ignore_case {
-            60 + 4 * sets
-        } else {
-            sets
+        let look_up = 2 * self.members.len();
+        match self.ignore_case {
+            true => CASES_STEPS + 4 * look_up,
+            false => look_up,
         }
     }
 }
+
+/// The steps that [`cases`] takes.
+pub(super) const CASES_STEPS: usize = 60;
 
 /// The characters that differ from one only in case.
 pub(super) fn cases(unit: u32, is_unicode: bool) -> Vec<u32> {

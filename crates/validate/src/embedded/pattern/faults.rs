@@ -53,109 +53,104 @@ pub(in crate::embedded) struct Fault {
     pub help: String,
 }
 
+impl Fault {
+    fn new(part: &str, cause: &str, help: &str) -> Self {
+        Self {
+            cause: format!("{} {cause}", quote(part)),
+            help: help.into(),
+        }
+    }
+}
+
 /// The fault of a pattern that can't be read with the `u` flag, or else without it.
 pub(in crate::embedded) fn fault(source: &str, is_unicode: bool) -> Fault {
     let [before, part, after] = parser::unreadable_part(source, is_unicode).unwrap_or_default();
     let rest = [part.as_str(), &after].concat();
-    let flags = rest
-        .strip_prefix("(?")
-        .and_then(|it| it.split_once(')'))
-        .map(|(flags, _)| flags);
-    let flags = flags
-        .filter(|it| !it.is_empty() && it.chars().all(|it| it.is_ascii_alphabetic() || it == '-'));
-    let posix = before
-        .rfind("[:")
-        .filter(|_| before.ends_with(":]"))
-        .map(|start| &before[start..]);
-    let (part, cause, help): (&str, &str, &str) = match part.chars().next() {
-        _ if let Some(&found) = FOREIGN.iter().find(|(start, ..)| rest.starts_with(start)) => found,
-        _ if let Some(flags) = flags => (
-            &rest[..flags.len() + 3],
-            "sets flags, which a pattern can't do",
-            "spell out what they mean, as in `[Aa]` for either case",
-        ),
-        Some(']') if let Some(class) = posix => (
-            class,
-            "is a POSIX class, which JavaScript lacks",
-            "list the characters, as in `[A-Za-z]`",
-        ),
-        Some('+') if before.ends_with(['*', '+', '?', '}']) => (
-            &[&before[before.len() - 1..], "+"].concat(),
-            "is a possessive quantifier, which JavaScript lacks",
-            "leave out the last `+`",
-        ),
-        Some('\\') if part == "\\" && after.is_empty() => (
-            &part,
+    foreign(&before, &rest).unwrap_or_else(|| malformed(&part, after.is_empty()))
+}
+
+/// The fault of a pattern that has the syntax of another language where `rest` starts.
+fn foreign(before: &str, rest: &str) -> Option<Fault> {
+    if let Some((start, cause, help)) = FOREIGN.iter().find(|(it, ..)| rest.starts_with(it)) {
+        return Some(Fault::new(start, cause, help));
+    }
+    if let Some((flags, _)) = rest.strip_prefix("(?").and_then(|it| it.split_once(')'))
+        && !flags.is_empty()
+        && (flags.chars()).all(|it| it.is_ascii_alphabetic() || it == '-')
+    {
+        let cause = "sets flags, which a pattern can't do";
+        let help = "spell out what they mean, as in `[Aa]` for either case";
+        return Some(Fault::new(&format!("(?{flags})"), cause, help));
+    }
+    match (before.chars().last()?, rest.chars().next()?) {
+        (_, ']') if before.ends_with(":]") => {
+            let class = &before[before.rfind("[:")?..];
+            let cause = "is a POSIX class, which JavaScript lacks";
+            let help = "list the characters, as in `[A-Za-z]`";
+            Some(Fault::new(class, cause, help))
+        }
+        (quantifier @ ('*' | '+' | '?' | '}'), '+') => {
+            let cause = "is a possessive quantifier, which JavaScript lacks";
+            let help = "leave out the last `+`";
+            Some(Fault::new(&format!("{quantifier}+"), cause, help))
+        }
+        _ => None,
+    }
+}
+
+/// The fault of a part that is wrong in JavaScript's own syntax.
+fn malformed(part: &str, is_last: bool) -> Fault {
+    let (cause, help): (&str, &str) = match part.chars().next() {
+        Some('\\') if part == "\\" && is_last => (
             "escapes nothing at the end",
             "write a backslash itself as `\\\\`",
         ),
         Some('\\') if part.starts_with("\\p") || part.starts_with("\\P") => (
-            &part,
             "names no Unicode property",
             "write one such as `\\p{L}` or `\\p{Script=Greek}`",
         ),
         Some('\\') if part.starts_with("\\k<") => {
-            (&part, "names no group", "use the name of a `(?<name>…)`")
+            ("names no group", "use the name of a `(?<name>…)`")
         }
+        // With a hyphen after the escape, the part is a range.
         Some('\\') if !part[1..].trim_start_matches('-').contains('-') => (
-            &part,
             "is no escape here",
             "drop the backslash, or write one itself as `\\\\`",
         ),
-        Some('(') if part == "(" => (
-            &part,
+        Some('(' | '[') if part.len() == 1 => (
             "is never closed",
-            "close it, or write the character itself as `\\(`",
+            &format!("close it, or write the character itself as `\\{part}`"),
         ),
         Some('(') => (
-            &part,
             "opens no group that JavaScript has",
             "write `(?:`, `(?=`, `(?!`, `(?<=`, `(?<!`, or `(?<name>` with a new name",
         ),
-        Some('[') if part == "[" => (
-            &part,
-            "is never closed",
-            "close it, or write the character itself as `\\[`",
-        ),
         Some(')' | ']' | '}' | '{') if part.len() == 1 => (
-            &part,
             "has no partner",
             &format!("write the character itself as `\\{part}`"),
         ),
-        Some('{') if is_reversed(&part) => (
-            &part,
-            "has its bounds in the wrong order",
-            "put the smaller first",
-        ),
+        Some('{') if is_reversed(part) => {
+            ("has its bounds in the wrong order", "put the smaller first")
+        }
         Some('*' | '+' | '?' | '{') => (
-            &part,
             "has nothing to repeat",
             "put something before it, such as `.`, or a backslash for the character itself",
         ),
         _ if part.contains('-') => (
-            &part,
             "is no range",
             "put the smaller character first, or write the hyphen itself as `\\-`",
         ),
         _ => (
-            &part,
             "can't be read",
             "use the syntax of JavaScript with the `u` flag",
         ),
     };
-    Fault {
-        cause: format!("{} {cause}", quote(part)),
-        help: help.into(),
-    }
+    Fault::new(part, cause, help)
 }
 
 /// Whether a quantifier such as `{3,1}` has its larger bound first.
 fn is_reversed(quantifier: &str) -> bool {
-    let mut bounds = quantifier
-        .split(['{', ',', '}'])
-        .filter_map(|it| it.parse::<u64>().ok());
-    bounds
-        .next()
-        .zip(bounds.next())
-        .is_some_and(|(min, max)| min > max)
+    let pieces = quantifier.split(['{', ',', '}']);
+    let mut bounds = pieces.filter_map(|it| it.parse::<u64>().ok());
+    matches!((bounds.next(), bounds.next()), (Some(min), Some(max)) if min > max)
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::class::{Set, cases};
+use super::class::{CASES_STEPS, Set, cases};
 use super::syntax::{Lookaround, Node, Pattern, Reference, Repeat, units};
 use crate::embedded::steps::spend;
 
@@ -111,7 +111,7 @@ impl Matcher<'_> {
         Some(states)
     }
 
-    /// The same, in a direction of its own.
+    /// [Advances](Self::advance) in a direction of its own.
     fn advance_in(&mut self, backward: bool, node: &Node, from: Vec<State>) -> Option<Vec<State>> {
         let outer = std::mem::replace(&mut self.backward, backward);
         let ends = self.advance(node, from);
@@ -122,12 +122,16 @@ impl Matcher<'_> {
     fn consume(&self, states: &mut Vec<State>, accepts: impl Fn(u32) -> bool) {
         states.retain(|&state| self.next(state, self.backward).is_some_and(&accepts));
         for state in states {
-            state.at = (state.at).wrapping_add_signed(if self.backward { -1 } else { 1 });
+            match self.backward {
+                true => state.at -= 1,
+                false => state.at += 1,
+            }
         }
     }
 
     fn alternatives(&mut self, all: &[Node], states: &[State]) -> Option<Vec<State>> {
         let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
+        // In order, one state tries every alternative before the next state tries any.
         for starts in states.chunks(if self.keeps_order { 1 } else { states.len() }) {
             for alternative in all {
                 let found = self.advance(alternative, starts.to_vec())?;
@@ -163,6 +167,7 @@ impl Matcher<'_> {
         Some(kept)
     }
 
+    /// One round of a repetition, which forgets what its groups captured in the last.
     fn round(&mut self, repeat: &Repeat, mut states: Vec<State>) -> Option<Vec<State>> {
         spend(START)?;
         if self.keeps_order && !repeat.groups.is_empty() {
@@ -205,13 +210,10 @@ impl Matcher<'_> {
         rounds: usize,
         states: Vec<State>,
     ) -> Option<Vec<State>> {
-        // A state with no rounds left is an end. More rounds than characters never run out.
+        // More rounds than characters never run out. Not counting them lets equal states merge.
         let used = usize::from(rounds <= self.text.len());
-        let mut pending: Vec<_> = states
-            .into_iter()
-            .rev()
-            .map(|state| (state, rounds))
-            .collect();
+        // A stack of states, each with the rounds that it has left. One with none is an end.
+        let mut pending = Vec::from_iter(states.into_iter().rev().map(|state| (state, rounds)));
         let (mut ends, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some((state, left)) = pending.pop() {
             spend(2 * LOOK_UP)?;
@@ -222,13 +224,14 @@ impl Matcher<'_> {
                 continue;
             }
             let further = self.round(repeat, vec![state])?.into_iter().rev();
-            pending.extend(repeat.greedy.then_some((state, 0)));
-            pending.extend(
-                further
-                    .filter(|next| next.at != state.at)
-                    .map(|next| (next, left - used)),
-            );
-            pending.extend((!repeat.greedy).then_some((state, 0)));
+            // A round that matches nothing doesn't count.
+            let further = further.filter(|next| next.at != state.at);
+            let further = further.map(|next| (next, left - used));
+            let stop = [(state, 0)];
+            match repeat.greedy {
+                true => pending.extend(stop.into_iter().chain(further)),
+                false => pending.extend(further.chain(stop)),
+            }
         }
         Some(ends)
     }
@@ -289,28 +292,26 @@ impl Matcher<'_> {
         let mut ends = Vec::new();
         for state in states {
             let captures = &self.captures[state.captures as usize];
-            // A group that hasn't matched stands for the empty string.
-            let span = captures
-                .iter()
-                .find(is_meant)
-                .and_then(|capture| Some((capture.from, capture.to?)));
-            let (a, b) = span.unwrap_or_default();
-            let wanted = &self.text[a.min(b) as usize..a.max(b) as usize];
-            spend(MOVE * captures.len())?;
-            spend(
-                wanted
-                    .len()
-                    .saturating_mul(if ignore_case { 60 } else { 1 }),
-            )?;
-            let (before, after) = self.text.split_at(state.at as usize);
-            let (found, at) = match self.backward {
-                false => (after.get(..wanted.len()), state.at + a.abs_diff(b)),
-                true => (
-                    before.get(before.len().wrapping_sub(wanted.len())..),
-                    state.at.wrapping_sub(a.abs_diff(b)),
-                ),
+            let wanted = match captures.iter().find(is_meant) {
+                Some(&Capture {
+                    from, to: Some(to), ..
+                }) => &self.text[from.min(to) as usize..from.max(to) as usize],
+                // A group that hasn't matched stands for the empty string.
+                _ => &[],
             };
-            if found.is_some_and(|found| found.iter().zip(wanted).all(is_same)) {
+            spend(MOVE * captures.len())?;
+            let each = if ignore_case { CASES_STEPS } else { 1 };
+            spend(wanted.len().saturating_mul(each))?;
+            let here = state.at as usize;
+            let end = match self.backward {
+                true => here.checked_sub(wanted.len()),
+                false => Some(here + wanted.len()),
+            };
+            if let Some(end) = end
+                && let Some(found) = self.text.get(here.min(end)..here.max(end))
+                && found.iter().zip(wanted).all(is_same)
+            {
+                let at = end as u32;
                 ends.push(State { at, ..state });
             }
         }

@@ -7,7 +7,7 @@ use icu_properties::CodePointSetData;
 use icu_properties::props::{IdContinue, IdStart};
 
 use super::Unreadable::{self, Syntax, TooDeep};
-use super::class::{Class, Set};
+use super::class::{Class, Member, Set};
 use super::syntax::{Group, Lookaround, Node, Pattern, Reference, Repeat, units};
 
 /// How deeply groups may nest, so that reading and matching them fits the stack.
@@ -27,15 +27,18 @@ struct Flags {
 #[derive(Clone, Copy)]
 enum Atom {
     Unit(u32),
-    Set(Set, bool),
+    Set(Set),
+    AllBut(Set),
 }
 
 impl Atom {
-    fn set(self) -> (Set, bool) {
-        match self {
+    fn member(self) -> Member {
+        let (set, negated) = match self {
             Self::Unit(unit) => (Set::Range(unit, unit), false),
-            Self::Set(set, negated) => (set, negated),
-        }
+            Self::Set(set) => (set, false),
+            Self::AllBut(set) => (set, true),
+        };
+        Member { set, negated }
     }
 }
 
@@ -43,18 +46,22 @@ impl Atom {
 struct Parser {
     units: Vec<u32>,
     at: usize,
-    /// Where the part starts that is being read, and where it ends if that isn't `at`.
-    part: (usize, Option<usize>),
+    /// Where the part that is being read starts. After an error, that is the part to blame.
+    part_start: usize,
+    /// Where that part ends, if not at `at`.
+    part_end: Option<usize>,
     is_unicode: bool,
     flags: Flags,
     /// The groups in the whole pattern, and whether any has a name: escapes depend on both.
     all_groups: usize,
     has_names: bool,
+    /// The name of each capturing group so far.
     names: Vec<Option<String>>,
+    /// The last group with each name.
     last_named: HashMap<String, usize>,
-    /// For each open disjunction, the groups in its finished alternatives.
+    /// For each open disjunction, the groups in its finished alternatives, whose names are free again.
     rivals: Vec<Range<usize>>,
-    /// Each, and where it is written.
+    /// The back-references, each with the last place where it is written.
     references: HashMap<Reference, Range<usize>>,
 }
 
@@ -62,7 +69,7 @@ struct Parser {
 pub(super) fn unreadable_part(source: &str, is_unicode: bool) -> Option<[String; 3]> {
     let mut parser = Parser::new(source, is_unicode);
     parser.pattern().err().filter(|&error| error == Syntax)?;
-    let (start, end) = (parser.part.0, parser.part.1.unwrap_or(parser.at));
+    let (start, end) = (parser.part_start, parser.part_end.unwrap_or(parser.at));
     let end = end.max(start + 1).min(parser.units.len());
     let text = |range: Range<usize>| {
         let characters = parser.units.get(range).unwrap_or_default().iter();
@@ -77,15 +84,11 @@ pub(super) fn parse(source: &str, is_unicode: bool) -> Parsed<Pattern> {
     let mut parser = Parser::new(source, is_unicode);
     let root = parser.pattern()?;
     let is_read = |to| parser.references.contains_key(&to);
-    let groups = parser
-        .names
-        .into_iter()
-        .enumerate()
-        .map(|(index, name)| Group {
-            is_read: is_read(Reference::Index(index))
-                || name.clone().map(Reference::Name).is_some_and(is_read),
-            name,
-        });
+    let groups = (parser.names.into_iter().enumerate()).map(|(index, name)| Group {
+        is_read: is_read(Reference::Index(index))
+            || name.clone().map(Reference::Name).is_some_and(is_read),
+        name,
+    });
     Ok(Pattern {
         is_unicode,
         root,
@@ -108,14 +111,11 @@ impl Parser {
         if self.peek().is_some() {
             return self.fail(self.at..self.at + 1);
         }
-        let is_dangling = |(to, _): &(&Reference, _)| matches!(to, Reference::Name(name) if !self.last_named.contains_key(name));
-        match self
-            .references
-            .iter()
-            .filter(is_dangling)
-            .map(|(_, part)| part.clone())
-            .min_by_key(|it| it.start)
-        {
+        let dangling = self.references.iter().filter_map(|(to, part)| match to {
+            Reference::Name(name) if !self.last_named.contains_key(name) => Some(part.clone()),
+            _ => None,
+        });
+        match dangling.min_by_key(|part| part.start) {
             Some(part) => self.fail(part),
             None => Ok(root),
         }
@@ -123,7 +123,8 @@ impl Parser {
 
     /// Fails at a part other than the one being read.
     fn fail<T>(&mut self, part: Range<usize>) -> Parsed<T> {
-        self.part = (part.start, Some(part.end));
+        self.part_start = part.start;
+        self.part_end = Some(part.end);
         Err(Syntax)
     }
 
@@ -138,6 +139,11 @@ impl Parser {
         Ok(next)
     }
 
+    /// The unit that was just read. Unlike a `char`, it can be half of a surrogate pair.
+    fn last_unit(&self) -> u32 {
+        self.units[self.at - 1]
+    }
+
     fn sees(&self, ascii: &str) -> bool {
         let ahead = self.units[self.at..].iter().take(ascii.len());
         ahead.copied().eq(ascii.bytes().map(u32::from))
@@ -145,17 +151,20 @@ impl Parser {
 
     fn eat(&mut self, ascii: &str) -> bool {
         let found = self.sees(ascii);
-        self.at += if found { ascii.len() } else { 0 };
+        if found {
+            self.at += ascii.len();
+        }
         found
     }
 
     /// Reads something, or else stays in place.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.at;
-        read(self).or_else(|| {
+        let found = read(self);
+        if found.is_none() {
             self.at = start;
-            None
-        })
+        }
+        found
     }
 
     /// A number of `fewest` to `most` digits.
@@ -189,7 +198,7 @@ impl Parser {
         let mut in_class = false;
         while let Ok(next) = self.next() {
             match next {
-                '\\' => drop(self.next()),
+                '\\' if self.peek().is_some() => self.at += 1,
                 '[' | ']' => in_class = next == '[',
                 '(' if !in_class => {
                     let is_named = self.sees("?<") && !self.sees("?<=") && !self.sees("?<!");
@@ -224,25 +233,26 @@ impl Parser {
 
     fn term(&mut self) -> Parsed<Node> {
         let (first_group, multiline) = (self.names.len(), self.flags.multiline);
-        self.part.0 = self.at;
+        self.part_start = self.at;
         if self.eat("^") {
             return Ok(Node::Start { multiline });
         } else if self.eat("$") {
             return Ok(Node::End { multiline });
         } else if self.eat("\\b") || self.eat("\\B") {
-            let negated = self.units[self.at - 1] == u32::from('B');
+            let negated = self.last_unit() == u32::from('B');
             let word = self.word();
             return Ok(Node::Boundary { word, negated });
         }
         let behind = self.eat("(?<=") || self.eat("(?<!");
         let body = if behind || self.eat("(?=") || self.eat("(?!") {
-            let negated = self.units[self.at - 1] == u32::from('!');
+            let negated = self.last_unit() == u32::from('!');
             let body = self.group_body()?;
             let look = Node::Lookaround(Box::new(Lookaround {
                 body,
                 behind,
                 negated,
             }));
+            // Only a look-ahead without the `u` flag can be repeated.
             if behind || self.is_unicode {
                 return Ok(look);
             }
@@ -250,21 +260,21 @@ impl Parser {
         } else {
             self.atom()?
         };
-        self.part.0 = self.at;
+        self.part_start = self.at;
         let Some((min, max)) = self.quantifier() else {
             return Ok(body);
         };
         let (greedy, groups) = (!self.eat("?"), first_group..self.names.len());
-        let repeat = Repeat {
+        if min > max {
+            return Err(Syntax);
+        }
+        Ok(Node::Repeat(Box::new(Repeat {
             body,
             min,
             max,
             greedy,
             groups,
-        };
-        (min <= max)
-            .then(|| Node::Repeat(repeat.into()))
-            .ok_or(Syntax)
+        })))
     }
 
     fn quantifier(&mut self) -> Option<(usize, usize)> {
@@ -288,27 +298,28 @@ impl Parser {
         let atom = match self.next()? {
             '(' => return self.group(),
             '[' => return self.bracketed(),
-            '.' if self.flags.dot_all => Atom::Set(Set::ANY, false),
-            '.' => Atom::Set(Set::LineEnd, true),
+            '.' if self.flags.dot_all => Atom::Set(Set::ANY),
+            '.' => Atom::AllBut(Set::LineEnd),
             '\\' => match self.reference()? {
                 Some(to) => {
-                    self.references.insert(to.clone(), self.part.0..self.at);
+                    self.references.insert(to.clone(), self.part_start..self.at);
                     let ignore_case = self.flags.ignore_case;
                     return Ok(Node::BackReference { to, ignore_case });
                 }
                 None => self.escape(false)?,
             },
             bracket @ ('{' | '}' | ']') => self.legacy(Atom::Unit(bracket.into()))?,
-            _ => Atom::Unit(self.units[self.at - 1]),
+            _ => Atom::Unit(self.last_unit()),
         };
         Ok(match atom {
             Atom::Unit(unit) if !self.flags.ignore_case => Node::Unit(unit),
-            _ => Node::Class(self.class(vec![atom.set()], false)),
+            _ => Node::Class(self.class(vec![atom.member()], false)),
         })
     }
 
     fn group_body(&mut self) -> Parsed<Node> {
-        let (start, body) = (self.part.0, self.disjunction()?);
+        let start = self.part_start;
+        let body = self.disjunction()?;
         match self.eat(")") {
             true => Ok(body),
             false => self.fail(start..start + 1),
@@ -364,7 +375,7 @@ impl Parser {
                 self.code_point()?
             } else {
                 self.next().ok()?;
-                self.units[self.at - 1]
+                self.last_unit()
             };
             match char::from_u32(unit) {
                 Some(letter) => utf16.extend_from_slice(letter.encode_utf16(&mut [0; 2])),
@@ -382,8 +393,11 @@ impl Parser {
         if self.has_names && self.eat("k<") {
             return Ok(Some(Reference::Name(self.name().ok_or(Syntax)?)));
         }
+        if self.sees("0") {
+            return Ok(None);
+        }
         Ok(self.attempt(|this| {
-            let number = (!this.sees("0")).then(|| this.decimal())??;
+            let number = this.decimal()?;
             (number <= this.all_groups).then(|| Reference::Index(number - 1))
         }))
     }
@@ -396,7 +410,10 @@ impl Parser {
         }
         let first = self.number(16, 4, 4)?;
         let pair = self.attempt(|this| {
-            let second = this.eat("\\u").then(|| this.number(16, 4, 4))??;
+            if !this.eat("\\u") {
+                return None;
+            }
+            let second = this.number(16, 4, 4)?;
             let joined = char::decode_utf16([first as u16, second as u16]).next()?;
             joined.ok().filter(|joined| joined.len_utf16() == 2)
         });
@@ -405,7 +422,10 @@ impl Parser {
 
     /// What follows `\p`.
     fn property(&mut self) -> Option<Set> {
-        let mut text = self.eat("{").then(String::new)?;
+        if !self.eat("{") {
+            return None;
+        }
+        let mut text = String::new();
         while !self.eat("}") {
             text.push(self.next().ok()?);
         }
@@ -420,7 +440,10 @@ impl Parser {
     /// Any other escape, after its backslash.
     fn escape(&mut self, in_class: bool) -> Parsed<Atom> {
         let letter = self.next()?;
-        let set = |set| Ok(Atom::Set(set, letter.is_ascii_uppercase()));
+        let set = |set| match letter.is_ascii_uppercase() {
+            true => Ok(Atom::AllBut(set)),
+            false => Ok(Atom::Set(set)),
+        };
         let unit = match letter {
             'd' | 'D' => return set(Set::Range('0'.into(), '9'.into())),
             'w' | 'W' => return set(self.word()),
@@ -445,8 +468,11 @@ impl Parser {
             '-' if in_class => Some(letter.into()),
             _ => r"^$\.*+?()[]{}|/".contains(letter).then_some(letter.into()),
         };
-        let unit = unit.map_or_else(|| self.legacy(self.units[self.at - 1]), Ok);
-        unit.map(Atom::Unit)
+        match unit {
+            Some(unit) => Ok(Atom::Unit(unit)),
+            // In annex B, any other character stands for itself.
+            None => self.legacy(Atom::Unit(self.last_unit())),
+        }
     }
 
     /// What follows `\c`. If it is no control letter, the backslash stands for itself.
@@ -461,10 +487,10 @@ impl Parser {
         self.legacy('\\'.into())
     }
 
-    fn class(&self, sets: Vec<(Set, bool)>, negated: bool) -> Class {
+    fn class(&self, members: Vec<Member>, negated: bool) -> Class {
         let ignore_case = self.flags.ignore_case;
         Class {
-            sets,
+            members,
             negated,
             ignore_case,
         }
@@ -473,35 +499,38 @@ impl Parser {
     fn class_atom(&mut self) -> Parsed<Atom> {
         match self.next()? {
             '\\' => self.escape(true),
-            _ => Ok(Atom::Unit(self.units[self.at - 1])),
+            _ => Ok(Atom::Unit(self.last_unit())),
         }
     }
 
+    /// A class, after its `[`.
     fn bracketed(&mut self) -> Parsed<Node> {
-        let (start, negated, mut sets) = (self.part.0, self.eat("^"), Vec::new());
+        let (start, mut members) = (self.part_start, Vec::new());
+        let negated = self.eat("^");
         while !self.eat("]") {
-            if self.units[self.at..].len()
-                < 2 + usize::from(self.units.get(self.at + 1) == Some(&'-'.into()))
-            {
+            // A member and the `]` take two units, and three with a `-` between them.
+            let is_range = self.units.get(self.at + 1) == Some(&'-'.into());
+            if self.units.len() - self.at < 2 + usize::from(is_range) {
                 return self.fail(start..start + 1);
             }
-            self.part.0 = self.at;
+            self.part_start = self.at;
             let first = self.class_atom()?;
             if self.sees("-]") || !self.eat("-") {
-                sets.push(first.set());
+                members.push(first.member());
                 continue;
             }
             match (first, self.class_atom()?) {
                 (Atom::Unit(first), Atom::Unit(last)) if first > last => return Err(Syntax),
                 (Atom::Unit(first), Atom::Unit(last)) => {
-                    sets.push((Set::Range(first, last), false))
+                    members.push(Atom::Set(Set::Range(first, last)).member());
                 }
+                // In annex B, a `-` beside a set such as `\w` stands for itself.
                 (_, last) => {
                     let all = self.legacy([first, Atom::Unit('-'.into()), last])?;
-                    sets.extend(all.map(Atom::set));
+                    members.extend(all.map(Atom::member));
                 }
             }
         }
-        Ok(Node::Class(self.class(sets, negated)))
+        Ok(Node::Class(self.class(members, negated)))
     }
 }

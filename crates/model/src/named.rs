@@ -1,4 +1,4 @@
-//! What the files of named entries have in common: the shape and the types.
+//! Things by name, as the files of the shape, the types and the checks hold them.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -9,12 +9,12 @@ use crate::text::nearest;
 /// Things by name, in the order in which they were written.
 pub type Named<T> = IndexMap<String, T, FxBuildHasher>;
 
-/// An error at some steps into a file that has yet to be named.
-pub(crate) fn entry_error<const N: usize>(steps: [&str; N], message: impl ToString) -> Diagnostic {
+/// An error at a path of member names. The caller gives it its file.
+pub(crate) fn error_at<const N: usize>(steps: [&str; N], message: impl ToString) -> Diagnostic {
     Diagnostic::new("", message).at(steps.into_iter().collect())
 }
 
-/// Fails at `steps` unless a name, which is that of a `noun`, is among some.
+/// Fails at `steps` unless `all` has `name`. `noun` is what the message calls one of them.
 pub(crate) fn require_among<T, const N: usize>(
     name: &str,
     noun: &str,
@@ -27,5 +27,5 @@ pub(crate) fn require_among<T, const N: usize>(
     let meant = nearest(name, all.keys().map(String::as_str));
     let hint = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
     let cause = format!("there is no {noun} `{name}`{hint}");
-    Err(entry_error(steps, cause))
+    Err(error_at(steps, cause))
 }

@@ -16,17 +16,16 @@ pub(crate) fn listed_twice(key: &str) -> String {
 }
 
 pub(crate) fn read(text: &str) -> Result<Value, serde_yaml::Error> {
-    let room = &mut text
-        .len()
-        .saturating_mul(MAX_GROWTH)
-        .saturating_add(ALLOWANCE);
+    let longest = text.len().saturating_mul(MAX_GROWTH);
+    let room = &mut longest.saturating_add(ALLOWANCE);
     Node { room, keys: None }.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
+/// Reads one key or one value.
 struct Node<'a> {
     /// How many more bytes the file can come to.
     room: &'a mut usize,
-    /// For a key, its map so far.
+    /// If it reads a key, the members that come before it.
     keys: Option<&'a Mapping>,
 }
 
