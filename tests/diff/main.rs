@@ -6,8 +6,8 @@ mod common;
 mod data;
 mod draft;
 mod history;
+mod missing_checks;
 mod schema;
-mod unchecked;
 mod witnesses;
 
 use serde_json::json;

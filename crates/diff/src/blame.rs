@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 
 use mcprules_model::{Report, Spec, Value};
+use mcprules_validate::Validator;
 
 use crate::comparison::{Behavior, Cause, CauseKind};
-use crate::edit::{Edit, Test, goes_with_edit};
+use crate::edit::{Edit, Test};
 use crate::findings::Difference;
 use crate::schema::SchemaDiff;
 use crate::sides::Side;
 
 /// All edits of a comparison. Others refer to one by its index here.
 pub(crate) struct Blame<'a> {
-    edits: &'a [Edit<'a>],
+    pub edits: &'a [Edit<'a>],
     schema: &'a SchemaDiff<'a>,
     new: &'a Spec,
+    /// The new side's.
+    validator: Option<&'a Validator>,
     /// The edits that aren't the schema's, by their rule. The shared ones have none.
     by_rule: HashMap<Option<&'a str>, Vec<usize>>,
     /// The index of each of the schema's edits.
@@ -42,7 +45,12 @@ impl<'d> Trial<'d> {
 }
 
 impl<'a> Blame<'a> {
-    pub fn new(edits: &'a [Edit<'a>], schema: &'a SchemaDiff<'a>, new: &'a Spec) -> Self {
+    pub fn new(
+        edits: &'a [Edit<'a>],
+        schema: &'a SchemaDiff<'a>,
+        new: &'a Spec,
+        validator: Option<&'a Validator>,
+    ) -> Self {
         let (mut by_rule, mut of_schema) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (index, edit) in edits.iter().enumerate() {
             let rule = edit.rules.first().filter(|_| !edit.is_shared());
@@ -59,9 +67,23 @@ impl<'a> Blame<'a> {
             edits,
             schema,
             new,
+            validator,
             by_rule,
             of_schema,
         }
+    }
+
+    /// The edits outside the schema that can bear on a rule: its own, and the shared ones.
+    pub fn candidates<'s>(&'s self, rule: &'s str) -> impl Iterator<Item = usize> {
+        let lists = [Some(rule), None].map(|it| self.by_rule.get(&it));
+        lists.into_iter().flatten().flatten().copied()
+    }
+
+    /// Whether one edit is behind a finding.
+    pub fn is_behind(&self, index: usize, difference: &Difference, trial: &mut Trial) -> bool {
+        !self
+            .edits_behind(difference, trial, |it| it == index)
+            .is_empty()
     }
 
     /// The edits behind a finding, of those that are `asked` about.
@@ -71,16 +93,12 @@ impl<'a> Blame<'a> {
         trial: &mut Trial,
         asked: impl Fn(usize) -> bool,
     ) -> Vec<usize> {
-        let owners = [Some(&*difference.finding.rule), None];
-        let candidates = owners
-            .iter()
-            .filter_map(|it| self.by_rule.get(it))
-            .flatten()
-            .copied();
         let mut behind = Vec::from_iter(
-            candidates.filter(|&it| asked(it) && self.explains(it, difference, trial)),
+            self.candidates(&difference.finding.rule)
+                .filter(|&it| asked(it)),
         );
-        if !difference.is_masked && !difference.is_unchecked {
+        behind.retain(|&it| self.explains(it, difference, trial));
+        if !difference.is_masked && !difference.lacks_check {
             behind.extend(self.in_schema(difference).filter(|&it| asked(it)));
         }
         behind
@@ -94,30 +112,35 @@ impl<'a> Blame<'a> {
             return false;
         }
         match &edit.test {
-            // What the record rules out would differ even if the other side had looked.
-            Test::Record => {
-                // The table doesn't gate schema findings.
-                let is_in_cell =
-                    |cell| is_of_check && (versions.is_empty() || versions.contains(cell));
-                edit.cause.location.iter().all(is_in_cell)
-            }
+            // This holds for a masked finding too: the other side's record rules it out anyway.
+            Test::Record => match &edit.cause.location {
+                // A table doesn't gate the findings of the schema.
+                Some(cell) => is_of_check && (versions.is_empty() || versions.contains(cell)),
+                None => true,
+            },
             Test::Undo(undo)
                 if !difference.is_masked
                     && (difference.is_beyond_schema() || edit.cause.kind == CauseKind::Level) =>
             {
-                let without = trial
-                    .undone
-                    .entry(index)
-                    .or_insert_with(|| undo.report(self.new, trial.document));
-                without
-                    .as_ref()
-                    .is_some_and(|it| goes_with_edit(difference, trial.report, it))
+                let run = || undo.report(self.new, self.validator, trial.document);
+                let Some(undone) = trial.undone.entry(index).or_insert_with(run) else {
+                    return false;
+                };
+                let (with, without) = (
+                    difference.count_in(trial.report),
+                    difference.count_in(undone),
+                );
+                match difference.side {
+                    Side::New => with > without,
+                    Side::Old => with < without,
+                }
             }
             _ => false,
         }
     }
 
-    /// Another rule's edit, such as of a guard, counts if no own one does.
+    /// The schema's edits behind a finding. Those of another rule, as to a guard, count only if the
+    /// finding's own rule has none.
     fn in_schema(&self, difference: &Difference) -> impl Iterator<Item = usize> {
         let (finding, side, all) = (difference.finding, difference.side, &self.schema.edits);
         let mut edits = self.schema.edits_behind(finding, side);
@@ -132,5 +155,5 @@ impl<'a> Blame<'a> {
 
 /// Whether an edit goes the right way to explain a finding that only one side has.
 pub(crate) fn can_explain(cause: &Cause, side: Side) -> bool {
-    cause.direction.and(Behavior::of_finding(side)) == cause.direction
+    cause.direction.includes(Behavior::of_finding(side))
 }

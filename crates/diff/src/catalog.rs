@@ -37,11 +37,7 @@ pub(crate) fn pair_rules<'a>(
     // Of two records with one ID, the first counts.
     let by_id = rules.map(|rules| BTreeMap::from_iter(rules.iter().rev().map(|it| (&*it.id, it))));
     let mut former_ids = aliased(&by_id, aliases);
-    let taken = BTreeSet::from_iter(
-        former_ids
-            .iter()
-            .flat_map(|(new, old)| [new.clone(), old.clone()]),
-    );
+    let taken = BTreeSet::from_iter(former_ids.keys().chain(former_ids.values()).cloned());
     // A retired record that is dropped as its successor arrives isn't renamed to it.
     for active in [true, false] {
         let renames = find_renames(&by_id, |id, it| {

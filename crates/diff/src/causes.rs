@@ -1,21 +1,19 @@
 //! Collects what the documents show of each edit, and so gives each rule its causes and direction.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mcprules_conformance::run::Document;
-use mcprules_conformance::witness::Witness as Found;
-use mcprules_model::Finding;
+use mcprules_conformance::witness::Witness;
 
 use crate::blame::{Blame, Trial};
-use crate::comparison::{Behavior, Cause, CauseKind, Example, Extent, Generated, NewVerdict};
-use crate::comparison::{FIRST_WITNESSES, MAX_WITNESSES, RuleChange, SharedEdit, Witness};
+use crate::comparison::*;
 use crate::edit::{Edit, Test};
 use crate::example;
 use crate::findings::Difference;
 use crate::line::text;
 use crate::sides::Side;
 use crate::uncataloged::UNATTRIBUTED;
-use crate::witnesses::Effects;
+use crate::witnesses::{Effect, Effects};
 
 /// The changes of all rules, while the documents are run.
 pub(crate) struct Attribution<'a> {
@@ -24,9 +22,10 @@ pub(crate) struct Attribution<'a> {
     shown: Vec<BTreeMap<String, Shown>>,
     rules: BTreeMap<String, Attributed>,
     /// How many findings are kept in all.
-    witnesses: usize,
+    kept: usize,
 }
 
+/// What documents show of one edit in one rule.
 #[derive(Default)]
 struct Shown {
     /// The direction of the findings in fixtures and in the corpus.
@@ -47,20 +46,16 @@ struct Attributed {
 
 impl<'a> Attribution<'a> {
     pub fn new(records: Vec<RuleChange>, edits: &'a [Edit<'a>]) -> Self {
-        let rule = |change: RuleChange| {
-            (
-                change.id.clone(),
-                Attributed {
-                    change,
-                    ..Attributed::default()
-                },
-            )
-        };
+        let mut rules = BTreeMap::<_, Attributed>::new();
+        for change in records {
+            let rule = rules.entry(change.id.clone()).or_default();
+            rule.change = change;
+        }
         Self {
             edits,
             shown: edits.iter().map(|_| BTreeMap::new()).collect(),
-            rules: records.into_iter().map(rule).collect(),
-            witnesses: 0,
+            rules,
+            kept: 0,
         }
     }
 
@@ -72,24 +67,21 @@ impl<'a> Attribution<'a> {
         trial: &mut Trial,
         blame: &Blame,
     ) {
-        let (id, direction) = (
-            &difference.finding.rule,
-            Behavior::of_finding(difference.side),
-        );
+        let id = &difference.finding.rule;
+        let direction = Behavior::of_finding(difference.side);
         // To take an edit back costs a run of the document, which is spared once the edit is shown.
         let is_spared = |index: usize| {
             matches!(self.edits[index].test, Test::Undo(_))
-                && (self.shown[index].get(id))
-                    .is_some_and(|it| it.written.and(direction) == it.written)
+                && (self.shown[index].get(id)).is_some_and(|it| it.written.includes(direction))
         };
         let behind = blame.edits_behind(difference, trial, |it| !is_spared(it));
         let is_explained =
-            !behind.is_empty() || (!difference.is_masked && (0..self.edits.len()).any(is_spared));
+            !behind.is_empty() || (!difference.is_masked && blame.candidates(id).any(is_spared));
         for index in behind {
             let shown = self.shown[index].entry(id.clone()).or_default();
             shown.written = shown.written.and(direction);
         }
-        if !is_explained && (difference.is_masked || difference.is_unchecked) {
+        if !is_explained && (difference.is_masked || difference.lacks_check) {
             return;
         }
         let rule = entry(&mut self.rules, id);
@@ -101,11 +93,11 @@ impl<'a> Attribution<'a> {
             Side::New => (&mut rule.change.gained_count, &mut rule.change.gained),
         };
         *count += 1;
-        if self.witnesses < MAX_WITNESSES || *count <= FIRST_WITNESSES {
-            self.witnesses += 1;
-            kept.push(Witness {
+        if self.kept < MOST_FINDINGS || *count <= FIRST_FINDINGS {
+            self.kept += 1;
+            kept.push(ChangedFinding {
                 document: document.source.name.clone(),
-                finding: narrowed(difference),
+                finding: difference.narrowed(),
             });
             rule.offer_example(difference, document);
         }
@@ -115,58 +107,55 @@ impl<'a> Attribution<'a> {
     pub fn add_generated(
         &mut self,
         index: usize,
-        found: &Found,
+        witness: &Witness,
         behind: &[Difference],
         verdict: Option<NewVerdict>,
     ) {
         let edit = &self.edits[index];
-        let reporters = behind.iter().map(|it| &it.finding.rule);
+        let mut rules = BTreeSet::from_iter(behind.iter().map(|it| &it.finding.rule));
         // A guard's edit belongs to one rule, and can show in another's findings.
-        let owners = edit
-            .rules
-            .iter()
-            .filter(|_| !edit.is_shared() && !behind.is_empty());
-        for id in std::collections::BTreeSet::from_iter(reporters.chain(owners)) {
-            let is_reporter = behind.iter().any(|it| it.finding.rule == *id);
-            let of = |side| {
-                let own = behind
-                    .iter()
-                    .filter(|it| it.side == side && (!is_reporter || it.finding.rule == *id));
-                own.map(narrowed).collect()
+        if !edit.is_shared() && !behind.is_empty() {
+            rules.extend(&edit.rules);
+        }
+        for id in rules {
+            let mut own = Vec::from_iter(behind.iter().filter(|it| it.finding.rule == *id));
+            if own.is_empty() {
+                own.extend(behind);
+            }
+            let on = |side| {
+                own.iter()
+                    .filter(move |it| it.side == side)
+                    .map(|it| it.narrowed())
             };
             let generated = Generated {
-                document: found.document.clone(),
-                yaml: found.yaml(),
+                document: witness.document.clone(),
+                yaml: witness.yaml(),
                 verdict,
-                gained: of(Side::New),
-                lost: of(Side::Old),
+                gained: on(Side::New).collect(),
+                lost: on(Side::Old).collect(),
             };
-            let shown = self.shown[index].entry(id.clone()).or_default();
-            let is_news = shown.direction().and(generated.direction()) != shown.direction();
-            if is_news || generated.turns_invalid() {
-                shown
-                    .generated
-                    .retain(|it| it.direction() != generated.direction());
-                shown.generated.push(generated);
-            }
+            self.shown[index]
+                .entry(id.clone())
+                .or_default()
+                .offer(generated);
         }
     }
 
     /// What documents show of each edit so far.
     pub fn effects(&self) -> Vec<Effects> {
-        let of_rule = |(id, shown): (&String, &Shown)| {
-            let direction = shown.direction();
-            let sides = [
-                direction.loses().then_some(Side::Old),
-                direction.gains().then_some(Side::New),
-            ];
-            sides.map(|side| Some((id.clone(), side?)))
+        let of_edit = |by_rule: &BTreeMap<String, Shown>| {
+            let mut effects = Effects::new();
+            for (rule, shown) in by_rule {
+                for side in Side::BOTH {
+                    if shown.direction().includes(Behavior::of_finding(side)) {
+                        let rule = rule.clone();
+                        effects.insert(Effect { rule, side });
+                    }
+                }
+            }
+            effects
         };
-        (self
-            .shown
-            .iter()
-            .map(|it| it.iter().flat_map(of_rule).flatten().collect()))
-        .collect()
+        self.shown.iter().map(of_edit).collect()
     }
 
     /// Every rule, changed or not, in the order of their IDs, and the edits that bear on none.
@@ -207,13 +196,14 @@ impl Shown {
     fn direction(&self) -> Behavior {
         (self.generated.iter().map(Generated::direction)).fold(self.written, Behavior::and)
     }
-}
 
-/// A finding with only the protocol versions for which the sides differ.
-fn narrowed(difference: &Difference) -> Finding {
-    Finding {
-        protocol_versions: difference.versions.to_vec(),
-        ..difference.finding.clone()
+    /// Keeps a document that shows something new, or that turns invalid.
+    fn offer(&mut self, generated: Generated) {
+        let direction = generated.direction();
+        if !self.direction().includes(direction) || generated.turns_invalid() {
+            self.generated.retain(|it| it.direction() != direction);
+            self.generated.push(generated);
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
         true => given[side].clone(),
         false => uncataloged::with_catalog_of(given[side], given[side.other()]),
     });
-    let specs = completed.map(|it| it);
+    let specs = completed.as_ref();
     // The schema's version may be raised a commit before the settings' is, or a commit after.
     let versions = match specs.map(|spec| expected_version(spec)) {
         expected if expected.old != expected.new => expected,
@@ -59,7 +59,7 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
 
     let rules = with_ownership(specs.map(|it| &*it.rules), specs.map(|it| &it.aliases));
     (completed.old.rules, completed.new.rules) = (rules.old, rules.new);
-    let specs = completed.map(|it| it);
+    let specs = completed.as_ref();
     let pairs = pair_rules(specs.map(|it| &*it.rules), specs.map(|it| &it.aliases));
     comparison.compare_expectations(specs, &rule_renames(&pairs));
     let lineup = Lineup {
@@ -72,7 +72,11 @@ pub fn compare(old: &Spec, new: &Spec, options: &Options) -> Result<Comparison, 
         global: &global,
         options,
     };
-    let fixtures = fixtures::to_run(old, fixtures, &comparison.fixtures);
+    let name_in_old = |name: &str| match &options.old_name {
+        Some(side) => format!("{side}:{name}"),
+        None => old.files.display(&old.fixture_path(name)),
+    };
+    let fixtures = fixtures::to_run(fixtures, &comparison.fixtures, name_in_old);
     lineup.compare(fixtures, &mut comparison)?;
     Ok(comparison)
 }
@@ -94,8 +98,8 @@ pub fn compare_catalogs(old: (&str, &Catalog), new: (&str, &Catalog)) -> Compari
     });
     let (mut comparison, mut global) = compare_versions(names, &supported);
     let no_aliases = Sides::<Renames>::default();
-    let rules = with_ownership(catalogs.map(|it| &*it.rules), no_aliases.map(|it| it));
-    let pairs = pair_rules(rules.map(Vec::as_slice), no_aliases.map(|it| it));
+    let rules = with_ownership(catalogs.map(|it| &*it.rules), no_aliases.as_ref());
+    let pairs = pair_rules(rules.map(Vec::as_slice), no_aliases.as_ref());
     comparison.compare_formats(catalogs.map(|it| &*it.rules), &mut global);
     comparison.fixtures = fixtures::cited_renames(&pairs);
     global.fixtures = entries::renames(&comparison.fixtures);
@@ -173,7 +177,9 @@ impl Comparison {
     fn compare_expectations(&mut self, specs: Sides<&Spec>, rule_renames: &Renames) {
         match Sides::try_in_parallel(|side| Expectations::of(specs[side])) {
             Ok(files) => {
-                let Some(files) = files.both() else { return };
+                let Some(files) = files.as_refs().both() else {
+                    return;
+                };
                 self.expectations = fixtures::expectations(files, &self.fixtures, rule_renames);
             }
             Err(error) => (self.notes).push(format!("Expectations weren't compared: {error}.")),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use mcprules_conformance::run::{Answer, Document, Engine};
 use mcprules_model::{Diagnostic, Finding, Report, SkipReason, Spec, Stage, read_file};
-use mcprules_validate::SERIALIZATION;
+use mcprules_validate::{SERIALIZATION, Validator};
 use rayon::prelude::*;
 
 use crate::findings::{Difference, differences};
@@ -28,12 +28,22 @@ type Take<'t> = dyn FnMut(&Document, Sides<&Report>, Vec<Difference>) + 't;
 pub(crate) struct Engines<'a> {
     pub specs: Sides<&'a Spec>,
     pub engines: Sides<Engine>,
-    /// For a side without a catalog, its engine is the built-in one, and this amends its reports.
+    /// Our validator of a side whose engine is another program, if the spec is usable.
+    pub spare: Sides<Option<Validator>>,
+    /// What amends the built-in engine's reports, for a side without a catalog.
     pub uncataloged: Sides<Option<Uncataloged>>,
     pub renames: &'a Renames,
 }
 
 impl Engines<'_> {
+    /// Our validator of each side, which can tell what its checks read.
+    pub fn validators(&self) -> Sides<Option<&Validator>> {
+        Sides::from_fn(|side| match &self.engines[side] {
+            Engine::BuiltIn(validator) => Some(&**validator),
+            Engine::External(..) => self.spare[side].as_ref(),
+        })
+    }
+
     /// Validates the corpus, then the fixtures, and hands them over in order.
     pub fn run(&self, corpus: &[PathBuf], fixtures: &[Document], take: &mut Take) -> Result<()> {
         let is_external = self.engines.iter().any(Engine::is_external)
@@ -59,13 +69,10 @@ impl Engines<'_> {
         // One side at a time, so that a large document takes the memory of one validation.
         let validate = |side| self.validate(side, &self.engines[side], batch, are_fixtures);
         let (old, new) = (validate(Side::Old)?, validate(Side::New)?);
-        let mut reports = Vec::from_iter(
-            old.into_iter()
-                .zip(new)
-                .map(|(old, new)| Sides { old, new }),
-        );
+        let pairs = old.into_iter().zip(new);
+        let mut reports = Vec::from_iter(pairs.map(|(old, new)| Sides { old, new }));
         let are_rough = self.amend(batch, are_fixtures, &mut reports)?;
-        let reports = Vec::from_iter(reports.iter().map(|both| both.map(|it| it)));
+        let reports = Vec::from_iter(reports.iter().map(Sides::as_ref));
         let compare = |(&reports, is_rough): (_, bool)| {
             let mut found = differences(reports);
             found.retain(|it| !is_rough || uncataloged::is_news(it, reports));
@@ -91,14 +98,12 @@ impl Engines<'_> {
             let (Some(without), spec) = (&self.uncataloged[side], self.specs[side]) else {
                 continue;
             };
-            let run = |engine| self.validate(side, engine, batch, are_fixtures);
-            let mut answers = without
-                .validator
-                .as_ref()
-                .map(run)
-                .transpose()?
-                .into_iter()
-                .flatten();
+            let mut answers = match &without.validator {
+                Some(engine) => self
+                    .validate(side, engine, batch, are_fixtures)?
+                    .into_iter(),
+                None => Default::default(),
+            };
             for ((document, both), is_rough) in batch.iter().zip(&mut *reports).zip(&mut are_rough)
             {
                 let mut report = std::mem::take(&mut both[side]);

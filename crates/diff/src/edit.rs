@@ -3,13 +3,11 @@
 use std::sync::OnceLock;
 
 use mcprules_conformance::witness::Place;
-use mcprules_model::{Finding, Report, Spec, Value};
+use mcprules_model::{Report, Spec, Value};
 use mcprules_validate::Validator;
 
 use crate::comparison::{Cause, CauseKind};
-use crate::findings::{Difference, place};
-use crate::schema;
-use crate::sides::Side;
+use crate::schema::SchemaEdit;
 
 /// One edit. The direction of its cause may still be `Unknown`.
 pub(crate) struct Edit<'a> {
@@ -33,6 +31,7 @@ pub(crate) enum Test<'a> {
     Undo(Box<Undo<'a>>),
 }
 
+/// The way to take an edit back, and the validator of the new side without it.
 pub(crate) struct Undo<'a> {
     undo: Box<dyn Fn(&mut Spec) + Send + Sync + 'a>,
     /// `None` if the spec is unusable without the edit.
@@ -50,7 +49,7 @@ impl<'a> Edit<'a> {
         }
     }
 
-    pub fn of_schema(edit: &schema::Edit) -> Self {
+    pub fn of_schema(edit: &SchemaEdit) -> Self {
         Self {
             places: edit.pointers.iter().cloned().map(Place::Schema).collect(),
             ..Self::new(edit.cause.clone(), vec![edit.rule.into()], Test::Schema)
@@ -78,38 +77,24 @@ impl<'a> Edit<'a> {
 }
 
 impl Undo<'_> {
-    /// What the new side would report without the edit.
-    pub fn report(&self, new: &Spec, document: &Value) -> Option<Report> {
+    /// What the new side would report without the edit. `compiled` is that side's validator.
+    pub fn report(
+        &self,
+        new: &Spec,
+        compiled: Option<&Validator>,
+        document: &Value,
+    ) -> Option<Report> {
         // Not inside `get_or_init`: a thread that waits in the validator takes on other work.
         let validator = self.validator.get().unwrap_or_else(|| {
             let mut spec = new.clone();
             (self.undo)(&mut spec);
-            let validator = Validator::new(&spec).ok();
-            self.validator.get_or_init(|| validator)
+            // The compiled schema can be shared, unless an alias may give it another owner.
+            let validator = match compiled.filter(|_| spec.aliases == new.aliases) {
+                Some(compiled) => compiled.with_checks_of(&spec),
+                None => Validator::new(&spec),
+            };
+            self.validator.get_or_init(|| validator.ok())
         });
         validator.as_ref()?.validate_value(document).ok()
-    }
-}
-
-/// Whether a finding that differs comes or goes with an edit, from the reports with and without it.
-pub(crate) fn goes_with_edit(difference: &Difference, with: &Report, without: &Report) -> bool {
-    let count = |report: &Report| {
-        let alike = |it: &&Finding| place(it) == place(difference.finding);
-        let versions = |it: &Finding| {
-            let shared =
-                (it.protocol_versions.iter()).filter(|it| difference.versions.contains(it));
-            shared.count()
-                + usize::from(it.protocol_versions.is_empty() || difference.versions.is_empty())
-        };
-        report
-            .findings
-            .iter()
-            .filter(alike)
-            .map(versions)
-            .sum::<usize>()
-    };
-    match difference.side {
-        Side::New => count(with) > count(without),
-        Side::Old => count(with) < count(without),
     }
 }

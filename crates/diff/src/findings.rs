@@ -17,7 +17,7 @@ pub(crate) struct Difference<'r> {
     /// Whether the other side never looked there: it stopped sooner, or rejects a member around it.
     pub is_masked: bool,
     /// Whether the other side has no check for its rule.
-    pub is_unchecked: bool,
+    pub lacks_check: bool,
 }
 
 impl<'r> Difference<'r> {
@@ -26,13 +26,40 @@ impl<'r> Difference<'r> {
         self.finding.detail.is_none() || self.finding.definition().is_some()
     }
 
+    /// How often a report has this finding, counting each of its versions.
+    pub fn count_in(&self, report: &Report) -> usize {
+        let count = |it: &Finding| {
+            let versions = &it.protocol_versions;
+            match versions.is_empty() || self.versions.is_empty() {
+                true => 1,
+                false => versions
+                    .iter()
+                    .filter(|it| self.versions.contains(it))
+                    .count(),
+            }
+        };
+        let alike = report
+            .findings
+            .iter()
+            .filter(|it| place(it) == self.place());
+        alike.map(count).sum()
+    }
+
+    /// The finding, with only the protocol versions for which the sides differ.
+    pub fn narrowed(&self) -> Finding {
+        Finding {
+            protocol_versions: self.versions.to_vec(),
+            ..self.finding.clone()
+        }
+    }
+
     fn place(&self) -> (&'r str, Severity, &'r Path, Option<&'r Path>) {
         place(self.finding)
     }
 }
 
 /// What findings must share to be the same one, whatever their versions.
-pub(crate) fn place(it: &Finding) -> (&str, Severity, &Path, Option<&Path>) {
+fn place(it: &Finding) -> (&str, Severity, &Path, Option<&Path>) {
     (&it.rule, it.severity, &it.path, it.definition())
 }
 
@@ -52,21 +79,16 @@ pub(crate) fn differences(reports: Sides<&Report>) -> Vec<Difference<'_>> {
     }
     let mut own = Sides::from_fn(|side| per_version(reports[side], side));
     // The closest partners are paired first, so that what remains is what changed.
-    drop_pairs(&mut own, |it| (facts(it), &it.message));
-    drop_pairs(&mut own, facts);
+    drop_pairs(&mut own, |it| (failure(it), &it.message));
+    drop_pairs(&mut own, failure);
     // A value that both sides reject is no news, whichever keyword does it.
     drop_pairs(&mut own, |it| {
-        facts(it).filter(|(kind, ..)| *kind == "missing-member")
+        failure(it).filter(|(kind, ..)| *kind == "missing-member")
     });
-
     drop_regraded(&mut own);
-
-    // Nor is a finding that one side states per version, and the other once for all.
-    let form = |it: &Difference| it.versions.is_empty();
-    let forms = own.map(|own| FxHashSet::from_iter(own.iter().map(|it| (it.place(), form(it)))));
+    drop_restated(&mut own);
     let mut differences = own.old;
     differences.append(&mut own.new);
-    differences.retain(|it| !forms[it.side.other()].contains(&(it.place(), !form(it))));
     differences.dedup_by(join_versions);
 
     let stages = reports.map(|it| it.stopped_at.unwrap_or(Stage::Semantics));
@@ -84,7 +106,7 @@ pub(crate) fn differences(reports: Sides<&Report>) -> Vec<Difference<'_>> {
 }
 
 /// The sort of failure, the keyword and the member of a finding that comes from the schema.
-fn facts(finding: &Finding) -> Option<(&str, &Option<String>, &Option<String>)> {
+fn failure(finding: &Finding) -> Option<(&str, &Option<String>, &Option<String>)> {
     let detail = finding.detail.as_ref()?;
     Some((&detail.kind, &detail.keyword, &detail.member))
 }
@@ -102,7 +124,7 @@ fn per_version(report: &Report, side: Side) -> Vec<Difference<'_>> {
             side,
             versions: versions.into(),
             is_masked: false,
-            is_unchecked: false,
+            lacks_check: false,
         }));
     }
     all
@@ -121,17 +143,23 @@ fn join_versions<'r>(later: &mut Difference<'r>, earlier: &mut Difference<'r>) -
 /// A finding that changes its severity counts once, as the error that is gained or lost.
 fn drop_regraded<'r>(own: &mut Sides<Vec<Difference<'r>>>) {
     let key = |it: &Difference<'r>| {
-        (
-            &*it.finding.rule,
-            &it.finding.path,
-            it.finding.definition(),
-            it.versions.clone(),
-        )
+        let (rule, _, path, definition) = it.place();
+        (rule, path, definition, it.versions.clone())
     };
     let is_error = |it: &Difference| it.finding.severity == Severity::Error;
     let errors = own.map(|all| FxHashSet::from_iter(all.iter().filter(|it| is_error(it)).map(key)));
     for side in Side::BOTH {
         own[side].retain(|it| is_error(it) || !errors[side.other()].contains(&key(it)));
+    }
+}
+
+/// Drops the findings that one side states for each version, and the other once for all.
+fn drop_restated(own: &mut Sides<Vec<Difference>>) {
+    let is_for_all = |it: &Difference| it.versions.is_empty();
+    let stated =
+        own.map(|all| FxHashSet::from_iter(all.iter().map(|it| (it.place(), is_for_all(it)))));
+    for side in Side::BOTH {
+        own[side].retain(|it| !stated[side.other()].contains(&(it.place(), !is_for_all(it))));
     }
 }
 

@@ -99,12 +99,12 @@ pub(crate) struct ToRun {
     pub folders: Sides<HashMap<String, Folder>>,
 }
 
-/// The new side's fixtures, and those of the old side that were removed or edited. The latter are
-/// named by their place in `old_spec`.
+/// The new side's fixtures, and those of the old side that were removed or edited. The latter get
+/// their `name_in_old`.
 pub(crate) fn to_run(
-    old_spec: &Spec,
     Sides { old, new }: Sides<Fixtures>,
     changes: &[EntryChange],
+    name_in_old: impl Fn(&str) -> String,
 ) -> ToRun {
     let is_document = |name: &str| Folder::of(name).is_some() || name.starts_with(DECODING_CASES);
     let gone = (changes.iter()).filter(|it| matches!(it.change, Change::Removed | Change::Edited));
@@ -118,7 +118,7 @@ pub(crate) fn to_run(
     for (name, mut document) in old.into_iter().filter(|it| is_document(&it.0)) {
         let mut shown = renamed(&name, &renames);
         if gone.contains(&name) {
-            shown = old_spec.files.display(&old_spec.fixture_path(&name));
+            shown = name_in_old(&name);
             document.source.name.clone_from(&shown);
             documents.push(document);
         }

@@ -29,45 +29,78 @@ impl Comparison {
     }
 
     /// The verdicts that change, of written documents and of generated ones.
-    pub(crate) fn verdicts(&self) -> impl Iterator<Item = NewVerdict> {
-        let written = self
-            .flips
-            .iter()
-            .chain(&self.undecided)
-            .map(|it| it.verdict);
-        written.chain(self.generated().filter_map(|it| it.verdict))
+    fn verdicts(&self) -> impl Iterator<Item = NewVerdict> {
+        let written = self.flips.iter().chain(&self.undecided);
+        let generated = self.generated().filter_map(|it| it.verdict);
+        written.map(|it| it.verdict).chain(generated)
     }
 
     pub(crate) fn generated(&self) -> impl Iterator<Item = &Generated> {
         (self.rules.iter().flat_map(|it| &it.causes)).flat_map(|it| &it.generated)
     }
 
-    /// Whether a document was seen to turn invalid. Of a side without a catalog, no more is known
-    /// than that its schema accepts the document.
+    /// Whether a document with a new verdict was accepted before. Of a side without a catalog, no
+    /// more is known than that its schema accepts the document.
     pub(crate) fn turns_invalid(&self, verdict: NewVerdict) -> bool {
         verdict == NewVerdict::NowValid(false) || (verdict.is_invalid() && !self.old.has_catalog)
+    }
+
+    /// Whether any document was seen to turn invalid.
+    pub(crate) fn has_turned_invalid(&self) -> bool {
+        self.verdicts().any(|it| self.turns_invalid(it))
     }
 
     /// Lists the rules that changed and those whose change is `unknown`, and works out the impact.
     /// `may_reject` tells whether a stricter edit of a rule may yet turn a document invalid.
     pub(crate) fn conclude(
         &mut self,
-        rules: Vec<RuleChange>,
+        mut rules: Vec<RuleChange>,
         unknown: &BTreeSet<&String>,
         may_reject: impl Fn(&str, &Cause) -> bool,
     ) {
+        rules.retain(|it| it.is_changed() || unknown.contains(&it.id));
         self.rules = rules;
-        self.rules
-            .retain(|it| it.is_changed() || unknown.contains(&it.id));
+        let turns_invalid = self.has_turned_invalid() || !self.removed_protocol_versions.is_empty();
+        let is_partial = !unknown.is_empty() || self.compared == Extent::SchemaAndFixtures;
+        self.known_impact = self.impact_seen(turns_invalid);
+        self.impact = match is_partial {
+            true => self.known_impact.max(Impact::Unknown),
+            false => self.known_impact,
+        };
+        let is_in_doubt = |rule: &RuleChange| {
+            // A location that only changes hands rejects what it did.
+            let mut edits = rule
+                .causes
+                .iter()
+                .filter(|it| it.kind != CauseKind::Ownership);
+            edits.any(|it| it.direction.gains() && may_reject(&rule.id, it))
+        };
+        self.can_turn_invalid = if turns_invalid {
+            Some(true)
+        } else if is_partial
+            || self.verdicts().any(NewVerdict::is_invalid)
+            || self.rules.iter().any(is_in_doubt)
+        {
+            None
+        } else {
+            Some(false)
+        };
+        for rule in &mut self.rules {
+            if rule.behavior == Behavior::Same && unknown.contains(&rule.id) {
+                rule.behavior = Behavior::Unknown;
+            }
+        }
+    }
+
+    /// The impact, leaving aside the rules that lack a check.
+    fn impact_seen(&self, turns_invalid: bool) -> Impact {
         let rules = &self.rules;
         let behavior = (rules.iter().map(|it| it.behavior)).fold(Behavior::Same, Behavior::and);
-        let has_flip = |to| self.verdicts().any(|it| it == NewVerdict::NowValid(to));
-        let turns_invalid = self.verdicts().any(|it| self.turns_invalid(it))
-            || !self.removed_protocol_versions.is_empty();
+        let turns_valid = self.verdicts().any(|it| it == NewVerdict::NowValid(true));
         let mut edits = rules.iter().flat_map(|it| &it.edits);
-        self.known_impact = if behavior.gains() || turns_invalid {
+        if behavior.gains() || turns_invalid {
             Impact::Breaking
-        } else if behavior.loses() || has_flip(true) || !self.added_protocol_versions.is_empty() {
+        } else if behavior.loses() || turns_valid || !self.added_protocol_versions.is_empty() {
             Impact::Compatible
         } else if self.requirements.iter().any(|it| it.normative)
             || edits.any(|it| it.is_value_of("requirement"))
@@ -77,25 +110,6 @@ impl Comparison {
             Impact::Editorial
         } else {
             Impact::None
-        };
-        self.impact = self.known_impact;
-        let is_partial = !unknown.is_empty() || self.compared == Extent::SchemaAndFixtures;
-        if is_partial {
-            self.impact = self.impact.max(Impact::Unknown);
-        }
-        // A location that only changes hands rejects what it did.
-        let is_open = |id: &str, it: &Cause| {
-            it.direction.gains() && it.kind != CauseKind::Ownership && may_reject(id, it)
-        };
-        let is_open = (self.rules.iter())
-            .any(|rule| rule.causes.iter().any(|it| is_open(&rule.id, it)))
-            || self.verdicts().any(NewVerdict::is_invalid)
-            || is_partial;
-        self.can_turn_invalid = (turns_invalid || !is_open).then_some(turns_invalid);
-        for rule in &mut self.rules {
-            if rule.behavior == Behavior::Same && unknown.contains(&rule.id) {
-                rule.behavior = Behavior::Unknown;
-            }
         }
     }
 }

@@ -45,6 +45,7 @@ mod fixtures;
 mod impact;
 mod line;
 mod matching;
+mod missing_checks;
 mod outline;
 mod record;
 mod requirements;
@@ -52,7 +53,6 @@ mod schema;
 mod sides;
 mod summary;
 mod uncataloged;
-mod unchecked;
 mod version;
 mod witnesses;
 

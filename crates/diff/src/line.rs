@@ -1,8 +1,13 @@
 //! A line of text with marked segments, which each format renders in its own way.
 
+use std::fmt::{self, Display};
+
 use mcprules_conformance::text::code_spans;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use crate::comparison::Behavior;
+use crate::sides::Sides;
 
 /// What a segment of text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -42,8 +47,8 @@ pub(crate) fn code(text: impl ToString) -> Line {
 }
 
 /// Says that a value changed, came or went.
-pub(crate) fn became(old: Option<&String>, new: Option<&String>) -> Line {
-    match (old, new) {
+pub(crate) fn became(values: &Sides<Option<impl Display>>) -> Line {
+    match (&values.old, &values.new) {
         (Some(old), Some(new)) => code(old).text(" became ").code(new),
         (None, Some(new)) => code(new).text(" was added"),
         (Some(old), None) => code(old).text(" was removed"),
@@ -69,6 +74,11 @@ pub(crate) fn word_diff(old: &str, new: &str) -> Line {
     line
 }
 
+/// Says how the words of a text changed.
+pub(crate) fn reworded(old: &str, new: &str) -> Line {
+    text("reworded: ").append(word_diff(old, new).abridged())
+}
+
 impl Line {
     pub(crate) fn text(self, text: impl ToString) -> Self {
         self.marked(Mark::Plain, text)
@@ -90,12 +100,25 @@ impl Line {
         code_spans(text).fold(self, |line, (it, is_code)| line.marked(mark(is_code), it))
     }
 
-    pub(crate) fn then(mut self, rest: Self) -> Self {
+    /// This line with the new value, and not the old.
+    pub(crate) fn instead_of(self, values: Sides<impl ToString>) -> Self {
+        self.code(values.new).text(", and not ").code(values.old)
+    }
+
+    /// This line, which names a check, with what happened to that.
+    pub(crate) fn came_or_went(self, presence: Behavior) -> Self {
+        self.text(match presence {
+            Behavior::Stricter => " was added",
+            _ => " was removed",
+        })
+    }
+
+    pub(crate) fn append(mut self, rest: Self) -> Self {
         self.0.extend(rest.0);
         self
     }
 
-    pub(crate) fn marked(mut self, mark: Mark, text: impl ToString) -> Self {
+    fn marked(mut self, mark: Mark, text: impl ToString) -> Self {
         let text = text.to_string();
         match self.0.last_mut() {
             _ if text.is_empty() => {}
@@ -128,14 +151,14 @@ impl Line {
 }
 
 /// Puts code between backticks, and marks words as `git diff --word-diff` does.
-impl std::fmt::Display for Line {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|segment| segment.fmt(f))
     }
 }
 
-impl std::fmt::Display for Segment {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = &self.text;
         match self.mark {
             Mark::Plain => f.write_str(text),

@@ -70,11 +70,11 @@ impl Features {
 }
 
 /// Pairs the name of each thing that only the old side has with that of the most similar thing
-/// that only the new side has, if one is similar enough. A thing without `features` has no part.
-pub(crate) fn find_renames<'a, K: Ord + AsRef<str>, T>(
-    things: &'a Sides<BTreeMap<K, T>>,
+/// that only the new side has, if one is similar enough. One without `features` is left out.
+pub(crate) fn find_renames<K: Ord + AsRef<str>, T>(
+    things: &Sides<BTreeMap<K, T>>,
     features: impl Fn(&str, &T) -> Option<Features>,
-) -> Vec<(&'a str, &'a str)> {
+) -> Vec<(&str, &str)> {
     let only_on = |side: Side| {
         let others = &things[side.other()];
         let own = (things[side].iter()).filter(|(name, _)| !others.contains_key(name));
@@ -103,9 +103,31 @@ pub(crate) fn find_renames<'a, K: Ord + AsRef<str>, T>(
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut old_taken, mut new_taken) = (HashSet::new(), HashSet::new());
-    let both_free = |&(old, new): &(&'a str, &'a str)| {
-        !old_taken.contains(old) && new_taken.insert(new) && old_taken.insert(old)
-    };
-    let pairs = pairs.into_iter().map(|(_, old, new)| (old, new));
-    pairs.filter(both_free).collect()
+    let mut renames = Vec::new();
+    for (_, old, new) in pairs {
+        if !old_taken.contains(old) && !new_taken.contains(new) {
+            old_taken.insert(old);
+            new_taken.insert(new);
+            renames.push((old, new));
+        }
+    }
+    renames
+}
+
+/// Takes out of two lists the pairs that are alike, each old thing with the first that fits it.
+pub(crate) fn take_alike<T>(
+    left: &mut Sides<Vec<T>>,
+    are_alike: impl Fn(&T, &T) -> bool,
+) -> Vec<Sides<Option<T>>> {
+    let mut pairs = Vec::new();
+    for old in std::mem::take(&mut left.old) {
+        match left.new.iter().position(|new| are_alike(&old, new)) {
+            Some(at) => pairs.push(Sides {
+                old: Some(old),
+                new: Some(left.new.remove(at)),
+            }),
+            None => left.old.push(old),
+        }
+    }
+    pairs
 }

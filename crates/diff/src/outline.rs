@@ -7,6 +7,7 @@ use mcprules_model::{Citation, Finding, Severity};
 
 use crate::comparison::*;
 use crate::line::{Line, became, code, text};
+use crate::sides::Sides;
 use NewVerdict::{NowInvalid, NowValid};
 
 /// How many characters of a requirement are shown.
@@ -128,14 +129,14 @@ impl RuleChange {
             let line = text(format!("smallest example, {when} reported: "));
             children.push(Item {
                 example: Some(("json", format!("{:#}", example.value))),
-                ..item(line.then(place(&example.document, &example.path)))
+                ..item(line.append(place(&example.document, &example.path)))
             });
         }
         for (verb, kept, count) in [
             ("gained", &self.gained, self.gained_count),
             ("lost", &self.lost, self.lost_count),
         ] {
-            let shown = kept.iter().take(most_findings).map(Witness::line);
+            let shown = kept.iter().take(most_findings).map(ChangedFinding::line);
             let rest = count.saturating_sub(shown.len());
             let rest = (rest > 0).then(|| text(format!("and {rest} more")));
             let heading = text(format!("{} {verb}", counted(count, "finding")));
@@ -177,13 +178,13 @@ impl Cause {
             CauseKind::Check => Some("check "),
             CauseKind::Shape => Some("shape "),
             // Its words name the place.
-            CauseKind::Types => return text("types: ").then(description.clone()),
+            CauseKind::Types => return text("types: ").append(description.clone()),
             _ => None,
         };
         let line = file
             .zip(location)
             .map(|(file, it)| text(file).code(it).text(": "));
-        line.unwrap_or_default().then(description.clone())
+        line.unwrap_or_default().append(description.clone())
     }
 }
 
@@ -241,9 +242,11 @@ impl RecordEdit {
     }
 
     pub(crate) fn line(&self) -> Line {
-        let changed = |label: &str, old, new| text(label).text(": ").then(became(old, new));
+        let changed = |label: &str, old: Option<&String>, new| {
+            text(label).text(": ").append(became(&Sides { old, new }))
+        };
         let citation = |label, it: &Citation| {
-            let line = text(label).then(place(&it.path, &it.pointer));
+            let line = text(label).append(place(&it.path, &it.pointer));
             match it.outcome.to_string() {
                 outcome if outcome.is_empty() => line,
                 outcome => line.text(format!(" ({outcome})")),
@@ -251,7 +254,7 @@ impl RecordEdit {
         };
         match self {
             Self::Reworded { field, words } => {
-                text(field).text(" reworded: ").then(words.abridged())
+                text(field).text(" reworded: ").append(words.abridged())
             }
             Self::Value { field, old, new } => match &**field {
                 "requirement" => changed("level", old.as_ref(), new.as_ref()),
@@ -271,7 +274,7 @@ impl RecordEdit {
 }
 
 fn place(document: &str, pointer: &impl ToString) -> Line {
-    code(document).then(at(&pointer.to_string()))
+    code(document).append(at(&pointer.to_string()))
 }
 
 fn at(pointer: &str) -> Line {
@@ -281,7 +284,7 @@ fn at(pointer: &str) -> Line {
     }
 }
 
-impl Witness {
+impl ChangedFinding {
     fn line(&self) -> Line {
         finding(code(&self.document), &self.finding)
     }
@@ -289,7 +292,7 @@ impl Witness {
 
 /// A line that goes on with where a finding is, and what it says.
 fn finding(start: Line, finding: &Finding) -> Line {
-    let mut line = start.then(at(&finding.path.to_string()));
+    let mut line = start.append(at(&finding.path.to_string()));
     if let Some(definition) = finding.definition() {
         line = line.text(", through ").code(definition);
     }
@@ -319,7 +322,7 @@ impl EntryChange {
             line = line.text(", renamed from ").code(former);
         }
         match &self.words {
-            Some(words) => line.text(", reworded: ").then(words.abridged()),
+            Some(words) => line.text(", reworded: ").append(words.abridged()),
             None if self.change == Change::Edited => line.text(", edited"),
             None => match &self.text {
                 Some(words) => line.text(": ").quoting(&shortened(words, MOST_QUOTED)),
@@ -333,7 +336,7 @@ impl ExpectationChange {
     fn item(&self) -> Option<Item> {
         let line = |when: &str, it: &Mismatch| {
             let line = text(format!("{when} expects {}s of ", it.severity)).code(&it.rule);
-            line.then(it.location.as_deref().map(at).unwrap_or_default())
+            line.append(it.location.as_deref().map(at).unwrap_or_default())
         };
         let added = self.added.iter().map(|it| line("now", it));
         let removed = self.removed.iter().map(|it| line("no longer", it));

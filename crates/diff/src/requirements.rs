@@ -1,5 +1,6 @@
 //! Compares the anchored requirements of two texts, and tells a normative change from a rewording.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -10,17 +11,23 @@ use regex::Regex;
 
 use crate::comparison::{Change, EntryChange};
 use crate::entries;
-use crate::sides::Sides;
+use crate::sides::{Side, Sides};
 use crate::version::VersionBump;
 
 static ANCHOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("<a [^<>]*>|</a>").expect("a valid pattern"));
 
 /// One side's text, under the names that records cite.
-struct Text {
+struct Text<'a> {
     requirements: BTreeMap<String, String>,
-    /// The [`words`] of each section.
-    sections: BTreeMap<String, String>,
+    sections: BTreeMap<String, Section>,
+    bump: &'a VersionBump,
+}
+
+struct Section {
+    markdown: String,
+    /// Its [`words`], which are needed only where a requirement changed.
+    words: OnceCell<String>,
 }
 
 /// The requirements that changed, and a note on what couldn't be compared.
@@ -28,7 +35,7 @@ pub(crate) fn compare(
     specs: Sides<&Spec>,
     bump: &VersionBump,
 ) -> Result<(Vec<EntryChange>, Option<&'static str>), Diagnostic> {
-    let texts = Sides::try_in_parallel(|side| read(specs[side], bump))?;
+    let texts = Sides::try_in_parallel(|side| Text::read(specs[side], bump))?;
     let has_text = texts.map(|it| !it.sections.is_empty());
     if has_text.old != has_text.new {
         let note = "Only one side has the specification's text, so requirements weren't compared.";
@@ -38,19 +45,20 @@ pub(crate) fn compare(
     let anchored = requirements.iter().filter(|it| !it.is_empty()).count();
     let mut changes = entries::compare_texts(&requirements, bump);
     changes.retain_mut(|change| {
-        let (old, new) = (change.former_name(), &change.name);
-        let wordings = Sides {
-            old: requirements.old.get(old).map(|it| words(it, bump)),
-            new: requirements.new.get(new).map(|it| words(it, bump)),
+        let locations = Sides {
+            old: change.former_name(),
+            new: &change.name,
         };
+        let wordings =
+            Sides::from_fn(|side| Some(words(requirements[side].get(locations[side])?, bump)));
         // An anchor that comes, goes or moves in a text that stays the same asks nothing new.
-        let stays = |location: &str, wording: &Option<String>| {
-            let section = location.split('#').next().unwrap_or_default();
-            let count =
-                |it: &Text| Some(it.sections.get(section)?.matches(wording.as_ref()?).count());
-            wording.is_none() || count(&texts.old) == count(&texts.new)
+        let stays = |side: Side| {
+            wordings[side].as_ref().is_none_or(|wording| {
+                let counts = texts.map(|it| it.count(locations[side], wording));
+                counts.old == counts.new
+            })
         };
-        let is_in_place = stays(old, &wordings.old) && stays(new, &wordings.new);
+        let is_in_place = Side::BOTH.into_iter().all(stays);
         let Sides { old, new } = wordings.map(|it| it.as_deref().unwrap_or_default());
         change.normative =
             change.change != Change::Renamed && !is_in_place && !asks_the_same(old, new);
@@ -69,25 +77,32 @@ pub(crate) fn compare(
     Ok((changes, note))
 }
 
-fn read(spec: &Spec, bump: &VersionBump) -> Result<Text, Diagnostic> {
-    let all = Sections::load(spec)?;
-    let requirements = (all.requirements()).map(|(page, it)| {
-        (
-            page.location(it),
-            ANCHOR.replace_all(&it.text, "").into_owned(),
-        )
-    });
-    let mut sections = BTreeMap::new();
-    for page in &all.pages {
-        sections.insert(
-            page.cited(),
-            words(&spec.files.source(&page.path)?.text, bump),
-        );
+impl<'a> Text<'a> {
+    fn read(spec: &Spec, bump: &'a VersionBump) -> Result<Self, Diagnostic> {
+        let all = Sections::load(spec)?;
+        let (mut requirements, mut sections) = (BTreeMap::new(), BTreeMap::new());
+        for (page, it) in all.requirements() {
+            requirements.insert(page.location(it), ANCHOR.replace_all(&it.text, "").into());
+        }
+        for page in &all.pages {
+            let (markdown, words) = (spec.files.source(&page.path)?.text, OnceCell::new());
+            sections.insert(page.cited(), Section { markdown, words });
+        }
+        Ok(Self {
+            requirements,
+            sections,
+            bump,
+        })
     }
-    Ok(Text {
-        requirements: requirements.collect(),
-        sections,
-    })
+
+    /// How often the section of a location has a wording. `None` if there is no such section.
+    fn count(&self, location: &str, wording: &str) -> Option<usize> {
+        let section = self.sections.get(location.split('#').next()?)?;
+        let all = section
+            .words
+            .get_or_init(|| words(&section.markdown, self.bump));
+        Some(all.matches(wording).count())
+    }
 }
 
 /// Markdown without its anchors and line breaks, and with the new version.

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::comparison::Behavior;
+
 /// One of the two specs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
@@ -53,15 +55,29 @@ impl<T> Sides<T> {
         Sides::from_fn(|side| change(&self[side]))
     }
 
+    pub(crate) fn as_ref(&self) -> Sides<&T> {
+        self.map(|it| it)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         [&self.old, &self.new].into_iter()
     }
 }
 
 impl<T> Sides<Option<T>> {
-    pub(crate) fn both(&self) -> Option<Sides<&T>> {
-        let (old, new) = (self.old.as_ref()?, self.new.as_ref()?);
+    /// Both values, if both sides have one.
+    pub(crate) fn both(self) -> Option<Sides<T>> {
+        let (old, new) = (self.old?, self.new?);
         Some(Sides { old, new })
+    }
+
+    /// The direction of a check or constraint, from which sides have it.
+    pub(crate) fn presence(&self) -> Behavior {
+        Behavior::of_presence(self.map(Option::is_some))
+    }
+
+    pub(crate) fn as_refs(&self) -> Sides<Option<&T>> {
+        self.map(Option::as_ref)
     }
 
     /// The new side's value, or else the old side's.

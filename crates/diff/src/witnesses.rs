@@ -14,8 +14,18 @@ use crate::findings::differences;
 use crate::matching::{Renames, renamed};
 use crate::sides::{Side, Sides};
 
-/// The rules and sides of the findings that an edit is known to be behind.
-pub(crate) type Effects = BTreeSet<(String, Side)>;
+/// A rule has a finding on only one side, because of an edit.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Effect {
+    pub rule: String,
+    pub side: Side,
+}
+
+/// What documents have shown of one edit.
+pub(crate) type Effects = BTreeSet<Effect>;
+
+/// A witness, with the index of the edit that it is for.
+pub(crate) type Found = (usize, Witness);
 
 pub(crate) struct Search<'g, 'a> {
     generators: Sides<Generator<'g>>,
@@ -25,33 +35,36 @@ pub(crate) struct Search<'g, 'a> {
 /// The old side under the new side's rule IDs, so that a rename is no difference to the generator.
 pub(crate) fn with_latest_ids(old: &Spec, renames: &Renames) -> Spec {
     let mut spec = old.clone();
-    (spec.rules.iter_mut()).for_each(|rule| rule.id = renamed(&rule.id, renames));
+    for rule in &mut spec.rules {
+        rule.id = renamed(&rule.id, renames);
+    }
     spec.rules.sort_by(|a, b| a.id.cmp(&b.id));
-    let aliases = renames
-        .iter()
-        .map(|(former, id)| (id.clone(), old.check_id(former).into()));
-    spec.aliases.extend(aliases);
-    let checks = old
-        .checks
-        .iter()
-        .map(|(id, it)| (renamed(id, renames), it.clone()));
+    for (former, id) in renames {
+        spec.aliases.insert(id.clone(), old.check_id(former).into());
+    }
+    let checks = old.checks.iter();
+    let checks = checks.map(|(id, it)| (renamed(id, renames), it.clone()));
     spec.checks = Arc::new(checks.collect());
     spec
 }
 
 /// The sides on which an edit may have findings that no document shows yet.
 pub(crate) fn open_sides(edit: &Edit, known: &Effects) -> Vec<Side> {
-    let is_open = |&side: &Side| {
-        let is_shown = edit
-            .rules
+    if edit.cause.direction == Behavior::Same {
+        return Vec::new();
+    }
+    let is_shown = |side| {
+        known
             .iter()
-            .any(|rule| known.contains(&(rule.clone(), side)));
-        edit.is_shared() || (can_explain(&edit.cause, side) && !is_shown)
+            .any(|it| it.side == side && edit.rules.contains(&it.rule))
     };
-    let sides = [Side::New, Side::Old].into_iter().filter(is_open);
-    sides
-        .filter(|_| edit.cause.direction != Behavior::Same)
-        .collect()
+    let is_open =
+        |&side: &Side| edit.is_shared() || (can_explain(&edit.cause, side) && !is_shown(side));
+    [Side::New, Side::Old].into_iter().filter(is_open).collect()
+}
+
+fn has_side(effects: &Effects, side: Side) -> bool {
+    effects.iter().any(|it| it.side == side)
 }
 
 impl<'g, 'a> Search<'g, 'a> {
@@ -65,83 +78,93 @@ impl<'g, 'a> Search<'g, 'a> {
         Ok(Self { generators, blame })
     }
 
-    /// Witnesses for what isn't known of each edit, with the edit's index.
-    pub fn for_unshown(&self, edits: &[Edit], known: Vec<Effects>) -> Vec<(usize, Witness)> {
-        let search = |(index, (edit, mut known)): (usize, (&Edit, Effects))| {
-            let mut found = Vec::new();
-            if edit.is_shared() {
-                // Documents tell which rules it affects. A search that fails is slow, so one that is
-                // shown is only asked for a first gain, and of its types' other readers.
-                loop {
-                    let is_unshown = |rule: &String| {
-                        edit.cause.kind == CauseKind::Types && known.iter().all(|it| it.0 != *rule)
-                    };
-                    let has_gain = known.iter().any(|it| it.1 == Side::New);
-                    let is_news = |(rule, side): &(String, Side)| {
-                        known.is_empty()
-                            || (*side == Side::New && !has_gain)
-                            || (edit.rules.contains(rule) && is_unshown(rule))
-                    };
-                    let is_done = has_gain && !edit.rules.iter().any(is_unshown);
-                    let search =
-                        || self.find(edit, |it| self.effects(index, it).iter().any(is_news));
-                    let Some(witness) = (!is_done && edit.cause.direction != Behavior::Same)
-                        .then(search)
-                        .flatten()
-                    else {
-                        return found;
-                    };
-                    known.extend(self.effects(index, &witness));
-                    found.push((index, witness));
-                }
-            }
-            for side in open_sides(edit, &known) {
-                let is_wanted =
-                    |it: &Witness| self.effects(index, it).iter().any(|it| it.1 == side);
-                found.extend(self.find(edit, is_wanted).map(|it| (index, it)));
-            }
-            found
+    /// Witnesses for what isn't `known` of each edit.
+    pub fn for_unshown(&self, known: Vec<Effects>) -> Vec<Found> {
+        let search = |(index, known)| {
+            let edit: &Edit = &self.blame.edits[index];
+            let found = match open_sides(edit, &known) {
+                sides if sides.is_empty() => Vec::new(),
+                _ if edit.is_shared() => self.for_shared(index, known),
+                sides => sides
+                    .iter()
+                    .filter_map(|&it| self.on_side(index, it))
+                    .collect(),
+            };
+            found.into_iter().map(move |witness| (index, witness))
         };
-        edits
-            .par_iter()
-            .zip(known)
+        known
+            .into_par_iter()
             .enumerate()
             .flat_map_iter(search)
             .collect()
     }
 
-    /// A document that only the new side rejects, with the index of the edit that does it.
-    pub fn turning_invalid(&self, edits: &[Edit]) -> Option<(usize, Witness)> {
-        let can_gain = |it: &(usize, &Edit)| open_sides(it.1, &Effects::new()).contains(&Side::New);
-        (edits.par_iter().enumerate().filter(can_gain)).find_map_first(|(index, edit)| {
-            let is_wanted = |it: &Witness| {
-                let [old, new] = &it.reports;
-                !old.has_errors()
-                    && new.has_errors()
-                    && self.effects(index, it).iter().any(|it| it.1 == Side::New)
-            };
-            Some((index, self.find(edit, is_wanted)?))
-        })
+    fn on_side(&self, index: usize, side: Side) -> Option<Witness> {
+        self.find(index, |it| has_side(&self.effects(index, it), side))
     }
 
-    fn find(&self, edit: &Edit, is_wanted: impl Fn(&Witness) -> bool) -> Option<Witness> {
+    /// An edit to the types or the shape can affect any rule, and a search that fails is slow. So
+    /// once it is shown, this only looks for a first gain, and for the other readers of the types.
+    fn for_shared(&self, index: usize, mut known: Effects) -> Vec<Witness> {
+        let edit = &self.blame.edits[index];
+        let mut unshown = match edit.cause.kind {
+            CauseKind::Types => Vec::from_iter(&edit.rules),
+            _ => Vec::new(),
+        };
+        let mut found = Vec::new();
+        loop {
+            unshown.retain(|&rule| known.iter().all(|it| it.rule != *rule));
+            let has_gain = has_side(&known, Side::New);
+            if has_gain && unshown.is_empty() {
+                return found;
+            }
+            let is_news = |it: &Effect| {
+                known.is_empty()
+                    || (it.side == Side::New && !has_gain)
+                    || unshown.contains(&&it.rule)
+            };
+            let is_wanted = |it: &Witness| self.effects(index, it).iter().any(is_news);
+            let Some(witness) = self.find(index, is_wanted) else {
+                return found;
+            };
+            known.extend(self.effects(index, &witness));
+            found.push(witness);
+        }
+    }
+
+    /// A document that only the new side rejects.
+    pub fn turning_invalid(&self) -> Option<Found> {
+        let edits = self.blame.edits.par_iter().enumerate();
+        let can_gain = |edit| open_sides(edit, &Effects::new()).contains(&Side::New);
+        edits
+            .filter(|(_, edit)| can_gain(*edit))
+            .find_map_first(|(index, _)| {
+                let is_wanted = |it: &Witness| {
+                    let [old, new] = &it.reports;
+                    !old.has_errors()
+                        && new.has_errors()
+                        && has_side(&self.effects(index, it), Side::New)
+                };
+                Some((index, self.find(index, is_wanted)?))
+            })
+    }
+
+    fn find(&self, index: usize, is_wanted: impl Fn(&Witness) -> bool) -> Option<Witness> {
         let sides = [&self.generators.old, &self.generators.new];
-        (edit.places.iter()).find_map(|place| witness::find(sides, place, &is_wanted))
+        let mut places = self.blame.edits[index].places.iter();
+        places.find_map(|place| witness::find(sides, place, &is_wanted))
     }
 
     /// What a document shows of one edit.
     fn effects(&self, index: usize, witness: &Witness) -> Effects {
         let [old, new] = &witness.reports;
         let mut trial = Trial::new(&witness.document, new);
-        let mut all = differences(Sides { old, new });
-        all.retain(|it| {
-            !self
-                .blame
-                .edits_behind(it, &mut trial, |it| it == index)
-                .is_empty()
+        let mut shown = differences(Sides { old, new });
+        shown.retain(|it| self.blame.is_behind(index, it, &mut trial));
+        let effects = shown.iter().map(|it| Effect {
+            rule: it.finding.rule.clone(),
+            side: it.side,
         });
-        all.iter()
-            .map(|it| (it.finding.rule.clone(), it.side))
-            .collect()
+        effects.collect()
     }
 }

@@ -64,6 +64,19 @@ impl Behavior {
         }
     }
 
+    /// Whether another change adds nothing to this one. `Unknown` includes all.
+    pub(crate) fn includes(self, other: Self) -> bool {
+        self.and(other) == self
+    }
+
+    /// For an edit that is known to change something: `Same` then means that its direction is unknown.
+    pub(crate) fn or_unknown(self) -> Self {
+        match self {
+            Self::Same => Self::Unknown,
+            known => known,
+        }
+    }
+
     pub(crate) fn reversed(self) -> Self {
         match self {
             Self::Stricter => Self::Looser,

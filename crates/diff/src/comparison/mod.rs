@@ -13,9 +13,9 @@ pub use cause::*;
 pub use direction::Behavior;
 
 /// How many gained and lost findings a comparison keeps in all, besides each rule's first few.
-pub(crate) const MAX_WITNESSES: usize = 50_000;
+pub(crate) const MOST_FINDINGS: usize = 50_000;
 /// How many gained findings of each rule, and how many lost ones, are always kept.
-pub const FIRST_WITNESSES: usize = 10;
+pub const FIRST_FINDINGS: usize = 10;
 
 /// Everything that differs between two specs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -138,9 +138,9 @@ pub struct RuleChange {
     /// The edits behind that. A rewording in the schema is here too, with the direction `same`.
     pub causes: Vec<Cause>,
     /// The findings that only the new side has.
-    pub gained: Vec<Witness>,
+    pub gained: Vec<ChangedFinding>,
     /// The findings that only the old side has.
-    pub lost: Vec<Witness>,
+    pub lost: Vec<ChangedFinding>,
     /// How many findings were gained. Of very many, not all are listed.
     pub gained_count: usize,
     /// How many findings were lost.
@@ -234,7 +234,7 @@ pub enum RecordEdit {
 
 /// A finding that one side has and the other lacks.
 #[derive(Clone, Debug, Serialize)]
-pub struct Witness {
+pub struct ChangedFinding {
     /// The fixture, or the file of the corpus.
     pub document: String,
     /// The finding, with only the protocol versions for which the sides differ.

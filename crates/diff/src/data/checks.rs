@@ -9,10 +9,11 @@ use mcprules_model::{CheckEntry, Path, Rule, Severity, Spec, Value};
 use mcprules_validate::has_check;
 use serde_json::Value as Json;
 
-use crate::comparison::Behavior::{self, Same, Stricter, Unknown};
+use crate::comparison::Behavior::{self, Same, Unknown};
 use crate::comparison::{Cause, CauseKind};
 use crate::edit::Edit;
-use crate::line::{Line, became, text, word_diff};
+use crate::line::{Line, became, reworded, text};
+use crate::matching::take_alike;
 use crate::schema;
 use crate::sides::{Side, Sides};
 
@@ -29,51 +30,37 @@ pub(crate) fn edits<'a>(
     let check = Check {
         specs,
         rules,
+        exists: Sides::from_fn(|side| has_check(specs[side], &rules[side].id)),
         shared_versions,
     };
-    let aliases = Sides::from_fn(|side| specs[side].check_id(&rules[side].id));
     let data = Sides::from_fn(|side| specs[side].checks.get(&rules[side].id));
-    let has = Sides::from_fn(|side| has_check(specs[side], &rules[side].id));
-    // Entries under the rule's own ID go before its alias.
-    let is_aliased = Sides::from_fn(|side| {
-        let id = &rules[side].id;
-        aliases[side] != id && data[side].is_none_or(|it| it.key != *id)
-    });
-    let mut edits = Vec::from_iter(check.level(has));
-    let is_same_check = aliases.old == aliases.new;
-    let keeps_check = is_aliased.new && !is_aliased.old && rules.old.id != rules.new.id;
-    if keeps_check || (!is_same_check && is_aliased.iter().any(|it| *it)) {
-        let shown = Sides::from_fn(|side| is_aliased[side].then(|| aliases[side].to_owned()));
-        let words = text("alias: ").then(became(shown.old.as_ref(), shown.new.as_ref()));
-        let is_inherited = |side: Side| data[side].is_none_or(|it| it.key == aliases[side]);
-        let is_replaced = !is_same_check && Side::BOTH.into_iter().all(is_inherited);
-        let direction = match has.old && has.new {
-            _ if !is_replaced => Same,
-            true => Unknown,
-            false => Behavior::of_presence(has),
-        };
-        edits.push(check.whole(Cause::new(CauseKind::Alias, words, direction)));
-        if is_replaced {
-            return edits;
-        }
+    let has_both = check.exists.old && check.exists.new;
+    let is_code = Sides::from_fn(|side| data[side].is_none());
+    let mut edits = Vec::from_iter(check.level());
+    edits.extend(check.alias());
+    if check.is_replaced_by_alias() {
+        return edits;
     }
-    let is_code = Sides::from_fn(|side| has[side] && data[side].is_none());
-    if is_code.old != is_code.new && has.old && has.new {
+    // A rule that leaves its check behind in a rename has had no edit: it is `unknown`.
+    let is_left_behind = !check.exists.new && rules.old.id != rules.new.id;
+    if has_both && is_code.old != is_code.new {
         let words = text(match is_code.old {
             true => "entries take the place of the built-in code",
             false => "the built-in code takes the place of its entries",
         });
         edits.push(check.whole(Cause::new(CauseKind::Check, words, Unknown)));
-    // A rule that leaves its check behind in a rename has had no edit: it is `unknown`.
-    } else if has.new || rules.old.id == rules.new.id {
+    } else if !is_left_behind {
         edits.extend(check.entries(data.map(|it| it.map_or(&[][..], |it| &it.entries))));
     }
     edits
 }
 
+/// One rule's check on both sides.
 struct Check<'a, 'v> {
     specs: Sides<&'a Spec>,
     rules: Sides<&'a Rule>,
+    /// Whether it has one at all, as entries or as code.
+    exists: Sides<bool>,
     shared_versions: &'v BTreeSet<String>,
 }
 
@@ -98,7 +85,7 @@ impl<'a> Check<'a, '_> {
         })
     }
 
-    /// An edit without which the rule has some entries.
+    /// An edit that is taken back by giving the rule `entries`.
     fn of_entries(&self, cause: Cause, entries: Vec<CheckEntry>) -> Edit<'a> {
         self.edit(cause, move |spec, id| {
             let check = Arc::make_mut(&mut spec.checks)
@@ -108,65 +95,98 @@ impl<'a> Check<'a, '_> {
         })
     }
 
-    fn level(&self, has_check: Sides<bool>) -> Option<Edit<'a>> {
+    /// The ID under which each side looks for a built-in check.
+    fn check_ids(&self) -> Sides<&'a str> {
+        Sides::from_fn(|side| self.specs[side].check_id(&self.rules[side].id))
+    }
+
+    /// The ID under which a side's entries are written, if it has any.
+    fn key(&self, side: Side) -> Option<&'a str> {
+        Some(&self.specs[side].checks.get(&self.rules[side].id)?.key)
+    }
+
+    /// Each side's alias, if it is in use. Entries under the rule's own ID go before it.
+    fn aliases(&self) -> Sides<Option<&'a str>> {
+        Sides::from_fn(|side| {
+            let (id, alias) = (&*self.rules[side].id, self.check_ids()[side]);
+            (alias != id && self.key(side) != Some(id)).then_some(alias)
+        })
+    }
+
+    /// Whether an alias gives the rule another built-in check, or gives or takes its only one.
+    fn is_replaced_by_alias(&self) -> bool {
+        let ids = self.check_ids();
+        let is_inherited = |side: Side| self.key(side).is_none_or(|key| key == ids[side]);
+        ids.old != ids.new
+            && self.aliases().latest().is_some()
+            && Side::BOTH.into_iter().all(is_inherited)
+    }
+
+    fn alias(&self) -> Option<Edit<'a>> {
+        let (ids, aliases) = (self.check_ids(), self.aliases());
+        let is_renamed = self.rules.old.id != self.rules.new.id;
+        let follows_rename = is_renamed && aliases.old.is_none() && aliases.new.is_some();
+        let leads_elsewhere = ids.old != ids.new && aliases.latest().is_some();
+        if !follows_rename && !leads_elsewhere {
+            return None;
+        }
+        let direction = match self.exists.old && self.exists.new {
+            _ if !self.is_replaced_by_alias() => Same,
+            true => Unknown,
+            false => Behavior::of_presence(self.exists),
+        };
+        let words = text("alias: ").append(became(&aliases));
+        Some(self.whole(Cause::new(CauseKind::Alias, words, direction)))
+    }
+
+    fn level(&self) -> Option<Edit<'a>> {
         let entries = self.specs.new.checks.get(&self.rules.new.id);
-        let follows_level = has_check.new
+        let follows_level = self.exists.new
             && entries.is_none_or(|it| it.entries.iter().any(|it| it.severity.is_none()));
         let owns_schema = self.rules.iter().all(|it| !it.document_schema.is_empty());
-        let direction =
-            Behavior::of_presence(self.rules.map(|it| it.severity() == Severity::Error));
+        let severities = self.rules.map(|it| it.severity());
+        let direction = Behavior::of_presence(severities.map(|it| *it == Severity::Error));
         if direction == Same || !(follows_level || owns_schema) {
             return None;
         }
-        let levels = self.rules.map(|it| it.requirement.map(|it| it.to_string()));
-        let words = text("level: ").then(became(levels.old.as_ref(), levels.new.as_ref()));
-        let words = words.text(format!(
-            ", so violations are {}s",
-            self.rules.new.severity()
-        ));
-        let level = self.rules.old.requirement;
-        Some(self.edit(
-            Cause::new(CauseKind::Level, words, direction),
-            move |spec, id| {
-                (spec.rules.iter_mut().filter(|it| it.id == id))
-                    .for_each(|it| it.requirement = level);
-            },
-        ))
+        let levels = self.rules.map(|it| it.requirement);
+        let consequence = format!(", so violations are {}s", severities.new);
+        let words = text("level: ").append(became(&levels)).text(consequence);
+        let cause = Cause::new(CauseKind::Level, words, direction);
+        Some(self.edit(cause, move |spec, id| {
+            for rule in spec.rules.iter_mut().filter(|it| it.id == id) {
+                rule.requirement = levels.old;
+            }
+        }))
     }
 
     fn entries(&self, all: Sides<&[CheckEntry]>) -> Vec<Edit<'a>> {
         let mut edits = Vec::new();
-        for pair in pair_up(all) {
-            let (entries, index) = (
-                Sides::from_fn(|side| Some(&all[side][pair[side]?])),
-                pair.latest(),
-            );
-            let location = |pointer: &str| format!("#/{}{pointer}", index.unwrap_or(&0));
-            let with = |entry: Option<CheckEntry>| {
-                let others = all
-                    .new
-                    .iter()
-                    .enumerate()
-                    .filter(|it| Some(it.0) != pair.new);
-                Vec::from_iter(others.map(|it| it.1.clone()).chain(entry))
+        if all.old == all.new {
+            return edits;
+        }
+        for indexes in pair_up(all) {
+            let entries = Sides::from_fn(|side| Some(&all[side][indexes[side]?]));
+            let mut add = |cause: Cause, pointer: &str, undone: Option<CheckEntry>| {
+                let mut without_edit = all.new.to_vec();
+                if let Some(index) = indexes.new {
+                    without_edit.remove(index);
+                }
+                without_edit.extend(undone);
+                let location = format!("#/{}{pointer}", indexes.latest().unwrap_or(&0));
+                edits.push(self.of_entries(cause.at(location), without_edit));
             };
             if let Some(both) = entries.both() {
-                let both = both.map(|it| **it);
                 let written = both.map(|it| serde_json::to_value(it).unwrap_or_default());
                 for cause in self.fields(both, &written) {
                     let pointer = cause.location.clone().unwrap_or_default();
-                    let undone = with(Some(undone(&written, &pointer).unwrap_or(both.old.clone())));
-                    edits.push(self.of_entries(cause.at(location(&pointer)), undone));
+                    let undone = undone(&written, &pointer).unwrap_or(both.old.clone());
+                    add(cause, &pointer, Some(undone));
                 }
             } else if let Some(entry) = entries.latest() {
-                let direction = Behavior::of_presence(entries.map(Option::is_some));
-                let verb = if direction == Stricter {
-                    " was added"
-                } else {
-                    " was removed"
-                };
-                let cause = Cause::new(CauseKind::Check, outline(entry).text(verb), direction);
-                edits.push(self.of_entries(cause.at(location("")), with(entries.old.cloned())));
+                let words = outline(entry).came_or_went(entries.presence());
+                let cause = Cause::new(CauseKind::Check, words, entries.presence());
+                add(cause, "", entries.old.cloned());
             }
         }
         edits
@@ -175,33 +195,17 @@ impl<'a> Check<'a, '_> {
     /// The edits between two entries, each at its pointer from the entry.
     fn fields(&self, entries: Sides<&CheckEntry>, written: &Sides<Json>) -> Vec<Cause> {
         let mut causes = Vec::new();
-        for pointer in differing(written.map(|it| it), &Path::default()) {
+        for pointer in differing(written.as_ref(), &Path::default()) {
             let values = written.map(|it| it.pointer(&pointer).filter(|it| is_set(&pointer, it)));
             let field = pointer.trim_start_matches('/');
             if SCHEMAS.contains(&field) {
-                let schemas = values.map(|it| it.map_or(Value::Bool(true), Value::from));
-                for cause in schema::between(&schemas) {
-                    let inside = cause
-                        .location
-                        .as_deref()
-                        .unwrap_or_default()
-                        .trim_start_matches('#');
-                    let direction = if field == "schema" {
-                        cause.direction
-                    } else {
-                        cause.direction.reversed()
-                    };
-                    let cause = Cause::new(CauseKind::Check, cause.description.clone(), direction);
-                    causes.push(cause.at(format!("{pointer}{inside}")));
-                }
+                causes.extend(in_schema(field, values));
                 continue;
             }
             let shown = values.map(|it| it.map(show));
-            let words = match (field, shown.both()) {
-                ("message" | "help", Some(it)) => {
-                    text("reworded: ").then(word_diff(it.old, it.new).abridged())
-                }
-                _ => became(shown.old.as_ref(), shown.new.as_ref()),
+            let words = match (field, shown.as_refs().both()) {
+                ("message" | "help", Some(it)) => reworded(it.old, it.new),
+                _ => became(&shown),
             };
             let direction = self.direction(field, entries, values);
             causes.push(Cause::new(CauseKind::Check, words, direction).at(&pointer));
@@ -215,10 +219,7 @@ impl<'a> Check<'a, '_> {
         entries: Sides<&CheckEntry>,
         values: Sides<Option<&Json>>,
     ) -> Behavior {
-        let presence = match Behavior::of_presence(values.map(Option::is_some)) {
-            Same => Unknown,
-            one_way => one_way,
-        };
+        let presence = values.presence().or_unknown();
         let items = values.map(|it| {
             BTreeSet::from_iter(it.and_then(Json::as_array).into_iter().flatten().map(show))
         });
@@ -245,7 +246,8 @@ impl<'a> Check<'a, '_> {
                 presence.reversed()
             }
             _ if field.starts_with("except/") => Behavior::of_sets(&items).reversed(),
-            // Without a list, these stand for the subject itself. And one pointer can hold another.
+            // An absent list means the subject itself, and one pointer may lie inside another. So
+            // only a list that just grows or shrinks has a direction.
             "select" | "among/subject" | "among/select" if values.both().is_some() => {
                 match Behavior::of_sets(&items) {
                     Behavior::Both => Unknown,
@@ -265,6 +267,24 @@ impl<'a> Check<'a, '_> {
     }
 }
 
+/// The edits to a field of an entry that holds a schema.
+fn in_schema(field: &str, values: Sides<Option<&Json>>) -> Vec<Cause> {
+    let schemas = values.map(|it| it.map_or(Value::Bool(true), Value::from));
+    let in_entry = |cause: Cause| {
+        let direction = match field {
+            "schema" => cause.direction,
+            _ => cause.direction.reversed(),
+        };
+        let inside = cause.location.unwrap_or_default();
+        let location = format!("/{field}{}", inside.trim_start_matches('#'));
+        Cause::new(CauseKind::Check, cause.description, direction).at(location)
+    };
+    schema::between(&schemas)
+        .into_iter()
+        .map(in_entry)
+        .collect()
+}
+
 /// The indexes of the entries that became each other, the most alike first, and of those left over.
 fn pair_up(all: Sides<&[CheckEntry]>) -> Vec<Sides<Option<usize>>> {
     let likenesses: [fn(&CheckEntry, &CheckEntry) -> bool; 5] = [
@@ -275,29 +295,15 @@ fn pair_up(all: Sides<&[CheckEntry]>) -> Vec<Sides<Option<usize>>> {
         |a, b| (a.subject == b.subject || a.select == b.select) && tests(a) == tests(b),
     ];
     let (mut left, mut pairs) = (all.map(|it| Vec::from_iter(0..it.len())), Vec::new());
-    for is_like in likenesses {
-        left.old.retain(|&old| {
-            let twin = left
-                .new
-                .iter()
-                .position(|&new| is_like(&all.old[old], &all.new[new]));
-            let new = twin.map(|at| left.new.remove(at));
-            pairs.extend(new.and(Some(Sides {
-                old: Some(old),
-                new,
-            })));
-            new.is_none()
-        });
+    for are_alike in likenesses {
+        pairs.extend(take_alike(&mut left, |&old, &new| {
+            are_alike(&all.old[old], &all.new[new])
+        }));
     }
-    pairs.extend(left.new.into_iter().map(|new| Sides {
-        old: None,
-        new: Some(new),
-    }));
+    let alone = |side, index| Sides::from_fn(|it| (it == side).then_some(index));
+    pairs.extend(left.new.iter().map(|&it| alone(Side::New, it)));
     pairs.sort_by_key(|it| it.new);
-    pairs.extend(left.old.into_iter().map(|old| Sides {
-        old: Some(old),
-        new: None,
-    }));
+    pairs.extend(left.old.iter().map(|&it| alone(Side::Old, it)));
     pairs
 }
 
@@ -317,6 +323,7 @@ fn differing(written: Sides<&Json>, at: &Path) -> Vec<String> {
     names.into_iter().flat_map(inside).collect()
 }
 
+/// Whether a field of an entry has more than its default.
 fn is_set(pointer: &str, value: &Json) -> bool {
     match value {
         Json::Null => false,
@@ -349,8 +356,8 @@ fn undone(written: &Sides<Json>, mut pointer: &str) -> Option<CheckEntry> {
         let (parent, name) = pointer.rsplit_once('/')?;
         let name = name.replace("~1", "/").replace("~0", "~");
         let old = written.old.pointer(parent).and_then(Json::as_object);
+        // A keyword that took another's place is taken back together with it, one level up.
         if let (Some(old), Some(Json::Object(new))) = (old, entry.pointer_mut(parent))
-            // A keyword that took another's place is taken back with it.
             && (old.contains_key(&name) || old.keys().all(|it| new.contains_key(it)))
         {
             new.remove(&name);

@@ -2,6 +2,7 @@
 
 mod checks;
 mod part;
+mod readers;
 mod shape;
 mod types;
 

@@ -9,7 +9,7 @@ use mcprules_validate::Validator;
 use crate::comparison::Behavior::{self, Same, Unknown};
 use crate::comparison::{Cause, CauseKind};
 use crate::edit::Edit;
-use crate::line::{became, text};
+use crate::line::{Line, became, text};
 use crate::sides::Sides;
 
 /// The rules that answer for some fields of a subject, by their built-in IDs.
@@ -17,7 +17,7 @@ const SCOPES: &str = "mcpdesc.protocol-scope.consistency";
 const REFERENCES: &str = "mcpdesc.components.references";
 const MERGE: &str = "mcpdesc.view.merge";
 
-/// A field of a subject but `holds`.
+/// A field of a subject, other than `holds`.
 struct Field {
     name: &'static str,
     /// Its value as the file has it, unless that is the default.
@@ -25,7 +25,7 @@ struct Field {
     copy: fn(&mut SubjectShape, SubjectShape),
     /// The direction of setting it.
     when_set: Behavior,
-    /// Without one, it bears on the checks of the subject and of all inside.
+    /// Without one, the field bears on the checks of the subject and of all inside it.
     rule: Option<&'static str>,
 }
 
@@ -52,143 +52,160 @@ const FIELDS: [Field; 11] = {
     ]
 };
 
-/// The edits between two sides' shapes. `own_members` are those that only one side's schema allows:
-/// the other has no findings inside them.
-pub(crate) fn edits<'a>(specs: Sides<&'a Spec>, own_members: &BTreeSet<&str>) -> Vec<Edit<'a>> {
-    let shapes = specs.map(|it| &*it.shape);
-    if shapes.old == shapes.new {
+/// The edits between two sides' shapes. `validator` is the new side's.
+pub(crate) fn edits<'a>(
+    specs: Sides<&'a Spec>,
+    validator: Option<&Validator>,
+    own_members: &BTreeSet<&str>,
+) -> Vec<Edit<'a>> {
+    if specs.old.shape == specs.new.shape {
         return Vec::new();
     }
-    let validator = Validator::new(specs.new).ok();
-    let rules_inside = |names: &[&str]| {
-        let subjects = shapes.iter().flat_map(|shape| {
-            let named = shape
-                .subjects()
-                .filter(|it| names.iter().any(|name| it.counts_as(name)));
-            named.flat_map(|it| shape.within(it))
-        });
-        let rules = subjects
-            .flat_map(|subject| validator.iter().flat_map(|it| it.rules_on(subject.name())));
-        Vec::from_iter(BTreeSet::from_iter(rules).into_iter().map(String::from))
+    let shapes = Shapes {
+        specs,
+        validator,
+        own_members,
     };
+    let all = specs.iter().flat_map(|spec| spec.shape.subjects());
     let mut edits = Vec::new();
-    let names = BTreeSet::from_iter(
-        shapes
-            .iter()
-            .flat_map(|it| it.subjects())
-            .map(SubjectShape::name),
-    );
-    for name in names {
-        let subjects = shapes.map(|it| it.get(name));
-        let mut add = |steps: &[&str], words, direction, rules, place: &str, undo: Undo<'a>| {
-            let location = Path::from_iter([name].into_iter().chain(steps.iter().copied()));
-            let cause = Cause::new(CauseKind::Shape, words, direction).at(format!("#{location}"));
-            let undo = move |spec: &mut Spec| {
-                let mut all = Named::from_iter(
-                    spec.shape
-                        .subjects()
-                        .map(|it| (it.name().into(), it.clone())),
-                );
-                undo(&mut all);
-                // Where the other edits need this one, all are taken back.
-                spec.shape = Shape::try_from(all).map_or(specs.old.shape.clone(), Into::into);
-            };
-            let mut edit = Edit::with_undo(cause, rules, Place::Subject(place.into()), undo);
-            // No validation shows how a subject is merged, or one that only another edit puts to use.
-            let is_unused =
-                steps.is_empty() && subjects.latest().is_some_and(|it| it.list.is_none());
-            if steps == ["compare"] || is_unused {
-                edit.places.clear();
-            }
-            edits.push(edit);
-        };
-        let Some(both) = subjects.both().map(|it| it.map(|it| **it)) else {
-            let direction = Behavior::of_presence(subjects.map(Option::is_some));
-            let verb = if subjects.new.is_some() {
-                " was added"
-            } else {
-                " was removed"
-            };
-            // A subject without a list matters only through the edit of what holds it.
-            let list = subjects.latest().and_then(|it| it.list.as_deref());
-            let rules = list
-                .filter(|it| !own_members.contains(it))
-                .map(|_| rules_inside(&[name]));
-            let undo: Undo = Box::new(move |all| {
-                all.shift_remove(name);
-                all.extend(subjects.old.map(|it| (name.into(), it.clone())));
-            });
-            let words = text("the subject ").code(name).text(verb);
-            add(&[], words, direction, rules.unwrap_or_default(), name, undo);
+    for name in BTreeSet::from_iter(all.map(SubjectShape::name)) {
+        let subjects = specs.map(|spec| spec.shape.get(name));
+        let Some(both) = subjects.both() else {
+            edits.push(shapes.added_or_removed(name, subjects));
             continue;
         };
-        for field in &FIELDS {
-            let values = both.map(|it| (field.show)(it));
-            let direction = match (&values.old, &values.new) {
-                (old, new) if old == new => continue,
-                _ if field.when_set == Same => Same,
-                (None, _) => field.when_set,
-                (_, None) => field.when_set.reversed(),
-                _ => Unknown,
-            };
-            let rules = match field.rule {
-                _ if direction == Same => Vec::new(),
-                Some(id) => {
-                    Vec::from_iter(specs.new.rule(specs.new.own_id(id)).map(|it| it.id.clone()))
-                }
-                None => rules_inside(&[name]),
-            };
-            let copy = field.copy;
-            let undo: Undo = Box::new(move |all| copy(&mut all[name], both.old.clone()));
-            add(
-                &[field.name],
-                became(values.old.as_ref(), values.new.as_ref()),
-                direction,
-                rules,
-                name,
-                undo,
-            );
-        }
-        for member in BTreeSet::from_iter(both.iter().flat_map(|it| it.holds.keys())) {
-            let held = both.map(|it| it.holds.get(member));
-            let direction = match Behavior::of_presence(held.map(Option::is_some)) {
-                _ if held.old == held.new => continue,
-                Same => Unknown,
-                one_way => one_way,
-            };
-            let inside = Vec::from_iter(
-                held.iter()
-                    .flatten()
-                    .flat_map(|it| it.names())
-                    .map(String::as_str),
-            );
-            let rules = (!own_members.contains(&**member)).then(|| rules_inside(&inside));
-            let undo: Undo = Box::new(move |all| {
-                all[name].holds.shift_remove(member);
-                all[name]
-                    .holds
-                    .extend(held.old.map(|it| (member.clone(), it.clone())));
-            });
-            let shown = held.map(|it| it.map(show));
-            let (words, place) = (
-                became(shown.old.as_ref(), shown.new.as_ref()),
-                inside.last().unwrap_or(&name),
-            );
-            add(
-                &["holds", member],
-                words,
-                direction,
-                rules.unwrap_or_default(),
-                place,
-                undo,
-            );
-        }
+        edits.extend(FIELDS.iter().filter_map(|it| shapes.of_field(both, it)));
+        let members = BTreeSet::from_iter(both.iter().flat_map(|it| it.holds.keys()));
+        edits.extend(members.iter().filter_map(|it| shapes.of_member(both, it)));
     }
     edits
 }
 
-/// Takes an edit back in the entries of a shape.
-type Undo<'a> = Box<dyn Fn(&mut Named<SubjectShape>) + Send + Sync + 'a>;
+struct Shapes<'a, 's> {
+    specs: Sides<&'a Spec>,
+    validator: Option<&'s Validator>,
+    /// The members that only one side's schema allows. The other has no findings inside them.
+    own_members: &'s BTreeSet<&'s str>,
+}
+
+impl<'a> Shapes<'a, '_> {
+    fn added_or_removed(
+        &self,
+        name: &'a str,
+        subjects: Sides<Option<&'a SubjectShape>>,
+    ) -> Edit<'a> {
+        let words = text("the subject ")
+            .code(name)
+            .came_or_went(subjects.presence());
+        let cause = cause(&[name], words, subjects.presence());
+        let mut edit = self.edit(cause, name, move |all| {
+            all.shift_remove(name);
+            all.extend(subjects.old.map(|it| (name.into(), it.clone())));
+        });
+        match subjects.latest().and_then(|it| it.list.as_deref()) {
+            // A subject without a list matters only through the edit of what holds it.
+            None => edit.places.clear(),
+            Some(list) if self.own_members.contains(list) => {}
+            Some(_) => edit.rules = self.rules_inside(&[name]),
+        }
+        edit
+    }
+
+    fn of_field(&self, subjects: Sides<&'a SubjectShape>, field: &Field) -> Option<Edit<'a>> {
+        let (name, copy) = (subjects.new.name(), field.copy);
+        let values = subjects.map(|it| (field.show)(it));
+        let direction = match (&values.old, &values.new) {
+            (old, new) if old == new => return None,
+            _ if field.when_set == Same => Same,
+            (None, _) => field.when_set,
+            (_, None) => field.when_set.reversed(),
+            _ => Unknown,
+        };
+        let cause = cause(&[name, field.name], became(&values), direction);
+        let mut edit = self.edit(cause, name, move |all| {
+            copy(&mut all[name], subjects.old.clone());
+        });
+        let new = self.specs.new;
+        edit.rules = match field.rule {
+            _ if direction == Same => Vec::new(),
+            Some(id) => Vec::from_iter(new.rule(new.own_id(id)).map(|it| it.id.clone())),
+            None => self.rules_inside(&[name]),
+        };
+        // No validation shows how a subject is merged.
+        if field.rule == Some(MERGE) {
+            edit.places.clear();
+        }
+        Some(edit)
+    }
+
+    /// The edit to what one member of a subject holds.
+    fn of_member(&self, subjects: Sides<&'a SubjectShape>, member: &'a str) -> Option<Edit<'a>> {
+        let name = subjects.new.name();
+        let held = subjects.map(|it| it.holds.get(member));
+        if held.old == held.new {
+            return None;
+        }
+        let words = became(&held.map(|it| it.map(show)));
+        let cause = cause(
+            &[name, "holds", member],
+            words,
+            held.presence().or_unknown(),
+        );
+        let inside = held.iter().flatten().flat_map(|it| it.names());
+        let inside = Vec::from_iter(inside.map(String::as_str));
+        let mut edit = self.edit(cause, inside.last().unwrap_or(&name), move |all| {
+            let holds = &mut all[name].holds;
+            holds.shift_remove(member);
+            holds.extend(held.old.map(|it| (member.into(), it.clone())));
+        });
+        if !self.own_members.contains(member) {
+            edit.rules = self.rules_inside(&inside);
+        }
+        Some(edit)
+    }
+
+    /// An edit that has no rules yet, and whose witness is looked for at a subject.
+    fn edit(
+        &self,
+        cause: Cause,
+        subject: &str,
+        undo: impl Fn(&mut Named<SubjectShape>) + Send + Sync + 'a,
+    ) -> Edit<'a> {
+        let old = self.specs.old;
+        let place = Place::Subject(subject.into());
+        Edit::with_undo(cause, Vec::new(), place, move |spec| {
+            let subjects = spec.shape.subjects();
+            let mut all = Named::from_iter(subjects.map(|it| (it.name().into(), it.clone())));
+            undo(&mut all);
+            // Where the other edits need this one, all are taken back.
+            spec.shape = Shape::try_from(all).map_or(old.shape.clone(), Into::into);
+        })
+    }
+
+    /// The rules that check some subjects, or anything inside them.
+    fn rules_inside(&self, names: &[&str]) -> Vec<String> {
+        let Some(validator) = self.validator else {
+            return Vec::new();
+        };
+        let is_named = |it: &&SubjectShape| names.iter().any(|name| it.counts_as(name));
+        let mut rules = BTreeSet::new();
+        for Spec { shape, .. } in self.specs.iter() {
+            for subject in shape
+                .subjects()
+                .filter(is_named)
+                .flat_map(|it| shape.within(it))
+            {
+                rules.extend(validator.rules_on(subject.name()));
+            }
+        }
+        rules.into_iter().map(String::from).collect()
+    }
+}
+
+fn cause(steps: &[&str], words: Line, direction: Behavior) -> Cause {
+    let location = Path::from_iter(steps.iter().copied());
+    Cause::new(CauseKind::Shape, words, direction).at(format!("#{location}"))
+}
 
 fn show(holds: &Holds) -> String {
     match holds {

@@ -7,121 +7,138 @@ use mcprules_model::text::listed;
 use mcprules_model::{APPLIES, Field, McpTypes, Spec, ValueType};
 use mcprules_validate::Validator;
 
-use super::part::{Part, Property, View, readers};
-use crate::comparison::Behavior::{self, Same, Stricter, Unknown};
+use super::part::{Part, Property, View};
+use super::readers::readers;
+use crate::comparison::Behavior::{self, Looser, Stricter, Unknown};
 use crate::comparison::{Cause, CauseKind, NewVersion, SharedEdit};
 use crate::edit::Edit;
 use crate::line::{Line, text};
-use crate::sides::{Side, Sides};
+use crate::sides::Sides;
+
+/// The properties that hold or don't, each with its word and the direction of its coming to hold.
+const FLAGS: [(Property, &str, Behavior); 4] = [
+    (Property::Defined, "defined", Looser),
+    (Property::Open, "open", Looser),
+    (Property::Required, "required", Stricter),
+    (Property::Deprecated, "deprecated", Stricter),
+];
 
 /// One way in which two views differ.
-type Change<'a> = (Part<'a>, Property, Behavior, Line);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TypeChange<'a> {
+    part: Part<'a>,
+    property: Property,
+    direction: Behavior,
+    words: Line,
+}
+
+impl<'a> TypeChange<'a> {
+    /// `predicate` follows the part's name.
+    fn new(part: Part<'a>, property: Property, direction: Behavior, predicate: Line) -> Self {
+        Self {
+            part,
+            property,
+            direction,
+            words: part.name().append(predicate),
+        }
+    }
+
+    fn cause(self) -> Cause {
+        Cause::new(CauseKind::Types, self.words, self.direction).at(self.part.location())
+    }
+
+    fn edit(self, old: &'a McpTypes, rules: Vec<String>) -> Edit<'a> {
+        let Self { part, property, .. } = self;
+        Edit::with_undo(self.cause(), rules, part.place(), move |spec| {
+            part.undo(property, old, Arc::make_mut(&mut spec.types));
+        })
+    }
+}
 
 /// The edits between two sides' types, for the protocol versions that both have.
 pub(crate) fn edits<'a>(
     specs: Sides<&'a Spec>,
+    validators: Sides<Option<&Validator>>,
     shared_versions: &'a BTreeSet<String>,
 ) -> Vec<Edit<'a>> {
     let types = specs.map(|it| &*it.types);
     if types.old == types.new {
         return Vec::new();
     }
-    let mut all = BTreeMap::<Change, Vec<&str>>::new();
-    for version in shared_versions
-        .iter()
-        .filter(|version| types.iter().all(|it| it.knows(version)))
-    {
+    let is_described = |version: &&String| types.iter().all(|it| it.knows(version));
+    let mut versions_of = BTreeMap::<TypeChange, Vec<&str>>::new();
+    for version in shared_versions.iter().filter(is_described) {
         for change in changes(types.map(|it| (*it, &**version))) {
-            all.entry(change).or_default().push(version);
+            versions_of.entry(change).or_default().push(version);
         }
     }
-    let edit = |part: Part<'a>, property, cause: Cause, rules| {
-        let undo = move |spec: &mut Spec| {
-            part.undo(property, types.old, Arc::make_mut(&mut spec.types));
+    let changed = BTreeSet::from_iter(versions_of.keys().map(|it| it.part));
+    let unchanged = &parts(types) - &changed;
+    let mut edits = Vec::from_iter(
+        unchanged
+            .iter()
+            .filter_map(|&it| named_elsewhere(it, types)),
+    );
+    for (mut change, versions) in versions_of {
+        // Only a side that names a field can tell which rules read it.
+        let validator = match types.map(|it| change.part.field(it)).presence() {
+            Looser => validators.old,
+            _ => validators.new,
         };
-        Edit::with_undo(cause.at(part.location()), rules, part.place(), undo)
-    };
-    let mut edits = Vec::new();
-    // To name a member for other versions alone changes what its name means in an open type.
-    for part in parts(types)
-        .into_iter()
-        .filter(|part| !all.keys().any(|it| it.0 == *part))
-    {
-        let has = types.map(|it| part.field(it).is_some());
-        if has.old != has.new {
-            let words = part
-                .name()
-                .text(if has.new { " is now" } else { " is no longer" });
-            let cause = Cause::new(
-                CauseKind::Types,
-                words.text(" known from other versions"),
-                Unknown,
-            );
-            edits.push(Edit {
-                is_doubtful: true,
-                ..edit(part, Property::Defined, cause, Vec::new())
-            });
-        }
-    }
-    let validators = specs.map(|it| Validator::new(it).ok());
-    for ((part, property, direction, words), versions) in all {
-        // Only a side that names a part can tell what meets it.
-        let validator =
-            &validators[if part.field(types.new).is_none() && part.field(types.old).is_some() {
-                Side::Old
-            } else {
-                Side::New
-            }];
-        let mut rules = readers(validator.as_ref(), part, property, &versions);
+        let mut rules = readers(validator, change.part, change.property, &versions);
         rules.retain(|id| specs.new.rule(id).is_some_and(|it| it.is_active()));
         // A feature can switch a check on as well as off.
-        let direction = if matches!(part, Part::Feature(_)) {
-            Unknown
-        } else {
-            direction
-        };
-        let words = match versions.len() == shared_versions.len() {
-            true => words,
-            false => words.text(format!(" in MCP {}", listed(&versions, "and"))),
-        };
-        edits.push(edit(
-            part,
-            property,
-            Cause::new(CauseKind::Types, words, direction),
-            rules,
-        ));
+        if matches!(change.part, Part::Feature(_)) {
+            change.direction = Unknown;
+        }
+        if versions.len() < shared_versions.len() {
+            change.words = change.words.text(" in MCP ").text(listed(&versions, "and"));
+        }
+        edits.push(change.edit(types.old, rules));
     }
     edits
 }
 
-/// How a protocol version of a spec differs from the one before it, in the types and the tables.
-pub(crate) fn new_version(spec: &Spec, version: &str) -> Option<NewVersion> {
-    let follows = spec.protocol_versions.iter().rfind(|it| ***it < *version)?;
-    let views = Sides {
-        old: (&*spec.types, &**follows),
-        new: (&*spec.types, version),
+/// The edit of a field that comes or goes in none of the shared versions. It still counts in an
+/// open type, where a member that the types don't name at all is free.
+fn named_elsewhere<'a>(part: Part<'a>, types: Sides<&'a McpTypes>) -> Option<Edit<'a>> {
+    let words = match types.map(|it| part.field(it)).presence() {
+        Stricter => " is now known from other versions",
+        Looser => " is no longer known from other versions",
+        _ => return None,
     };
-    let is_described = views.iter().all(|(types, version)| types.knows(version));
-    let (validator, mut differences) = (Validator::new(spec).ok(), Vec::new());
-    for (part, property, direction, words) in changes(views).into_iter().filter(|_| is_described) {
-        let cause = Cause::new(CauseKind::Types, words, direction).at(part.location());
-        differences.push(SharedEdit::of(
-            cause,
-            readers(validator.as_ref(), part, property, &[follows, version]),
-        ));
+    let change = TypeChange::new(part, Property::Defined, Unknown, text(words));
+    Some(Edit {
+        is_doubtful: true,
+        ..change.edit(types.old, Vec::new())
+    })
+}
+
+/// How a protocol version of a spec differs from the one before it, in the types and the tables.
+pub(crate) fn new_version(
+    spec: &Spec,
+    validator: Option<&Validator>,
+    version: &str,
+) -> Option<NewVersion> {
+    let follows = spec.protocol_versions.iter().rfind(|it| ***it < *version)?;
+    let versions = Sides {
+        old: &**follows,
+        new: version,
+    };
+    let mut differences = Vec::new();
+    if versions.iter().all(|it| spec.types.knows(it)) {
+        for change in changes(versions.map(|it| (&*spec.types, *it))) {
+            let rules = readers(validator, change.part, change.property, &[follows, version]);
+            differences.push(SharedEdit::of(change.cause(), rules));
+        }
     }
     for rule in spec.rules.iter().filter(|it| it.is_active()) {
-        let cells = views.map(|(_, version)| rule.table()?.get(*version));
+        let cells = versions.map(|it| rule.table()?.get(*it));
         if let Some(cells) = cells.both().filter(|it| it.old != it.new) {
-            let words = text("the table cell is ")
-                .code(cells.new)
-                .text(", and not ")
-                .code(cells.old);
-            let direction = Behavior::of_presence(cells.map(|it| **it == APPLIES));
-            differences.push(SharedEdit::of(
-                Cause::new(CauseKind::Table, words, direction),
-                vec![rule.id.clone()],
-            ));
+            let words = text("the table cell is ").instead_of(cells);
+            let direction = Behavior::of_presence(cells.map(|it| *it == APPLIES));
+            let cause = Cause::new(CauseKind::Table, words, direction);
+            differences.push(SharedEdit::of(cause, vec![rule.id.clone()]));
         }
     }
     Some(NewVersion {
@@ -133,11 +150,10 @@ pub(crate) fn new_version(spec: &Spec, version: &str) -> Option<NewVersion> {
 
 /// All that either side names, but for what is inside a type that the other lacks.
 fn parts(types: Sides<&McpTypes>) -> BTreeSet<Part<'_>> {
+    let is_shared = |name: &str| types.iter().all(|it| it.get(name).is_some());
     let mut parts = BTreeSet::new();
     for all in [types.old, types.new] {
-        for (name, of) in
-            (all.types.iter()).filter(|(name, _)| types.iter().all(|it| it.get(name).is_some()))
-        {
+        for (name, of) in all.types.iter().filter(|(name, _)| is_shared(name)) {
             parts.insert(Part::Type(name));
             parts.extend(of.fields.keys().map(|it| Part::Field(name, it)));
             parts.extend(of.kinds.keys().map(|it| Part::Kind(name, it)));
@@ -149,60 +165,49 @@ fn parts(types: Sides<&McpTypes>) -> BTreeSet<Part<'_>> {
     parts
 }
 
-fn changes(views: Sides<View<'_>>) -> Vec<Change<'_>> {
+fn changes(views: Sides<View<'_>>) -> Vec<TypeChange<'_>> {
     let mut changes = Vec::new();
-    for part in parts(views.map(|it| it.0)) {
-        for (property, word, when_it_holds) in [
-            (Property::Defined, "defined", Behavior::Looser),
-            (Property::Open, "open", Behavior::Looser),
-            (Property::Required, "required", Stricter),
-            (Property::Deprecated, "deprecated", Stricter),
-        ] {
-            let holds = views.map(|it| part.has(property, *it));
-            // Of a field that goes, nothing else need be said.
-            if holds.old != holds.new
-                && (property == Property::Defined || part.has(Property::Defined, views.new))
-            {
-                let (adverb, direction) = match holds.new {
-                    true => ("now", when_it_holds),
-                    false => ("no longer", when_it_holds.reversed()),
-                };
-                changes.push((
-                    part,
+    for part in parts(views.map(|(types, _)| *types)) {
+        let mut add = |property, direction, words| {
+            changes.push(TypeChange::new(part, property, direction, words));
+        };
+        let is_defined = views.map(|it| part.has(Property::Defined, *it));
+        for (property, word, direction) in FLAGS {
+            match (part.has(property, views.old), part.has(property, views.new)) {
+                // Of a field that goes, nothing else need be said.
+                _ if property != Property::Defined && !is_defined.new => {}
+                (false, true) => add(property, direction, text(" is now ").text(word)),
+                (true, false) => add(
                     property,
-                    direction,
-                    part.name().text(format!(" is {adverb} {word}")),
-                ));
+                    direction.reversed(),
+                    text(" is no longer ").text(word),
+                ),
+                _ => {}
             }
         }
-        let fields = views.map(|view| {
-            Some((part.field(view.0)?, view.1)).filter(|_| part.has(Property::Defined, *view))
-        });
-        let Some(fields) = fields.both() else {
+        let fields = views.map(|(types, _)| part.field(types)).both();
+        let Some(fields) = fields.filter(|_| is_defined.old && is_defined.new) else {
             continue;
         };
-        let values =
-            fields.map(|(field, version)| Some(*field).filter(|it| !it.untyped.contains(version)));
-        let shown = values.map(|it| describe(*it));
-        if shown.old != shown.new {
-            let words = part
-                .name()
-                .text(" takes ")
-                .code(&shown.new)
-                .text(", and not ")
-                .code(&shown.old);
-            changes.push((part, Property::Value, narrowing(values), words));
-        }
-        let belongs = fields.map(|it| {
-            it.0.belongs
-                .map_or("any message".into(), |it| format!("{it:?}").to_lowercase())
+        let typed = Sides::from_fn(|side| {
+            let (_, version) = views[side];
+            Some(fields[side]).filter(|it| !it.untyped.contains(version))
         });
-        if belongs.old != belongs.new {
-            let words = part.name().text(format!(
-                " belongs to {}, and not to {}",
-                belongs.new, belongs.old
-            ));
-            changes.push((part, Property::Belongs, Unknown, words));
+        let takes = typed.map(|it| describe(*it));
+        if takes.old != takes.new {
+            add(
+                Property::Value,
+                narrowing(typed),
+                text(" takes ").instead_of(takes),
+            );
+        }
+        let Sides { old, new } = fields.map(|it| match it.belongs {
+            Some(messages) => format!("{messages:?}").to_lowercase(),
+            None => "any message".into(),
+        });
+        if old != new {
+            let words = format!(" belongs to {new}, and not to {old}");
+            add(Property::Belongs, Unknown, text(words));
         }
     }
     changes
@@ -228,35 +233,31 @@ fn describe(field: Option<&Field>) -> String {
     }
 }
 
-/// The direction of a change to what a field takes.
-fn narrowing(fields: Sides<Option<&Field>>) -> Behavior {
+/// The direction of a change to what a field takes. `None` takes anything.
+fn narrowing(Sides { old, new }: Sides<Option<&Field>>) -> Behavior {
+    Behavior::of(!is_within(old, new), !is_within(new, old)).or_unknown()
+}
+
+/// Whether `wide` is sure to take every value that `narrow` takes.
+fn is_within(narrow: Option<&Field>, wide: Option<&Field>) -> bool {
     use ValueType::*;
-    let is_within = |a: Option<&Field>, b: Option<&Field>| match (a, b) {
-        _ if describe(b) == "any" => true,
-        (Some(a), Some(b)) if (a.list, a.map) == (b.list, b.map) => {
-            match (&a.value_type, &b.value_type) {
-                _ if !b.words.is_empty() => {
-                    !a.words.is_empty() && a.words.iter().all(|it| b.words.contains(it))
-                }
-                (_, None) => true,
-                (_, Some(String | NonEmptyString)) if !a.words.is_empty() => true,
-                (Some(a), Some(b)) => matches!(
-                    (a, b),
-                    (Uri | NonEmptyString, String)
-                        | (Uri, NonEmptyString)
-                        | (Integer | Fraction, Number)
-                        | (Named(_), Object)
-                ),
-                _ => false,
-            }
-        }
-        _ => false,
+    let Some(wide) = wide.filter(|_| describe(wide) != "any") else {
+        return true;
     };
-    match Behavior::of(
-        !is_within(fields.old, fields.new),
-        !is_within(fields.new, fields.old),
-    ) {
-        Same => Unknown,
-        direction => direction,
+    let Some(narrow) = narrow.filter(|it| (it.list, it.map) == (wide.list, wide.map)) else {
+        return false;
+    };
+    let has_words = !narrow.words.is_empty();
+    if !wide.words.is_empty() {
+        return has_words && narrow.words.iter().all(|it| wide.words.contains(it));
+    }
+    match (&narrow.value_type, &wide.value_type) {
+        (_, Some(String | NonEmptyString)) if has_words => true,
+        (_, None)
+        | (Some(Uri | NonEmptyString), Some(String))
+        | (Some(Uri), Some(NonEmptyString))
+        | (Some(Integer | Fraction), Some(Number))
+        | (Some(Named(_)), Some(Object)) => true,
+        _ => false,
     }
 }

@@ -7,7 +7,7 @@ use mcprules_model::keywords::{self, Role};
 
 use super::node::{Conjunction, Node};
 use crate::comparison::Behavior;
-use crate::line::{Line, became, code, text, word_diff};
+use crate::line::{Line, became, code, reworded, text};
 use crate::sides::{Side, Sides};
 
 /// The sorts of value that `type` tells apart. `number` stands for those that aren't integers.
@@ -45,15 +45,15 @@ impl<'a> Constraint<'a> {
     fn quoted(keyword: Keyword<'a>, direction: Behavior) -> Self {
         let quote = |it: &Node| format!("{}: {}", it.name(), it.value);
         let quotes = keyword.map(|it| it.as_ref().map(quote));
-        let words = became(quotes.old.as_ref(), quotes.new.as_ref());
+        let words = became(&quotes);
         Self::new(keyword, direction, words)
     }
 
     /// A keyword that constrains by being there.
     pub fn presence(keyword: Keyword<'a>) -> Self {
         let names = keyword.map(|it| Some(it.as_ref()?.name().to_owned()));
-        let direction = Behavior::of_presence(keyword.map(Option::is_some));
-        let words = became(names.old.as_ref(), names.new.as_ref());
+        let direction = keyword.presence();
+        let words = became(&names);
         Self::new(keyword, direction, words)
     }
 }
@@ -93,7 +93,7 @@ fn unshared<'a>(uses: &Sides<Vec<Node<'a>>>) -> Keyword<'a> {
     })
 }
 
-/// That use, or else the last.
+/// On each side, the [`unshared`] use of a keyword, or else its last use.
 fn differing<'a>(uses: &Sides<Vec<Node<'a>>>) -> Keyword<'a> {
     let own = unshared(uses);
     Sides::from_fn(|side| own[side].as_ref().or(uses[side].last()).cloned())
@@ -116,8 +116,8 @@ fn types<'a>(uses: &Sides<Vec<Node<'a>>>) -> Option<Constraint<'a>> {
 
 fn values<'a>(schemas: &Sides<Conjunction<'a>>, keyword: Keyword<'a>) -> Vec<Constraint<'a>> {
     let lists = schemas.map(Conjunction::values);
-    let Some(lists) = lists.both() else {
-        let direction = Behavior::of_presence(lists.map(Option::is_some));
+    let Some(lists) = lists.as_refs().both() else {
+        let direction = lists.presence();
         return vec![Constraint::quoted(keyword, direction)];
     };
     let only_on = |side: Side, verdict| {
@@ -161,13 +161,13 @@ fn required<'a>(uses: &Sides<Vec<Node<'a>>>) -> Vec<Constraint<'a>> {
         }
     }
     let compare = |((beside, name), keyword): ((Option<&str>, &'a str), Keyword<'a>)| {
-        let direction = Behavior::of_presence(keyword.map(Option::is_some));
+        let direction = keyword.presence();
         let words = code(name).text(match direction {
             Behavior::Stricter => " is now required",
             _ => " is no longer required",
         });
         let condition = beside.map(|other| text(" beside ").code(other));
-        let words = words.then(condition.unwrap_or_default());
+        let words = words.append(condition.unwrap_or_default());
         Constraint::new(keyword, direction, words).about(Some(name))
     };
     members.into_iter().map(compare).collect()
@@ -181,8 +181,8 @@ pub(super) fn unordered(mut uses: Sides<Vec<Node>>) -> Constraint {
         uses[side].retain(|it| *it.value != Value::Bool(false));
     }
     let own = unshared(&uses);
-    let direction = match Behavior::of_presence(own.map(Option::is_some)) {
-        _ if own.both().is_some() => Behavior::Unknown,
+    let direction = match own.presence() {
+        _ if own.as_refs().both().is_some() => Behavior::Unknown,
         Behavior::Same => return Constraint::quoted(differing(&uses), Behavior::Same),
         one_way => one_way,
     };
@@ -194,10 +194,9 @@ fn wording(uses: Sides<Vec<Node>>) -> Option<Constraint> {
     let keyword = differing(&uses);
     let texts = keyword.map(|it| Some(it.as_ref()?.value.unquoted()));
     let Sides { old, new } = texts.map(|it| it.as_deref().unwrap_or_default());
-    let line = || text("reworded: ").then(word_diff(old, new).abridged());
     (!old.split_whitespace().eq(new.split_whitespace())).then(|| Constraint {
         keyword,
         member: None,
-        change: Some((Behavior::Same, line())),
+        change: Some((Behavior::Same, reworded(old, new))),
     })
 }

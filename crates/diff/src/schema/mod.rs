@@ -22,14 +22,14 @@ use walk::Visit;
 const MOST_POINTERS: usize = 4;
 
 /// A change to the constraints that one rule reports. Its direction may be `Unknown`.
-pub(crate) struct Edit<'a> {
+pub(crate) struct SchemaEdit<'a> {
     pub rule: &'a str,
     pub cause: Cause,
     /// Its location, and the keywords that it changes.
     pub pointers: Vec<String>,
 }
 
-impl<'a> Edit<'a> {
+impl<'a> SchemaEdit<'a> {
     fn new(rule: &'a str, cause: Cause) -> Self {
         let pointers = Vec::from_iter(cause.location.clone());
         Self {
@@ -55,12 +55,12 @@ type Along = Vec<(usize, Reporter)>;
 
 /// The edits between two schemas.
 pub(crate) struct SchemaDiff<'a> {
-    pub edits: Vec<Edit<'a>>,
+    pub edits: Vec<SchemaEdit<'a>>,
     /// The members that an object of only one side allows.
     pub own_members: BTreeSet<&'a str>,
     schemas: Sides<Schema<'a>>,
     owners: Sides<Owners<&'a str>>,
-    /// The side that has only borrowed the other's owners, and so hands nothing over.
+    /// The side whose records name no owners, if one is. It takes the other's, and hands nothing over.
     borrower: Option<Side>,
     /// The index of each edit, by its rule, location and description.
     index: HashMap<(&'a str, Option<String>, Line), usize>,
@@ -108,7 +108,7 @@ impl<'a> SchemaDiff<'a> {
         }
         let is_wording = matches!(constraint.change, Some((Behavior::Same, _)));
         if let Some(owners) = owners.both().filter(|_| !is_wording) {
-            for edit in handover(*owners.old, *owners.new) {
+            for edit in handover(owners.old, owners.new) {
                 self.add(edit, reporter, None);
             }
         }
@@ -124,8 +124,8 @@ impl<'a> SchemaDiff<'a> {
         let (Some((_, rule)), Some(latest)) = (owner, keyword.latest()) else {
             return;
         };
-        // Where a closed object gains or loses a member, the edit is to the member, which is on the
-        // side that has no `false`.
+        // Where a closed object gains or loses a member, the edit is reported at the member's
+        // subschema, and not at the `false` that rejects it on the other side.
         let allowed = match keyword.old {
             _ if !latest.is_false_schema() => &[][..],
             Some(_) => &visit.subschemas.new,
@@ -142,13 +142,10 @@ impl<'a> SchemaDiff<'a> {
         let cause = Cause::new(CauseKind::Schema, description, direction).at(format!("#{pointer}"));
         self.own_members
             .extend(member.filter(|_| latest.is_false_schema()));
-        let mut edit = Edit::new(rule, cause);
-        edit.pointers.extend(
-            keyword
-                .iter()
-                .flatten()
-                .map(|it| format!("#{}", it.pointer)),
-        );
+        let mut edit = SchemaEdit::new(rule, cause);
+        let uses = keyword.iter().flatten();
+        edit.pointers
+            .extend(uses.map(|it| format!("#{}", it.pointer)));
         self.add(edit, reporter, member);
     }
 
@@ -158,12 +155,12 @@ impl<'a> SchemaDiff<'a> {
     }
 
     /// An edit to a definition is met once for each use, and is listed once.
-    fn add(&mut self, edit: Edit<'a>, reporter: &Keyword, member: Option<&str>) {
-        let Edit { rule, cause, .. } = &edit;
+    fn add(&mut self, edit: SchemaEdit<'a>, reporter: &Keyword, member: Option<&str>) {
+        let SchemaEdit { rule, cause, .. } = &edit;
         let key = (*rule, cause.location.clone(), cause.description.clone());
         let index = *self.index.entry(key).or_insert(self.edits.len());
         if index == self.edits.len() {
-            self.edits.push(Edit::new(rule, cause.clone()));
+            self.edits.push(SchemaEdit::new(rule, cause.clone()));
         }
         let known = &mut self.edits[index];
         known.cause.direction = known.cause.direction.and(cause.direction);
@@ -257,11 +254,11 @@ impl Reporter {
 
 /// An edit for each rule, if a location has another owner. Each side gives the pointer that it
 /// lists, and the rule that lists it.
-fn handover<'a>((old, from): (&str, &'a str), (new, to): (&str, &'a str)) -> Vec<Edit<'a>> {
+fn handover<'a>((old, from): (&str, &'a str), (new, to): (&str, &'a str)) -> Vec<SchemaEdit<'a>> {
     let location = format!("#{}", std::cmp::max_by_key(old, new, |it| it.len()));
     let edit = |rule, direction, words| {
         let cause = Cause::new(CauseKind::Ownership, words, direction).at(&location);
-        Edit::new(rule, cause)
+        SchemaEdit::new(rule, cause)
     };
     if from == to {
         return Vec::new();
@@ -273,7 +270,7 @@ fn handover<'a>((old, from): (&str, &'a str), (new, to): (&str, &'a str)) -> Vec
 }
 
 /// The pointers that both sides list under different rules, for when there is no schema to read.
-pub(crate) fn handovers<'a>(owners: &Sides<Owners<&'a str>>) -> Vec<Edit<'a>> {
+pub(crate) fn handovers<'a>(owners: &Sides<Owners<&'a str>>) -> Vec<SchemaEdit<'a>> {
     let listed = owners.map(|it| BTreeMap::from_iter(it.iter().chain([it.find("")])));
     let moved = |(&pointer, &to): (&&str, &&'a str)| {
         Some(handover((pointer, listed.old.get(pointer)?), (pointer, to)))

@@ -24,71 +24,100 @@ pub(super) fn find<'a>(
     settled: &Settled,
 ) -> Option<Union<'a>> {
     let unions = Sides::from_fn(|side| {
-        let unions = ["oneOf", "anyOf"]
-            .into_iter()
-            .flat_map(|it| all[side].keyword(it));
-        Vec::from_iter(unions.filter(|it| !settled[side].contains(&it.pointer)))
+        let mut unions = [all[side].keyword("oneOf"), all[side].keyword("anyOf")].concat();
+        unions.retain(|it| !settled[side].contains(&it.pointer));
+        unions
     });
-    let listing = Side::BOTH
-        .into_iter()
-        .find(|&it| unions[it].len() > unions[it.other()].len())?;
-    let guarded = listing.other();
+    let has_more = |side: &Side| unions[*side].len() > unions[side.other()].len();
+    let listing = Side::BOTH.into_iter().find(has_more)?;
     unions[listing].iter().find_map(|union| {
-        let with = |alternative| {
+        let with_rest = |alternative| {
             schemas[listing].expand(&[all[listing].0.clone(), vec![alternative]].concat())
         };
-        let alternatives = Vec::from_iter(union.items().into_iter().map(with));
-        let meets = |alternative: &Conjunction<'a>, guard: &Node| {
-            meets(&schemas[listing], alternative, guard.value)
+        let alternatives = Alternatives {
+            schemas,
+            listing,
+            each: union.items().into_iter().map(with_rest).collect(),
         };
-        let is_met = |guard: &Node| alternatives.iter().any(|it| meets(it, guard));
-        let is_open = |guard: &Node, alternative: &Conjunction, settled: &[String]| {
-            !settled.contains(&guard.pointer)
-                && alternative
-                    .keyword("if")
-                    .iter()
-                    .all(|it| it.value != guard.value)
-        };
-        let mut guards = all[guarded].keyword("if");
-        guards.retain(|it| is_open(it, &all[listing], &settled[guarded]));
-        let (met, mut own_guards): (Vec<_>, Vec<_>) = guards.into_iter().partition(is_met);
-        let selector = |it: &Node<'a>| it.value.members_of("properties").next().map(|it| it.0);
-        own_guards.retain(|own| {
-            selector(own).is_some() && met.iter().any(|it| selector(it) == selector(own))
-        });
+        let mut settled = settled.clone();
+        settled[listing].push(union.pointer.clone());
+        alternatives.line_up(all, settled)
+    })
+}
 
-        let variant = |alternative: &Conjunction<'a>| {
-            let (mut settled, mut parts) = (settled.clone(), all[guarded].0.clone());
-            settled[listing].push(union.pointer.clone());
-            settled[guarded].extend(own_guards.iter().map(|it| it.pointer.clone()));
-            // A branch can hold further guards.
-            while let Some((holder, guard)) = (parts.iter())
-                .filter_map(|part| Some((part.clone(), part.get("if")?)))
-                .find(|(_, it)| is_open(it, alternative, &settled[guarded]) && is_met(it))
-            {
-                settled[guarded].push(guard.pointer.clone());
-                match meets(alternative, &guard) {
-                    true => parts.extend([guard].into_iter().chain(holder.get("then"))),
-                    false => parts.extend(holder.get("else")),
-                }
-                parts = schemas[guarded].expand(&parts).0;
-            }
-            let of = |side| {
-                Conjunction(if side == guarded {
-                    parts.clone()
-                } else {
-                    alternative.0.clone()
-                })
-            };
-            (Sides::from_fn(of), settled)
-        };
-        let variants = (!met.is_empty()).then(|| alternatives.iter().map(variant).collect())?;
+/// The alternatives of one `oneOf` or `anyOf`.
+struct Alternatives<'s, 'a> {
+    schemas: &'s Sides<Schema<'a>>,
+    /// The side that lists them.
+    listing: Side,
+    /// Each, with all else that applies to the same value.
+    each: Vec<Conjunction<'a>>,
+}
+
+impl<'a> Alternatives<'_, 'a> {
+    /// `None` if no guard of the other side selects an alternative.
+    fn line_up(&self, all: &Sides<Conjunction<'a>>, mut settled: Settled) -> Option<Union<'a>> {
+        let guarded = self.listing.other();
+        let mut guards = all[guarded].keyword("if");
+        guards.retain(|it| is_open(it, &all[self.listing], &settled[guarded]));
+        let (met, mut own_guards): (Vec<_>, Vec<_>) =
+            guards.into_iter().partition(|it| self.is_met(it));
+        if met.is_empty() {
+            return None;
+        }
+        // A guard that tests another member is no part of this union.
+        let tested = Vec::from_iter(met.iter().filter_map(tested_member));
+        own_guards.retain(|it| tested_member(it).is_some_and(|name| tested.contains(&name)));
+        settled[guarded].extend(own_guards.iter().map(|it| it.pointer.clone()));
+        let variant = |it| self.variant(it, &all[guarded], settled.clone());
         Some(Union {
-            variants,
+            variants: self.each.iter().map(variant).collect(),
             guarded,
             own_guards,
         })
-    })
+    }
+
+    /// One alternative, beside the branches that the other side takes for its values.
+    fn variant(
+        &self,
+        alternative: &Conjunction<'a>,
+        other: &Conjunction<'a>,
+        mut settled: Settled,
+    ) -> (Sides<Conjunction<'a>>, Settled) {
+        let guarded = self.listing.other();
+        let mut parts = other.0.clone();
+        // A branch can hold further guards.
+        while let Some((holder, guard)) = (parts.iter())
+            .filter_map(|part| Some((part.clone(), part.get("if")?)))
+            .find(|(_, it)| is_open(it, alternative, &settled[guarded]) && self.is_met(it))
+        {
+            settled[guarded].push(guard.pointer.clone());
+            match meets(&self.schemas[self.listing], alternative, guard.value) {
+                true => parts.extend([guard].into_iter().chain(holder.get("then"))),
+                false => parts.extend(holder.get("else")),
+            }
+            parts = self.schemas[guarded].expand(&parts).0;
+        }
+        let mut both = Sides::from_fn(|_| Conjunction(alternative.0.clone()));
+        both[guarded] = Conjunction(parts);
+        (both, settled)
+    }
+
+    fn is_met(&self, guard: &Node) -> bool {
+        let schema = &self.schemas[self.listing];
+        self.each.iter().any(|it| meets(schema, it, guard.value))
+    }
+}
+
+/// Whether a guard is still to be accounted for. One that the other side has too needn't be.
+fn is_open(guard: &Node, other: &Conjunction, settled: &[String]) -> bool {
+    let is_shared = || other.keyword("if").iter().any(|it| it.value == guard.value);
+    !settled.contains(&guard.pointer) && !is_shared()
+}
+
+fn tested_member<'a>(guard: &Node<'a>) -> Option<&'a str> {
+    let (name, _) = guard.value.members_of("properties").next()?;
+    Some(name)
 }
 
 /// Whether every object of an alternative passes a guard that asks only for members and their values.

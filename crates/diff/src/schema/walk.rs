@@ -10,6 +10,7 @@ use super::node::{Conjunction, Node, Schema, listed_values};
 use super::unions::{self, Settled, Union};
 use crate::comparison::Behavior::{self, Looser, Same, Stricter, Unknown};
 use crate::line::{Line, text};
+use crate::matching::take_alike;
 use crate::sides::{Side, Sides};
 
 type Subschemas<'a> = Sides<Vec<Node<'a>>>;
@@ -23,7 +24,7 @@ pub(super) struct Visit<'a> {
     /// The outermost `if`, `not`, `contains`, `anyOf` or `oneOf` around them. What is inside such a
     /// keyword is only tested, and has no findings of its own.
     pub tested_by: Option<Keyword<'a>>,
-    /// The pointer at which the sides began to apply different subschemas.
+    /// Where the sides began to apply different subschemas, as when a `$ref` leads elsewhere.
     pub fork: Option<String>,
     /// What a message calls the values.
     subject: Line,
@@ -43,7 +44,7 @@ impl<'a> Visit<'a> {
 
     /// The constraint of a `false` on either side. The other side's keywords then don't matter.
     fn rejection(&self, keyword: Keyword<'a>) -> Constraint<'a> {
-        let direction = Behavior::of_presence(keyword.map(Option::is_some));
+        let direction = keyword.presence();
         let words = self.subject.clone().text(match direction {
             Stricter => " is no longer allowed",
             _ => " is now allowed",
@@ -76,7 +77,7 @@ pub(super) fn walk<'a>(schemas: &Sides<Schema<'a>>, note: &mut Note<'_, 'a>) {
     {
         for (name, _) in schemas.new.root.members_of("$defs") {
             if let Some(both) = schemas.map(|it| it.root.get("$defs")?.get(name)).both() {
-                walk.descend(&roots, both.map(|&it| vec![it.clone()]), text("a value"));
+                walk.descend(&roots, both.map(|it| vec![it.clone()]), text("a value"));
             }
         }
         walk.finish();
@@ -134,7 +135,9 @@ impl<'a> Walk<'_, '_, 'a> {
     /// Queues a visit to subschemas that a keyword only tests, if both sides have them. `effect` is
     /// what it does to that keyword when they accept less.
     fn test(&mut self, from: &Visit<'a>, by: &Keyword<'a>, tested: &Keyword<'a>, effect: Behavior) {
-        let Some(tested) = tested.both() else { return };
+        let Some(tested) = tested.as_refs().both() else {
+            return;
+        };
         let visit = self.descend(from, tested.map(|&it| vec![it.clone()]), text("a value"));
         visit.polarity = from.effect(effect);
         visit.tested_by.get_or_insert_with(|| by.clone());
@@ -226,7 +229,9 @@ impl<'a> Walk<'_, '_, 'a> {
     }
 
     fn alternatives(&mut self, visit: &Visit<'a>, keyword: &Keyword<'a>, effect: Behavior) {
-        let Some(lists) = keyword.both() else { return };
+        let Some(lists) = keyword.as_refs().both() else {
+            return;
+        };
         for branch in pair_up(lists.map(|list| list.items()), &[""]) {
             self.test(visit, keyword, &branch, effect);
             let (direction, words) = match (&branch.old, &branch.new) {
@@ -243,20 +248,15 @@ impl<'a> Walk<'_, '_, 'a> {
         let is_conditional = |it: &&Node| has(it, "if") && (has(it, "then") || has(it, "else"));
         let conditionals = Sides::from_fn(|side| {
             let is_open = |it: &&Node| !settled[side].contains(&format!("{}/if", it.pointer));
-            all[side]
-                .0
-                .iter()
-                .filter(is_conditional)
-                .filter(is_open)
-                .cloned()
-                .collect()
+            let parts = all[side].0.iter().filter(is_conditional);
+            parts.filter(is_open).cloned().collect()
         });
         for pair in pair_up(conditionals, &["", "/if", "/then"]) {
             let [guard, then, otherwise] =
                 ["if", "then", "else"].map(|name| pair.map(|part| part.as_ref()?.get(name)));
             let (has_then, has_else) = (then.latest().is_some(), otherwise.latest().is_some());
             let selected = guard.map(|guard| self.discriminator(guard.as_ref()?.value, all));
-            if guard.both().is_none() {
+            if guard.as_refs().both().is_none() {
                 // A variant that comes or goes with its discriminator's value changes nothing else.
                 if has_else || !selected.latest().is_some_and(|it| it.values.is_empty()) {
                     (self.note)(visit, Constraint::presence(guard));
@@ -300,6 +300,7 @@ impl<'a> Walk<'_, '_, 'a> {
     }
 }
 
+/// The member by whose value a guard selects a variant.
 #[derive(PartialEq)]
 struct Discriminator<'a> {
     name: &'a str,
@@ -315,13 +316,9 @@ fn pair_up<'a>(mut lists: Sides<Vec<Node<'a>>>, keys: &[&str]) -> Vec<Keyword<'a
     let mut pairs = Vec::new();
     for pointer in keys {
         let key = |node: &Node<'a>| node.value.pointer(pointer);
-        lists.old.retain(|old| {
-            let is_twin = |new: &Node<'a>| key(new).is_some() && key(new) == key(old);
-            let twin = lists.new.iter().position(is_twin);
-            let (old, new) = (Some(old.clone()), twin.map(|at| lists.new.remove(at)));
-            pairs.extend(twin.and(Some(Sides { old, new })));
-            twin.is_none()
-        });
+        pairs.extend(take_alike(&mut lists, |old, new| {
+            key(old).is_some() && key(old) == key(new)
+        }));
     }
     let longest = lists.old.len().max(lists.new.len());
     pairs.extend((0..longest).map(|at| lists.map(|list| list.get(at).cloned())));

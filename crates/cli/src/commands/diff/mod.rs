@@ -8,13 +8,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 use mcprules_conformance::external::External;
 use mcprules_diff::{
-    self as diff, Behavior, Comparison, Extent, FIRST_WITNESSES, Impact, Options, Sides,
+    self as diff, Behavior, Comparison, Extent, FIRST_FINDINGS, Impact, Options, Sides,
 };
 use mcprules_model::{Catalog, Syntax};
 
 use crate::context::{Context, Exit};
 use crate::markup::Format;
 use crate::{discovery, output};
+
+const NO_SCHEMA: &str =
+    "a rules.json has no schema to run documents with; name two folders or revisions";
 
 /// Compare two specs: which documents change their verdict, and which edit did it
 #[derive(clap::Args)]
@@ -71,7 +74,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     let most = match args.all {
         true => usize::MAX,
-        false => FIRST_WITNESSES,
+        false => FIRST_FINDINGS,
     };
     (args.format).print(&comparison, |it| report::blocks(it, &comparison, most))?;
     let reaches = |least| match comparison.known_impact >= least {
@@ -102,9 +105,7 @@ fn why_undecided(comparison: &Comparison) -> &'static str {
             .iter()
             .any(|it| it.behavior == Behavior::Unknown);
     match comparison.compared {
-        Extent::Catalogs => {
-            "a rules.json has no schema to run documents with; name two folders or revisions"
-        }
+        Extent::Catalogs => NO_SCHEMA,
         _ if lacks_check || comparison.impact == Impact::Unknown => {
             "a rule has no check on some side; name that side's validator with `--old-validator` or `--new-validator`"
         }
@@ -124,6 +125,7 @@ fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
     let options = Options {
         corpus: corpus(&args.corpus)?,
         seeds: Some((context.builtin)()),
+        old_name: None,
         seeks_invalid: matches!(args.fail_on, Some(FailOn::Verdict)),
         validators: Sides {
             old: external(&args.old_validator)?,
@@ -135,7 +137,7 @@ fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
 
 fn compare_catalogs(args: &Args, context: &Context) -> Result<Comparison> {
     if !args.corpus.is_empty() || args.old_validator.is_some() || args.new_validator.is_some() {
-        bail!("a rules.json has no schema to run documents with; name two folders or revisions");
+        bail!(NO_SCHEMA);
     }
     let catalog = |origin: &str| -> Result<Catalog> {
         if Path::new(origin).is_file() {

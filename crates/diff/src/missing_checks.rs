@@ -34,11 +34,8 @@ impl MissingChecks {
                 continue;
             };
             // Under a new ID, a rule keeps its part of the schema but loses its check.
-            let needs_code = pair
-                .records
-                .iter()
-                .flatten()
-                .any(|it| has_check(spec, &it.id));
+            let mut records = pair.records.iter().flatten();
+            let needs_code = records.any(|it| has_check(spec, &it.id));
             let mut versions = self.shared_versions.iter();
             if !implements(spec, rule) || (needs_code && !has_check(spec, &rule.id)) {
                 self.wholly[side].insert(pair.latest.id.clone());
@@ -52,12 +49,9 @@ impl MissingChecks {
     /// Adds the rules of which a side without a catalog has no more than its part of the schema.
     pub fn add_uncataloged(&mut self, spec: &Spec) {
         let beyond_schema = |it: &&Rule| it.document_schema.is_empty() || has_check(spec, &it.id);
-        let rules = spec
-            .rules
-            .iter()
-            .filter(|it| it.is_active())
-            .filter(beyond_schema);
-        self.rules.extend(rules.map(|it| it.id.clone()));
+        let active = spec.rules.iter().filter(|it| it.is_active());
+        self.rules
+            .extend(active.filter(beyond_schema).map(|it| it.id.clone()));
     }
 
     /// Adds what one side didn't check in a document, and gives those rules.
