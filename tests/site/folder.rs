@@ -42,6 +42,14 @@ fn a_windows_checkout_is_up_to_date() {
 }
 
 #[test]
+fn a_carriage_return_in_a_record_leaves_the_site_up_to_date() {
+    let scratch = spec::small();
+    scratch.edit(RULES, "Info holds text", r#""One\r\ntwo\r\r\nthree""#);
+    scratch.run(&["site"]).exits(0);
+    scratch.run(&["site", "--check"]).exits(0);
+}
+
+#[test]
 fn check_shows_what_is_stale_missing_and_left_over_and_writes_nothing() {
     let scratch = spec::small();
     scratch.run(&["site", "--check"]).exits(1);

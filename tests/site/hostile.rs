@@ -150,6 +150,14 @@ fn escaped_text_still_reads_as_written() {
 }
 
 #[test]
+fn the_text_of_a_link_cannot_reorder_a_page() {
+    let scratch = spec_with("[a\u{202E}b `c\u{202E}`](https://example.com)");
+    scratch.run(&["site"]).exits(0);
+    let link = r#"<a href="https://example.com">a\u{202e}b <code>c\u{202e}</code></a>"#;
+    assert!(scratch.read("site/overview.html").contains(link));
+}
+
+#[test]
 fn a_citation_reads_nothing_but_fixtures() {
     let outside = Scratch::new();
     outside.write(

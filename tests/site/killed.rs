@@ -78,6 +78,15 @@ fn a_file_that_a_killed_build_only_meant_to_write_is_not_ours() {
 }
 
 #[test]
+fn another_file_in_the_staging_folder_stays() {
+    let scratch = all_but_recorded();
+    let notes = format!("{STAGING}/notes.txt");
+    scratch.write(&notes, "mine").run(&["site"]).exits(0);
+    assert_eq!(scratch.read(&notes), "mine");
+    scratch.run(&["site", "--check"]).exits(0);
+}
+
+#[test]
 fn a_record_of_the_first_release_opens() {
     let scratch = spec::small();
     // The digest is the start of the SHA-256 of the file, which is empty.

@@ -121,6 +121,26 @@ fn how_the_versions_are_named_on_the_command_line_does_not_show() {
 }
 
 #[test]
+fn an_edited_fixture_is_named_by_its_version_and_not_by_where_it_lies() {
+    let (old, new) = (spec::small(), spec::small());
+    let fixture = "fixtures/expected-invalid/number.json";
+    (new.edit("mcprules.yaml", "0.9.0", "1.0.0"))
+        .edit(
+            "schema.yaml",
+            "name: { type: string }",
+            "name: { maxLength: 3 }",
+        )
+        .edit(fixture, r#""a""#, r#""b""#);
+    old.edit(fixture, r#""a""#, r#""long""#);
+    let folder = old.path("");
+    let folder = folder.to_str().unwrap();
+    new.run(&["site", "--spec", folder, "--spec", "."]).exits(0);
+    let site = output::read(&new.path("site"));
+    assert!(site["changes.md"].contains("`0.9.0:expected-invalid/number.json`"));
+    assert!(site.values().all(|text| !text.contains(folder)));
+}
+
+#[test]
 fn two_states_of_one_version_get_a_folder_each() {
     let scratch = spec::small();
     scratch.tag("old").edit(RULES, "Remove it.", "Drop it.");

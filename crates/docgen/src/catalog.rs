@@ -9,9 +9,9 @@ const CATALOGS: &str = "https://mcpdesc.org/validation/catalogs";
 const RULE_SCHEMA: &str = "validation/rule.schema.json";
 const RESULT_SCHEMA: &str = "validation/result.schema.json";
 
-/// A format's schema, which a manifest names.
+/// The `$id` of a format's schema, by which a manifest names that.
 #[derive(Deserialize)]
-struct Format {
+struct SchemaId {
     #[serde(rename = "$id")]
     url: String,
 }
@@ -35,7 +35,7 @@ pub fn manifest(spec: &Spec, rules: &str) -> Result<Option<String>, Diagnostic> 
         return Ok(None);
     };
     let artifact = |path| {
-        let Format { url } = spec.files.source(path)?.parse_json()?;
+        let SchemaId { url } = spec.files.source(path)?.parse_json()?;
         let entry = json!({ "url": url, "sha256": sha256(&spec.files.bytes(path)?) });
         Ok::<_, Diagnostic>((url, entry))
     };

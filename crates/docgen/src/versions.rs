@@ -37,31 +37,40 @@ pub struct Versions<'a> {
 impl<'a> Versions<'a> {
     pub fn new(specs: &'a [Spec]) -> Result<Self, Diagnostic> {
         let mut specs: Vec<&Spec> = specs.iter().collect();
-        let number = |spec: &Spec| semver::Version::parse(edition(spec)).ok();
+        let number = |spec: &Spec| semver::Version::parse(release(spec)).ok();
         // Versions that can't be told apart, or be compared at all, stay as they were given.
         if specs.iter().all(|spec| number(spec).is_some()) {
             specs.sort_by_cached_key(|spec| (number(spec), spec.is_preview()));
         }
         let (mut taken, mut list) = (HashSet::new(), Vec::<Version>::new());
         for &spec in &specs {
-            let namesakes = specs.iter().filter(|it| edition(it) == edition(spec));
+            let namesakes = specs.iter().filter(|it| release(it) == release(spec));
             let is_shared = namesakes.count() > 1;
             let base = match spec.files.commit().and_then(|commit| commit.get(..7)) {
-                _ if !is_shared || spec.at_tag => edition(spec).into(),
-                Some(commit) => format!("{}-{commit}", edition(spec)),
-                None if spec.is_preview() => format!("{}-preview", edition(spec)),
-                None => edition(spec).into(),
+                _ if !is_shared || spec.at_tag => release(spec).into(),
+                Some(commit) => format!("{}-{commit}", release(spec)),
+                None if spec.is_preview() => format!("{}-preview", release(spec)),
+                None => release(spec).into(),
             };
             let name = unique(&base, |name| {
                 !name.is_empty() && taken.insert(file_name(name))
             });
-            let compare = |old: &Version| diff::compare(old.spec, spec, &diff::Options::default());
+            let compare = |old: &Version| {
+                let options = diff::Options {
+                    old_name: Some(old.name.clone()),
+                    ..diff::Options::default()
+                };
+                diff::compare(old.spec, spec, &options)
+            };
             let changes = list.last().map(compare).transpose()?;
             let rules = changes.iter().flat_map(|it| &it.rules);
             let renames = rules.filter_map(|it| Some((it.renamed_from.clone()?, it.id.clone())));
             list.push(Version {
                 spec,
-                folder: String::from_iter((specs.len() > 1).then(|| file_name(&name) + "/")),
+                folder: match specs.len() {
+                    1 => String::new(),
+                    _ => file_name(&name) + "/",
+                },
                 name,
                 overview: overview::read(spec)?,
                 renames: renames.collect(),
@@ -113,7 +122,7 @@ fn slug_prefix(versions: &[Version]) -> Result<String, Diagnostic> {
 }
 
 /// The spec's tag without its `v`, or else its version.
-fn edition(spec: &Spec) -> &str {
+fn release(spec: &Spec) -> &str {
     let tag = spec.tag.as_deref();
     tag.map_or(&spec.version, |tag| tag.strip_prefix('v').unwrap_or(tag))
 }

@@ -7,20 +7,32 @@ use mcprules_model::Citation;
 use super::example::Example;
 use crate::names::{folder_and_name, title_case, unique};
 
+/// How much a title says. Examples that share a title get the next.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// The file's name, in words.
+    Name,
+    /// That, with the pointer.
+    Pointer,
+    /// The file's whole path, with the pointer.
+    Path,
+}
+
 pub(super) fn tell_apart(examples: &mut [Example]) {
     let mut taken = HashSet::new();
     for example in examples.iter_mut() {
         example.anchor = unique(&anchor(example.citation), |it| taken.insert(it.to_owned()));
     }
-    for detail in 0..3 {
+    for detail in [Detail::Name, Detail::Pointer, Detail::Path] {
         let shared = repeated(examples, |it| it.title.clone(), |it| it.anchor.clone());
         for (example, is_shared) in examples.iter_mut().zip(shared) {
-            if is_shared || detail == 0 {
+            if is_shared || detail == Detail::Name {
                 example.title = title(example.citation, detail);
             }
         }
     }
-    // The same code with two outcomes hides what makes the difference.
+    // The same code with two outcomes hides what makes the difference, so each gets its next wider
+    // listing. There are two.
     for _ in 0..2 {
         let alike = repeated(examples, |it| it.shown().text(), |it| it.citation.outcome);
         for (example, _) in examples.iter_mut().zip(alike).filter(|(_, it)| *it) {
@@ -51,14 +63,13 @@ fn anchor(citation: &Citation) -> String {
     Vec::from_iter(words).join("-")
 }
 
-/// The file's name in words, then with the pointer, and at last the whole path.
-fn title(citation: &Citation, detail: usize) -> String {
+fn title(citation: &Citation, detail: Detail) -> String {
     let Citation { path, pointer, .. } = citation;
     let name = match detail {
-        0 | 1 => title_case(&stem(folder_and_name(path).1).replace(['-', '_'], " ")),
-        _ => path.clone(),
+        Detail::Path => path.clone(),
+        _ => title_case(&stem(folder_and_name(path).1).replace(['-', '_'], " ")),
     };
-    match detail == 0 || pointer.is_empty() {
+    match detail == Detail::Name || pointer.is_empty() {
         true => name,
         false => format!("{name}, at {pointer}"),
     }

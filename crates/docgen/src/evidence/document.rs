@@ -60,8 +60,8 @@ pub(super) fn show<'a>(
     let opening_comment = source.text.lines().map_while(|line| line.strip_prefix('#'));
     let caption: Vec<_> = opening_comment.filter(|_| !is_decoding).collect();
     // A fault in the encoding is lost with the bytes.
-    let is_text = Source::new(&source.name, &source.text).decode().is_ok()
-        == fixture.document.decoded.is_ok();
+    let is_text = fixture.document.decoded.is_ok()
+        || Source::new(&source.name, &source.text).decode().is_err();
     Ok(Example {
         document: is_text.then(|| source.text.clone()),
         is_executed: report.is_some(),
@@ -76,11 +76,12 @@ pub(super) fn show<'a>(
 
 /// A fragment is copied alone if it means the same there. A YAML alias, for one, doesn't.
 fn copying_itself(listing: Listing, source: &Source, tree: &Value, path: &Path) -> Listing {
+    if path.is_empty() {
+        return listing;
+    }
     let alone = Source::new(&source.name, listing.text());
     match alone.decode() {
-        Ok(it) if !path.is_empty() && tree.at(path) == Some(&it.value) => {
-            listing.copying("the fragment", &alone)
-        }
+        Ok(it) if tree.at(path) == Some(&it.value) => listing.copying("the fragment", &alone),
         _ => listing,
     }
 }

@@ -47,14 +47,14 @@ pub struct Remark {
 
 /// The least change that mends a failing example.
 pub struct Fix<'a> {
-    pub origin: Origin<'a>,
+    pub origin: FixOrigin<'a>,
     /// Whether it leaves none of the example's findings.
     pub is_complete: bool,
     pub diff: Listing,
 }
 
 /// Where a fix comes from.
-pub enum Origin<'a> {
+pub enum FixOrigin<'a> {
     /// The findings' own fixes, which this command applies.
     Findings(&'static str),
     /// A passing example that is nearly the same.
@@ -65,7 +65,7 @@ impl Fix<'_> {
     pub fn heading(&self) -> &'static str {
         match self.origin {
             _ if !self.is_complete => "Part of the fix",
-            Origin::Twin(twin) if twin.outcome == Outcome::NotApplicable => {
+            FixOrigin::Twin(twin) if twin.outcome == Outcome::NotApplicable => {
                 "The fix, out of the rule's reach"
             }
             _ => "The fix",

@@ -5,11 +5,12 @@ use std::borrow::Cow;
 
 use mcprules_conformance::citations::fragment;
 use mcprules_conformance::run::{Run, Validated};
-use mcprules_model::{Edit, Outcome, Path, Report, Rule, Source};
+use mcprules_model::{Edit, Outcome, Path, Report, Rule, Source, Value};
+use mcprules_validate::Validator;
 
 use super::document::{indented, shown};
 use super::edits;
-use super::example::{Example, Fix, Origin};
+use super::example::{Example, Fix, FixOrigin};
 use crate::listing::{Listing, diff, twin_distance};
 
 /// Each failing example is compared with at most so many passing ones, to keep the time linear.
@@ -22,16 +23,28 @@ struct Candidate<'r, 'a> {
     source: Cow<'r, Source>,
 }
 
+/// What a passing example has in common with a failing one.
+#[derive(Clone, Copy)]
+enum Likeness {
+    /// Both are about the same server. The fix may then lie outside the fragment, as in a scope.
+    Document,
+    /// Only the cited fragments look alike.
+    Fragment,
+}
+
 /// Tries changes on a failing example.
 struct Trial<'r, 'a> {
-    run: &'r Run<'r>,
+    validator: &'r Validator,
     rule: &'r Rule,
     failing: &'r Candidate<'r, 'a>,
     before: Report,
 }
 
 /// Gives the failing examples of one rule their fixes.
-pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
+pub(super) fn add(run: &Run, validator: &Validator, rule: &Rule, examples: &mut [Example]) {
+    if !examples.iter().any(Example::fails) {
+        return;
+    }
     let candidates = Vec::from_iter(examples.iter().map(|example| {
         let fixture = (run.fixture(&example.citation.path)).filter(|_| example.is_executed)?;
         let source = shown(fixture);
@@ -46,31 +59,37 @@ pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
     let fixes = Vec::from_iter(candidates.iter().map(|candidate| {
         let failing = candidate.as_ref().filter(|it| it.example.fails())?;
         let trial = Trial {
-            run,
+            validator,
             rule,
             failing,
-            before: run.validator().validate(&failing.source).ok()?,
+            before: validator.validate(&failing.source).ok()?,
         };
         trial.own_fix().or_else(|| trial.twin_fix(&passing))
     }));
-    (examples.iter_mut().zip(fixes)).for_each(|(example, fix)| example.fix = fix);
+    for (example, fix) in examples.iter_mut().zip(fixes) {
+        example.fix = fix;
+    }
 }
 
 impl Candidate<'_, '_> {
-    /// The document without the comment that it may open with.
-    fn body(&self) -> &str {
+    /// The comment that the document opens with, and the rest.
+    fn comment_and_body(&self) -> (&str, &str) {
         let text = &self.source.text;
         let comment = (text.split_inclusive('\n')).take_while(|line| line.starts_with('#'));
-        &text[comment.map(str::len).sum()..]
+        text.split_at(comment.map(str::len).sum())
+    }
+
+    fn body(&self) -> &str {
+        self.comment_and_body().1
+    }
+
+    fn tree(&self) -> &Value {
+        self.fixture.document.value()
     }
 
     /// The diff to a fixed document. The opening comment tells of the fault, so it goes.
     fn diff(&self, fixed: &Source) -> Listing {
-        let comment = self
-            .source
-            .text
-            .strip_suffix(self.body())
-            .unwrap_or_default();
+        let (comment, _) = self.comment_and_body();
         let bare = |it: &Source| Source::new(&it.name, it.text.trim_start_matches(comment));
         diff(&bare(&self.source), &bare(fixed))
     }
@@ -85,9 +104,9 @@ impl<'a> Trial<'_, 'a> {
         if let Cow::Owned(_) = self.failing.source {
             fixed = indented(&fixed.name, &fixed.decode().ok()?.value);
         }
-        let after = self.run.validator().validate(&fixed).ok()?;
+        let after = self.validator.validate(&fixed).ok()?;
         Some(Fix {
-            origin: Origin::Findings(match fixes.iter().all(|fix| fix.is_safe) {
+            origin: FixOrigin::Findings(match fixes.iter().all(|fix| fix.is_safe) {
                 true => "mcprules validate --fix",
                 false => "mcprules validate --fix --unsafe-fixes",
             }),
@@ -97,56 +116,75 @@ impl<'a> Trial<'_, 'a> {
     }
 
     fn twin_fix(&self, passing: &[&Candidate<'_, 'a>]) -> Option<Fix<'a>> {
-        let twins = passing.iter().filter_map(|passing| {
-            let (distance, fixed) =
-                (self.like_document(passing)).or_else(|| self.like_fragment(passing))?;
-            Some((passing.example.citation, distance, fixed))
-        });
+        let mut twins = Vec::from_iter(
+            passing
+                .iter()
+                .filter_map(|&it| Some((it, self.likeness(it)?))),
+        );
         // Meeting a rule is a better fix than getting out of its reach.
-        let (twin, _, fixed) =
-            twins.min_by_key(|(twin, far, _)| (twin.outcome == Outcome::NotApplicable, *far))?;
-        Some(Fix {
-            origin: Origin::Twin(twin),
-            is_complete: true,
-            diff: self.failing.diff(&fixed),
+        twins.sort_by_key(|(twin, (_, distance))| {
+            (
+                twin.example.citation.outcome == Outcome::NotApplicable,
+                *distance,
+            )
+        });
+        twins.into_iter().find_map(|(twin, (likeness, _))| {
+            let fixed = match likeness {
+                Likeness::Document => self.after_document(twin),
+                Likeness::Fragment => self.after_fragment(twin)?,
+            };
+            Some(Fix {
+                origin: FixOrigin::Twin(twin.example.citation),
+                is_complete: true,
+                diff: self.failing.diff(&fixed),
+            })
         })
     }
 
-    /// Two documents about the same server. Their fix may lie outside the fragment, as in a scope.
-    fn like_document(&self, passing: &Candidate) -> Option<(usize, Source)> {
+    /// How a passing example is like the failing one, and by how many lines they differ.
+    fn likeness(&self, passing: &Candidate) -> Option<(Likeness, usize)> {
         let failing = self.failing;
-        let [old, new] = [failing, passing].map(|it| it.fixture.document.value());
-        let name = old.pointer("/info/name");
-        let is_alike = failing.source.syntax == passing.source.syntax
-            && (name.is_none() || name == new.pointer("/info/name"));
-        let distance = twin_distance(failing.body(), passing.body()).filter(|_| is_alike)?;
-        let twin = Source::new(&failing.source.name, passing.body());
-        // Without a tree, or a check of our own, the twin can't be taken apart.
-        if failing.fixture.document.decoded.is_err() || self.reported(&self.before) == 0 {
-            return Some((distance, twin));
+        let name = failing.tree().pointer("/info/name");
+        if failing.source.syntax == passing.source.syntax
+            && (name.is_none() || name == passing.tree().pointer("/info/name"))
+            && let Some(distance) = twin_distance(failing.body(), passing.body())
+        {
+            return Some((Likeness::Document, distance));
         }
-        let others = passing.fixture.findings().len().max(self.others());
-        let least = self.least(edits::between(&Path::default(), old, new), others);
-        Some((distance, least.unwrap_or(twin)))
+        let [old, new] = [failing, passing].map(|it| it.example.fragment.text());
+        Some((Likeness::Fragment, twin_distance(&old, &new)?))
     }
 
-    /// A fragment of another document. Two may look alike and yet differ in a way that doesn't
-    /// matter, so it counts only if it mends this one.
-    fn like_fragment(&self, passing: &Candidate) -> Option<(usize, Source)> {
-        let [old, new] = [self.failing, passing].map(|it| it.example.fragment.text());
-        let distance = twin_distance(&old, &new)?;
-        let [old, new] = [self.failing, passing].map(|it| it.fixture.document.value());
+    /// The failing document, with as little of its twin as mends it.
+    fn after_document(&self, twin: &Candidate) -> Source {
+        let failing = self.failing;
+        let whole = || Source::new(&failing.source.name, twin.body());
+        // Without a tree, or a check of our own, the twin can't be taken apart.
+        if failing.fixture.document.decoded.is_err() || self.reported(&self.before) == 0 {
+            return whole();
+        }
+        let edits = edits::between(&Path::default(), failing.tree(), twin.tree());
+        let others = twin.fixture.findings().len().max(self.others());
+        self.least(edits, others).unwrap_or_else(whole)
+    }
+
+    /// The same for a twin's fragment. Two fragments may look alike and differ in a way that
+    /// doesn't matter, so there may be no such document.
+    fn after_fragment(&self, twin: &Candidate) -> Option<Source> {
+        let old = self.failing.tree();
         let path = fragment(self.failing.example.citation, old).ok()?;
-        let new = new.pointer(&passing.example.citation.pointer)?;
-        let edits = edits::between(&path, old.at(&path)?, new);
-        Some((distance, self.least(edits, self.others())?))
+        let new = twin.tree().pointer(&twin.example.citation.pointer)?;
+        self.least(edits::between(&path, old.at(&path)?, new), self.others())
     }
 
     /// The document after as few of some edits as mend it, leaving at most `others` findings.
     fn least(&self, mut edits: Vec<Edit>, others: usize) -> Option<Source> {
         let mended = |edits: &[Edit]| {
+            if edits.is_empty() {
+                return None;
+            }
             let edited = self.failing.source.edited(edits).ok()?;
-            let after = self.run.validator().validate(&edited).ok()?;
+            let after = self.validator.validate(&edited).ok()?;
             let stops_sooner =
                 after.stopped_at.is_some() && after.stopped_at != self.before.stopped_at;
             let mends = self.silences(&after) && !stops_sooner && after.findings.len() <= others;

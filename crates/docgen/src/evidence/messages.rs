@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use mcprules_conformance::citations::fragment;
 use mcprules_conformance::run::Run;
-use mcprules_model::Finding;
+use mcprules_model::{Finding, Path, Value};
+use mcprules_validate::Validator;
 use rayon::prelude::*;
 
 use super::example::{Example, Remark};
@@ -15,14 +15,24 @@ const MOST_OMISSIONS: usize = 8;
 /// The messages of each rule, by its ID.
 pub type Messages = HashMap<String, BTreeSet<String>>;
 
-pub(super) fn gather(run: &Run, examples: &[Vec<Example>]) -> Messages {
+pub(super) fn gather(run: &Run, validator: &Validator, examples: &[Vec<Example>]) -> Messages {
     let mut messages = Messages::new();
     let mut add = |id: &String, finding: &Finding| {
         let known = messages.entry(id.clone()).or_default();
         known.insert(finding.message.clone());
     };
-    let passing = examples.par_iter().flatten().filter(|it| !it.fails());
-    let provoked: Vec<Finding> = (passing.filter_map(|it| omissions(run, it)).flatten()).collect();
+    let passing = examples.iter().flatten().filter(|it| !it.fails());
+    // Several rules may cite one fragment.
+    let fragments =
+        BTreeSet::from_iter(passing.map(|it| (&it.citation.path, &it.citation.pointer)));
+    let provoke = |(name, pointer): (&String, &String)| {
+        omissions(validator, run.fixture(name)?.document.value(), pointer)
+    };
+    let provoked: Vec<Finding> = fragments
+        .into_par_iter()
+        .filter_map(provoke)
+        .flatten()
+        .collect();
     let found = run.documents.iter().flat_map(|it| it.findings());
     found.chain(&provoked).for_each(|it| add(&it.rule, it));
     for (rule, examples) in run.spec.rules.iter().zip(examples) {
@@ -39,13 +49,12 @@ pub(super) fn gather(run: &Run, examples: &[Vec<Example>]) -> Messages {
 
 /// The findings of a valid example without each of its members. A missing member is the commonest
 /// mistake, and few specs have a fixture for each.
-fn omissions(run: &Run, example: &Example) -> Option<Vec<Finding>> {
-    let document = run.fixture(&example.citation.path)?.document.value();
-    let path = fragment(example.citation, document).ok()?;
+fn omissions(validator: &Validator, document: &Value, pointer: &str) -> Option<Vec<Finding>> {
+    let path = Path::resolve(pointer, document)?;
     let without = |(name, _)| {
         let mut document = document.clone();
         document.at_mut(&path)?.as_object_mut()?.remove(name);
-        Some(run.validator().validate_value(&document).ok()?.findings)
+        Some(validator.validate_value(&document).ok()?.findings)
     };
     let members = document.at(&path)?.members().take(MOST_OMISSIONS);
     Some(members.filter_map(without).flatten().collect())

@@ -14,10 +14,11 @@ use mcprules_conformance::citations::{self, Objection};
 use mcprules_conformance::external::External;
 use mcprules_conformance::run::{Engine, Run, Suite};
 use mcprules_model::{Category, Citation, Diagnostic, Outcome, Path, Rule, Spec};
+use mcprules_validate::Validator;
 use rayon::prelude::*;
 
 use crate::site::BuildError;
-pub use example::{Example, Origin};
+pub use example::{Example, FixOrigin};
 pub use proof::{Proof, Proofs, Verdict};
 
 /// What running a spec's fixtures shows.
@@ -26,6 +27,8 @@ pub struct Evidence<'a> {
     pub examples: Vec<Vec<Example<'a>>>,
     pub proofs: Proofs,
     pub messages: messages::Messages,
+    /// The built-in one, even if another ran the examples.
+    pub validator: Validator,
 }
 
 /// Runs every fixture, and fails unless each citation that can be executed holds.
@@ -57,12 +60,23 @@ pub fn gather<'a>(spec: &'a Spec, external: Option<&External>) -> Result<Evidenc
     if !untrue.is_empty() {
         return Err(BuildError::Examples(spec.files.place(untrue)?));
     }
-    let proofs = proof::find(run, &examples)?;
-    (spec.rules.par_iter().zip(&mut examples)).for_each(|(rule, all)| fix::add(run, rule, all));
+    // A trace is costly, and the documents that are only tried out need none.
+    let validator = match &run.engine {
+        Engine::BuiltIn(tracing) => tracing.with_checks_of(spec)?,
+        Engine::External(..) => Validator::new(spec)?,
+    };
+    let for_trials = match run.engine.is_external() {
+        true => run.validator(),
+        false => &validator,
+    };
+    let proofs = proof::find(run, &validator, &examples)?;
+    let by_rule = spec.rules.par_iter().zip(&mut examples);
+    by_rule.for_each(|(rule, examples)| fix::add(run, for_trials, rule, examples));
     Ok(Evidence {
-        messages: messages::gather(run, &examples),
+        messages: messages::gather(run, for_trials, &examples),
         examples,
         proofs,
+        validator,
     })
 }
 

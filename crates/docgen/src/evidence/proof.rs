@@ -61,56 +61,76 @@ struct Candidate<'a> {
     reports: bool,
 }
 
-pub(super) fn find(run: &Run, examples: &[Vec<Example>]) -> Result<Proofs, Diagnostic> {
+pub(super) fn find(
+    run: &Run,
+    validator: &Validator,
+    examples: &[Vec<Example>],
+) -> Result<Proofs, Diagnostic> {
     // Silence alone proves nothing: the document may hold nothing that the rule checks.
     // So a cell that switches a rule off is tried switched on.
     let mut spec = run.spec.clone();
     for cells in spec.rules.iter_mut().filter_map(Rule::table_mut) {
         cells.values_mut().for_each(|cell| *cell = APPLIES.into());
     }
-    let validator = Validator::new(&spec)?.tracing();
-    let fixtures = (run.documents.par_iter()).filter(|it| it.suite == Suite::Fixtures);
-    let switched_on: HashMap<&str, Report> = (fixtures.clone())
-        .filter_map(|it| {
-            Some((
-                &*it.name,
-                validator.validate_value(it.document.value()).ok()?,
-            ))
-        })
-        .collect();
+    let switched_on = validator.with_checks_of(&spec)?;
 
     let mut candidates = Vec::new();
     for (rule, examples) in run.spec.rules.iter().zip(examples) {
         let executed = examples.iter().filter(|example| example.is_executed);
         candidates.extend(executed.flat_map(|it| proven_by_citation(run, rule, it)));
     }
-    candidates
-        .par_extend(fixtures.flat_map(|it| proven_by(run.spec, it, switched_on.get(&*it.name))));
+    let fixtures = (run.documents.par_iter()).filter(|it| it.suite == Suite::Fixtures);
+    candidates.par_extend(fixtures.flat_map_iter(|it| proven_by(run.spec, it, &switched_on)));
 
-    // A fixture that the rule cites is about that rule.
-    let cell = |it: &Candidate| (it.rule.id.clone(), it.version.to_owned());
+    // A trace is large, so only the chosen fixtures get one, and it serves all their cells.
+    let mut chosen = best_of(run, candidates);
+    chosen.sort_by_key(|it| it.fixture);
+    let tracing = switched_on.tracing();
+    let groups = chosen.par_chunk_by(|a, b| a.fixture == b.fixture);
+    Ok(groups
+        .flat_map_iter(|it| prove(run, &tracing, it))
+        .collect())
+}
+
+/// One candidate for each cell. A fixture that the rule cites is about that rule, so it comes
+/// first, then one in which the rule reports, and then the smallest.
+fn best_of<'a>(run: &Run, mut candidates: Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+    let mut cited = HashSet::new();
+    for rule in &run.spec.rules {
+        cited.extend(rule.fixtures.iter().map(|it| (&*rule.id, &*it.path)));
+    }
     candidates.sort_by_cached_key(|it| {
+        let is_cited = cited.contains(&(&*it.rule.id, it.fixture));
         let size = run
             .fixture(it.fixture)
             .map(|it| it.document.source.text.len());
-        (
-            cell(it),
-            Reverse((it.citation().is_some(), it.reports)),
-            size,
-        )
+        (it.cell(), Reverse((is_cited, it.reports)), size)
     });
-    candidates.dedup_by_key(|it| cell(it));
-    let prove = |it: &Candidate| {
-        let proof = match run.fixture(it.fixture) {
-            Some(fixture) => it.in_fixture(run.spec, fixture, switched_on.get(it.fixture)),
-            None => it.in_case(run.operation(it.fixture)?.case.as_ref()?),
-        };
-        Some((cell(it), proof))
-    };
-    Ok(candidates.par_iter().filter_map(prove).collect())
+    candidates.dedup_by_key(|it| it.cell());
+    candidates
 }
 
-impl Candidate<'_> {
+/// The proofs of some cells that share one fixture or case.
+fn prove(run: &Run, switched_on: &Validator, cells: &[Candidate]) -> Proofs {
+    let name = cells[0].fixture;
+    let keyed = |it: &Candidate, proof| ((it.rule.id.clone(), it.version.to_owned()), proof);
+    if let Some(fixture) = run.fixture(name) {
+        let trace = (fixture.suite == Suite::Fixtures).then(|| fixture.document.value());
+        let trace = trace.and_then(|it| switched_on.validate_value(it).ok());
+        let proof = |it| keyed(it, it.in_fixture(run.spec, fixture, trace.as_ref()));
+        return cells.iter().map(proof).collect();
+    }
+    match run.operation(name).and_then(|it| it.case.as_ref()) {
+        Some(case) => cells.iter().map(|it| keyed(it, it.in_case(case))).collect(),
+        None => Proofs::new(),
+    }
+}
+
+impl<'a> Candidate<'a> {
+    fn cell(&self) -> (&'a str, &'a str) {
+        (&self.rule.id, self.version)
+    }
+
     fn citation(&self) -> Option<&Citation> {
         self.rule.fixtures.iter().find(|it| it.path == self.fixture)
     }
@@ -131,11 +151,8 @@ impl Candidate<'_> {
         let mut findings = Vec::from_iter(report.iter().flat_map(|it| &it.findings));
         findings.retain(|it| self.concerns(&it.rule, &it.protocol_versions));
         let mut places = self.places(document, &findings, switched_on);
-        let scopes = Vec::from_iter(
-            places
-                .iter()
-                .filter_map(|it| scope::at(&spec.shape, document, it)),
-        );
+        let scope_of = |place| scope::at(&spec.shape, document, place);
+        let scopes = Vec::from_iter(places.iter().filter_map(scope_of));
 
         let mut excerpt = Excerpt::whole(&fixture.document.source);
         if verdict == Verdict::Reports {
@@ -222,35 +239,43 @@ fn holds_scope(value: &Value) -> bool {
     value.get(SCOPE).is_some() || value.children().any(holds_scope)
 }
 
-/// The cells that one fixture proves.
+/// The cells that one fixture proves: those of the rules that run on it, and those of the rules
+/// that would run, were they `switched_on`.
 fn proven_by<'a>(
     spec: &'a Spec,
     fixture: &'a Validated,
-    switched_on: Option<&'a Report>,
+    switched_on: &Validator,
 ) -> Vec<Candidate<'a>> {
     let Ok(report) = &fixture.answer else {
         return Vec::new();
     };
-    let candidate = |hit: Hit<'a>| {
+    let candidate = |rule, version: Option<&'a str>, reports| {
         Some(Candidate {
-            rule: spec.rule(hit.rule)?,
-            version: hit.version?,
+            version: version?,
+            rule: spec.rule(rule)?,
             fixture: &fixture.name,
-            reports: hit.fires,
+            reports,
         })
     };
+    let ran = Hit::all(report).filter_map(|it| candidate(it.rule, it.version, it.fires));
+    let mut proven = Vec::from_iter(ran.filter(|it| it.rule.applies_to(it.version)));
+    if report.stopped_at.is_some() {
+        return proven;
+    }
     let results = report.results.iter();
-    let skipped = results.filter(|it| it.status == ResultStatus::NotApplicable);
-    let skipped: HashSet<_> =
-        (skipped.map(|it| (&*it.rule, it.protocol_version.as_deref()))).collect();
-    let would_run = (switched_on
-        .filter(|_| report.stopped_at.is_none())
-        .into_iter())
-    .flat_map(Hit::all)
-    .filter(|hit| skipped.contains(&(hit.rule, hit.version)))
-    .filter_map(candidate)
-    .filter(|it| it.rule.is_active() && !it.rule.applies_to(it.version));
-    let ran = Hit::all(report).filter_map(candidate);
-    let ran = ran.filter(|it| it.rule.applies_to(it.version));
-    ran.chain(would_run).collect()
+    let skipped = (results.filter(|it| it.status == ResultStatus::NotApplicable))
+        .filter_map(|it| candidate(&it.rule, it.protocol_version.as_deref(), false))
+        .filter(|it| it.rule.is_active() && !it.rule.applies_to(it.version));
+    let skipped = Vec::from_iter(skipped);
+    if !skipped.is_empty()
+        && let Ok(tried) = switched_on.validate_value(fixture.document.value())
+    {
+        let hits = Hit::all(&tried).filter_map(|it| Some(((it.rule, it.version?), it.fires)));
+        let fires: HashMap<_, _> = hits.collect();
+        proven.extend(skipped.into_iter().filter_map(|it| {
+            let reports = *fires.get(&it.cell())?;
+            Some(Candidate { reports, ..it })
+        }));
+    }
+    proven
 }

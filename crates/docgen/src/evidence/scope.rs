@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mcprules_model::{Holds, Path, Report, Rule, SCOPE, Shape, SubjectShape, Value};
+use mcprules_model::{Holds, Path, Report, Rule, SCOPE, Shape, Step, SubjectShape, Value};
 
 /// Where the scopes are written that govern what a rule examines in a fragment. That may be
 /// declarations inside it, or those that use it as a component.
@@ -28,23 +28,35 @@ pub fn of_fragment(
 }
 
 /// Where the nearest scope at or above a value is written.
-pub fn at<'a>(shape: &'a Shape, document: &'a Value, path: &Path) -> Option<Path> {
-    let inside = |&(subject, value, depth): &(&'a SubjectShape, &'a Value, usize)| {
-        let member = path.get(depth)?.name()?;
-        let (holds, held) = (subject.holds(member)?, value.get(member)?);
-        let (value, depth) = match (holds, held) {
-            (Holds::List(_), Value::Array(_)) | (Holds::Map { .. }, _) => {
-                (held.child(path.get(depth + 1)?)?, depth + 2)
-            }
-            _ => (held, depth + 1),
-        };
-        Some((shape.subject_of(holds, value)?, value, depth))
+pub fn at(shape: &Shape, document: &Value, path: &Path) -> Option<Path> {
+    // Each turn goes down to the next subject along the path, which is `depth` steps from the root.
+    let (mut subject, mut value, mut depth) = (shape.document(), document, 0);
+    let mut nearest = document.get(SCOPE).map(|_| 0);
+    while let Some((inner, held, steps)) = enter(shape, subject, value, &path[depth..]) {
+        (subject, value, depth) = (inner, held, depth + steps);
+        if subject.scoped && value.get(SCOPE).is_some() {
+            nearest = Some(depth);
+        }
+    }
+    Some(Path(path[..nearest?].to_vec()).join(SCOPE))
+}
+
+/// The subject and the value that some steps first lead to, and how many steps that takes.
+fn enter<'a>(
+    shape: &'a Shape,
+    subject: &'a SubjectShape,
+    value: &'a Value,
+    steps: &[Step],
+) -> Option<(&'a SubjectShape, &'a Value, usize)> {
+    let member = steps.first()?.name()?;
+    let (holds, held) = (subject.holds(member)?, value.get(member)?);
+    let (value, taken) = match (holds, held) {
+        (Holds::List(_), Value::Array(_)) | (Holds::Map { .. }, _) => {
+            (held.child(steps.get(1)?)?, 2)
+        }
+        _ => (held, 1),
     };
-    let subjects = std::iter::successors(Some((shape.document(), document, 0)), inside);
-    let scoped = subjects
-        .filter(|(it, value, depth)| (*depth == 0 || it.scoped) && value.get(SCOPE).is_some());
-    let (.., depth) = scoped.last()?;
-    Some(Path(path[..depth].to_vec()).join(SCOPE))
+    Some((shape.subject_of(holds, value)?, value, taken))
 }
 
 /// The versions that some scopes list, oldest first.

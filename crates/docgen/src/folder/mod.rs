@@ -1,5 +1,6 @@
 //! Brings a folder up to date with a site, touching only what a build wrote.
 
+mod disk;
 mod record;
 
 use std::fs::{self, File};
@@ -8,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use mcprules_model::Diagnostic;
 use rayon::prelude::*;
-use tempfile::TempPath;
 
 use crate::site::Site;
+use disk::{STAGED, error, put, read, stage, with_lf};
 use record::{Digests, RECORD, digest};
 
 /// An existing Starlight site may have its own, which then stands in for ours.
@@ -54,7 +55,7 @@ pub struct Update {
     foreign: Vec<String>,
     /// The folder that a killed build left behind.
     pub unfinished: Option<&'static str>,
-    /// Files that it didn't get to write, or removed. Their folders may be empty.
+    /// Files that a killed build didn't get to write, or removed. Their folders may be empty.
     vacant: Vec<String>,
 }
 
@@ -62,6 +63,9 @@ impl Update {
     /// Compares a folder, which needn't exist, with a site.
     pub fn new(site: Site, folder: &Path) -> Result<Self, Diagnostic> {
         let (recorded, journal) = (read(folder, RECORD)?, read(folder, JOURNAL)?);
+        let unfinished = journal.is_some().then_some(STAGING);
+        // The files that earlier builds wrote. The journal tells what one meant to write, so a file
+        // in it counts only if it holds just that.
         let mut earlier = Digests::from_iter(recorded.iter().flat_map(|it| record::entries(it)));
         let mut vacant = Vec::new();
         for (path, written) in record::entries(&journal.unwrap_or_default()) {
@@ -72,12 +76,13 @@ impl Update {
             }
         }
         let compare = |(path, wanted): (String, Vec<u8>)| {
+            // A record's text can bring a CR into a page, which would then never match its file.
+            let wanted = with_lf(wanted);
             let (digest, found) = (digest(&wanted), read(folder, &path)?);
             Ok((digest, Difference::new(path, found, Some(wanted))))
         };
         let texts = (site.files.into_par_iter()).map(|(path, text)| (path, text.into_bytes()));
-        let copied = (site.copied.into_par_iter()).map(|(path, it)| (path, with_lf(it)));
-        let compared: Vec<Result<_, Diagnostic>> = texts.chain(copied).map(compare).collect();
+        let compared: Vec<Result<_, Diagnostic>> = texts.chain(site.copied).map(compare).collect();
 
         let mut digests = Digests::new();
         let (mut differences, mut kept, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
@@ -94,6 +99,7 @@ impl Update {
                 differences.push(file);
             }
         }
+        // What is left of `earlier` is no longer part of the site.
         for (path, written) in earlier {
             if site.only.is_some_and(|format| !format.has(&path)) {
                 digests.insert(path, written);
@@ -108,7 +114,7 @@ impl Update {
         let own = Difference::new(RECORD.into(), recorded, Some(record::text(&digests).into()));
         differences.extend((own.found != own.wanted).then_some(own));
         Ok(Self {
-            unfinished: folder.join(STAGING).exists().then_some(STAGING),
+            unfinished,
             vacant,
             folder: folder.into(),
             differences,
@@ -158,7 +164,23 @@ impl Update {
         if result.is_err() && self.unfinished.is_some() {
             return result;
         }
-        result.and(fs::remove_dir_all(&staging).map_err(|cause| error(&staging, cause)))
+        result.and(
+            self.remove_staging()
+                .map_err(|cause| error(&staging, cause)),
+        )
+    }
+
+    /// Removes what builds have put in the staging folder, and then that, if it is empty.
+    fn remove_staging(&self) -> io::Result<()> {
+        for entry in self.folder.join(STAGING).read_dir()? {
+            let entry = entry?;
+            if entry.file_name().to_string_lossy().starts_with(STAGED) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        fs::remove_file(self.folder.join(JOURNAL))?;
+        self.remove_empty_folders_of(JOURNAL);
+        Ok(())
     }
 
     fn write_journal(&self) -> io::Result<()> {
@@ -197,61 +219,5 @@ impl Update {
             fs::remove_dir(self.folder.join(parent)).ok();
             path = parent;
         }
-    }
-}
-
-fn error(path: &Path, cause: impl ToString) -> Diagnostic {
-    Diagnostic::new(path.display().to_string(), cause)
-}
-
-/// A file's content, [with LF](with_lf), or `None` if there is no file. No link is followed.
-fn read(folder: &Path, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
-    let mut full = folder.to_owned();
-    let mut parts = path.split('/').peekable();
-    while let Some(part) = parts.next() {
-        full.push(part);
-        let sort = match full.symlink_metadata() {
-            Ok(metadata) => metadata.file_type(),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(cause) => return Err(error(&full, cause)),
-        };
-        match parts.peek() {
-            _ if sort.is_symlink() => return Err(error(&full, "a link is in the site's way")),
-            Some(_) if !sort.is_dir() => return Err(error(&full, "the site needs a folder here")),
-            None if !sort.is_file() => return Err(error(&full, "the site needs a file here")),
-            _ => {}
-        }
-    }
-    let bytes = fs::read(&full).map_err(|cause| error(&full, cause))?;
-    Ok(Some(with_lf(bytes)))
-}
-
-/// Text with LF line ends, as git may have changed them. What isn't text stays as it is.
-fn with_lf(bytes: Vec<u8>) -> Vec<u8> {
-    match str::from_utf8(&bytes) {
-        Ok(text) if !text.contains('\0') => text.replace("\r\n", "\n").into(),
-        _ => bytes,
-    }
-}
-
-/// Writes a content, if there is one, to a temporary file in `folder`.
-fn stage(folder: &Path, text: &Option<Vec<u8>>) -> io::Result<Option<TempPath>> {
-    let Some(text) = text else {
-        return Ok(None);
-    };
-    // `File::create_new` gives the usual permissions, which a web server needs.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text)?;
-    Ok(Some(file.into_temp_path()))
-}
-
-/// Moves a staged file to `path`. Without one, removes the file there.
-fn put(path: &Path, staged: Option<TempPath>) -> io::Result<()> {
-    match staged {
-        Some(staged) => {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            Ok(staged.persist(path)?)
-        }
-        None => fs::remove_file(path),
     }
 }

@@ -7,9 +7,9 @@ use mcprules_conformance::text::shortened;
 use mcprules_model::text::listed;
 use mcprules_model::{Finding, Lines, Path, Place, Severity, Source, Span, Spot};
 
+use super::code::{Listing, language};
 use super::highlight::indent;
 use super::line::{Line, Mark};
-use super::lines::{Listing, language};
 use super::relevant::{abridged, add_parents, near_marks};
 
 /// Some of a document's lines, moved to the left margin.
@@ -78,7 +78,9 @@ impl<'a> Excerpt<'a> {
             let lacking = missing_members(finding).filter(|_| is_whole);
             if lacking.is_some() || (is_whole && self.range(&value.whole()).len() > 1) {
                 self.mark(&value.whole(), Mark::Within);
-                (lacking.iter()).for_each(|names| self.add_missing(&value, names));
+                if let Some(names) = lacking {
+                    self.add_missing(&value, &names);
+                }
                 offending.push(None);
                 continue;
             }
@@ -133,9 +135,8 @@ impl<'a> Excerpt<'a> {
     /// The numbers, in the document, of the first run of marked lines.
     pub fn marked_lines(&self) -> Option<(usize, usize)> {
         let start = self.lines.iter().position(|line| line.mark.is_some())?;
-        let run = self.lines[start..]
-            .iter()
-            .take_while(|it| it.mark.is_some());
+        let rest = self.lines[start..].iter();
+        let run = rest.take_while(|it| it.mark.is_some());
         Some((self.first + start, self.first + start + run.count() - 1))
     }
 

@@ -2,7 +2,7 @@
 
 use super::highlight::indent;
 
-/// Why a line stands out, the gravest last. The stylesheet has a class of each name.
+/// Why a line stands out, the gravest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     /// It stands for lines that are left out.
@@ -16,6 +16,22 @@ pub enum Mark {
     Missing,
     Added,
     Removed,
+}
+
+impl Mark {
+    /// Its classes in the stylesheet.
+    pub fn classes(self) -> &'static str {
+        match self {
+            Self::Gap => "gap",
+            Self::Selected => "tone selected",
+            Self::Within => "within",
+            Self::Warning => "tone warning",
+            Self::Error => "tone error",
+            Self::Missing => "tone missing",
+            Self::Added => "tone added",
+            Self::Removed => "tone removed",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -22,6 +22,7 @@ pub fn near_marks(lines: &[Line]) -> Vec<bool> {
 /// Adds the parents of the wanted lines, without which those would seem to belong elsewhere. With
 /// `closed`, it also adds the brackets that close them.
 pub fn add_parents(lines: &[Line], wanted: &mut [bool], closed: bool) {
+    // The depth and the index of each line that the current one may lie inside.
     let mut open: Vec<(usize, usize)> = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let Some(depth) = depth(&line.text) else {
@@ -34,9 +35,10 @@ pub fn add_parents(lines: &[Line], wanted: &mut [bool], closed: bool) {
         }
         open.truncate(ended);
         for &(_, parent) in open.iter().rev() {
-            if !wanted[at] || std::mem::replace(&mut wanted[parent], true) {
+            if !wanted[at] || wanted[parent] {
                 break;
             }
+            wanted[parent] = true;
         }
         open.push((depth, at));
     }

@@ -3,8 +3,8 @@
 use mcprules_model::Source;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
+use super::code::{Listing, language};
 use super::line::{Line, Mark};
-use super::lines::{Listing, language};
 use super::relevant::{abridged, add_parents, near_marks};
 
 /// Longer texts have no twins: the time grows with the square of the difference.

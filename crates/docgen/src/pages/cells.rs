@@ -36,7 +36,7 @@ impl Reach {
 
     /// Of a rule for one version or, without one, for any.
     pub fn of(edition: &Edition, rule: &Rule, version: Option<&str>) -> Self {
-        match edition.validator.can_report(rule, version) {
+        match edition.evidence.validator.can_report(rule, version) {
             true => Self::Reports,
             false if version.is_none_or(|it| rule.applies_to(it)) => Self::Quiet,
             false => Self::Off,

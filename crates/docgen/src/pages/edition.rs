@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use mcprules_conformance::sections::Sections;
 use mcprules_model::{Diagnostic, Owner, Rule, Spec};
-use mcprules_validate::Validator;
 
 use crate::evidence::{self, Evidence, Proof};
 use crate::links::{self, Links};
@@ -17,8 +16,6 @@ use crate::versions::{Version, Versions};
 pub struct Edition<'a> {
     pub spec: &'a Spec,
     pub evidence: Evidence<'a>,
-    /// Tells where each rule can report.
-    pub validator: Validator,
     pub versions: &'a Versions<'a>,
     /// Which of the versions this is.
     pub index: usize,
@@ -56,7 +53,6 @@ impl<'a> Edition<'a> {
         let by_owner = spec.rules.chunk_by(|a, b| a.owner == b.owner);
         Ok(Self {
             evidence: evidence?,
-            validator: Validator::new(spec)?,
             sections_by_anchor: sections_by_anchor(&sections),
             sections,
             owners: by_owner.map(|rules| (rules[0].owner, rules)).collect(),

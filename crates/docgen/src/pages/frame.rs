@@ -199,8 +199,10 @@ impl<'a> Frame<'a> {
     /// Prose as HTML, in which the IDs of other rules are links.
     pub fn html(&self, prose: &Prose) -> Safe<String> {
         Safe(prose.html(|word| {
-            let is_other = is_rule_id(word) && self.rule.is_none_or(|rule| rule.id != word);
-            Some(self.rule_href(is_other.then(|| self.edition.spec.rule(word))??))
+            if !is_rule_id(word) || self.rule.is_some_and(|own| own.id == word) {
+                return None;
+            }
+            Some(self.rule_href(self.edition.spec.rule(word)?))
         }))
     }
 

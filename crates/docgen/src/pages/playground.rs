@@ -11,6 +11,8 @@ use super::frame::{Files, Frame};
 use crate::names::{PLAYGROUND, folder_and_name};
 use crate::site::BuildError;
 
+const STYLESHEET: &str = include_str!("../../assets/playground/page.css");
+const WORKER: &str = include_str!("../../assets/playground/worker.js");
 const PAGE: &str = concat!(
     include_str!("../../assets/playground/link.js"),
     include_str!("../../assets/playground/editor.js"),
@@ -47,14 +49,8 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     let module = |value: Value| format!("export default {value:#};\n");
     let assets = [
         ("page.js", PAGE.into()),
-        (
-            "page.css",
-            include_str!("../../assets/playground/page.css").into(),
-        ),
-        (
-            "worker.js",
-            include_str!("../../assets/playground/worker.js").into(),
-        ),
+        ("page.css", STYLESHEET.into()),
+        ("worker.js", WORKER.into()),
         ("spec.js", module(json!(spec_files(edition.spec)?))),
         ("examples.js", module(json!(texts))),
     ];

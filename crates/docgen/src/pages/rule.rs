@@ -10,7 +10,7 @@ use super::frame::{Files, Frame, render};
 use super::history::{Event, history};
 use super::proofs;
 use crate::checks::check_entries;
-use crate::evidence::{Example, Origin};
+use crate::evidence::{Example, FixOrigin};
 use crate::links;
 use crate::listing::Listing;
 use crate::names::{PROOFS, RULES, folder_and_name, rule_path, source_page};
@@ -59,14 +59,11 @@ impl<'a> Page<'a> {
             label,
             places: locations.iter().map(|it| edition.place(it)).collect(),
         };
+        let versions = rule.table().into_iter().flat_map(|it| it.keys());
         Self {
             rule,
             description: Prose::description(rule, &edition.links),
-            cells: cells(
-                edition,
-                rule,
-                rule.table().into_iter().flat_map(|it| it.keys()),
-            ),
+            cells: cells(edition, rule, versions),
             required_by: (rule.specification.iter())
                 .map(|it| group(None, &it.reference, &it.locations))
                 .collect(),

@@ -3,41 +3,18 @@
 use mcprules_model::Rule;
 
 /// The value and the label of each choice, and the beginnings of the words that put a rule in it.
+#[rustfmt::skip]
 const GROUPS: [(&str, &str, &[&str]); 10] = [
-    (
-        "Document",
-        "Document and components",
-        &["document", "info", "component", "reference"],
-    ),
-    (
-        "Transport",
-        "Transports and security",
-        &["transport", "security"],
-    ),
+    ("Document", "Document and components", &["document", "info", "component", "reference"]),
+    ("Transport", "Transports and security", &["transport", "security"]),
     ("Capabilities", "Capabilities", &["capabilit", "extension"]),
     ("Tool", "Tools", &["tool", "inputschema", "outputschema"]),
     ("Resource", "Resources and templates", &["resource"]),
     ("Prompt", "Prompts and completions", &["prompt", "complet"]),
-    (
-        "Interaction",
-        "Elicitation, sampling and roots",
-        &["elicit", "interaction", "sampling", "root", "inputresponse"],
-    ),
-    (
-        "Example",
-        "Examples and results",
-        &["example", "result", "content"],
-    ),
-    (
-        "Metadata",
-        "Annotations, icons, tags and _meta",
-        &["annotation", "icon", "tag", "meta"],
-    ),
-    (
-        "Operation",
-        "Views, merges and projections",
-        &["view", "projection"],
-    ),
+    ("Interaction", "Elicitation, sampling and roots", &["elicit", "interaction", "sampling", "root", "inputresponse"]),
+    ("Example", "Examples and results", &["example", "result", "content"]),
+    ("Metadata", "Annotations, icons, tags and _meta", &["annotation", "icon", "tag", "meta"]),
+    ("Operation", "Views, merges and projections", &["view", "projection"]),
 ];
 const OTHER: (&str, &str) = ("Other", "Other");
 

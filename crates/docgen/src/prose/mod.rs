@@ -28,7 +28,7 @@ pub enum Origin {
     Record,
     /// The specification's text, whose comments and anchors aren't meant to be seen.
     Requirement,
-    /// The like, but with a page of its own, so that it keeps its headings.
+    /// The specification's overview, which has a page of its own, and so keeps its headings.
     Overview,
 }
 
@@ -182,11 +182,12 @@ impl Prose {
                 Event::End(TagEnd::Table) => {
                     events.extend([event.clone(), Event::Html("</div>".into())]);
                 }
-                Event::Code(code) if !in_link => match page_of(code) {
+                Event::Code(code) => match page_of(code).filter(|_| !in_link) {
                     Some(page) => events.extend(inside(link(page), [event.clone()])),
                     None => events.push(Event::Code(printable(code).into())),
                 },
-                Event::Text(text) if !in_link => link_words(text, &page_of, &mut events),
+                Event::Text(text) if in_link => events.push(Event::Text(printable(text).into())),
+                Event::Text(text) => link_words(text, &page_of, &mut events),
                 _ => {
                     in_link |= matches!(event, Event::Start(Tag::Link { .. }));
                     in_link &= !matches!(event, Event::End(TagEnd::Link));
@@ -232,6 +233,7 @@ fn link(url: String) -> Tag<'static> {
     }
 }
 
+/// Appends a text, in which each word that has a page is a link to it.
 fn link_words<'a>(
     text: &'a str,
     page_of: impl Fn(&str) -> Option<String>,

@@ -25,7 +25,9 @@ pub(super) fn report(update: &Update, folder: &str, label: &str) -> String {
         report += &format!("{BOLD}{state}: {folder}/{}{BOLD:#}\n", file.path);
         let [found, wanted] =
             [&file.found, &file.wanted].map(|it| str::from_utf8(it.as_ref()?).ok());
-        if let (Some(found), Some(wanted), ..MOST_DIFFS) = (found, wanted, diffs) {
+        if let (Some(found), Some(wanted)) = (found, wanted)
+            && diffs < MOST_DIFFS
+        {
             report += &diff(found, wanted);
             diffs += 1;
         }
@@ -62,7 +64,8 @@ fn diff(found: &str, wanted: &str) -> String {
         format!("| {style}{}{style:#}\n", printable(line))
     };
     let mut shown: String = diff.lines().take(MOST_LINES).map(styled).collect();
-    if let rest @ 1.. = diff.lines().count().saturating_sub(MOST_LINES) {
+    let rest = diff.lines().skip(MOST_LINES).count();
+    if rest > 0 {
         shown += &format!("| {DIM}and {}{DIM:#}\n", counted(rest, "more line"));
     }
     shown

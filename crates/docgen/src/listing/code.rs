@@ -16,30 +16,28 @@ const NUMBERED: &str = " class=\"numbered\"";
 pub struct Listing {
     pub(super) language: String,
     pub(super) lines: Vec<Line>,
-    /// What its button copies, in words and as text.
-    pub(super) copy: Option<(&'static str, String)>,
+    pub(super) copy: Option<Copyable>,
+}
+
+/// What a listing's button copies.
+#[derive(Clone, Debug)]
+pub(super) struct Copyable {
+    /// What the button calls it.
+    what: &'static str,
+    source: Source,
+    /// JSON or YAML that doesn't parse is of no use to anyone, so it gets no button.
+    must_parse: bool,
 }
 
 impl Listing {
     /// A text without marks.
     pub fn new(language: &str, text: &str) -> Self {
-        let listing = Self::plain(language, text);
-        let name = format!("code.{language}");
-        match Syntax::of(&name) {
-            Some(_) => listing.copying("the code", &Source::new(name, text)),
-            None => Self {
-                copy: Some(("the code", text.into())),
-                ..listing
-            },
-        }
+        Self::of_text("the code", language, text)
     }
 
     /// A command line.
     pub fn command(line: &str) -> Self {
-        Self {
-            copy: Some(("the command", line.into())),
-            ..Self::plain("sh", line)
-        }
+        Self::of_text("the command", "sh", line)
     }
 
     /// A whole file.
@@ -47,7 +45,20 @@ impl Listing {
         Self::plain(language(source.syntax), &source.text).copying("the file", source)
     }
 
-    pub(super) fn plain(language: &str, text: &str) -> Self {
+    fn of_text(what: &'static str, language: &str, text: &str) -> Self {
+        let name = format!("code.{language}");
+        let copy = Some(Copyable {
+            what,
+            must_parse: Syntax::of(&name).is_some(),
+            source: Source::new(name, text),
+        });
+        Self {
+            copy,
+            ..Self::plain(language, text)
+        }
+    }
+
+    fn plain(language: &str, text: &str) -> Self {
         Self {
             language: language.into(),
             lines: text.lines().map(|line| Line::new(line, None)).collect(),
@@ -55,10 +66,13 @@ impl Listing {
         }
     }
 
-    /// This listing, whose button copies a source. Text that doesn't parse is of no use to anyone,
-    /// so it gets no button.
+    /// This listing, whose button copies a document.
     pub fn copying(self, what: &'static str, source: &Source) -> Self {
-        let copy = source.decode().is_ok().then(|| (what, source.text.clone()));
+        let copy = Some(Copyable {
+            what,
+            source: source.clone(),
+            must_parse: true,
+        });
         Self { copy, ..self }
     }
 
@@ -76,7 +90,7 @@ impl Listing {
         self.write_html("", &folded(&self.lines), &[])
     }
 
-    /// The like, with line numbers.
+    /// As [`Self::html`], with line numbers.
     pub fn numbered_html(&self) -> Safe<String> {
         self.write_html(NUMBERED, &folded(&self.lines), &[])
     }
@@ -87,21 +101,20 @@ impl Listing {
     }
 
     fn write_html(&self, class: &str, folded: &[bool], anchors: &[(usize, &str)]) -> Safe<String> {
-        let copy = (self.copy.as_ref()).map(|(what, _)| format!(" data-copy=\"{what}\""));
-        let copy = copy.unwrap_or_default();
-        let mut html = format!("<div class=\"code\"{copy}><pre{class} tabindex=\"0\"><code>");
+        // Parsed only here, since most listings that are made are never shown.
+        let is_usable = |it: &&Copyable| !it.must_parse || it.source.decode().is_ok();
+        let copy = self.copy.as_ref().filter(is_usable);
+        let button = copy.map_or(String::new(), |it| format!(" data-copy=\"{}\"", it.what));
+        let mut html = format!("<div class=\"code\"{button}><pre{class} tabindex=\"0\"><code>");
         let mut highlighter = Highlighter::default();
         let mut anchors = anchors.iter().peekable();
         for (at, line) in self.lines.iter().enumerate() {
-            let mark = line.mark.map(|mark| match mark {
-                Mark::Gap | Mark::Within => format!("{mark:?}").to_lowercase(),
-                _ => format!("tone {mark:?}").to_lowercase(),
-            });
-            let fold = (folded.get(at) == Some(&true)).then(|| "folded".into());
-            html += &match Vec::from_iter(mark.into_iter().chain(fold)).join(" ") {
-                classes if classes.is_empty() => "<span>".into(),
-                classes => format!("<span class=\"{classes}\">"),
-            };
+            match (line.mark.map(Mark::classes), folded.get(at) == Some(&true)) {
+                (None, false) => html += "<span>",
+                (None, true) => html += "<span class=\"folded\">",
+                (Some(mark), false) => html += &format!("<span class=\"{mark}\">"),
+                (Some(mark), true) => html += &format!("<span class=\"{mark} folded\">"),
+            }
             while let Some((_, id)) = anchors.next_if(|(number, _)| *number <= at + 1) {
                 html += &format!("<span id=\"{id}\"></span>");
             }
@@ -113,9 +126,10 @@ impl Listing {
         }
         html += "</code></pre>";
         let shown = self.lines.iter().map(|line| printable(&line.text));
-        if let Some((_, text)) = self.copy.as_ref().filter(|(_, it)| !shown.eq(it.lines())) {
+        // The script copies the lines themselves, unless a template holds another text.
+        if let Some(copy) = copy.filter(|it| !shown.eq(it.source.text.lines())) {
             html += "<template>";
-            escape(text, &mut html);
+            escape(&copy.source.text, &mut html);
             html += "</template>";
         }
         Safe(html + "</div>")
