@@ -178,3 +178,31 @@ fn an_outside_validator_answers_for_a_rule_that_has_no_check_here() {
 
     spec.write("theirs.sh", "exit 3").run(&arguments).exits(2);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_decoding_case_counts_only_if_the_outside_validator_rejects_it() {
+    let (spec, binary) = (small_spec(), env!("CARGO_BIN_EXE_mcprules"));
+    let fires = |filter: &str| {
+        let script = format!("'{binary}' validate --spec . --format json \"$@\" | {filter}");
+        let arguments = [
+            "coverage",
+            "--format",
+            "json",
+            "--validator",
+            "sh theirs.sh",
+        ];
+        let report = spec
+            .write("theirs.sh", script)
+            .run(&arguments)
+            .exits(0)
+            .json();
+        let mut rules = report["rules"].as_array().unwrap().iter();
+        let decoding = rules.find(|it| it["id"] == "mcpdesc.serialization.conforming");
+        decoding.unwrap()["cells"][0]["fires"].clone()
+    };
+    let case = "serialization-fixtures/expected-invalid/alias.yaml";
+    assert_eq!(fires("cat"), json!([case]));
+    let accept = r#"sed '/alias.yaml/s/"valid".*/"valid":true,"diagnostics":[]}/'"#;
+    assert_eq!(fires(accept), json!([]));
+}

@@ -146,6 +146,15 @@ fn where_nothing_is_found_it_says_so() {
 }
 
 #[test]
+fn a_schema_for_names_that_refers_to_itself_gets_its_fixtures() {
+    let spec = small_spec();
+    let notes =
+        "  notes: {propertyNames: {$ref: '#/properties/notes'}, minProperties: 1}\n  tags:\n";
+    let report = spec.edit("schema.yaml", "  tags:\n", notes).run(&WRITE);
+    assert!(written(&report.exits(0).json()).contains(&"expected-invalid/notes-empty.yaml"));
+}
+
+#[test]
 fn no_file_is_overwritten() {
     let (spec, taken) = (
         small_spec(),
@@ -162,7 +171,7 @@ fn a_failure_leaves_everything_as_it_was() {
     // No entry can be added to a map in braces that has an anchor.
     spec.write(EXPECTATIONS, "&all {expected-valid/tagged.yaml: {}}");
     let before = files(&spec);
-    spec.run(&WRITE).refuses("expectations.yaml");
+    (spec.run(&WRITE).refuses("expectations.yaml")).refuses("no file has changed");
     assert_eq!(files(&spec), before);
 
     let revision = [&WRITE[..], &["--spec", "v1"]].concat();

@@ -291,6 +291,22 @@ fn a_kind_that_leaves_only_one_of_its_places_is_left_to_a_rule() {
 }
 
 #[test]
+fn the_pin_that_it_suggests_is_the_one_that_the_gate_accepts() {
+    let scratch = Scratch::with_our_spec();
+    let (path, text) = pinned(NEXT, &definitions());
+    let manifest = "validation/mcp-schemas/manifest.json";
+    scratch
+        .write(&path, format!("\u{FEFF}{text}\r\n"))
+        .write(manifest, r#"{"files": []}"#);
+    let report = add(&scratch, NEXT).exits(0).stdout;
+    let entry = report.lines().find(|it| it.contains("sha256")).unwrap();
+    scratch.write(manifest, format!(r#"{{"files": [{entry}]}}"#));
+    // Our records cite schemas that this manifest doesn't list.
+    let gate = ["conform", "--allow", "untested", "--allow", "location"];
+    scratch.run(&gate).exits(0);
+}
+
+#[test]
 fn a_failure_changes_nothing() {
     let scratch = before_release(release);
     inherit_types(&scratch);
@@ -308,6 +324,11 @@ fn a_failure_changes_nothing() {
         assert!(contents(&scratch) == before, "{words}");
     };
     refuses(&["../draft"], "write a date");
+    for day in ["2027-02-29", "2027-04-31", "2027-13-01", "2027-06-00"] {
+        pin(&scratch, day, &definitions());
+        refuses(&[day], "the calendar has no such day");
+    }
+    refuses(&["2028-02-29"], "2028-02-29/schema.json: no such file");
     refuses(&["2025-06-18"], "already has MCP 2025-06-18");
     refuses(&["2026-01-01"], "older than the spec's newest");
     refuses(&["2027-06-01"], "2027-06-01/schema.json: no such file");

@@ -8,6 +8,7 @@ use mcprules_validate::{SERIALIZATION, implements};
 
 use crate::cases::Case;
 use crate::run::{Performed, Run, Status, Suite, Validated};
+use crate::text::shown_pointer;
 
 /// Why a citation isn't seen to hold. `Display` completes "the record cites this, but …".
 #[derive(Clone, Debug, thiserror::Error)]
@@ -103,12 +104,24 @@ pub fn lacks_check(run: &Run, rule: &Rule, citation: &Citation) -> bool {
     // The check may exist, but not for every protocol version that the fixture declares.
     let mut results = report.results.iter().filter(|it| it.rule == rule.id);
     let is_partial = results.any(|it| it.reason == Some(SkipReason::NotImplemented));
-    let is_reported = matches!(citation.outcome, Outcome::Error | Outcome::Warning);
     let has_check = match run.engine.is_external() {
         true => rule.is_active() && run.checked.contains(&rule.id),
         false => implements(run.spec, rule),
     };
-    !has_check || (is_partial && !(is_reported && judge(run, rule, citation).is_ok()))
+    // A finding is there whatever else went unchecked, while silence needs the whole check.
+    let is_seen_to_report = || {
+        matches!(citation.outcome, Outcome::Error | Outcome::Warning)
+            && judge(run, rule, citation).is_ok()
+    };
+    !has_check || (is_partial && !is_seen_to_report())
+}
+
+/// The outcome by which a record cites a finding.
+pub(crate) fn outcome_of(severity: Severity) -> Outcome {
+    match severity {
+        Severity::Error => Outcome::Error,
+        Severity::Warning => Outcome::Warning,
+    }
 }
 
 /// The error of a document that the validator couldn't decode.
@@ -138,7 +151,7 @@ pub fn fragment(citation: &Citation, document: &Value) -> Result<Path, Objection
     Path::resolve(&citation.pointer, document).ok_or_else(missing)
 }
 
-/// A trace shows whether a rule ran in a fragment. Rule results concern the whole document.
+/// Checks a citation of a validation fixture.
 fn check_fragment(
     rule: &Rule,
     outcome: Outcome,
@@ -148,36 +161,48 @@ fn check_fragment(
 ) -> Result<(), Objection> {
     let reports =
         |severity| findings_in(report, &rule.id, fragment).any(|f| f.severity == severity);
+    let (errs, warns) = (reports(Severity::Error), reports(Severity::Warning));
+    let instead = match (outcome, errs, warns) {
+        (Outcome::Error, true, false) | (Outcome::Warning, false, true) => return Ok(()),
+        (Outcome::Error | Outcome::Warning, true, true) => {
+            "the rule reports both an error and a warning there; cite narrower fragments"
+        }
+        (_, true, _) => "the rule reports an error there",
+        (_, _, true) => "the rule reports a warning there",
+        (Outcome::Error | Outcome::Warning, ..) => &silence(report, rule),
+        _ => {
+            let ran_there = is_traced.then(|| ran_in(report, rule, fragment));
+            return check_silence(rule, outcome, report, ran_there);
+        }
+    };
+    Err(instead.into())
+}
+
+/// Checks `passes` or `not-applicable` for a fragment in which the rule reports nothing. Only a
+/// trace shows whether it `ran_there`, as rule results concern the whole document.
+fn check_silence(
+    rule: &Rule,
+    outcome: Outcome,
+    report: &Report,
+    ran_there: Option<bool>,
+) -> Result<(), Objection> {
     let has_result = |status| {
         (report.results.iter()).any(|result| result.rule == rule.id && result.status == status)
     };
-    let ran_there = || ran_in(report, rule, fragment);
-    let reported = (reports(Severity::Error), reports(Severity::Warning));
-    let instead = match (outcome, reported) {
-        (Outcome::Error, (true, false)) | (Outcome::Warning, (false, true)) => return Ok(()),
-        (Outcome::Error | Outcome::Warning, (true, true)) => {
-            "the rule reports both an error and a warning there; cite narrower fragments"
-        }
-        (_, (true, _)) => "the rule reports an error there",
-        (_, (_, true)) => "the rule reports a warning there",
-        (Outcome::Error | Outcome::Warning, _) => {
-            return Err(silence(report, rule).as_str().into());
-        }
+    let instead = match (outcome, ran_there) {
         _ if report.has_errors() => "the fixture has errors, so the rule's silence proves nothing",
-        (Outcome::Passes, _) if has_result(ResultStatus::Passed) => {
-            if !is_traced || ran_there() {
-                return Ok(());
-            }
+        (Outcome::Passes, Some(false)) if has_result(ResultStatus::Passed) => {
             "the rule did not run in that fragment"
         }
+        (Outcome::Passes, _) if has_result(ResultStatus::Passed) => return Ok(()),
         (Outcome::Passes, _) if has_result(ResultStatus::Warning) => {
             "the rule warns elsewhere in the fixture, so its result is not `passed`"
         }
         _ if has_result(ResultStatus::NotEvaluated) => "the rule was not evaluated",
         _ if has_result(ResultStatus::Delegated) => "the rule is not checked by validation",
         (Outcome::Passes, _) => "the rule did not run on that fixture",
-        _ if is_traced && ran_there() => "the rule runs there, and passes",
-        _ if !is_traced && !has_result(ResultStatus::NotApplicable) => {
+        (_, Some(true)) => "the rule runs there, and passes",
+        (_, None) if !has_result(ResultStatus::NotApplicable) => {
             "the rule has no `not-applicable` result for that fixture"
         }
         _ => return Ok(()),
@@ -210,16 +235,11 @@ fn silence(report: &Report, rule: &Rule) -> String {
     match report.findings.iter().find(|f| f.rule == rule.id) {
         Some(finding) => {
             let place = finding.definition().unwrap_or(&finding.path);
-            format!("the rule reports only elsewhere, as at {}", pointer(place))
+            format!(
+                "the rule reports only elsewhere, as at {}",
+                shown_pointer(place)
+            )
         }
         None => "the rule reports nothing in that fixture".into(),
-    }
-}
-
-/// A location as messages show it.
-pub(crate) fn pointer(location: &impl ToString) -> String {
-    match location.to_string() {
-        root if root.is_empty() => "the root".into(),
-        pointer => format!("`{pointer}`"),
     }
 }

@@ -6,6 +6,7 @@ use mcprules_model::{Diagnostic, Enforcement, Kind, Report, ResultStatus, Rule, 
 use mcprules_validate::SERIALIZATION;
 use serde::Serialize;
 
+use crate::citations::rejection;
 use crate::external::External;
 use crate::run::{Engine, Performed, Run, Status, Suite, Validated};
 
@@ -64,10 +65,18 @@ pub fn run_leniently<'a>(
 pub fn run<'a>(spec: &'a Spec, validator: Option<&External>) -> Result<Run<'a>, Diagnostic> {
     let run = run_leniently(spec, validator)?;
     run.require_fixtures()?;
-    let documents = (run.documents.iter()).filter_map(|it| Some(&*it.answer.as_ref().err()?.error));
-    let cases = (run.operations.iter()).filter(|it| it.case.is_none() || !it.status.is_judged());
-    let error = documents.chain(cases.flat_map(|it| &it.fault)).next();
-    error.cloned().map_or(Ok(run), Err)
+    for document in &run.documents {
+        if let Err(no_report) = &document.answer {
+            return Err((*no_report.error).clone());
+        }
+    }
+    for performed in &run.operations {
+        let has_run = performed.case.is_some() && performed.status.is_judged();
+        if !has_run && let Some(fault) = &performed.fault {
+            return Err(fault.clone());
+        }
+    }
+    Ok(run)
 }
 
 /// The coverage of each active rule, in the order of their IDs.
@@ -102,27 +111,39 @@ pub fn rules(run: &Run) -> Vec<RuleCoverage> {
 
 /// The rules with a cell that lacks a fixture, and that didn't lack it in an earlier revision.
 pub fn rules_since(run: &Run, earlier: &Run) -> Vec<RuleCoverage> {
-    let gaps = |spec: &Spec, rule: &RuleCoverage| {
-        let gaps = rule.cells.iter().flat_map(|cell| {
-            let lacks = [
-                ("fires", cell.can_fire && cell.fires.is_empty()),
-                ("passes", cell.applies && cell.passes.is_empty()),
-            ];
-            let lacking = lacks.into_iter().filter(|(_, lacks)| *lacks);
-            lacking.map(|(what, _)| {
-                (
-                    spec.check_id(&rule.id).to_owned(),
-                    cell.protocol_version.clone(),
-                    what,
-                )
-            })
-        });
-        gaps.collect::<Vec<_>>()
-    };
-    let old = HashSet::<_>::from_iter(rules(earlier).iter().flat_map(|it| gaps(earlier.spec, it)));
-    let mut rules = rules(run);
-    rules.retain(|rule| gaps(run.spec, rule).iter().any(|gap| !old.contains(gap)));
-    rules
+    let before = rules(earlier);
+    let before: HashSet<Lack> = (before.iter().flat_map(|it| lacks(earlier.spec, it))).collect();
+    let mut now = rules(run);
+    now.retain(|rule| lacks(run.spec, rule).iter().any(|it| !before.contains(it)));
+    now
+}
+
+/// A fixture that a cell lacks.
+#[derive(PartialEq, Eq, Hash)]
+struct Lack<'a> {
+    /// The ID of the rule's check, which outlasts a renaming.
+    check: &'a str,
+    version: Option<&'a str>,
+    /// Whether the rule would fire in it, or pass.
+    fires: bool,
+}
+
+fn lacks<'a>(spec: &'a Spec, rule: &'a RuleCoverage) -> Vec<Lack<'a>> {
+    let mut lacks = Vec::new();
+    for cell in &rule.cells {
+        let lack = |fires| Lack {
+            check: spec.check_id(&rule.id),
+            version: cell.protocol_version.as_deref(),
+            fires,
+        };
+        if cell.can_fire && cell.fires.is_empty() {
+            lacks.push(lack(true));
+        }
+        if cell.applies && cell.passes.is_empty() {
+            lacks.push(lack(false));
+        }
+    }
+    lacks
 }
 
 impl<'a> Hit<'a> {
@@ -165,11 +186,14 @@ impl<'a> Hits<'a> {
     }
 }
 
-/// A decoding case that doesn't end as its folder says shows nothing.
+/// The hits of a fixture. A decoding case has none unless it ends as its folder says.
 fn in_document<'a>(fixture: &'a Validated, spec: &'a Spec) -> Vec<Hit<'a>> {
     let decoding = spec.own_id(SERIALIZATION);
     if fixture.suite == Suite::Serialization {
-        let is_rejected = fixture.document.decoded.is_err();
+        let Ok(report) = &fixture.answer else {
+            return Vec::new();
+        };
+        let is_rejected = rejection(spec, report).is_some();
         let is_right = is_rejected == fixture.name.contains("/expected-invalid/");
         return Vec::from_iter(is_right.then(|| Hit::new(decoding, None, is_rejected)));
     }
@@ -179,7 +203,7 @@ fn in_document<'a>(fixture: &'a Validated, spec: &'a Spec) -> Vec<Hit<'a>> {
     malformed.into_iter().chain(checked).collect()
 }
 
-/// Nor does a view, merge or projection case that doesn't pass.
+/// The hits of a view, merge or projection case, which has none unless it passes.
 fn in_case<'a>(performed: &'a Performed, spec: &'a Spec) -> Vec<Hit<'a>> {
     let (Some(case), Status::Passed) = (&performed.case, performed.status) else {
         return Vec::new();

@@ -10,6 +10,7 @@ use mcprules_model::{Diagnostic, Report, Spec, Syntax, is_litter, is_readme};
 use serde::Serialize;
 
 use crate::cases::{PROJECTION_CASES, VIEW_CASES};
+use crate::text::file_name;
 
 /// The folder of decoding cases.
 pub const DECODING_CASES: &str = "serialization-fixtures";
@@ -90,10 +91,12 @@ impl Folder {
 
     /// The folder that a document with this report belongs in.
     pub fn for_report(report: &Report) -> Self {
-        match (!report.has_errors(), report.findings.is_empty()) {
-            (false, _) => Self::Invalid,
-            (true, true) => Self::Valid,
-            (true, false) => Self::Warning,
+        if report.has_errors() {
+            Self::Invalid
+        } else if report.findings.is_empty() {
+            Self::Valid
+        } else {
+            Self::Warning
         }
     }
 }
@@ -177,8 +180,11 @@ impl Inventory {
                     || name.starts_with("expectations.")
                     || is_readme(&name)
                     || is_litter(&name);
+                if is_known {
+                    continue;
+                }
+                // A folder such as `expected-warnings` is a slip, and no other sort of case.
                 match name.ends_with('/') && !name.starts_with("expected") {
-                    _ if is_known => {}
                     true => self.not_run.push(path),
                     false => self.strays.push(path),
                 }
@@ -205,7 +211,7 @@ impl Inventory {
 /// The JSON and YAML files at or below the spec's folder of examples, as paths from the spec folder.
 pub(crate) fn examples(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
     let mut paths = spec.files.walk(&spec.layout.examples)?;
-    paths.retain(|path| path.rsplit('/').next().is_some_and(is_document));
+    paths.retain(|path| is_document(file_name(path)));
     Ok(paths)
 }
 

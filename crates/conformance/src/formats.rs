@@ -2,14 +2,17 @@
 
 use std::sync::{Arc, LazyLock};
 
-use mcprules_model::keywords::{Dialect, TABLE};
+use mcprules_model::keywords::TABLE;
 use mcprules_model::text::nearest;
-use mcprules_model::{Diagnostic, Finding, Path, Report, RuleResult, Source, Spec, Value};
+use mcprules_model::{Diagnostic, Finding, Path, Report, RuleResult, Source, Spec, Step, Value};
 use mcprules_validate::Format;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
-/// The keywords that assert nothing and that the table lacks. [`Format`] reads the last.
+use crate::text::file_name;
+use crate::tree::subschemas;
+
+/// The keywords that assert nothing, and that the table lacks. `errorMessage` is [`Format`]'s own.
 const OTHER_KEYWORDS: [&str; 11] = [
     "$schema",
     "$id",
@@ -24,19 +27,20 @@ const OTHER_KEYWORDS: [&str; 11] = [
     "errorMessage",
 ];
 
-/// One of the two formats.
-pub(crate) struct Schema {
+/// A format that a spec can define for itself.
+pub(crate) struct FormatFile {
     /// The name of a spec's own file, which lies beside its folder of rules.
     pub name: &'static str,
+    /// What stands in for that file.
     pub ours: LazyLock<Arc<Format>>,
 }
 
-pub(crate) static RULE: Schema = Schema {
+pub(crate) static RULE: FormatFile = FormatFile {
     name: "rule.schema.json",
     ours: LazyLock::new(|| embedded(include_str!("../formats/rule.schema.yaml"))),
 };
 
-pub(crate) static RESULT: Schema = Schema {
+pub(crate) static RESULT: FormatFile = FormatFile {
     name: "result.schema.json",
     ours: LazyLock::new(|| embedded(include_str!("../formats/result.schema.yaml"))),
 };
@@ -46,7 +50,7 @@ fn embedded(text: &str) -> Arc<Format> {
     Arc::new((schema.and_then(Format::new)).expect("our own schemas compile"))
 }
 
-impl Schema {
+impl FormatFile {
     /// Where a spec keeps its own.
     pub fn path(&self, spec: &Spec) -> String {
         let folder = spec.layout.rules.trim_end_matches(|it| it != '/');
@@ -62,13 +66,15 @@ impl Schema {
 
 /// The format at a path, if the spec has that file. The error is for an unusable one.
 pub(crate) fn own_format(spec: &Spec, path: &str) -> Result<Option<Format>, Diagnostic> {
+    if !spec.files.exists(path) {
+        return Ok(None);
+    }
     let compile = |source: Source| {
         let format = Format::new(source.parse_tree()?).and_then(without_slips);
         format.map_err(|error| source.place(vec![error]).remove(0))
     };
-    let format = (spec.files.exists(path)).then(|| spec.files.source(path).and_then(compile));
-    let name = path.rsplit('/').next().unwrap_or_default();
-    format.transpose().map_err(|error| Diagnostic {
+    let (format, name) = (spec.files.source(path).and_then(compile), file_name(path));
+    format.map(Some).map_err(|error| Diagnostic {
         message: format!("the spec's `{name}` is unusable: {}", error.message),
         ..error
     })
@@ -98,20 +104,12 @@ fn without_slips(format: Format) -> Result<Format, Diagnostic> {
     Ok(format)
 }
 
-/// A schema and all those in it, each with its path.
-pub(crate) fn subschemas(root: &Value) -> Vec<(Path, &Value)> {
-    let (mut all, mut next) = (vec![(Path::default(), root)], 0);
-    while let Some((path, schema)) = all.get(next).cloned() {
-        for (keyword, value) in schema.members() {
-            let inner = Dialect::Draft202012.subschemas(keyword, value);
-            all.extend(inner.map(|(step, it)| {
-                let steps = path.join(keyword).0.into_iter().chain(step);
-                (steps.collect(), it)
-            }));
-        }
-        next += 1;
+/// A fault's message, after its subject: the field at `path`, or else the `whole`.
+pub(crate) fn with_subject(path: &[Step], whole: &str, message: &str) -> String {
+    match Path(path.into()).to_string().strip_prefix('/') {
+        Some(field) => format!("`{field}` {message}"),
+        None => format!("{whole} {message}"),
     }
-    all
 }
 
 /// The first way in which a result breaks its format, if there is one.
@@ -120,11 +118,8 @@ pub(crate) fn violation(format: &Format, result: &serde_json::Value) -> Option<S
     // It belongs to our way of calling a validator, and not to the format.
     result.as_object_mut()?.remove("file");
     let fault = format.check(&result).into_iter().next()?;
-    let pointer = fault.path.unwrap_or_default().to_string();
-    Some(match pointer.strip_prefix('/') {
-        Some(field) => format!("`{field}` {}", fault.message),
-        None => format!("the result {}", fault.message),
-    })
+    let path = fault.path.unwrap_or_default();
+    Some(with_subject(&path, "the result", &fault.message))
 }
 
 /// Reads an external validator's result.
@@ -136,7 +131,9 @@ pub(crate) fn read_result(format: &Format, result: &serde_json::Value) -> Result
         #[serde(default)]
         results: Vec<RuleResult>,
     }
-    violation(format, result).map_or(Ok(()), Err)?;
+    if let Some(violation) = violation(format, result) {
+        return Err(violation);
+    }
     let fields = Fields::deserialize(result).map_err(|error| {
         format!("it fits the spec's format, but mcprules can't read it: {error}")
     })?;

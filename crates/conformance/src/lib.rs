@@ -1,5 +1,9 @@
 //! The conformance gate and coverage of mcprules.
 //!
+//! [`run`] executes a spec's [`fixtures`] and [`cases`]. The [`gate`] judges that run by its
+//! [`expectations`] and [`citations`], while [`coverage`] and [`mutation`] tell what it leaves
+//! untested. [`witness`] generates documents, and [`next_version`] adds an MCP version to a spec.
+//!
 //! ```
 //! use mcprules_conformance::expectations::Expectations;
 //! use mcprules_model::{Finding, Severity, Source};
@@ -31,11 +35,15 @@ pub mod next_version;
 #[doc(hidden)]
 pub mod pins;
 mod records;
+#[doc(hidden)]
+pub mod retarget;
 pub mod run;
 #[doc(hidden)]
 pub mod sections;
 #[doc(hidden)]
 pub mod text;
+mod transaction;
+mod tree;
 pub mod witness;
 
 type Result<T, E = mcprules_model::Diagnostic> = std::result::Result<T, E>;

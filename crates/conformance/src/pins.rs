@@ -8,6 +8,11 @@ use sha2::{Digest, Sha256};
 pub const FOLDER: &str = "validation/mcp-schemas/";
 pub(crate) const MANIFEST: &str = "validation/mcp-schemas/manifest.json";
 
+/// Where a spec keeps its copy of a version's `schema.json`.
+pub(crate) fn schema_path(version: &str) -> String {
+    format!("{FOLDER}{version}/schema.json")
+}
+
 /// Where the copies come from.
 #[derive(Deserialize)]
 pub struct Manifest {
@@ -24,7 +29,7 @@ pub struct Pin {
     pub path: String,
     source: Option<String>,
     #[serde(default)]
-    pub(crate) sha256: String,
+    sha256: String,
 }
 
 impl Manifest {
@@ -40,6 +45,19 @@ impl Manifest {
         let source = pin.source.as_ref()?;
         Some(format!("{repository}/blob/{commit}/{source}"))
     }
+}
+
+impl Pin {
+    /// Whether a file has its digest, as it is or as git holds it.
+    pub(crate) fn matches(&self, bytes: &[u8]) -> bool {
+        self.sha256 == sha256(bytes) || self.sha256 == digest_as_committed(bytes)
+    }
+}
+
+/// The digest to pin a file by. Git on Windows checks text out with CRLF.
+pub(crate) fn digest_as_committed(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    sha256(text.as_bytes())
 }
 
 /// A SHA-256 digest, in hexadecimal.

@@ -14,13 +14,14 @@ pub(crate) struct Record<'a> {
 impl<'a> Record<'a> {
     /// A spec's records, sorted by ID. Unlike [`Spec::rule_file`], this tells apart two with one ID.
     pub fn all(spec: &'a Spec) -> Vec<Self> {
-        let in_file = |(file, ids): (&'a String, &'a Vec<String>)| {
-            (ids.iter().enumerate()).map(move |(index, id)| (id, file, index))
-        };
-        let mut places: Vec<_> = spec.rule_files.iter().flat_map(in_file).collect();
+        let mut places = Vec::new();
+        for (file, ids) in &spec.rule_files {
+            places.extend(ids.iter().enumerate().map(|(index, id)| (id, file, index)));
+        }
+        // This is the order of the spec's rules.
         places.sort();
-        let record = |(rule, (_, file, index)): (_, (_, &'a String, _))| Self { rule, file, index };
-        spec.rules.iter().zip(places).map(record).collect()
+        let pairs = spec.rules.iter().zip(places);
+        (pairs.map(|(rule, (_, file, index))| Self { rule, file, index })).collect()
     }
 
     /// The path in the file of a field such as `sources/0/tier`.
@@ -50,6 +51,11 @@ impl<'a> Record<'a> {
     pub fn sources(self) -> impl Iterator<Item = (String, &'a str)> {
         locations("sources", self.rule.sources.iter().map(|s| &s.locations))
     }
+}
+
+/// The records of the rules that aren't retired.
+pub(crate) fn active<'a>(records: &[Record<'a>]) -> impl Iterator<Item = Record<'a>> {
+    records.iter().copied().filter(|it| it.rule.is_active())
 }
 
 fn locations<'a>(

@@ -1,8 +1,9 @@
 //! Keeps a new spec version from showing as a change in every text, schema and document.
 
-use mcprules_conformance::run::Document;
-use mcprules_model::{Path, Spec, Value};
+use mcprules_model::Value;
 use regex::{NoExpand, Regex};
+
+pub(crate) use mcprules_conformance::retarget::{expected_version, retargeted};
 
 /// The step from the old side's version to the new side's.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,9 @@ pub(crate) struct VersionBump {
 
 impl VersionBump {
     pub fn new(old: &str, new: &str) -> Self {
+        if old == new || old.is_empty() || new.is_empty() {
+            return Self::default();
+        }
         let mut versions = [old, new];
         // The longer goes first, since `0.9.0-rc.1` opens with `0.9.0`.
         versions.sort_by_key(|version| std::cmp::Reverse(version.len()));
@@ -20,8 +24,7 @@ impl VersionBump {
         // A schema's `pattern` writes a dot as `\.`.
         let either = either.replace(r"\.", r"\\?\.");
         let either = Regex::new(&format!(r"(?-u:\b|v)(?:{either})(?-u:\b)")).ok();
-        let is_change = old != new && !old.is_empty() && !new.is_empty();
-        let replacement = either.filter(|_| is_change).zip(Some(new.into()));
+        let replacement = either.map(|either| (either, new.into()));
         Self { replacement }
     }
 
@@ -48,37 +51,6 @@ impl VersionBump {
     pub fn same_text(&self, old: &str, new: &str) -> bool {
         old == new || (self.apply(old).split_whitespace()).eq(self.apply(new).split_whitespace())
     }
-}
-
-/// The version that a spec's schema expects in a document's `mcpdesc`.
-pub(crate) fn expected_version(spec: &Spec) -> &str {
-    schema_text(spec, "/properties/mcpdesc/const").unwrap_or(&spec.version)
-}
-
-fn schema_text<'a>(spec: &'a Spec, pointer: &str) -> Option<&'a str> {
-    spec.schema.pointer(pointer)?.as_str()
-}
-
-/// A document with the `mcpdesc` and `$schema` that a spec expects. Only those values are
-/// replaced, since rules also judge how the text is written.
-pub(crate) fn retargeted(document: &Document, spec: &Spec) -> Document {
-    let (source, tree) = (&document.source, document.value());
-    let id = schema_text(spec, "/properties/$schema/const").or(schema_text(spec, "/$id"));
-    let wanted = [("mcpdesc", Some(expected_version(spec))), ("$schema", id)];
-    let (paths, values): (Vec<Path>, Vec<&str>) = (wanted.into_iter())
-        .filter(|(name, _)| tree.text(name).is_some())
-        .filter_map(|(name, value)| Some((Path::from_iter([name]), value?)))
-        .unzip();
-    let mut edits: Vec<_> = source.locate(&paths).into_iter().zip(values).collect();
-    edits.sort_by_key(|(place, _)| place.value.start);
-    let (mut text, mut done) = (String::new(), 0);
-    for (place, value) in edits {
-        text += source.text.get(done..place.value.start).unwrap_or_default();
-        text += &Value::from(value).to_string();
-        done = place.value.end;
-    }
-    text += source.text.get(done..).unwrap_or_default();
-    Document::new(&source.name, text.into_bytes())
 }
 
 /// A value without the `mcpdesc` and `$schema` of any description in it.

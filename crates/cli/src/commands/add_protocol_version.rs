@@ -1,12 +1,11 @@
 //! `mcprules add-protocol-version`.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow};
-use mcprules_conformance::next_version::{self, EditedFile, Plan};
+use anyhow::{Result, bail};
+use mcprules_conformance::next_version::{self, Plan};
+use mcprules_model::Spec;
 use mcprules_model::text::printable;
-use mcprules_model::{Spec, write_file};
 
 use crate::context::{Context, Exit};
 use crate::output::{self, BOLD};
@@ -29,54 +28,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let spec = context.open(&args.spec)?;
-    on_disk(&spec, "")?;
-    let plan = next_version::plan(&spec, &args.version)?;
-    let mut written = Vec::new();
-    let outcome = (plan.files.iter())
-        .try_for_each(|file| write(&spec, file).map(|old| written.push(old)))
-        .and_then(|()| {
-            Ok(next_version::confirm(
-                &context.open(&args.spec)?,
-                &args.version,
-            )?)
-        });
-    if let Err(error) = outcome {
-        let restored = written.iter().map(Old::restore);
-        return Err(
-            match Vec::from_iter(restored.filter_map(Result::err)).pop() {
-                None => anyhow!("{error:#}; no file has changed"),
-                Some(also) => anyhow!("{error:#}; and {also:#}"),
-            },
-        );
+    if spec.files.on_disk(".").is_none() {
+        bail!("{}: a revision can't be edited; give a folder", spec.origin);
     }
+    let plan = next_version::plan(&spec, &args.version)?;
+    next_version::apply(&spec, &args.version, &plan, || context.open(&args.spec))?;
     output::print(&report(&spec, &args, &plan)?)?;
     Ok(Exit::Fine)
-}
-
-fn on_disk(spec: &Spec, path: &str) -> Result<PathBuf> {
-    let cause = || format!("{}: a revision can't be edited; give a folder", spec.origin);
-    spec.files.on_disk(path).with_context(cause)
-}
-
-/// A file as it was: its bytes, unless it is new.
-struct Old(PathBuf, Option<Vec<u8>>);
-
-impl Old {
-    fn restore(&self) -> Result<()> {
-        let restored = match self {
-            Self(path, Some(bytes)) => write_file(path, bytes),
-            Self(path, None) => std::fs::remove_file(path),
-        };
-        restored.with_context(|| format!("{} couldn't be put back", self.0.display()))
-    }
-}
-
-fn write(spec: &Spec, file: &EditedFile) -> Result<Old> {
-    let (path, files) = (on_disk(spec, &file.path)?, &spec.files);
-    let bytes = files.exists(&file.path).then(|| files.bytes(&file.path));
-    let old = Old(path, bytes.transpose()?);
-    (file.source.save(&old.0)).with_context(|| format!("{} can't be written", file.source.name))?;
-    Ok(old)
 }
 
 fn report(spec: &Spec, args: &Args, plan: &Plan) -> Result<String> {
@@ -95,14 +53,12 @@ fn report(spec: &Spec, args: &Args, plan: &Plan) -> Result<String> {
     }
     section("What it changes", &changes)?;
     for (number, task) in (1..).zip(&plan.left) {
-        section(
-            &format!(
-                "Left to do, {number} of {}: {}",
-                plan.left.len(),
-                task.title
-            ),
-            &task.items,
-        )?;
+        let title = format!(
+            "Left to do, {number} of {}: {}",
+            plan.left.len(),
+            task.title
+        );
+        section(&title, &task.items)?;
     }
     let spec = match &*args.spec {
         "." => String::new(),

@@ -61,9 +61,10 @@ impl External {
             return Ok(vec![Err(failure(Status::TimedOut, cause)); paths.len()]);
         }
         let output = process::run(self, format, paths)?;
-        match output.failure.as_ref().map(|failure| failure.status) {
-            Some(Status::TimedOut) => drop(timeouts.fetch_add(1, Ordering::Relaxed)),
-            _ => timeouts.store(0, Ordering::Relaxed),
+        if (output.failure.as_ref()).is_some_and(|it| it.status == Status::TimedOut) {
+            timeouts.fetch_add(1, Ordering::Relaxed);
+        } else {
+            timeouts.store(0, Ordering::Relaxed);
         }
         let Some(failure) = output.failure else {
             return Ok(output.answers.into_iter().flatten().collect());

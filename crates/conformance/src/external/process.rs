@@ -53,14 +53,7 @@ pub(super) fn run(validator: &External, format: &Format, paths: &[PathBuf]) -> i
     let lines = lines_of(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
     let complaint = start_of(child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?);
 
-    // A validator may print a path in another form than it was given.
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let mut waiting: HashMap<PathBuf, Vec<usize>> = HashMap::new();
-    for (index, path) in paths.iter().enumerate().rev() {
-        waiting.entry(real(path)).or_default().push(index);
-    }
-    let mut answers = vec![None; paths.len()];
-    let (mut stray, wrong) = (None, |cause: String| failure(Status::Wrong, cause));
+    let mut collector = Collector::new(format, paths);
     let mut last_answer = Instant::now();
     let time_left = |since: Instant| validator.timeout.checked_sub(since.elapsed());
     while let Some(left) = time_left(last_answer) {
@@ -68,51 +61,37 @@ pub(super) fn run(validator: &External, format: &Format, paths: &[PathBuf]) -> i
             Ok(line) => line,
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {
-                let is_answered = answers.iter().all(Option::is_some);
-                if is_answered && child.try_wait()?.is_some() {
+                if collector.is_complete() && child.try_wait()?.is_some() {
                     break;
                 }
                 continue;
             }
         };
-        if line.trim().is_empty() {
-            continue;
-        }
-        let mut take = || {
-            let result: serde_json::Value =
-                serde_json::from_str(&line).map_err(|_| "a line is not one JSON value")?;
-            let file = result["file"].as_str().ok_or("a line has no `file`")?;
-            let Some(index) = waiting.get_mut(&real(file.as_ref())).and_then(Vec::pop) else {
-                return Err(format!(
-                    "a result for `{file}`, which is a repeat or wasn't asked for"
-                ));
-            };
-            answers[index] = Some(read_result(format, &result).map_err(wrong));
-            Ok(())
-        };
-        match take() {
-            Ok(()) => last_answer = Instant::now(),
-            Err(cause) => drop(stray.get_or_insert_with(|| format!("{cause}: {}", quote(&line)))),
+        if collector.read(&line) {
+            last_answer = Instant::now();
         }
     }
 
     let status = wait(child, || time_left(last_answer).is_some())?;
     drop(group);
     let stderr = clause(&complaint);
-    // Node.js and Python also end with 1 on an uncaught exception.
-    let gave_up = !stderr.is_empty() && answers.iter().any(Option::is_none);
-    let lacks_verdict = answers.iter().all(Option::is_some)
-        && (answers.iter().flatten().flatten()).any(|report| report.no_verdict().is_some());
-    let is_normal = |code| code == 0 || (code == 1 && !gave_up) || (code == 2 && lacks_verdict);
+    let is_normal = |code| match code {
+        0 => true,
+        // Node.js and Python also end with 1 on an uncaught exception.
+        1 => collector.is_complete() || stderr.is_empty(),
+        2 => collector.is_complete() && collector.lacks_a_verdict(),
+        _ => false,
+    };
     let failure = match status {
         None => {
             let seconds = validator.timeout.as_secs_f64();
             let cause = format!("stopped after {seconds} s without a result");
             Some(failure(Status::TimedOut, cause))
         }
-        Some(status) if status.code().is_some_and(is_normal) => stray.map(wrong),
+        Some(status) if status.code().is_some_and(is_normal) => collector.stray,
         Some(status) => Some(failure(Status::Crashed, format!("{status}{stderr}"))),
     };
+    let mut answers = collector.answers;
     if failure.is_none() {
         let silent = self::failure(Status::Silent, format!("it printed no result{stderr}"));
         for answer in &mut answers {
@@ -120,6 +99,70 @@ pub(super) fn run(validator: &External, format: &Format, paths: &[PathBuf]) -> i
         }
     }
     Ok(Output { answers, failure })
+}
+
+/// Matches the lines of a validator's output to the documents.
+struct Collector<'a> {
+    format: &'a Format,
+    /// The indexes of the documents without an answer, by their real path.
+    waiting: HashMap<PathBuf, Vec<usize>>,
+    answers: Vec<Option<Answer>>,
+    /// What is wrong with the first line that answers for no document.
+    stray: Option<NoReport>,
+}
+
+impl<'a> Collector<'a> {
+    fn new(format: &'a Format, paths: &[PathBuf]) -> Self {
+        let mut waiting: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, path) in paths.iter().enumerate().rev() {
+            waiting.entry(real(path)).or_default().push(index);
+        }
+        Self {
+            format,
+            waiting,
+            answers: vec![None; paths.len()],
+            stray: None,
+        }
+    }
+
+    /// Takes a line, and tells whether it was an answer.
+    fn read(&mut self, line: &str) -> bool {
+        if line.trim().is_empty() {
+            return false;
+        }
+        let Err(cause) = self.answer(line) else {
+            return true;
+        };
+        let stray = || failure(Status::Wrong, format!("{cause}: {}", quote(line)));
+        self.stray.get_or_insert_with(stray);
+        false
+    }
+
+    fn answer(&mut self, line: &str) -> Result<(), String> {
+        let result: serde_json::Value =
+            serde_json::from_str(line).map_err(|_| "a line is not one JSON value")?;
+        let file = result["file"].as_str().ok_or("a line has no `file`")?;
+        let waiting = self.waiting.get_mut(&real(file.as_ref()));
+        let unasked = || format!("a result for `{file}`, which is a repeat or wasn't asked for");
+        let index = waiting.and_then(Vec::pop).ok_or_else(unasked)?;
+        let report = read_result(self.format, &result);
+        self.answers[index] = Some(report.map_err(|cause| failure(Status::Wrong, cause)));
+        Ok(())
+    }
+
+    fn is_complete(&self) -> bool {
+        self.answers.iter().all(Option::is_some)
+    }
+
+    fn lacks_a_verdict(&self) -> bool {
+        let mut reports = self.answers.iter().flatten().flatten();
+        reports.any(|report| report.no_verdict().is_some())
+    }
+}
+
+/// A validator may print a path in another form than it was given.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 fn lines_of(stdout: ChildStdout) -> Receiver<String> {

@@ -6,7 +6,7 @@ use mcprules_model::text::{listed, nearest};
 use mcprules_model::{Diagnostic, Owner, Path, Resolution, STANDARD_CELLS, Spec};
 
 use super::fault::FaultKind;
-use crate::records::Record;
+use crate::records::{Record, active};
 
 const MOST_PARAGRAPHS: usize = 3;
 
@@ -94,26 +94,26 @@ fn named_versions(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
     let mut fail = |field: String, message| {
         faults.push(FaultKind::Record.at_field(record, &field, message));
     };
-    let gaps = rule.gaps.iter().map(|it| &it.protocol_versions);
-    let arbitrations = rule.arbitrations.iter().map(|it| &it.protocol_versions);
-    for (list, what, all) in [
-        ("gaps", "a gap", Vec::from_iter(gaps)),
-        (
-            "arbitrations",
-            "an arbitration",
-            Vec::from_iter(arbitrations),
-        ),
-    ] {
-        for (index, versions) in all.into_iter().enumerate() {
-            for version in versions
-                .iter()
-                .filter(|it| !spec.protocol_versions.contains(it))
-            {
-                let message =
-                    format!("{what} names `{version}`, which the document schema doesn't accept");
-                fail(format!("{list}/{index}/protocolVersions"), message);
-            }
+    let mut check = |list: &str, index: usize, what: &str, versions: &[String]| {
+        for version in versions
+            .iter()
+            .filter(|it| !spec.protocol_versions.contains(it))
+        {
+            let message =
+                format!("{what} names `{version}`, which the document schema doesn't accept");
+            fail(format!("{list}/{index}/protocolVersions"), message);
         }
+    };
+    for (index, it) in rule.gaps.iter().enumerate() {
+        check("gaps", index, "a gap", &it.protocol_versions);
+    }
+    for (index, it) in rule.arbitrations.iter().enumerate() {
+        check(
+            "arbitrations",
+            index,
+            "an arbitration",
+            &it.protocol_versions,
+        );
     }
     let current = spec.types.feature("complete-validation");
     for (index, gap) in rule.gaps.iter().enumerate() {
@@ -166,7 +166,7 @@ fn table(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
 
 fn ownership(spec: &Spec, records: &[Record], faults: &mut Vec<Diagnostic>) {
     let mut owners: HashMap<Path, &str> = HashMap::new();
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         for (index, pointer) in record.rule.document_schema.iter().enumerate() {
             let path = Path::resolve(pointer.trim_start_matches('#'), &spec.schema);
             let message = match path.map(|path| *owners.entry(path).or_insert(&record.rule.id)) {

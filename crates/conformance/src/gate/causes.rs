@@ -4,23 +4,26 @@ use std::collections::HashMap;
 
 use mcprules_model::{Diagnostic, Severity, SkipReason};
 
-use super::fault::{DOCUMENT_VERSION, FaultKind, cause_of, cause_of_findings};
+use super::fault::{DOCUMENT_VERSION, FaultKind, FixtureFault, cause_of, cause_of_findings};
 use super::verdict::{CaseResult, Cause, Verdict};
 use crate::run::Run;
 
 /// How many places of a cause are named besides the first.
 const NAMED: usize = 3;
 
-/// Gives each fault that only follows from another the cause of that one. The `named` faults each
-/// concern one fixture.
-pub(super) fn trace(run: &Run, verdict: &mut Verdict, named: &mut [(String, Diagnostic)]) {
+/// Gives each fault that only follows from another the cause of that one.
+pub(super) fn trace(run: &Run, verdict: &mut Verdict, of_fixtures: &mut [FixtureFault]) {
     let mut known = Known {
         run,
         causes: HashMap::new(),
         errors: HashMap::new(),
         unchecked: None,
     };
-    for fault in verdict.faults.iter().chain(named.iter().map(|(_, it)| it)) {
+    for fault in verdict
+        .faults
+        .iter()
+        .chain(of_fixtures.iter().map(|it| &it.fault))
+    {
         known.add(None, fault);
     }
     // Within a case, the judge puts causes first.
@@ -31,21 +34,37 @@ pub(super) fn trace(run: &Run, verdict: &mut Verdict, named: &mut [(String, Diag
             known.add(Some(&case.name), fault);
         }
     }
-    for (name, fault) in named {
-        known.trace(name, fault);
+    for FixtureFault { fixture, fault } in of_fixtures {
+        known.trace(fixture, fault);
     }
 }
 
-/// A kind of fault, perhaps of one fixture and perhaps of one rule.
-type Key = (FaultKind, Option<String>, Option<String>);
+/// The faults of a kind, or only those of one fixture or rule.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    kind: FaultKind,
+    fixture: Option<String>,
+    rule: Option<String>,
+}
+
+impl Key {
+    fn new(kind: FaultKind, fixture: Option<&str>, rule: Option<&str>) -> Self {
+        Self {
+            kind,
+            fixture: fixture.map(Into::into),
+            rule: rule.map(Into::into),
+        }
+    }
+}
 
 /// The causes of the faults so far.
 struct Known<'a> {
     run: &'a Run<'a>,
+    /// The cause of the first fault under each key.
     causes: HashMap<Key, String>,
-    /// For each fixture, that of its first unexpected error.
+    /// The cause of each fixture's first unexpected error.
     errors: HashMap<String, String>,
-    /// That of the first fault that keeps something from being checked.
+    /// The cause of the first fault that keeps something from being checked.
     unchecked: Option<String>,
 }
 
@@ -57,13 +76,10 @@ impl Known<'_> {
         if kind.keeps_from_checking() {
             self.unchecked.get_or_insert_with(|| cause.clone());
         }
-        let (fixture, rule) = (fixture.map(str::to_owned), fault.rule.clone());
-        for key in [
-            (fixture.clone(), rule.clone()),
-            (fixture, None),
-            (None, rule),
-        ] {
-            (self.causes.entry((kind, key.0, key.1))).or_insert_with(|| cause.clone());
+        let rule = fault.rule.as_deref();
+        for (fixture, rule) in [(fixture, rule), (fixture, None), (None, rule)] {
+            let known = self.causes.entry(Key::new(kind, fixture, rule));
+            known.or_insert_with(|| cause.clone());
         }
     }
 
@@ -82,51 +98,63 @@ impl Known<'_> {
     }
 
     fn get(&self, kind: FaultKind, fixture: Option<&str>, rule: Option<&str>) -> Option<&String> {
-        (self.causes).get(&(kind, fixture.map(Into::into), rule.map(Into::into)))
+        self.causes.get(&Key::new(kind, fixture, rule))
     }
 
+    /// Gives a fault the cause of the fault that it follows from, unless it has one.
     fn trace(&self, fixture: &str, fault: &mut Diagnostic) {
+        if fault.note.is_none() {
+            fault.note = self.earlier_cause(fixture, fault).cloned();
+        }
+    }
+
+    fn earlier_cause(&self, fixture: &str, fault: &Diagnostic) -> Option<&String> {
         use FaultKind::*;
-        let rule = fault.rule.as_deref();
+        let (rule, error) = (fault.rule.as_deref(), self.errors.get(fixture));
         let of_rule = |kind| self.get(kind, None, Some(rule?));
         let mismatch = |rule| {
             let of = |kind| self.get(kind, Some(fixture), rule);
             of(Unexpected).or_else(|| of(Missing))
         };
-        let validated = self.run.fixture(fixture);
-        let error = || self.errors.get(fixture);
-        let skipped = || {
-            let mut results = validated?.answer.as_ref().ok()?.results.iter();
-            match results.find_map(|it| it.reason.filter(|_| Some(&*it.rule) == rule))? {
-                SkipReason::EarlierStageFailed => error(),
-                SkipReason::NotImplemented => of_rule(Table).or(self.unchecked.as_ref()),
-                SkipReason::Operation => None,
-            }
-        };
-        // Until its record cites a rule's new severity, all that is said of its fixtures is behind.
-        let uncited = || {
-            let mut findings = validated?.findings().iter();
-            findings.find_map(|it| {
-                let cause = self.get(Severity, None, Some(&it.rule))?;
-                let is_of_it = rule.is_none_or(|rule| rule == it.rule);
-                (is_of_it && *cause == cause_of_findings(it.severity, &it.rule)).then_some(cause)
-            })
-        };
-        let cause = match FaultKind::find(&fault.code) {
-            Some(Missing) if error().is_some_and(|it| it == DOCUMENT_VERSION) => error(),
-            Some(Missing) => {
-                (of_rule(Unimplemented).or_else(|| of_rule(Expectation))).or_else(skipped)
-            }
-            Some(Folder) => error().or_else(|| mismatch(None)).or_else(uncited),
-            Some(Citation) => (of_rule(Unimplemented).or_else(|| mismatch(rule)))
-                .or_else(error)
-                .or_else(skipped)
-                .or_else(uncited),
+        match FaultKind::find(&fault.code)? {
+            Missing if error.is_some_and(|it| it == DOCUMENT_VERSION) => error,
+            Missing => of_rule(Unimplemented)
+                .or_else(|| of_rule(Expectation))
+                .or_else(|| self.why_skipped(fixture, rule?)),
+            Folder => error
+                .or_else(|| mismatch(None))
+                .or_else(|| self.uncited_severity(fixture, rule)),
+            Citation => of_rule(Unimplemented)
+                .or_else(|| mismatch(rule))
+                .or(error)
+                .or_else(|| self.why_skipped(fixture, rule?))
+                .or_else(|| self.uncited_severity(fixture, rule)),
             _ => None,
-        };
-        if let (None, Some(cause)) = (&fault.note, cause) {
-            fault.note = Some(cause.clone());
         }
+    }
+
+    /// The cause that kept a rule from running on a fixture, if it didn't run.
+    fn why_skipped(&self, fixture: &str, rule: &str) -> Option<&String> {
+        let report = self.run.fixture(fixture)?.answer.as_ref().ok()?;
+        let mut results = report.results.iter().filter(|it| it.rule == rule);
+        match results.find_map(|it| it.reason)? {
+            SkipReason::EarlierStageFailed => self.errors.get(fixture),
+            SkipReason::NotImplemented => {
+                (self.get(FaultKind::Table, None, Some(rule))).or(self.unchecked.as_ref())
+            }
+            SkipReason::Operation => None,
+        }
+    }
+
+    /// The cause of a finding in a fixture whose severity its record doesn't cite. The rule's level
+    /// has then likely changed, which outdates the fixture's folder and citations too.
+    fn uncited_severity(&self, fixture: &str, rule: Option<&str>) -> Option<&String> {
+        let findings = self.run.fixture(fixture)?.findings().iter();
+        let mut findings = findings.filter(|it| rule.is_none_or(|rule| rule == it.rule));
+        findings.find_map(|it| {
+            let cause = self.get(FaultKind::Severity, None, Some(&it.rule))?;
+            (*cause == cause_of_findings(it.severity, &it.rule)).then_some(cause)
+        })
     }
 }
 
@@ -152,15 +180,17 @@ pub(super) fn group(verdict: &Verdict) -> Vec<Cause> {
             causes.len() - 1
         });
         let cause = &mut causes[index];
-        if fault.code != cause.fault.code
-            && !(is_of_document(fault) && is_of_document(&cause.fault))
-        {
+        let is_like_first = fault.code == cause.fault.code
+            || (is_of_document(fault) && is_of_document(&cause.fault));
+        if !is_like_first {
             cause.consequences += 1;
             continue;
         }
         cause.places += 1;
         if cause.places <= 1 + NAMED {
-            cause.others.extend((cause.places > 1).then(shown));
+            if cause.places > 1 {
+                cause.others.push(shown());
+            }
             entries.extend(case.map(|case| (&case.name, index)));
         }
     }

@@ -12,12 +12,12 @@ pub(super) fn check(spec: &Spec, is_published: bool) -> Result<Vec<Diagnostic>> 
     if !is_published || !has_successor(spec)? {
         faults.extend(spec.unused_aliases.iter().cloned());
     }
-    Ok(faults
-        .into_iter()
-        .map(|it| FaultKind::Check.of(it))
-        .collect())
+    Ok(Vec::from_iter(
+        faults.into_iter().map(|it| FaultKind::Check.of(it)),
+    ))
 }
 
+/// Whether a later release or a draft lies beside the spec's folder.
 fn has_successor(spec: &Spec) -> Result<bool> {
     let own = Version::parse(&spec.version).ok();
     let is_draft = spec.files.spec_folder().ends_with("draft");

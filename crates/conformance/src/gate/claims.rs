@@ -7,10 +7,11 @@ use super::fault::{DOCUMENT_VERSION, FaultKind, caused_by};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fact {
     Version,
-    /// Without any editorial edition.
+    /// The tag, without any `+editorial.N`.
     Tag,
-    /// The tag with it.
+    /// The whole tag.
     Edition,
+    /// Released or not.
     State,
     Date,
     RuleFormat,
@@ -27,12 +28,11 @@ struct Claim {
 pub(super) struct Place {
     /// What messages call it.
     name: String,
-    /// A fault there that has yet to get its message. A tag and a folder have no such place.
+    /// A fault at this place, without a message. A git tag or a folder has no line to point at.
     fault: Option<Diagnostic>,
 }
 
 /// A file, or an object in it, whose fields make claims.
-#[derive(Clone)]
 pub(super) struct Fields<'a> {
     name: &'a str,
     source: &'a Source,
@@ -43,7 +43,7 @@ pub(super) struct Fields<'a> {
 #[derive(Default)]
 pub(super) struct Claims {
     all: Vec<Claim>,
-    /// How many of the first are right, whatever the others say.
+    /// How many claims at the start of `all` are right, whatever the others say.
     trusted: usize,
     /// Whether the status file names the tag. Only then must the others be complete.
     pub is_release: bool,
@@ -77,6 +77,7 @@ impl Claims {
         let claims = || self.all.iter().filter(move |it| it.fact == fact);
         let votes = |claim: &&Claim| claims().filter(|it| it.value == claim.value).count();
         let trusted = self.all[..self.trusted].iter().find(|it| it.fact == fact);
+        // In a tie the first claim wins, and `max_by_key` takes the last.
         let Some(right) = trusted.or(claims().rev().max_by_key(votes)) else {
             return Vec::new();
         };

@@ -5,7 +5,7 @@ use mcprules_model::{Diagnostic, PinnedSchema, Spec};
 
 use super::fault::{FaultKind, caused_by};
 use super::verdict::Verdict;
-use crate::pins::FOLDER;
+use crate::pins::schema_path;
 
 pub(super) fn check(spec: &Spec, verdict: &mut Verdict) -> Result<(), Diagnostic> {
     let (layout, faults) = (&spec.layout, &mut verdict.faults);
@@ -18,11 +18,12 @@ pub(super) fn check(spec: &Spec, verdict: &mut Verdict) -> Result<(), Diagnostic
     }
     let (types, mut unpinned) = (&layout.types, Vec::new());
     for version in (spec.protocol_versions.iter()).filter(|it| spec.types.knows(it)) {
-        let file = format!("{FOLDER}{version}/schema.json");
-        let schema = match spec.files.exists(&file) {
-            true => spec.files.source(&file)?.parse_tree(),
-            false => Ok(Default::default()),
-        };
+        let file = schema_path(version);
+        if !spec.files.exists(&file) {
+            unpinned.push(version);
+            continue;
+        }
+        let schema = spec.files.source(&file)?.parse_tree();
         // Types that the spec inherits have no file to point at.
         let fault = |error: Diagnostic| match spec.files.exists(types) {
             true => in_file(FaultKind::Types, types, error),

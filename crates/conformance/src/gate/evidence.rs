@@ -6,36 +6,40 @@ use mcprules_model::{
     Citation, Diagnostic, Finding, Level, Outcome, Owner, ResultStatus, Severity,
 };
 
-use super::fault::{FaultKind, GONE, caused_by, caused_by_finding};
+use super::fault::{FaultKind, FixtureFault, GONE, caused_by, caused_by_finding};
 use super::verdict::Cited;
-use crate::citations::{self, Objection, pointer};
-use crate::records::Record;
+use crate::citations::{self, Objection, outcome_of};
+use crate::records::{Record, active};
 use crate::run::{Run, Suite, Validated};
+use crate::text::shown_pointer;
 
-/// Judges the citations of active rules whose fixtures are `selected`. Each fault comes with the
-/// name of the cited fixture.
+/// Judges the citations of active rules whose fixtures are `selected`.
 pub(super) fn citations(
     run: &Run,
     records: &[Record],
     selected: impl Fn(&str) -> bool,
     cited: &mut Vec<Cited>,
-) -> Vec<(String, Diagnostic)> {
+) -> Vec<FixtureFault> {
     let mut faults = Vec::new();
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         let all = record.rule.fixtures.iter().enumerate();
         for (index, citation) in all.filter(|(_, citation)| selected(&citation.path)) {
             let Citation { path, outcome, .. } = citation;
             let judgment = citations::judge(run, record.rule, citation);
             // With any other objection, the fixture or case has a fault of its own.
             if let Err(Objection::Contradicted(cause)) = &judgment {
-                let (place, field) = (pointer(&citation.pointer), format!("fixtures/{index}/path"));
+                let (place, field) = (
+                    shown_pointer(&citation.pointer),
+                    format!("fixtures/{index}/path"),
+                );
                 let message = format!("cites {path} at {place} as `{outcome}`, but {cause}");
                 let fault = FaultKind::Citation.at_field(record, &field, message);
                 let fault = match citations::find(run, citation) {
                     Ok(_) => fault,
                     Err(_) => caused_by(fault, GONE),
                 };
-                faults.push((path.clone(), fault));
+                let fixture = path.clone();
+                faults.push(FixtureFault { fixture, fault });
             }
             cited.push(Cited {
                 rule: record.rule.id.clone(),
@@ -64,14 +68,13 @@ pub(super) fn severities(run: &Run, records: &[Record]) -> Vec<Diagnostic> {
             let state = record.map_or("has no record", |_| "is retired");
             let message = format!("the validator reports `{id}`, which {state}");
             let fault = FaultKind::Result.in_file(&fixture.document.source.name, message);
-            faults.extend(undeclared.insert(id).then(|| fault.of_rule(id)));
+            if undeclared.insert(id) {
+                faults.push(fault.of_rule(id));
+            }
             continue;
         };
         let (rule, fixture) = (record.rule, &fixture.name);
-        let outcome = match severity {
-            Severity::Error => Outcome::Error,
-            Severity::Warning => Outcome::Warning,
-        };
+        let outcome = outcome_of(severity);
         if !rule.fixtures.iter().any(|cited| cited.outcome == outcome) {
             let message = format!(
                 "reports {severity}s, as in {fixture}, but cites no fixture with the outcome `{outcome}`"

@@ -14,6 +14,13 @@ pub(super) const DOCUMENT_VERSION: &str = "the version of MCP Description";
 /// The cause of every expectation and citation that has no fixture.
 pub(super) const GONE: &str = "fixtures that are gone";
 
+/// A fault outside a fixture that concerns that one fixture, such as a citation of it.
+pub(super) struct FixtureFault {
+    /// Its name, or the path of a stray file.
+    pub fixture: String,
+    pub fault: Diagnostic,
+}
+
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident,)*) => {
         /// The sort of a fault, which is the code of its diagnostic. Reports keep to this order,
@@ -99,7 +106,7 @@ impl FaultKind {
     }
 
     /// Whether a fault is of this kind.
-    pub fn has(self, fault: &Diagnostic) -> bool {
+    pub(super) fn has(self, fault: &Diagnostic) -> bool {
         Self::find(&fault.code) == Some(self)
     }
 
@@ -141,8 +148,8 @@ impl FaultKind {
     }
 }
 
-/// A fault whose cause may be that of others, whatever their words. Its note holds the cause's
-/// name, which is never shown.
+/// Names a fault's cause. Faults with one cause are reported as one, however they are worded. The
+/// name travels in the `note`, which the gate's reports don't show.
 pub(super) fn caused_by(fault: Diagnostic, cause: &str) -> Diagnostic {
     Diagnostic {
         note: Some(cause.into()),
@@ -165,8 +172,8 @@ pub(super) fn caused_by_finding(fault: Diagnostic, finding: &Finding) -> Diagnos
     caused_by(fault.help(help), DOCUMENT_VERSION)
 }
 
-/// The name of a fault's cause. Unless it was given one, it shares that with the faults that say
-/// the same of another rule or file.
+/// The name of a fault's cause. Unless [`caused_by`] gave one, it is made of the kind and the
+/// message, so that the faults that say the same of another rule or file share it.
 pub(super) fn cause_of(fault: &Diagnostic) -> String {
     use FaultKind::*;
     if let Some(cause) = &fault.note {

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::Spec;
+use mcprules_model::{Diagnostic, Spec};
 
+use super::fault::FixtureFault;
+use super::verdict::Verdict;
 use crate::expectations::Expectations;
 use crate::run::Run;
 
@@ -28,7 +30,7 @@ impl<'a> Filter<'a> {
     }
 
     /// The path of a fixture or of its folder, as a shell completes it, selects it too.
-    pub fn selects_name(&self, name: &str) -> bool {
+    fn selects_name(&self, name: &str) -> bool {
         let (folder, _) = name.rsplit_once('/').unwrap_or_default();
         let is_path_of = |name| {
             let before = self.text.trim_end_matches('/').strip_suffix(name);
@@ -37,7 +39,7 @@ impl<'a> Filter<'a> {
         !self.is_exact && (name.contains(&self.text) || is_path_of(name) || is_path_of(folder))
     }
 
-    pub fn selects_rule(&self, id: &str) -> bool {
+    fn selects_rule(&self, id: &str) -> bool {
         self.rules.contains(id)
     }
 
@@ -46,8 +48,26 @@ impl<'a> Filter<'a> {
         !self.rules.is_empty() || self.selects_name(name)
     }
 
+    /// Drops all that concerns neither a selected rule nor a selected fixture.
+    pub fn narrow(
+        &self,
+        run: &Run,
+        expectations: &Expectations,
+        verdict: &mut Verdict,
+        fixture_faults: &mut Vec<FixtureFault>,
+    ) {
+        let involved = self.involved(run, expectations);
+        let is_selected = |name: &str| self.selects_name(name) || involved.contains(name);
+        let concerns = |fault: &Diagnostic| fault.rule.iter().any(|id| self.selects_rule(id));
+        verdict.cases.retain(|case| is_selected(&case.name));
+        verdict.citations.retain(|cited| is_selected(&cited.path));
+        verdict.faults.retain(concerns);
+        // A citation that keeps a selected fixture from being recorded must be seen, whoever makes it.
+        fixture_faults.retain(|it| is_selected(&it.fixture) || concerns(&it.fault));
+    }
+
     /// The fixtures and cases in which the selected rules are cited, expected or reported.
-    pub fn involved<'b>(&self, run: &'b Run, expectations: &'b Expectations) -> HashSet<&'b str> {
+    fn involved<'b>(&self, run: &'b Run, expectations: &'b Expectations) -> HashSet<&'b str> {
         let rules = (run.spec.rules.iter()).filter(|rule| self.selects_rule(&rule.id));
         let cited = rules.flat_map(|rule| &rule.fixtures).map(|it| &it.path);
         let expected = expectations.entries.iter().filter(|(_, entry)| {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::fault::FaultKind;
 use super::verdict::Verdict;
 use crate::Result;
-use crate::formats::RULE;
+use crate::formats::{RULE, with_subject};
 use crate::records::Record;
 
 pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> Result<()> {
@@ -42,30 +42,37 @@ pub(super) fn check(spec: &Spec, records: &[Record], verdict: &mut Verdict) -> R
 
 fn check_file(spec: &Spec, format: &Format, file: &str) -> Result<Vec<Diagnostic>> {
     let content: Value = spec.files.source(file)?.parse_yaml()?;
-    // Ours has words where a spec's own schema has only a pattern.
+    // Our schema explains in words what a spec's own may only give a pattern for.
     let ours = std::cell::LazyCell::new(|| RULE.ours.check(&content));
-    let word = |mut fault: Diagnostic| {
+    let worded = |mut fault: Diagnostic| {
         if fault.message.starts_with("must match")
             && let Some(it) = ours.iter().find(|it| it.path == fault.path)
         {
             fault.help = Some(format!("in rule format 1.3.0, it {}", it.message));
         }
-        let path = fault.path.clone().unwrap_or_default();
-        let (id, field) = match (&path[..], spec.rule_files.get(file)) {
-            ([Step::Name(list), Step::Index(at), field @ ..], Some(ids)) if list == "rules" => {
-                (ids.get(*at), Path(field.into()))
+        let path = fault.path.take().unwrap_or_default();
+        fault.message = match record_at(spec, file, &path) {
+            Some((id, field)) => {
+                fault.rule = Some(id.into());
+                format!(
+                    "`{id}`: {}",
+                    with_subject(field, "the record", &fault.message)
+                )
             }
-            _ => (None, path),
+            None => with_subject(&path, "the file", &fault.message),
         };
-        let subject = match (field.to_string().strip_prefix('/'), id) {
-            (Some(field), Some(id)) => format!("`{id}`: `{field}`"),
-            (None, Some(id)) => format!("`{id}`: the record"),
-            (Some(field), None) => format!("`{field}`"),
-            (None, None) => "the file".into(),
-        };
-        (fault.file, fault.rule) = (file.into(), id.cloned());
-        fault.message = format!("{subject} {}", fault.message);
-        FaultKind::Record.of(fault)
+        fault.file = file.into();
+        FaultKind::Record.of(fault.at(path))
     };
-    Ok(format.check(&content).into_iter().map(word).collect())
+    Ok(format.check(&content).into_iter().map(worded).collect())
+}
+
+/// The ID of the record that a path in a file leads into, and the rest of the path.
+fn record_at<'a>(spec: &'a Spec, file: &str, path: &'a [Step]) -> Option<(&'a str, &'a [Step])> {
+    match path {
+        [Step::Name(list), Step::Index(index), field @ ..] if list == "rules" => {
+            Some((spec.rule_files.get(file)?.get(*index)?, field))
+        }
+        _ => None,
+    }
 }

@@ -7,6 +7,7 @@ use super::claims::{Claims, Fact, Fields, Place};
 use super::fault::FaultKind;
 use crate::Result;
 use crate::formats::{RESULT, RULE};
+use crate::text::file_name;
 
 /// Where the published schemas are served, each as `SNAPSHOT.json`.
 const SCHEMAS: &str = "https://mcpdesc.org/schema/mcp-description/";
@@ -33,6 +34,7 @@ pub(super) fn check(spec: &Spec) -> Result<Vec<Diagnostic>> {
 }
 
 impl Claims {
+    /// The git tag that the user named is right, and the files must agree with it.
     fn named_tag(&mut self, spec: &Spec, has_status: bool) {
         let name = spec.files.revision_name().unwrap_or_default();
         let name = name.trim_start_matches("refs/").trim_start_matches("tags/");
@@ -51,6 +53,7 @@ impl Claims {
         }
     }
 
+    /// The status file, and the folder's name and the schema's pointer file that go with it.
     fn status(&mut self, spec: &Spec, status: &Fields) -> Result<()> {
         let (folder, stable) = (folder(spec), status.object("stable"));
         let (is_draft, draft) = (folder == "draft", status.object("draft"));
@@ -76,7 +79,8 @@ impl Claims {
             // The status file no longer tells of an earlier release.
             _ => return Ok(()),
         };
-        self.is_release = self.entry(entry);
+        self.entry(entry);
+        self.is_release = tag_of(entry).is_some();
         if let Some((_, place)) = entry.get("path").filter(|(it, _)| *it != path) {
             self.fail(place, &format!("must be `{path}`"));
         }
@@ -103,22 +107,21 @@ impl Claims {
         if spec.files.is_file(&format!("../../{pointer}")) {
             let source = spec.files.source(&format!("../../{pointer}"))?;
             match source.parse_tree() {
-                Ok(value) => drop(self.entry(&Fields::new(pointer, &source, &value))),
+                Ok(value) => self.entry(&Fields::new(pointer, &source, &value)),
                 Err(error) => self.faults.push(FaultKind::Identity.of(error)),
             }
         }
         Ok(())
     }
 
-    /// A release in the status file, or the file that points at its schema. Tells whether it has a tag.
-    fn entry(&mut self, entry: &Fields) -> bool {
+    /// A release in the status file, or the file that points at its schema.
+    fn entry(&mut self, entry: &Fields) {
         self.field(Fact::Version, entry, "version");
         self.field(Fact::Version, entry, "mcp-description");
         self.field(Fact::Date, entry, "snapshotDate");
         self.released(entry);
-        let tag = entry.get("snapshotTag").or(entry.get("releaseTag"));
-        if let Some((tag, place)) = &tag {
-            self.tag(tag, place);
+        if let Some((tag, place)) = tag_of(entry) {
+            self.tag(&tag, &place);
         }
         if let Some((id, place)) = entry.get("schemaId") {
             self.tag(&format!("v{}", version_in(&id)), &place);
@@ -126,12 +129,11 @@ impl Claims {
         let sort = match entry.value.text("status") {
             Some("release-candidate") => "rc",
             Some("community-working-draft") => "draft",
-            _ => return tag.is_some(),
+            _ => return,
         };
         if let Some((version, _)) = entry.get("version").or(entry.get("mcp-description")) {
             self.iteration(Fact::Tag, &format!("v{version}-{sort}"), entry, "iteration");
         }
-        tag.is_some()
     }
 
     fn front_matter(&mut self, spec: &Spec, has_status: bool) -> Result<()> {
@@ -195,11 +197,11 @@ impl Claims {
             self.fail(version.place(""), "has no `const` for `mcpdesc`");
         }
         let id = spec.schema.text("$id").unwrap_or_default();
-        let (tag, place) = (format!("v{}", version_in(id)), schema.place("$id"));
-        match parse_tag(&tag) {
-            it if self.is_release
-                && (it.is_none() || id != format!("{SCHEMAS}{}.json", &tag[1..])) =>
-            {
+        let (snapshot, place) = (version_in(id), schema.place("$id"));
+        let (tag, version) = (format!("v{snapshot}"), Version::parse(snapshot).ok());
+        let is_published = version.is_some() && id == format!("{SCHEMAS}{snapshot}.json");
+        match version {
+            _ if self.is_release && !is_published => {
                 let tag = without_edition(spec.tag.as_deref().unwrap_or(&spec.version));
                 let wanted = format!("must be `{SCHEMAS}{}.json`", tag.trim_start_matches('v'));
                 self.fail(place, &wanted);
@@ -227,15 +229,8 @@ impl Claims {
                 continue;
             };
             let format = Fields::new(schema.name, &source, &value);
-            let steps = [
-                "$defs",
-                "catalog-manifest",
-                "properties",
-                "ruleFormatVersion",
-            ];
-            let manifest = steps
-                .iter()
-                .fold(format.clone(), |it, name| it.object(name));
+            let manifest = format.object("$defs").object("catalog-manifest");
+            let manifest = manifest.object("properties").object("ruleFormatVersion");
             match format.get("$id") {
                 Some((id, place)) if manifest.get("const").is_some() => {
                     self.add(Fact::RuleFormat, version_in(&id), &place);
@@ -269,9 +264,12 @@ impl Claims {
     }
 }
 
+fn tag_of(entry: &Fields) -> Option<(String, Place)> {
+    entry.get("snapshotTag").or(entry.get("releaseTag"))
+}
+
 fn folder(spec: &Spec) -> &str {
-    let path = spec.files.spec_folder();
-    path.rsplit('/').next().unwrap_or_default()
+    file_name(spec.files.spec_folder())
 }
 
 fn state(is_released: bool) -> &'static str {
@@ -296,6 +294,5 @@ fn without_edition(tag: &str) -> &str {
 
 /// The name of the file that a schema's `$id` ends in, without `.json`.
 fn version_in(id: &str) -> &str {
-    let name = id.rsplit('/').next().unwrap_or_default();
-    name.trim_end_matches(".json")
+    file_name(id).trim_end_matches(".json")
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mcprules_model::text::listed;
-use mcprules_model::{Diagnostic, Enforcement, Path, SkipReason, Spec, Step, Value};
+use mcprules_model::{Diagnostic, Enforcement, SkipReason, Spec};
 use mcprules_validate::implements;
 
 use super::fault::FaultKind;
-use crate::records::Record;
+use crate::records::{Record, active};
 use crate::run::Run;
+use crate::tree::each_value;
 
 /// Adds a fault for what the engine lacks, and gives the rules that an external one lacks.
 pub(super) fn check<'a>(
@@ -29,36 +30,32 @@ pub(super) fn check<'a>(
         versions_seen.extend(&result.protocol_version);
     }
     let mut lacking = HashSet::new();
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         let rule = record.rule;
         // Without any results, each document already has its fault.
         let is_absent = !rules_seen.is_empty() && !rules_seen.contains(&rule.id);
         let has_entries = (spec.checks.get(&rule.id)).is_some_and(|it| it.file.is_some());
-        let message = match admitted.get(&*rule.id) {
-            _ if has_entries && rule.enforcement == Enforcement::External => {
-                let message = "its entries never run, since its `enforcement` is `external`";
-                let fault = FaultKind::Unimplemented.at_field(record, "enforcement", message);
-                faults.push(fault.help("write `internal`, or remove the entries"));
-                continue;
-            }
-            _ if !is_external && !implements(spec, rule) => {
-                let fault =
-                    FaultKind::Unimplemented.at_field(record, "id", "this rule has no check");
-                faults.push(fault.help(advice(spec, &rule.id)));
-                continue;
-            }
-            versions if versions.is_some() || is_absent => {
-                lacking.insert(&*rule.id);
-                let versions = listed(versions.into_iter().flatten(), "and");
-                let gap = if versions.is_empty() { "" } else { " for " };
-                format!("the `--validator` doesn't implement this rule{gap}{versions}")
-            }
-            _ if rule.enforcement == Enforcement::External && !implements(spec, rule) => {
-                "this rule is checked outside validation, by no operation that mcprules has".into()
-            }
-            _ => continue,
-        };
-        faults.push(FaultKind::Unimplemented.at_field(record, "id", message));
+        let fault =
+            |field, message: &str| FaultKind::Unimplemented.at_field(record, field, message);
+        let (versions, is_implemented) = (admitted.get(&*rule.id), implements(spec, rule));
+        let is_operation = rule.enforcement == Enforcement::External;
+        if has_entries && is_operation {
+            let message = "its entries never run, since its `enforcement` is `external`";
+            let help = "write `internal`, or remove the entries";
+            faults.push(fault("enforcement", message).help(help));
+        } else if !is_external && !is_implemented {
+            faults.push(fault("id", "this rule has no check").help(advice(spec, &rule.id)));
+        } else if versions.is_some() || is_absent {
+            lacking.insert(&*rule.id);
+            let versions = listed(versions.into_iter().flatten(), "and");
+            let gap = if versions.is_empty() { "" } else { " for " };
+            let message = format!("the `--validator` doesn't implement this rule{gap}{versions}");
+            faults.push(fault("id", &message));
+        } else if is_operation && !is_implemented {
+            let message =
+                "this rule is checked outside validation, by no operation that mcprules has";
+            faults.push(fault("id", message));
+        }
     }
     for version in (spec.protocol_versions.iter()).filter(|version| !spec.types.knows(version)) {
         if !is_external {
@@ -92,14 +89,12 @@ fn advice(spec: &Spec, id: &str) -> String {
 
 /// A fault where the document schema first names a version.
 fn at_version(spec: &Spec, version: &str, message: String) -> Diagnostic {
-    fn find(value: &Value, version: &str) -> Option<Vec<Step>> {
-        if value.as_str() == Some(version) {
-            return Some(Vec::new());
+    let mut first = None;
+    each_value(&spec.schema, &mut |path, value| {
+        if first.is_none() && value.as_str() == Some(version) {
+            first = Some(path.clone());
         }
-        let items = (0..).map(Step::Index).zip(value.items());
-        let mut children = items.chain(value.members().map(|(name, member)| (name.into(), member)));
-        children.find_map(|(step, child)| Some([vec![step], find(child, version)?].concat()))
-    }
-    let path = Path(find(&spec.schema, version).unwrap_or_default());
+    });
+    let path = first.unwrap_or_default();
     (FaultKind::Unimplemented.in_file(&spec.layout.schema, message)).at(path)
 }

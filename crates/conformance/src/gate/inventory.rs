@@ -1,14 +1,20 @@
 //! The files and the expectations must match up: nothing lies around unrun or unmet.
 
+use mcprules_model::Path;
 use mcprules_model::text::nearest;
-use mcprules_model::{Diagnostic, Path};
 
-use super::fault::{FaultKind, GONE, caused_by};
+use super::fault::{FaultKind, FixtureFault, GONE, caused_by};
 use crate::expectations::Expectations;
 use crate::run::Run;
 
-/// The faults, each with the name of the fixture or file concerned.
-pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<(String, Diagnostic)> {
+pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<FixtureFault> {
+    let mut faults = of_expectations(run, expectations);
+    faults.extend(strays(run, expectations));
+    faults
+}
+
+/// Each expectation must be of a fixture that is there, and name active rules.
+fn of_expectations(run: &Run, expectations: &Expectations) -> Vec<FixtureFault> {
     let (spec, inventory) = (run.spec, &run.inventory);
     let (mut names, mut faults) = (Vec::new(), Vec::new());
     let mut unclaimed: Vec<&str> = inventory.fixtures.iter().map(String::as_str).collect();
@@ -37,8 +43,13 @@ pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<(String, Diag
         }
         names.resize(faults.len(), name.clone());
     }
-    let faults = expectations.source.place(faults);
+    let placed = names.into_iter().zip(expectations.source.place(faults));
+    (placed.map(|(fixture, fault)| FixtureFault { fixture, fault })).collect()
+}
 
+/// The file of expectations is no stray, wherever it lies.
+fn strays(run: &Run, expectations: &Expectations) -> Vec<FixtureFault> {
+    let (spec, inventory) = (run.spec, &run.inventory);
     let real = |path: &std::path::Path| path.canonicalize().ok();
     let in_use = real(expectations.source.name.as_ref());
     let is_in_use = |path: &str| {
@@ -52,7 +63,10 @@ pub(super) fn check(run: &Run, expectations: &Expectations) -> Vec<(String, Diag
         let help = "a fixture is a .json, .yaml or .yml file directly inside \
                     expected-valid, expected-warning or expected-invalid";
         let fault = FaultKind::Stray.in_file(&file, message);
-        (path.clone(), fault.help(help))
+        FixtureFault {
+            fixture: path.clone(),
+            fault: fault.help(help),
+        }
     });
-    names.into_iter().zip(faults).chain(strays).collect()
+    strays.collect()
 }

@@ -7,10 +7,11 @@ use mcprules_validate::SERIALIZATION;
 
 use super::fault::{DOCUMENT_VERSION, FaultKind, cause_of_findings, caused_by_finding};
 use super::verdict::CaseResult;
-use crate::citations::{pointer, rejection};
+use crate::citations::rejection;
 use crate::expectations::{Expectation, Expectations, Mismatch};
 use crate::fixtures::Folder;
 use crate::run::{NoReport, Performed, Run, Status, Suite, Validated};
+use crate::text::shown_pointer;
 
 pub(super) struct Judge<'a> {
     pub run: &'a Run<'a>,
@@ -19,7 +20,7 @@ pub(super) struct Judge<'a> {
     pub recording: Option<HashSet<&'a str>>,
 }
 
-/// The fault of a fixture or case that has no result to judge, or one of this `kind`.
+/// An error as a fault of a `kind`, or as `no-result` where there was nothing to judge.
 fn unusable(kind: FaultKind, status: Status, error: &Diagnostic) -> Diagnostic {
     match status.is_judged() {
         true => kind.of(error.clone()),
@@ -45,7 +46,7 @@ impl Judge<'_> {
         }
     }
 
-    /// Judges a document, given the `faults` of its result as such.
+    /// Judges a document. `faults` are those that its result has against the result format.
     pub fn document(&self, validated: &Validated, faults: Vec<Diagnostic>) -> CaseResult {
         let source = &validated.document.source;
         let mut case = CaseResult {
@@ -87,7 +88,8 @@ impl Judge<'_> {
         case
     }
 
-    /// Whether a document without a verdict isn't already wrong by the rules that were checked.
+    /// Whether only a missing check stands between a document and its verdict. If the rules that
+    /// ran already contradict its expectation, it is simply wrong.
     fn needs_missing_check(&self, validated: &Validated, report: &Report) -> bool {
         let expected = self.expectations.entries.get(&validated.name);
         let (Suite::Fixtures, Some(expected)) = (validated.suite, expected) else {
@@ -98,57 +100,84 @@ impl Judge<'_> {
         actual.without(expected).is_empty() && expected.without(&actual).iter().all(is_lacking)
     }
 
+    /// Holds a fixture to its expectation and to its folder.
     fn fixture(&self, fixture: &Validated, report: &Report, case: &mut CaseResult) {
-        let (name, source) = (&fixture.name, &fixture.document.source);
         let misplaced = misplaced(fixture, report);
-        let actual = Expectation::of(&report.findings);
-        if let Some(expected) = self.expectations.entries.get(name) {
-            (case.missing, case.unexpected) = (expected.without(&actual), actual.without(expected));
-            let missing = (case.missing.iter()).map(|it| self.missing(fixture, expected, it));
-            let mut missing: Vec<_> = missing.collect();
-            let mut unexpected = unexpected(source, report, &case.unexpected);
-            for (lacking, fault) in case.missing.iter().zip(&mut missing) {
-                join_severities(lacking, fault, &mut unexpected);
-            }
-            case.faults.extend(unexpected);
-            case.faults.extend(source.place(missing));
-            // An entry would only hide a missing check, or a document of another version.
-            let is_stale =
-                (case.faults.iter()).any(|it| it.note.as_deref() == Some(DOCUMENT_VERSION));
-            let differs = !case.missing.is_empty() || !case.unexpected.is_empty();
-            if differs && !is_stale && report.no_verdict().is_none() {
-                case.entry = Some(actual.entry(name));
-            }
-            case.faults.extend(misplaced);
+        match self.expectations.entries.get(&fixture.name) {
+            Some(expected) => self.compare(fixture, report, expected, case),
+            None => self.without_expectation(fixture, report, misplaced.is_some(), case),
+        }
+        case.faults.extend(misplaced);
+    }
+
+    fn compare(
+        &self,
+        fixture: &Validated,
+        report: &Report,
+        expected: &Expectation,
+        case: &mut CaseResult,
+    ) {
+        let (source, actual) = (&fixture.document.source, Expectation::of(&report.findings));
+        (case.missing, case.unexpected) = (expected.without(&actual), actual.without(expected));
+        if case.missing.is_empty() && case.unexpected.is_empty() {
             return;
         }
-        let list = &self.expectations.source.name;
-        let message = format!("the fixture has no expectation in {list}");
-        let mut fault = FaultKind::Expectation.in_file(&source.name, message);
-        if let Some(contradicted) = &self.recording {
-            let is_known = |finding: &Finding| self.run.spec.rule(&finding.rule).is_some();
-            let cause = if misplaced.is_some() {
-                "it contradicts its folder"
-            } else if contradicted.contains(&**name) {
-                "it contradicts a citation"
-            } else if !case.faults.is_empty() || !report.findings.iter().all(is_known) {
-                "its result isn't sound, or names a rule that has no record"
-            } else {
-                case.recorded = Some(actual);
-                return;
-            };
-            fault.message = format!("the fixture's expectation was not recorded: {cause}");
-            if let Some(error) = self.uncited_error(name, report) {
-                let (rule, place) = (&error.rule, pointer(&error.path));
-                fault.message += &format!(", with the error `{rule}` at {place}");
-                fault = caused_by_finding(fault, error);
+        let mut unexpected = unexpected(source, report, &case.unexpected);
+        let mut missing = Vec::new();
+        for mismatch in &case.missing {
+            let mut fault = self.missing(fixture, expected, mismatch);
+            join_severities(mismatch, &mut fault, &mut unexpected);
+            missing.push(fault);
+        }
+        case.faults.extend(unexpected);
+        case.faults.extend(source.place(missing));
+        // An entry would only hide a missing check, or a document of another version.
+        let is_stale = (case.faults.iter()).any(|it| it.note.as_deref() == Some(DOCUMENT_VERSION));
+        if !is_stale && report.no_verdict().is_none() {
+            case.entry = Some(actual.entry(&fixture.name));
+        }
+    }
+
+    /// Records a fixture's expectation if that is asked for and safe, and else faults the lack.
+    fn without_expectation(
+        &self,
+        fixture: &Validated,
+        report: &Report,
+        is_misplaced: bool,
+        case: &mut CaseResult,
+    ) {
+        let (name, actual) = (&fixture.name, Expectation::of(&report.findings));
+        let fault = |message| FaultKind::Expectation.in_file(&case.file, message);
+        let Some(contradicted) = &self.recording else {
+            let list = &self.expectations.source.name;
+            let mut fault = fault(format!("the fixture has no expectation in {list}"));
+            if !is_misplaced {
+                fault = fault.help("add the entry, or let `--record` add it");
+                case.entry = Some(actual.entry(name));
             }
-        } else if misplaced.is_none() {
-            fault = fault.help("add the entry, or let `--record` add it");
-            case.entry = Some(actual.entry(name));
+            case.faults.push(fault);
+            return;
+        };
+        let is_known = |finding: &Finding| self.run.spec.rule(&finding.rule).is_some();
+        let cause = if is_misplaced {
+            "it contradicts its folder"
+        } else if contradicted.contains(&**name) {
+            "it contradicts a citation"
+        } else if !case.faults.is_empty() || !report.findings.iter().all(is_known) {
+            "its result isn't sound, or names a rule that has no record"
+        } else {
+            case.recorded = Some(actual);
+            return;
+        };
+        let mut fault = fault(format!(
+            "the fixture's expectation was not recorded: {cause}"
+        ));
+        if let Some(error) = self.uncited_error(name, report) {
+            let (rule, place) = (&error.rule, shown_pointer(&error.path));
+            fault.message += &format!(", with the error `{rule}` at {place}");
+            fault = caused_by_finding(fault, error);
         }
         case.faults.push(fault);
-        case.faults.extend(misplaced);
     }
 
     /// The first error that no record cites a fixture for, which is likely what is wrong with it.
@@ -169,7 +198,7 @@ impl Judge<'_> {
             Some(&citations.find(|it| it.path == fixture.name)?.pointer)
         };
         let location = it.location.as_ref().or_else(pinned);
-        let place = location.map_or(String::new(), |at| format!(" at {}", pointer(at)));
+        let place = location.map_or(String::new(), |at| format!(" at {}", shown_pointer(at)));
         let message = format!("missing {severity} `{rule}`{place}");
         let fault = FaultKind::Missing.fault(message).of_rule(rule);
         let resolve = |at: &String| Path::resolve(at, fixture.document.value());
@@ -220,7 +249,7 @@ impl Judge<'_> {
         let (name, data) = (&twin.document.source.name, &twin.document.decoded);
         let (ours, theirs) = (case.document.value(), &data.as_ref().ok()?.value);
         if let Some(difference) = mcprules_views::exact_difference(ours, theirs) {
-            let place = pointer(&difference.path());
+            let place = shown_pointer(&difference.path());
             return Some(format!("its data differs from {name} at {place}"));
         }
         let differ = Expectation::of(case.findings()) != Expectation::of(twin.findings());
@@ -269,7 +298,7 @@ fn unexpected(source: &Source, report: &Report, mismatches: &[Mismatch]) -> Vec<
     let keys: HashSet<_> = keys.collect();
     let findings = report.findings.iter().filter(|finding| {
         let has = |location| keys.contains(&(&*finding.rule, finding.severity, location));
-        !keys.is_empty() && (has(None) || has(Some(finding.path.to_string())))
+        has(None) || has(Some(finding.path.to_string()))
     });
     at_findings(source, findings, FaultKind::Unexpected, "unexpected ")
 }
@@ -285,7 +314,11 @@ fn at_findings<'a>(
     let lines = std::cell::LazyCell::new(|| source.lines());
     let marks = source.mark(findings.iter().copied());
     let faults = findings.into_iter().zip(marks).map(|(finding, marks)| {
-        let (rule, severity, place) = (&finding.rule, finding.severity, pointer(&finding.path));
+        let (rule, severity, place) = (
+            &finding.rule,
+            finding.severity,
+            shown_pointer(&finding.path),
+        );
         let mut message = format!("{prefix}{severity} `{rule}` at {place}");
         if !finding.message.is_empty() {
             message += &format!(": {}", finding.message);

@@ -7,13 +7,13 @@ use percent_encoding::percent_decode_str;
 
 use super::fault::FaultKind;
 use crate::pins::{FOLDER, Manifest};
-use crate::records::{Record, line_range};
+use crate::records::{Record, active, line_range};
 use crate::sections::Page;
 
 pub(super) fn check(spec: &Spec, records: &[Record]) -> Vec<Diagnostic> {
     let mut problems = HashMap::new();
     let mut faults = Vec::new();
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         for link in record.links() {
             let known = problems.entry(link.clone());
             if let Some(problem) = known.or_insert_with(|| problem(spec, &link)) {

@@ -1,6 +1,5 @@
 //! The release gate: judges the run of a spec's fixtures and cases, and checks its catalog.
 
-mod append;
 mod catalog;
 mod causes;
 mod checks;
@@ -26,7 +25,6 @@ use mcprules_model::text::nearest;
 use mcprules_model::{Diagnostic, Spec};
 use rayon::prelude::*;
 
-pub use append::append;
 pub use fault::FaultKind;
 pub use verdict::{CaseResult, Cause, Cited, Tally, Verdict};
 
@@ -47,7 +45,7 @@ pub struct Options<'a> {
     /// The validator to test in place of the built-in one.
     pub validator: Option<&'a External>,
     /// Whether a fixture without an expectation gets one in [`CaseResult::recorded`], and so
-    /// passes. The caller then writes those with [`append()`].
+    /// passes. The caller then writes those with [`append`](crate::expectations::append).
     pub record: bool,
     /// The kinds of fault that don't fail the gate.
     pub allow: &'a [FaultKind],
@@ -76,7 +74,8 @@ pub fn run(
         || check_catalog(spec, records, &mut verdict),
     );
     let run = &run?;
-    let sections = run.require_fixtures().and(sections)?;
+    run.require_fixtures()?;
+    let sections = sections?;
     let not_run = run.inventory.not_run.iter();
     verdict.not_run = not_run.map(|it| spec.files.display(it)).collect();
     let unimplemented = implemented::check(run, records, &mut verdict.faults);
@@ -87,8 +86,8 @@ pub fn run(
     }
     add_gaps(run, options, &mut verdict.not_checked);
 
-    let mut named_faults = evidence::citations(run, records, is_needed, &mut verdict.citations);
-    let contradicted = named_faults.iter().map(|(name, _)| &**name);
+    let mut fixture_faults = evidence::citations(run, records, is_needed, &mut verdict.citations);
+    let contradicted = fixture_faults.iter().map(|it| &*it.fixture);
     let judge = Judge {
         run,
         expectations,
@@ -103,19 +102,12 @@ pub fn run(
     verdict.cases = (documents.map(|(it, faults)| judge.document(it, faults))).collect();
     (verdict.cases).extend(run.operations.iter().map(|it| judge.operation(it)));
 
-    named_faults.extend(inventory::check(run, expectations));
-    causes::trace(run, &mut verdict, &mut named_faults);
+    fixture_faults.extend(inventory::check(run, expectations));
+    causes::trace(run, &mut verdict, &mut fixture_faults);
     if let Some(filter) = &filter {
-        let involved = filter.involved(run, expectations);
-        let is_selected = |name: &str| filter.selects_name(name) || involved.contains(name);
-        let concerns = |fault: &Diagnostic| fault.rule.iter().any(|id| filter.selects_rule(id));
-        verdict.cases.retain(|case| is_selected(&case.name));
-        verdict.citations.retain(|cited| is_selected(&cited.path));
-        verdict.faults.retain(concerns);
-        // A citation that keeps a selected fixture from being recorded must be seen, whoever makes it.
-        named_faults.retain(|(name, fault)| is_selected(name) || concerns(fault));
+        filter.narrow(run, expectations, &mut verdict, &mut fixture_faults);
     }
-    (verdict.faults).extend(named_faults.into_iter().map(|(_, fault)| fault));
+    (verdict.faults).extend(fixture_faults.into_iter().map(|it| it.fault));
     if let Some(text) = options.filter
         && verdict.cases.is_empty()
         && verdict.faults.is_empty()

@@ -1,7 +1,7 @@
 //! The view, merge and projection cases as a whole: their formats, their inputs, and what they
 //! leave untested.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use mcprules_model::text::listed;
 use mcprules_model::{Diagnostic, Path, Spec, is_litter, is_readme};
@@ -10,9 +10,10 @@ use mcprules_views::{PROJECTION_FAILURES, kinds_in};
 use super::fault::{FaultKind, caused_by};
 use crate::Result;
 use crate::cases::{Case, Expected, Operation, PROJECTION_CASES, VIEW_CASES};
-use crate::formats::own_format;
+use crate::formats::{own_format, with_subject};
 use crate::run::Run;
 use crate::sections::Sections;
+use crate::text::file_name;
 
 /// Each folder of cases, with the schema of its files and the folders of their documents.
 const FOLDERS: [(&str, &str, &[&str]); 2] = [
@@ -64,10 +65,8 @@ pub(super) fn check(run: &Run, sections: &Sections) -> Result<Vec<Diagnostic>> {
 }
 
 fn misfit(fault: Diagnostic) -> Diagnostic {
-    let message = match fault.path.as_ref().filter(|path| !path.is_empty()) {
-        Some(path) => format!("`{}` {}", &path.to_string()[1..], fault.message),
-        None => format!("the case {}", fault.message),
-    };
+    let path = fault.path.as_deref().unwrap_or_default();
+    let message = with_subject(path, "the case", &fault.message);
     FaultKind::Case.of(Diagnostic { message, ..fault })
 }
 
@@ -83,6 +82,7 @@ fn unknown_anchor(case: &Case, sections: &Sections) -> Option<Diagnostic> {
     (!is_known).then(|| FaultKind::Location.of(fault()))
 }
 
+/// The documents in a folder's subfolders that no case reads.
 fn unused(
     spec: &Spec,
     folder: &str,
@@ -93,10 +93,7 @@ fn unused(
     let mut faults = Vec::new();
     for documents in documents {
         for path in spec.files.walk(&format!("{folder}{documents}"))? {
-            let (name, file) = (
-                path.rsplit('/').next().unwrap_or_default(),
-                spec.files.display(&path),
-            );
+            let (name, file) = (file_name(&path), spec.files.display(&path));
             if !used.contains(&file) && !is_litter(name) && !is_readme(name) {
                 let fault = FaultKind::Stray.in_file(&file, format!("no case uses {file}"));
                 faults.push(caused_by(fault, "unused documents"));
@@ -106,7 +103,7 @@ fn unused(
     Ok(faults)
 }
 
-/// Each kind of declaration must be projected for each version, as a list, and in vain.
+/// Each kind of declaration must be projected for each version, as a list, and to each failure.
 fn lacking_projections(spec: &Spec, cases: &[&Case]) -> Vec<String> {
     let (mut projected, mut lists, mut failed) = (HashSet::new(), HashSet::new(), HashSet::new());
     for case in cases {
@@ -118,36 +115,24 @@ fn lacking_projections(spec: &Spec, cases: &[&Case]) -> Vec<String> {
             };
         }
     }
-    let (mut messages, mut kinds) = (Vec::new(), Vec::new());
-    let mut need = |kinds: &[String], has: &dyn Fn(&String) -> bool, verb: &str, rest: String| {
-        let lacking = kinds.iter().filter(|kind| !has(kind));
-        let lacking = listed(lacking.map(|kind| format!("`{kind}`")), "or");
-        messages.extend((!lacking.is_empty()).then(|| format!("no case {verb} {lacking}{rest}")));
-    };
+    let (mut messages, mut kinds) = (Vec::new(), BTreeSet::new());
     for version in &spec.protocol_versions {
         let defined = kinds_in(&spec.shape, &spec.types, version);
-        let has = |kind: &String| projected.contains(&(kind, version));
-        need(
-            &defined,
-            &has,
-            "projects one",
-            format!(" for MCP {version}"),
-        );
+        if let Some(kinds) = lacking(&defined, |kind| projected.contains(&(kind, version))) {
+            messages.push(format!("no case projects one {kinds} for MCP {version}"));
+        }
         kinds.extend(defined);
     }
-    kinds.sort();
-    kinds.dedup();
-    need(
-        &kinds,
-        &|kind| lists.contains(kind),
-        "projects a list of the kind",
-        String::new(),
-    );
+    let kinds = Vec::from_iter(kinds);
+    if let Some(kinds) = lacking(&kinds, |kind| lists.contains(kind)) {
+        messages.push(format!("no case projects a list of the kind {kinds}"));
+    }
     // Only a tool's schema can be valid and yet not fit MCP's type.
     let [common @ .., postcondition] = PROJECTION_FAILURES;
     for failure in common {
-        let has = |kind: &String| failed.contains(&(kind, failure));
-        need(&kinds, &has, "of the kind", format!(" expects `{failure}`"));
+        if let Some(kinds) = lacking(&kinds, |kind| failed.contains(&(kind, failure))) {
+            messages.push(format!("no case of the kind {kinds} expects `{failure}`"));
+        }
     }
     if !failed.iter().any(|(_, failure)| *failure == postcondition) {
         messages.push(format!("no case expects `{postcondition}`"));
@@ -155,15 +140,23 @@ fn lacking_projections(spec: &Spec, cases: &[&Case]) -> Vec<String> {
     messages
 }
 
+/// The kinds that have no case, in words, if there are any.
+fn lacking(kinds: &[String], has_case: impl Fn(&String) -> bool) -> Option<String> {
+    let lacking = kinds.iter().filter(|kind| !has_case(kind));
+    let lacking = listed(lacking.map(|kind| format!("`{kind}`")), "or");
+    (!lacking.is_empty()).then_some(lacking)
+}
+
 /// Views and merges, where there are any, must be seen both to succeed and to fail.
 fn lacking_endings(cases: &[&Case]) -> Vec<String> {
     let mut messages = Vec::new();
     for (name, is_merge) in [("view", false), ("merge", true)] {
         let own = (cases.iter()).filter(|it| (it.operation == Operation::Merge) == is_merge);
-        let endings = Vec::from_iter(HashSet::<bool>::from_iter(own.map(|it| it.succeeds())));
-        if let [succeeds] = endings[..] {
-            let ending = if succeeds { "a failure" } else { "a result" };
-            messages.push(format!("no {name} case expects {ending}"));
+        let has = |succeeds: bool| own.clone().any(|it| it.succeeds() == succeeds);
+        match (has(true), has(false)) {
+            (true, false) => messages.push(format!("no {name} case expects a failure")),
+            (false, true) => messages.push(format!("no {name} case expects a result")),
+            _ => {}
         }
     }
     messages

@@ -9,8 +9,8 @@ use mcprules_model::{Category, Diagnostic, Path, Spec, is_litter};
 use super::fault::{FaultKind, caused_by};
 use super::verdict::Verdict;
 use crate::Result;
-use crate::pins::{FOLDER, MANIFEST, Manifest, sha256};
-use crate::records::{Record, line_range};
+use crate::pins::{FOLDER, MANIFEST, Manifest, digest_as_committed};
+use crate::records::{Record, active, line_range};
 
 const MCP: &str = "https://github.com/modelcontextprotocol/modelcontextprotocol";
 
@@ -60,7 +60,7 @@ pub(super) fn check(
     Ok(())
 }
 
-/// Gives the number of ranges that there is no file to hold to.
+/// Checks the cited line ranges, and counts those that can't be checked for lack of their file.
 fn check_ranges(
     spec: &Spec,
     records: &[Record],
@@ -68,7 +68,7 @@ fn check_ranges(
     faults: &mut Vec<Diagnostic>,
 ) -> usize {
     let (manifest, mut unchecked) = (spec.files.display(MANIFEST), 0);
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         for (field, location) in record.sources() {
             let Some((path, from, to)) = line_range(location) else {
                 continue;
@@ -126,18 +126,16 @@ fn check_digests(
             continue;
         }
         let bytes = spec.files.bytes(&path)?;
-        let text = String::from_utf8_lossy(&bytes);
-        // Git on Windows checks text out with CRLF.
-        let as_committed = || sha256(text.replace("\r\n", "\n").as_bytes());
-        if sha256(&bytes) != pin.sha256 && as_committed() != pin.sha256 {
-            let actual = as_committed();
+        if !pin.matches(&bytes) {
+            let actual = digest_as_committed(&bytes);
             let message = format!("{file} doesn't match its digest: its SHA-256 is {actual}");
             let fault = FaultKind::Digest
                 .in_file(MANIFEST, message)
                 .at(entry.join("sha256"));
             faults.push(caused_by(fault, &path).help("restore the file, or pin the new one"));
         }
-        lengths.insert(pin.path.clone(), Some(text.lines().count()));
+        let lines = String::from_utf8_lossy(&bytes).lines().count();
+        lengths.insert(pin.path.clone(), Some(lines));
     }
     Ok(lengths)
 }
@@ -164,11 +162,8 @@ fn check_completeness(
     faults: &mut Vec<Diagnostic>,
 ) {
     let commit = manifest.commit.as_deref().unwrap_or_default();
-    if commit.len() != 40
-        || !commit
-            .bytes()
-            .all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'))
-    {
+    let is_hex = |digit: u8| matches!(digit, b'0'..=b'9' | b'a'..=b'f');
+    if commit.len() != 40 || !commit.bytes().all(is_hex) {
         let fault = FaultKind::Pin.in_file(MANIFEST, "`commit` must be the full ID of a commit");
         faults.push(caused_by(fault.at(Path::from_iter(["commit"])), commit));
     }
@@ -195,16 +190,11 @@ fn check_permalinks(manifest: &Manifest, records: &[Record], faults: &mut Vec<Di
         .as_deref()
         .unwrap_or(MCP)
         .trim_end_matches('/');
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         let cited = (record.sources()).map(|(field, it)| (field, it.to_owned()));
         let linked = record.links().map(|it| ("description".into(), it));
         for (field, url) in cited.chain(linked) {
-            let mut parts = url
-                .strip_prefix(repository)
-                .unwrap_or_default()
-                .split(['/', '#']);
-            if let (Some(""), Some("blob" | "tree"), Some(commit)) =
-                (parts.next(), parts.next(), parts.next())
+            if let Some(commit) = commit_in(&url, repository)
                 && commit != pinned
             {
                 let message =
@@ -214,4 +204,13 @@ fn check_permalinks(manifest: &Manifest, records: &[Record], faults: &mut Vec<Di
             }
         }
     }
+}
+
+/// The commit or branch that a link into a repository names.
+fn commit_in<'a>(url: &'a str, repository: &str) -> Option<&'a str> {
+    let rest = url.strip_prefix(repository)?;
+    let rest = rest
+        .strip_prefix("/blob/")
+        .or(rest.strip_prefix("/tree/"))?;
+    rest.split(['/', '#']).next()
 }

@@ -1,7 +1,7 @@
 //! The records against the specification's text: every requirement is accounted for, and every
 //! cited place exists.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mcprules_model::text::{listed, nearest};
 use mcprules_model::{Diagnostic, Path, Position, Spec};
@@ -9,11 +9,14 @@ use mcprules_model::{Diagnostic, Path, Position, Spec};
 use super::fault::{FaultKind, caused_by};
 use super::verdict::Verdict;
 use crate::Result;
-use crate::records::Record;
+use crate::records::{Record, active};
 use crate::sections::{Heading, Page, Sections, Sentence};
 
+/// For each cited location, a record that cites it: an active one, if there is any.
+type Citers<'a> = HashMap<&'a str, Record<'a>>;
+
 pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdict: &mut Verdict) {
-    let mut citers: HashMap<&str, Record> = HashMap::new();
+    let mut citers = Citers::new();
     for &record in records {
         for (_, location) in record.requirements() {
             if record.rule.is_active() || !citers.contains_key(location) {
@@ -21,6 +24,31 @@ pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdic
             }
         }
     }
+    let unchecked = unchecked_list(spec, sections, &citers, verdict);
+    if sections.pages.is_empty() {
+        let note = "requirement anchors and cited files: the spec has no sections";
+        verdict.not_checked.push(note.into());
+        return;
+    }
+    verdict.faults.extend(cited_places(spec, sections, records));
+    anchors(spec, sections, &citers, &unchecked, verdict);
+    for page in &sections.pages {
+        for Sentence { line, text } in &page.uncovered {
+            let message = format!("no requirement anchor covers this obligation: {text}");
+            let help = "put `<a id=\"req-TOPIC\"></a>` before the sentence, \
+                        then cite it or list it as unchecked";
+            (verdict.faults).push(on_line(spec, page, *line, message).help(help));
+        }
+    }
+}
+
+/// Checks the list of unchecked requirements, and gives their locations.
+fn unchecked_list<'a>(
+    spec: &'a Spec,
+    sections: &Sections,
+    citers: &Citers,
+    verdict: &mut Verdict,
+) -> HashSet<&'a str> {
     let mut unchecked = HashSet::new();
     for (index, entry) in spec.unchecked.iter().enumerate() {
         let location = &*entry.location;
@@ -39,23 +67,28 @@ pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdic
         let entry = Path::from_iter(["uncheckedRequirements"]).join(index);
         verdict.faults.push(fault.at(entry.join("location")));
     }
-    if sections.pages.is_empty() {
-        let note = "requirement anchors and cited files: the spec has no sections";
-        verdict.not_checked.push(note.into());
-        return;
-    }
+    unchecked
+}
 
-    verdict.faults.extend(cited_places(spec, sections, records));
-    // An anchor that was renamed or moved is uncited because its old place is still cited.
-    let meant: BTreeMap<String, String> = BTreeSet::from_iter(citers.keys().chain(&unchecked))
-        .into_iter()
-        .filter(|it| it.starts_with("sections/") && sections.find(it).is_none())
-        .filter_map(|it| Some((meant_by(sections, it)?, lacking(sections, it).1.into())))
-        .collect();
-    let on_line = |page: &Page, line, message: String| Diagnostic {
-        position: Some(Position { line, column: 1 }),
-        ..FaultKind::Requirement.in_file(&spec.files.display(&page.path), message)
-    };
+/// Each anchor must be there once, and be cited or listed as unchecked.
+fn anchors(
+    spec: &Spec,
+    sections: &Sections,
+    citers: &Citers,
+    unchecked: &HashSet<&str>,
+    verdict: &mut Verdict,
+) {
+    // An anchor that was renamed or moved is uncited because its old place is still cited, so the
+    // two faults have one cause.
+    let mut causes = HashMap::new();
+    for location in BTreeSet::from_iter(citers.keys().chain(unchecked)) {
+        if location.starts_with("sections/")
+            && sections.find(location).is_none()
+            && let Some(meant) = meant_by(sections, location)
+        {
+            causes.insert(meant, lacking(sections, location).1);
+        }
+    }
     let mut retired = Vec::new();
     let mut firsts: HashMap<&str, (&Page, usize)> = HashMap::new();
     for (page, requirement) in sections.requirements() {
@@ -64,21 +97,22 @@ pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdic
         if let Some((first, first_line)) = firsts.get(id) {
             let file = spec.files.display(&first.path);
             let message = format!("duplicate anchor `{id}`; it is also at {file}:{first_line}");
-            verdict.faults.push(on_line(page, line, message));
+            verdict.faults.push(on_line(spec, page, line, message));
             continue;
         }
         firsts.insert(id, (page, line));
         match citers.get(&*location) {
             _ if unchecked.contains(&*location) => {}
-            Some(citer) => retired.extend((!citer.rule.is_active()).then(|| format!("`{id}`"))),
+            Some(citer) if citer.rule.is_active() => {}
+            Some(_) => retired.push(format!("`{id}`")),
             None => {
                 let message =
                     format!("the anchor `{id}` is neither cited by a rule nor listed as unchecked");
                 let list = spec.files.display(&spec.layout.unchecked);
                 let help =
                     format!("cite `{location}` in a rule's `specification`, or list it in {list}");
-                let fault = on_line(page, line, message).help(help);
-                let cause = meant.get(&location).or(meant.get(id));
+                let fault = on_line(spec, page, line, message).help(help);
+                let cause = causes.get(&location).or(causes.get(id));
                 let cause = cause.map_or("anchors that nothing accounts for", |it| it);
                 verdict.faults.push(caused_by(fault, cause));
             }
@@ -88,15 +122,12 @@ pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdic
         let note = format!("{}: cited by retired rules only", listed(retired, "and"));
         verdict.not_checked.push(note);
     }
-    for page in &sections.pages {
-        for Sentence { line, text } in &page.uncovered {
-            let message = format!("no requirement anchor covers this obligation: {text}");
-            let help = "put `<a id=\"req-TOPIC\"></a>` before the sentence, \
-                        then cite it or list it as unchecked";
-            verdict
-                .faults
-                .push(on_line(page, *line, message).help(help));
-        }
+}
+
+fn on_line(spec: &Spec, page: &Page, line: usize, message: String) -> Diagnostic {
+    Diagnostic {
+        position: Some(Position { line, column: 1 }),
+        ..FaultKind::Requirement.in_file(&spec.files.display(&page.path), message)
     }
 }
 
@@ -104,7 +135,7 @@ pub(super) fn check(spec: &Spec, sections: &Sections, records: &[Record], verdic
 fn cited_places(spec: &Spec, sections: &Sections, records: &[Record]) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut pages: HashMap<&str, Result<Page>> = HashMap::new();
-    for &record in records.iter().filter(|record| record.rule.is_active()) {
+    for record in active(records) {
         for (field, location) in record.requirements() {
             let (file, heading) = location.split_once('#').unwrap_or((location, ""));
             let fault = |message| FaultKind::Location.at_field(record, &field, message);
@@ -137,7 +168,7 @@ fn no_anchor(
     caused_by(fault(message), cause).suggest(meant_by(sections, location))
 }
 
-/// Whether a location lacks its anchor or its whole section, and that part of it.
+/// What a location lacks, its `anchor` or its whole `section`, and the part of it that names that.
 fn lacking<'a>(sections: &Sections, location: &'a str) -> (&'static str, &'a str) {
     let (file, _) = location.split_once('#').unwrap_or((location, ""));
     match sections.pages.iter().any(|page| page.cited() == file) {

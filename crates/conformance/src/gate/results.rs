@@ -38,7 +38,8 @@ pub(super) fn check(
     documents.map_init(HashSet::new, check).collect()
 }
 
-/// Most rule results recur in every document, so a first try leaves out those known to be `fitting`.
+/// How a result of ours breaks the format, if it does. Most rule results recur in every document,
+/// so a first try leaves out those that are known to be `fitting`.
 fn built_in_violation(
     format: &Format,
     whole: &JsonResult,
@@ -93,6 +94,7 @@ fn problems(
     problems
 }
 
+/// How a rule's results fail to cover the declared versions, if they do.
 fn incomplete(rule: &Rule, results: &[&RuleResult], versions: &[&String]) -> Option<String> {
     let mut given = Vec::from_iter(results.iter().map(|it| it.protocol_version.as_ref()));
     given.sort();
@@ -105,6 +107,7 @@ fn incomplete(rule: &Rule, results: &[&RuleResult], versions: &[&String]) -> Opt
         .then(|| "must have one result for each protocol version that the document declares".into())
 }
 
+/// How a rule's results contradict its table or its findings, if they do.
 fn untrue(rule: &Rule, results: &[&RuleResult], report: &Report) -> Option<String> {
     let findings = || report.findings.iter().filter(|it| it.rule == rule.id);
     let has = |status| results.iter().any(|result| result.status == status);

@@ -1,10 +1,10 @@
 //! Holds the document schema to section 16.6: a union selects its alternative with a plain guard.
 
-use mcprules_model::{Diagnostic, Path, Spec, Value};
+use mcprules_model::{Diagnostic, Spec, Value};
 
 use super::fault::FaultKind;
-use crate::formats::subschemas;
 use crate::sections::Sections;
+use crate::tree::subschemas;
 
 /// Drafts from before this requirement are free to use `oneOf`.
 const REQUIREMENT: &str = "req-diagnostic-union-conditionals";
@@ -13,25 +13,28 @@ pub(super) fn check(spec: &Spec, sections: &Sections) -> Vec<Diagnostic> {
     if !sections.requirements().any(|(_, it)| it.id == REQUIREMENT) {
         return Vec::new();
     }
-    let fault = |path: &Path, (keyword, value): (&str, &Value)| {
-        let message = match keyword {
-            "anyOf" if value.items().iter().all(|it| has_only(it, &["required"])) => return None,
-            "anyOf" | "oneOf" => format!("a union must use `if` and `then`, and not `{keyword}`"),
-            "if" if !is_guard(value) => "a guard may only test a type, that members are there, \
-                                         and the value of one of those"
-                .into(),
-            _ => return None,
-        };
-        let fault = FaultKind::Union.in_file(&spec.layout.schema, message);
-        Some(
-            fault
-                .at(path.join(keyword))
-                .help(format!("see `{REQUIREMENT}`")),
-        )
-    };
-    let schemas = subschemas(&spec.schema);
-    let keywords = (schemas.iter()).flat_map(|(path, it)| it.members().map(move |it| (path, it)));
-    keywords.filter_map(|(path, it)| fault(path, it)).collect()
+    let mut faults = Vec::new();
+    for (path, schema) in subschemas(&spec.schema) {
+        for (keyword, value) in schema.members() {
+            let message = match keyword {
+                // This asks for one of some members, and is no union.
+                "anyOf" if value.items().iter().all(|it| has_only(it, &["required"])) => continue,
+                "anyOf" | "oneOf" => {
+                    format!("a union must use `if` and `then`, and not `{keyword}`")
+                }
+                "if" if !is_guard(value) => {
+                    "a guard may only test a type, that members are there, \
+                                             and the value of one of those"
+                        .into()
+                }
+                _ => continue,
+            };
+            let fault = FaultKind::Union.in_file(&spec.layout.schema, message);
+            let help = format!("see `{REQUIREMENT}`");
+            faults.push(fault.at(path.join(keyword)).help(help));
+        }
+    }
+    faults
 }
 
 fn is_guard(guard: &Value) -> bool {

@@ -120,7 +120,7 @@ impl FromIterator<bool> for Tally {
 impl Verdict {
     /// Whether the gate passes.
     pub fn passed(&self) -> bool {
-        self.all_faults().next().is_none()
+        self.faults.is_empty() && self.cases.iter().all(|case| case.faults.is_empty())
     }
 
     /// Whether the gate passes or fails. A fault of the catalog that keeps cases from being
@@ -153,11 +153,6 @@ impl Verdict {
         for case in self.cases.iter_mut().filter(|case| case.status.is_judged()) {
             self.allowed.extend(case.faults.extract_if(.., is_allowed));
         }
-    }
-
-    /// The faults of the cases, then the others.
-    pub fn all_faults(&self) -> impl Iterator<Item = &Diagnostic> {
-        (self.cases.iter().flat_map(|case| &case.faults)).chain(&self.faults)
     }
 
     /// What was `not run` and what was `not checked`, each behind those words.

@@ -8,7 +8,7 @@ use mcprules_validate::Validator;
 
 use super::graph::{Constraint, Graph};
 use super::report::Mutant;
-use crate::witness::Place;
+use crate::witness::{Lost, Place};
 
 pub(super) struct Mutation<'a> {
     /// What reports say of it, before it is tried.
@@ -18,16 +18,21 @@ pub(super) struct Mutation<'a> {
     pub written_at: (&'a str, Path),
     /// Where to look for a document that notices it.
     pub place: Place,
-    /// Whether a fact of the types now holds in more versions, which can demand more as well.
+    /// What is no longer checked there.
+    pub lost: Lost,
+    /// Whether it makes a fact of the types hold in more versions, which can bring new findings too.
     pub can_add_findings: bool,
     /// Words for the name of a fixture that catches it.
     pub title: String,
-    /// What it has in common with the same weakening of another revision of the spec, and no other.
+    /// A key by which the same weakening is found in another revision of the spec.
     pub identity: String,
 }
 
 /// A mutation, and what has become of it so far.
-pub(super) type Tried<'m, 'a> = (&'m Mutation<'a>, Mutant);
+pub(super) struct Tried<'m, 'a> {
+    pub mutation: &'m Mutation<'a>,
+    pub mutant: Mutant,
+}
 
 pub(super) enum Change<'a> {
     Rule(&'a Rule),
@@ -37,8 +42,6 @@ pub(super) enum Change<'a> {
     Entry {
         index: usize,
         weaker: Option<Box<CheckEntry>>,
-        /// An entry that selects only what the weaker one no longer checks.
-        lost: Box<CheckEntry>,
     },
     Type(Box<McpType>),
     MetaKey(&'a str, Box<Field>),
@@ -92,6 +95,11 @@ impl Mutation<'_> {
             }
             Change::Type(_) | Change::MetaKey(..) | Change::Feature(..) => None,
         }
+    }
+
+    /// Whether it weakens a type, a field or a reserved key.
+    pub fn is_of_type(&self) -> bool {
+        matches!(self.change, Change::Type(_) | Change::MetaKey(..))
     }
 
     /// How much it takes away. A fixture for a narrow one often catches a broader one too.

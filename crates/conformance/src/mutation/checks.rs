@@ -3,11 +3,11 @@
 use mcprules_model::{CheckEntry, Path, Spec, Value};
 
 use super::change::{Change, Mutation};
-use super::graph::Graph;
+use super::graph::{Constraint, Graph};
 use super::report::Mutant;
 use super::{redundancy, rules, schema};
 use crate::records::Record;
-use crate::witness::Place;
+use crate::witness::{Lost, Place};
 
 type Edit<'a> = &'a dyn Fn(&mut CheckEntry);
 
@@ -18,7 +18,7 @@ struct Weakening {
     entry: Option<CheckEntry>,
     /// Where it is in the entry.
     path: Path,
-    /// What the entry does, as the end of a sentence.
+    /// What happens to the entry, as the end of a sentence.
     description: String,
     title: String,
     redundant: Option<String>,
@@ -36,6 +36,7 @@ pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutat
                 1 => format!("the entry of `{id}`"),
                 _ => format!("entry {} of `{id}`", index + 1),
             };
+            // A reworded entry is still the same one.
             let demands = CheckEntry {
                 message: None,
                 help: None,
@@ -53,9 +54,9 @@ pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutat
                         redundant: it.redundant,
                         ..Mutant::new("check", id, format!("{name} {}", it.description))
                     },
+                    lost: Lost::Entry(lost(entry, it.entry.as_ref()).into()),
                     change: Change::Entry {
                         index,
-                        lost: lost(entry, it.entry.as_ref()).into(),
                         weaker: it.entry.map(Box::new),
                     },
                     // An inherited entry has no line in the spec, but its rule has.
@@ -108,18 +109,19 @@ fn weakenings(entry: &CheckEntry, versions: &[&str]) -> Vec<Weakening> {
             redundant: None,
         });
     };
-    for name in entry.subject.iter().filter(|_| entry.subject.len() > 1) {
-        let edit = |it: &mut CheckEntry| it.subject.0.retain(|other| other != name);
-        add("subject", format!("skips `{name}`"), name, &edit);
+    // To lose the only subject, pointer or demand is to be dropped.
+    if entry.subject.len() > 1 {
+        for name in entry.subject.iter() {
+            let edit = |it: &mut CheckEntry| it.subject.0.retain(|other| other != name);
+            add("subject", format!("skips `{name}`"), name, &edit);
+        }
     }
-    for select in entry.select.iter().filter(|_| entry.select.len() > 1) {
-        let edit = |it: &mut CheckEntry| it.select.0.retain(|other| other != select);
-        add(
-            "select",
-            format!("skips `{}`", select.text()),
-            select.text(),
-            &edit,
-        );
+    if entry.select.len() > 1 {
+        for select in entry.select.iter() {
+            let edit = |it: &mut CheckEntry| it.select.0.retain(|other| other != select);
+            let pointer = select.text();
+            add("select", format!("skips `{pointer}`"), pointer, &edit);
+        }
     }
     let demands: [(&str, bool, Edit); 5] = [
         ("schema", entry.schema.is_some(), &|it| it.schema = None),
@@ -129,13 +131,13 @@ fn weakenings(entry: &CheckEntry, versions: &[&str]) -> Vec<Weakening> {
         ("mcp", entry.mcp.is_some(), &|it| it.mcp = None),
     ];
     let demands = Vec::from_iter(demands.into_iter().filter(|(_, is_made, _)| *is_made));
-    for (field, _, edit) in demands.iter().filter(|_| demands.len() > 1) {
-        add(field, format!("loses its `{field}`"), field, edit);
+    if demands.len() > 1 {
+        for (field, _, edit) in demands {
+            add(field, format!("loses its `{field}`"), field, edit);
+        }
     }
-    let (from, until) = (
-        entry.versions.from.as_deref(),
-        entry.versions.until.as_deref(),
-    );
+    let from = entry.versions.from.as_deref();
+    let until = entry.versions.until.as_deref();
     let is_inside =
         |it: &&str| from.is_none_or(|from| from <= *it) && until.is_none_or(|until| *it <= until);
     let inside = Vec::from_iter(versions.iter().copied().filter(is_inside));
@@ -153,25 +155,21 @@ fn weakenings(entry: &CheckEntry, versions: &[&str]) -> Vec<Weakening> {
 
 fn of_schema(entry: &CheckEntry, schema: &Value) -> Vec<Weakening> {
     let graph = Graph::new(schema, &[]);
+    let constraints = graph.constraints();
     // To lose the only constraint is to be dropped.
-    let constraints = Some(graph.constraints()).filter(|all| all.len() > 1);
-    let weakening = |constraint: super::graph::Constraint| {
+    if constraints.len() < 2 {
+        return Vec::new();
+    }
+    let weakening = |constraint: Constraint| {
         let mut weaker = entry.clone();
         constraint.drop_from(weaker.schema.as_mut()?)?;
         Some(Weakening {
             entry: Some(weaker),
-            path: ["schema".into()]
-                .into_iter()
-                .chain(constraint.path.0.clone())
-                .collect(),
+            path: Path([&["schema".into()], &constraint.path[..]].concat()),
             description: format!("is weaker: {}", constraint.describe("schema")),
             title: schema::title(&graph, &constraint, ""),
             redundant: redundancy::explain(&graph, &constraint),
         })
     };
-    constraints
-        .into_iter()
-        .flatten()
-        .filter_map(weakening)
-        .collect()
+    constraints.into_iter().filter_map(weakening).collect()
 }

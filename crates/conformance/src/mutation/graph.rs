@@ -1,12 +1,13 @@
 //! A schema as a graph of subschemas, and the constraints that can be dropped from it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use mcprules_model::keywords::{Dialect, Role};
-use mcprules_model::{Owners, Path, Rule, Step, Value};
+use mcprules_model::keywords::Role;
+use mcprules_model::{NodeId, Owners, Path, Rule, Step, Value};
 use mcprules_validate::DOCUMENT_SCHEMA;
 
-const DIALECT: Dialect = Dialect::Draft202012;
+use crate::tree::{DIALECT, inner_schemas};
+
 /// Dropping a constraint below these keywords can reject more documents, so it is no weakening.
 const GUARDS: [&str; 4] = ["if", "not", "oneOf", "contains"];
 
@@ -48,12 +49,14 @@ impl<'a> Graph<'a> {
     pub fn new(schema: &'a Value, rules: &'a [Rule]) -> Self {
         let mut subschemas = Vec::new();
         collect(schema, Path::default(), None, &mut subschemas);
+        let ids = subschemas.iter().map(|it| NodeId::of(it.value));
+        let indexes: HashMap<NodeId, usize> = ids.zip(0..).collect();
         let mut is_closed = true;
         for index in 0..subschemas.len() {
             let get = |keyword| subschemas[index].value.get(keyword);
             let pointer = get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
-            let path = pointer.and_then(|pointer| Path::resolve(pointer, schema));
-            let target = path.and_then(|path| subschemas.iter().position(|it| it.path == path));
+            let target = pointer.and_then(|pointer| schema.pointer(pointer));
+            let target = target.and_then(|it| indexes.get(&NodeId::of(it)).copied());
             is_closed &= get("$ref").is_some() == target.is_some()
                 && get("$dynamicRef").is_none()
                 && (index == 0 || get("$id").is_none());
@@ -135,6 +138,7 @@ impl<'a> Graph<'a> {
                 if is_dropped_whole(keyword) {
                     push(keyword, value, &pointer, pointer.clone());
                 } else if DIALECT.role(keyword) == Some(Role::Required) {
+                    // `required` is one list of names, and `dependentRequired` a map of them.
                     let dependent = value.members().map(|(it, names)| (pointer.join(it), names));
                     for (list, names) in dependent.chain([(pointer.clone(), value)]) {
                         for (index, name) in names.items().iter().enumerate() {
@@ -163,11 +167,8 @@ fn collect<'a>(
         target: None,
         is_in_guard: parent.is_some_and(|(at, it)| all[at].is_in_guard || GUARDS.contains(&it)),
     });
-    for (keyword, value) in value.members() {
-        for (step, child) in DIALECT.subschemas(keyword, value) {
-            let path = path.join(keyword).0.into_iter().chain(step).collect();
-            collect(child, path, Some((index, keyword)), all);
-        }
+    for (keyword, path, inner) in inner_schemas(value, &path) {
+        collect(inner, path, Some((index, keyword)), all);
     }
 }
 
@@ -206,7 +207,7 @@ impl Constraint<'_> {
     pub fn describe(&self, root: &str) -> String {
         const LONGEST_VALUE: usize = 40;
         let holder = self.pointer.parent().unwrap_or_default();
-        let value = (self.value.as_str()).map_or_else(|| self.value.to_string(), str::to_owned);
+        let value = self.value.unquoted();
         match (self.required_name(), self.pointer.name()) {
             (Some(name), _) => format!("`{root}{holder}` no longer requires `{name}`"),
             (_, Some("additionalProperties" | "unevaluatedProperties")) => {

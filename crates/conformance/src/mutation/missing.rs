@@ -1,6 +1,8 @@
 //! Looks for documents that catch survivors, and makes fixtures of them.
 
-use mcprules_model::{Diagnostic, Spec};
+use std::collections::BTreeSet;
+
+use mcprules_model::{Diagnostic, Finding, Report, SCOPE, Spec};
 use mcprules_validate::Validator;
 use rayon::prelude::*;
 
@@ -15,16 +17,22 @@ use crate::witness::{Generator, Witness};
 
 const UNREAD: &str = "the generator finds no document whose findings it changes";
 
-pub(super) struct Search<'a> {
+pub(super) struct FixtureSearch<'a> {
     run: &'a Run<'a>,
     graph: &'a Graph<'a>,
     generator: Generator<'a>,
     /// Without one, no fixture is made: the search only tells which survivors could be caught.
     namer: Option<Namer>,
-    made: Vec<(NewFixture, Witness)>,
+    made: Vec<Made>,
 }
 
-impl<'a> Search<'a> {
+/// A new fixture, with the witness that it was made of.
+struct Made {
+    fixture: NewFixture,
+    witness: Witness,
+}
+
+impl<'a> FixtureSearch<'a> {
     pub fn new(
         run: &'a Run<'a>,
         graph: &'a Graph<'a>,
@@ -46,8 +54,8 @@ impl<'a> Search<'a> {
         mut open: Vec<&mut Tried>,
         progress: &(impl Fn() + Sync),
     ) -> Result<Vec<NewFixture>, Diagnostic> {
-        open.sort_by_key(|(mutation, _)| mutation.breadth());
-        for round in open.chunk_by_mut(|one, other| one.0.breadth() == other.0.breadth()) {
+        open.sort_by_key(|it| it.mutation.breadth());
+        for round in open.chunk_by_mut(|a, b| a.mutation.breadth() == b.mutation.breadth()) {
             self.settle(round, |search, mutation, mutant| {
                 let found = search.among_made(mutation, mutant);
                 let found = found.or_else(|| search.generate(mutation, mutant));
@@ -55,10 +63,12 @@ impl<'a> Search<'a> {
                 found
             })?;
         }
-        // Where its own search has failed, that for another may have hit it.
-        open.retain(|(_, mutant)| mutant.caught_by.is_none() && !self.made.is_empty());
-        self.settle(&mut open, Self::among_made)?;
-        Ok(self.made.into_iter().map(|(fixture, _)| fixture).collect())
+        // A later fixture may catch a survivor whose own search has failed.
+        if !self.made.is_empty() {
+            open.retain(|it| it.mutant.caught_by.is_none());
+            self.settle(&mut open, Self::among_made)?;
+        }
+        Ok(self.made.into_iter().map(|it| it.fixture).collect())
     }
 
     /// Finds documents for some survivors side by side, and then takes them in order.
@@ -67,94 +77,102 @@ impl<'a> Search<'a> {
         round: &mut [&mut Tried],
         find: impl Fn(&Self, &Mutation, &Validator) -> Option<Witness> + Sync,
     ) -> Result<(), Diagnostic> {
-        let find = |(mutation, _): &&mut Tried| {
-            Ok(find(
-                self,
-                mutation,
-                &mutation.validator(self.run.spec, &self.generator.validator)?,
-            ))
+        let find = |tried: &&mut Tried| {
+            let mutant = (tried.mutation).validator(self.run.spec, &self.generator.validator)?;
+            Ok(find(self, tried.mutation, &mutant))
         };
         let found = round.par_iter().with_max_len(4).map(find);
         let mut found: Vec<_> = found.collect::<Result<_, Diagnostic>>()?;
         self.drop_faulted(&mut found)?;
-        for ((mutation, mutant), witness) in round.iter_mut().map(|it| &mut **it).zip(found) {
-            let Some(witness) = witness else {
+        for (tried, witness) in round.iter_mut().zip(found) {
+            match witness {
+                Some(witness) => self.accept(tried, witness)?,
                 // The types state much that only the gate reads, or that the schema demands first.
-                match mutation.change {
-                    Change::Type(_) | Change::MetaKey(..) => mutant.reason = Some(UNREAD),
-                    _ => mutant.unwitnessed = true,
-                }
-                continue;
-            };
-            let fault = witness.only(0).chain(witness.only(1)).next();
-            mutant.notice(fault.map_or("", |it| &it.rule));
-            if let Some(namer) = &mut self.namer {
-                let same = self
-                    .made
-                    .iter()
-                    .position(|(_, it)| it.document == witness.document);
-                let index = same.unwrap_or(self.made.len());
-                if same.is_none() {
-                    self.made
-                        .push((namer.fixture(mutation, &witness)?, witness));
-                }
-                mutant.caught_by = Some(self.made[index].0.name.clone());
+                None if tried.mutation.is_of_type() => tried.mutant.reason = Some(UNREAD),
+                None => tried.mutant.unwitnessed = true,
             }
         }
+        Ok(())
+    }
+
+    /// Notes that a document catches a survivor, and makes a fixture of it if those are wanted.
+    fn accept(&mut self, tried: &mut Tried, witness: Witness) -> Result<(), Diagnostic> {
+        let finding = witness.only(0).chain(witness.only(1)).next();
+        tried.mutant.notice(finding.map_or("", |it| &it.rule));
+        let Some(namer) = &mut self.namer else {
+            return Ok(());
+        };
+        let same = (self.made.iter()).find(|it| it.witness.document == witness.document);
+        if let Some(same) = same {
+            tried.mutant.caught_by = Some(same.fixture.name.clone());
+            return Ok(());
+        }
+        let fixture = namer.fixture(tried.mutation, &witness)?;
+        tried.mutant.caught_by = Some(fixture.name.clone());
+        self.made.push(Made { fixture, witness });
         Ok(())
     }
 
     /// A new document that catches a mutant, by a finding of a rule that the mutation bears on.
     fn generate(&self, mutation: &Mutation, mutant: &Validator) -> Option<Witness> {
         let rules = mutation.reporters(self.graph);
-        let lost = match &mutation.change {
-            Change::Entry { lost, .. } => Some(&**lost),
-            _ => None,
+        let only_takes_away = mutation.is_of_type() && !mutation.can_add_findings;
+        let is_promising = |original: &Report| {
+            // An old protocol version has a warning at the scope, which no type takes away.
+            let can_go = |it: &Finding| it.path.name() != Some(SCOPE);
+            has_finding_of(&rules, &original.findings)
+                && (!only_takes_away || original.findings.iter().any(can_go))
         };
-        self.generator
-            .against(mutant, &mutation.place, lost, |witness| {
-                let [original, weakened] = &witness.reports;
-                (rules.as_ref())
-                    .is_none_or(|rules| witness.only(0).any(|it| rules.contains(&*it.rule)))
-                    && !Expectation::of(&original.findings).is_met_by(&weakened.findings)
-            })
+        let is_wanted = |witness: &Witness| {
+            let [original, weakened] = &witness.reports;
+            has_finding_of(&rules, witness.only(0))
+                && !Expectation::of(&original.findings).is_met_by(&weakened.findings)
+        };
+        let Mutation { place, lost, .. } = mutation;
+        (self.generator).against(mutant, place, lost, is_promising, is_wanted)
     }
 
     /// One of the fixtures made so far that catches a mutant.
     fn among_made(&self, mutation: &Mutation, mutant: &Validator) -> Option<Witness> {
         let rules = mutation.reporters(self.graph);
-        let mut likely = self.made.iter().filter(|(_, made)| {
-            let mut findings = made.reports[0].findings.iter();
-            (rules.as_ref()).is_none_or(|rules| findings.any(|it| rules.contains(&*it.rule)))
-        });
-        likely.find_map(|(fixture, made)| {
-            let mut report = mutant.validate_value(&made.document).ok()?;
+        self.made.iter().find_map(|Made { fixture, witness }| {
+            let original = &witness.reports[0];
+            if !has_finding_of(&rules, &original.findings) {
+                return None;
+            }
+            let mut report = mutant.validate_value(&witness.document).ok()?;
             // The rule that stands for the whole schema reports even without its record.
             if let Change::Rule(rule) = mutation.change {
                 report.findings.retain(|it| it.rule != rule.id);
             }
             (!fixture.expectation.is_met_by(&report.findings)).then(|| Witness {
-                document: made.document.clone(),
-                reports: [made.reports[0].clone(), report],
+                document: witness.document.clone(),
+                reports: [original.clone(), report],
             })
         })
     }
 
     /// Drops the documents that an outside validator faults by a rule for which ours has no check.
     fn drop_faulted(&self, found: &mut [Option<Witness>]) -> Result<(), Diagnostic> {
-        let engine = &self.run.engine;
-        let found = Vec::from_iter(
-            found
-                .iter_mut()
-                .filter(|it| it.is_some() && engine.is_external()),
-        );
-        let texts = found.iter().filter_map(|it| it.as_ref()).map(Witness::yaml);
-        let documents = Vec::from_iter(texts.map(|it| Document::new("generated.yaml", it.into())));
-        let answers = engine.validate(&Vec::from_iter(&documents))?;
-        for (witness, answer) in found.into_iter().zip(answers) {
+        if !self.run.engine.is_external() {
+            return Ok(());
+        }
+        let document = |it: &Witness| Document::new("generated.yaml", it.yaml().into());
+        let documents = Vec::from_iter(found.iter().flatten().map(document));
+        let answers = self.run.engine.validate(&Vec::from_iter(&documents))?;
+        for (witness, answer) in found.iter_mut().filter(|it| it.is_some()).zip(answers) {
             let theirs = answer.map(|it| it.findings).unwrap_or_default();
             witness.take_if(|it| !foreign(&it.reports[0], &theirs).is_empty());
         }
         Ok(())
     }
+}
+
+/// Whether a finding is of one of some rules. Always true if those aren't known.
+fn has_finding_of<'a>(
+    rules: &Option<BTreeSet<&str>>,
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> bool {
+    let mut findings = findings.into_iter();
+    (rules.as_ref()).is_none_or(|rules| findings.any(|it| rules.contains(&*it.rule)))
 }

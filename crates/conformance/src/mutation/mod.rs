@@ -27,7 +27,7 @@ use crate::records::Record;
 use crate::run::Run;
 use change::{Change, Mutation, Tried};
 use graph::Graph;
-use missing::Search;
+use missing::FixtureSearch;
 use naming::Namer;
 use trial::Trial;
 
@@ -86,6 +86,7 @@ impl<'a> Mutator<'a> {
     ) -> Result<MutationReport, Diagnostic> {
         let earlier = options.since.iter().flat_map(|since| &since.mutations);
         let earlier = HashMap::<_, _>::from_iter(earlier.map(|it| (&it.identity, it)));
+        // Only a search tells whether a surviving entry or type could be caught at all.
         let needs_search = |mutant: &Mutant| {
             mutant.is_open() && (options.makes_fixtures || matches!(mutant.kind, "check" | "type"))
         };
@@ -100,21 +101,21 @@ impl<'a> Mutator<'a> {
             if !is_news || !needs_search(&mutant) {
                 progress();
             }
-            Ok(is_news.then_some((mutation, mutant)))
+            Ok(is_news.then_some(Tried { mutation, mutant }))
         };
         let tried = self.mutations.par_iter().with_max_len(8).map(try_one);
         let tried: Vec<_> = tried.collect::<Result<_, Diagnostic>>()?;
         let mut tried = Vec::from_iter(tried.into_iter().flatten());
         self.locate(&mut tried)?;
-        let open = Vec::from_iter(tried.iter_mut().filter(|(_, it)| needs_search(it)));
+        let open = Vec::from_iter(tried.iter_mut().filter(|it| needs_search(&it.mutant)));
         let mut written = Vec::new();
         if !open.is_empty() {
             let namer = Namer::new(self.run.spec, &self.run.inventory, self.expectations);
             let namer = options.makes_fixtures.then_some(namer);
-            let search = Search::new(self.run, &self.graph, options.seeds, namer)?;
+            let search = FixtureSearch::new(self.run, &self.graph, options.seeds, namer)?;
             written = search.run(open, &progress)?;
         }
-        let mutants = tried.into_iter().map(|(_, mutant)| mutant).collect();
+        let mutants = tried.into_iter().map(|it| it.mutant).collect();
         Ok(MutationReport::new(
             mutants,
             self.trial.left_out.clone(),
@@ -122,8 +123,8 @@ impl<'a> Mutator<'a> {
         ))
     }
 
-    /// The reasons why a mutant can't be caught count only once it has survived, so that a flaw in
-    /// them hides no catch.
+    /// Runs the fixtures under one mutation. Only for a survivor is it asked why it can't be caught,
+    /// so that a flaw in that reasoning hides no catch.
     fn try_one(&self, mutation: &Mutation) -> Result<Mutant, Diagnostic> {
         let mut mutant = mutation.mutant.clone();
         match (self.trial.catcher(&self.graph, mutation)?, &mutation.change) {
@@ -144,7 +145,7 @@ impl<'a> Mutator<'a> {
     /// Gives each mutant its file and line.
     fn locate(&self, tried: &mut [Tried]) -> Result<(), Diagnostic> {
         let mut by_file = BTreeMap::<&str, (Vec<&mut Mutant>, Vec<&Path>)>::new();
-        for (mutation, mutant) in tried {
+        for Tried { mutation, mutant } in tried {
             let (file, path) = &mutation.written_at;
             by_file.entry(file).or_default().extend([(mutant, path)]);
         }

@@ -10,7 +10,7 @@ use super::report::NewFixture;
 use crate::expectations::{Expectation, Expectations};
 use crate::fixtures::{Folder, Inventory};
 use crate::run::Document;
-use crate::text::{one_line, shortened};
+use crate::text::{file_name, one_line, shortened};
 use crate::witness::{GENERATED, Witness};
 
 const LONGEST_NAME: usize = 80;
@@ -18,29 +18,32 @@ const LONGEST_COMMENT: usize = 200;
 
 /// Gives fixtures names that nothing in a spec has.
 pub(super) struct Namer {
-    /// In lowercase and without folder or extension, as some file systems and all readers confuse those.
+    /// In lowercase, and without folder or extension: names that differ only in those get confused.
     taken: HashSet<String>,
 }
 
 impl Namer {
     pub fn new(spec: &Spec, inventory: &Inventory, expectations: &Expectations) -> Self {
-        let cited = spec
-            .rules
-            .iter()
-            .flat_map(|rule| &rule.fixtures)
-            .map(|it| &it.path);
+        let citations = spec.rules.iter().flat_map(|rule| &rule.fixtures);
+        let cited = citations.map(|it| &it.path);
         let names =
             (inventory.fixtures.iter().chain(&inventory.strays)).chain(expectations.entries.keys());
         let stem = |name: &String| {
-            let file = name
-                .trim_end_matches('/')
-                .rsplit('/')
-                .next()
-                .unwrap_or_default();
+            let file = file_name(name.trim_end_matches('/'));
             file.split('.').next().unwrap_or_default().to_lowercase()
         };
         let taken = names.chain(cited).map(stem).collect();
         Self { taken }
+    }
+
+    /// Takes a name, with a number after it if it was taken.
+    fn free_stem(&mut self, wanted: &str) -> String {
+        let (mut stem, mut number) = (wanted.to_owned(), 1);
+        while !self.taken.insert(stem.clone()) {
+            number += 1;
+            stem = format!("{wanted}-{number}");
+        }
+        stem
     }
 
     /// A witness as a fixture, with its opening comment.
@@ -49,13 +52,7 @@ impl Namer {
         mutation: &Mutation,
         witness: &Witness,
     ) -> Result<NewFixture, Diagnostic> {
-        let stem = slug(&mutation.title);
-        let mut stems = [stem.clone()]
-            .into_iter()
-            .chain((2..).map(|it| format!("{stem}-{it}")));
-        let stem = stems
-            .find(|it| self.taken.insert(it.clone()))
-            .unwrap_or_default();
+        let stem = self.free_stem(&slug(&mutation.title));
         let report = &witness.reports[0];
         let name = format!("{}/{stem}.yaml", Folder::for_report(report).name());
         let shows = match (witness.only(0).next(), witness.only(1).next()) {
@@ -116,7 +113,8 @@ fn slug(title: &str) -> String {
     while words.join("-").len() > LONGEST_NAME {
         words.remove(0);
     }
-    Some(words.join("-"))
-        .filter(|it| !it.is_empty())
-        .unwrap_or("fixture".into())
+    match words.is_empty() {
+        true => "fixture".into(),
+        false => words.join("-"),
+    }
 }

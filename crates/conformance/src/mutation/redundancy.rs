@@ -3,10 +3,11 @@
 //!
 //! Only the commonest reasons are tried. In doubt, a constraint matters.
 
-use mcprules_model::keywords::{Dialect, Role};
+use mcprules_model::keywords::Role;
 use mcprules_model::{Path, Value};
 
 use super::graph::{Constraint, Graph};
+use crate::tree::DIALECT;
 
 /// How many subschemas one search may visit, which also ends cycles of references.
 const BUDGET: usize = 2_000;
@@ -48,7 +49,7 @@ fn accepts_all(graph: &Graph, index: usize, hops: usize) -> bool {
 
 fn always_holds(keyword: &str, value: &Value) -> bool {
     let has = |name: &str| value.items().contains(&name.into());
-    match Dialect::Draft202012.role(keyword) {
+    match DIALECT.role(keyword) {
         _ if keyword == "false" => false,
         None | Some(Role::Annotation) => true,
         Some(Role::Minimum(least)) => value.as_number().is_some_and(|it| it.as_f64() == least),
@@ -59,8 +60,9 @@ fn always_holds(keyword: &str, value: &Value) -> bool {
     }
 }
 
-/// An `if` that only lets values through that meet the constraint, provided that every way to a
-/// subschema has one. `members` lead from that subschema's value to the constraint's.
+/// Looks upward from a subschema for an `if` that already demands the constraint, and gives one if
+/// every way to the subschema passes such an `if`. `members` are the names that lead from the
+/// subschema's value down to the value that the constraint is about.
 fn guard(
     graph: &Graph,
     constraint: &Constraint,

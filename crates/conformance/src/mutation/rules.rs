@@ -7,7 +7,7 @@ use super::change::{Change, Mutation};
 use super::report::Mutant;
 use crate::records::Record;
 use crate::run::Run;
-use crate::witness::Place;
+use crate::witness::{Lost, Place};
 
 pub(super) fn mutations<'a>(spec: &'a Spec, records: &[Record<'a>]) -> Vec<Mutation<'a>> {
     let mut all = Vec::from_iter(records.iter().map(|it| switched_off(spec, it, None)));
@@ -37,6 +37,7 @@ fn switched_off<'a>(spec: &Spec, record: &Record<'a>, version: Option<&'a str>) 
         },
         change,
         written_at: (record.file, path),
+        lost: Lost::Unknown,
         can_add_findings: false,
         title: format!(
             "{} {}",

@@ -1,12 +1,12 @@
 //! The mutations that drop one constraint of the document schema.
 
-use mcprules_model::keywords::Dialect;
 use mcprules_model::{Spec, Step, Value};
 
 use super::change::{Change, Mutation};
 use super::graph::{Constraint, Graph};
 use super::report::Mutant;
-use crate::witness::Place;
+use crate::tree::DIALECT;
+use crate::witness::{Lost, Place};
 
 pub(super) fn mutations<'a>(spec: &'a Spec, graph: &Graph<'a>) -> Vec<Mutation<'a>> {
     let mutation = |constraint: Constraint<'a>| {
@@ -19,6 +19,7 @@ pub(super) fn mutations<'a>(spec: &'a Spec, graph: &Graph<'a>) -> Vec<Mutation<'
             },
             written_at: (&spec.layout.schema, constraint.path.clone()),
             place: Place::Schema(pointer.to_string()),
+            lost: Lost::Unknown,
             can_add_findings: false,
             title: title(graph, &constraint, "root"),
             identity: identity(&spec.schema, &constraint),
@@ -28,7 +29,7 @@ pub(super) fn mutations<'a>(spec: &'a Spec, graph: &Graph<'a>) -> Vec<Mutation<'
     graph.constraints().into_iter().map(mutation).collect()
 }
 
-/// Its place and value. An item of a list is known by its `if` or `$ref`, as its index can shift.
+/// A constraint's place and value. An item of a list is known by its `if` or `$ref`, as its index can shift.
 fn identity(schema: &Value, constraint: &Constraint) -> String {
     let (mut identity, mut here) = (String::new(), schema);
     for step in constraint.pointer.iter() {
@@ -46,8 +47,8 @@ fn identity(schema: &Value, constraint: &Constraint) -> String {
     format!("{identity} {cause:?} {}", constraint.value.to_serde())
 }
 
-/// The definition, variant and members that lead to a constraint, or else `root`, and the fault of
-/// breaking it.
+/// Words for a fixture that breaks a constraint, such as `tag name empty`: the names on the way to
+/// it, or `root` if there are none, and then the fault.
 pub(super) fn title(graph: &Graph, constraint: &Constraint, root: &str) -> String {
     let mut words = vec![fault(constraint)];
     let mut subschema = &graph.subschemas[constraint.subschema];
@@ -60,7 +61,7 @@ pub(super) fn title(graph: &Graph, constraint: &Constraint, root: &str) -> Strin
             "additionalProperties" | "patternProperties" if constraint.keyword != "false" => {
                 Some("entry")
             }
-            _ if Dialect::Draft202012.holds_map(keyword) => subschema.path.name(),
+            _ if DIALECT.holds_map(keyword) => subschema.path.name(),
             _ => None,
         };
         words.extend(word.map(String::from));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::{Diagnostic, Finding, Kind, Report, Stage, Value};
+use mcprules_model::{Diagnostic, Finding, Kind, Report, Rule, Stage, Value};
 use mcprules_validate::Validator;
 
 use super::change::{Change, Mutation};
@@ -28,15 +28,25 @@ pub(super) struct Trial<'a> {
 struct Fixture<'a> {
     validated: &'a Validated,
     expectation: &'a Expectation,
-    /// What mcprules reports, with the findings that only an outside validator has a check for. It is
-    /// `None` if that doesn't meet the expectation.
-    ours: Option<(Report, Vec<Finding>)>,
+    /// The findings that only an outside validator has a check for.
+    foreign: Vec<Finding>,
+    /// Whether those and mcprules' own meet the expectation. If not, it can't be run under a mutant.
+    is_reproduced: bool,
+    /// Whether mcprules stops at the document schema.
+    fails_schema: bool,
+}
+
+/// A fixture or case that notices a mutation.
+pub(super) struct Catch {
+    pub name: String,
+    /// The rule by which it does; empty if that isn't known.
+    pub rule: String,
 }
 
 /// The findings of an outside validator for which a report of ours says that it has no check.
 pub(super) fn foreign(ours: &Report, theirs: &[Finding]) -> Vec<Finding> {
-    let lacking = HashSet::<_>::from_iter(ours.not_checked().into_iter().map(|it| it.rule));
-    let is_foreign = |it: &&Finding| lacking.contains(&it.rule);
+    let lacking = ours.not_checked();
+    let is_foreign = |finding: &&Finding| lacking.iter().any(|it| it.rule == finding.rule);
     theirs.iter().filter(is_foreign).cloned().collect()
 }
 
@@ -45,31 +55,20 @@ impl<'a> Trial<'a> {
         let (mut fixtures, mut left_out) = (Vec::new(), Vec::new());
         let validator = Validator::new(run.spec)?;
         for validated in run.suite(Suite::Fixtures) {
-            let (document, expectation) = (
-                &validated.document,
-                expectations.entries.get(&validated.name),
-            );
-            let (Some(expectation), Ok(report)) = (
-                expectation.filter(|it| it.is_met_by(validated.findings())),
-                &validated.answer,
-            ) else {
-                left_out.push(validated.name.clone());
-                continue;
-            };
-            let (report, foreign) = match run.engine.is_external() {
-                false => (report.clone(), Vec::new()),
-                true => {
-                    let ours = validator.validate_decoded(&document.source, &document.decoded)?;
-                    let foreign = foreign(&ours, &report.findings);
-                    (ours, foreign)
+            match (expectations.entries.get(&validated.name), &validated.answer) {
+                (Some(expectation), Ok(report)) if expectation.is_met_by(&report.findings) => {
+                    let document = &validated.document;
+                    fixtures.push(if run.engine.is_external() {
+                        let ours =
+                            validator.validate_decoded(&document.source, &document.decoded)?;
+                        let foreign = foreign(&ours, &report.findings);
+                        Fixture::new(validated, expectation, &ours, foreign)
+                    } else {
+                        Fixture::new(validated, expectation, report, Vec::new())
+                    });
                 }
-            };
-            let agrees = expectation.is_met_by(&[&*report.findings, &foreign].concat());
-            fixtures.push(Fixture {
-                validated,
-                expectation,
-                ours: agrees.then_some((report, foreign)),
-            });
+                _ => left_out.push(validated.name.clone()),
+            }
         }
         let hits = Hits::new(run);
         Ok(Self {
@@ -101,115 +100,137 @@ impl<'a> Trial<'a> {
             rule: rule.clone(),
         };
         let candidates: Vec<&Fixture> = match &mutation.change {
-            // Expectations are exact, so a rule that is off is noticed by just those that expect
-            // it, and by the cases that end in its failure or show what it preserves.
-            Change::Rule(rule) => {
-                let mut fixtures = self
-                    .having(|it| it.rule == rule.id)
-                    .map(|it| &*it.validated.name);
-                let hits = self.hits.of(rule, None);
-                let mut cases = hits.filter(|(name, _)| Folder::of(name).is_none());
-                let case = cases.find(|(_, it)| it.fires || rule.kind == Kind::Preservation);
-                return Ok(fixtures.next().or(case.map(|&(name, _)| name)).map(by));
-            }
-            // Another validator can't be weakened, but its findings tell what it would lose.
+            Change::Rule(rule) => return Ok(self.showing(rule).map(by)),
             Change::Cell(_, version) if self.run.engine.is_external() => {
-                let is_lost =
-                    |it: &Finding| is_in_cell(it, rule, version) && it.protocol_versions.len() == 1;
-                let notices = |fixture: &&Fixture| {
-                    let left = fixture
-                        .validated
-                        .findings()
-                        .iter()
-                        .filter(|it| !is_lost(it));
-                    !fixture
-                        .expectation
-                        .is_met_by(&Vec::from_iter(left.cloned()))
-                };
-                return Ok(self
-                    .having(is_lost)
-                    .find(notices)
-                    .map(|it| by(&it.validated.name)));
+                return Ok(self.depending_on_cell(rule, version).map(by));
             }
             Change::Cell(_, version) => self.having(|it| is_in_cell(it, rule, version)).collect(),
             Change::Schema(constraint) => self.schema_candidates(graph, constraint),
             Change::Entry { .. } => self.having(|it| it.rule == *rule).collect(),
-            _ => self.type_candidates(mutation),
+            Change::Type(_) | Change::MetaKey(..) | Change::Feature(..) => {
+                self.type_candidates(mutation)
+            }
         };
-        if candidates.is_empty() && !rule.is_empty() {
+        // A projection is held to the types as well.
+        let tries_cases = mutation.is_of_type() || matches!(mutation.change, Change::Feature(..));
+        if candidates.is_empty() && !tries_cases {
             return Ok(None);
         }
-        let validator = mutation.validator(self.run.spec, &self.validator)?;
-        for Fixture {
-            validated,
-            expectation,
-            ours,
-        } in candidates
-        {
-            let (Some((_, foreign)), document) = (ours, &validated.document) else {
-                continue;
-            };
-            let report = validator.validate_decoded(&document.source, &document.decoded)?;
-            let actual = Expectation::of(report.findings.iter().chain(foreign));
-            let mismatches = [expectation.without(&actual), actual.without(expectation)].concat();
-            if let Some(first) = mismatches.into_iter().next() {
-                return Ok(Some(Catch {
-                    rule: first.rule,
-                    ..by(&validated.name)
-                }));
+        let mutant = mutation.validator(self.run.spec, &self.validator)?;
+        for fixture in candidates.into_iter().filter(|it| it.is_reproduced) {
+            if let Some(catch) = fixture.run(&mutant)? {
+                return Ok(Some(catch));
             }
         }
-        // A projection is held to the types as well.
-        let cases = self.run.operations.iter();
-        let mut cases = cases.filter(|it| rule.is_empty() && it.status == Status::Passed);
-        let notices = |case: &Case| {
+        Ok(match tries_cases {
+            true => self.failing_case(mutation, &mutant).map(by),
+            false => None,
+        })
+    }
+
+    /// What notices that a rule is off. Expectations are exact, so that is any fixture that expects
+    /// it, and any case that ends in its failure or shows what it preserves.
+    fn showing(&self, rule: &Rule) -> Option<&str> {
+        if let Some(fixture) = self.having(|it| it.rule == rule.id).next() {
+            return Some(&fixture.validated.name);
+        }
+        let hits = self.hits.of(rule, None);
+        let mut cases = hits.filter(|(name, _)| Folder::of(name).is_none());
+        let (name, _) = cases.find(|(_, it)| it.fires || rule.kind == Kind::Preservation)?;
+        Some(name)
+    }
+
+    /// A fixture whose expectation needs one cell. An outside validator can't be weakened, but its
+    /// findings tell what it would lose.
+    fn depending_on_cell(&self, rule: &str, version: &str) -> Option<&str> {
+        let is_lost =
+            |it: &Finding| is_in_cell(it, rule, version) && it.protocol_versions.len() == 1;
+        let fixture = self.having(is_lost).find(|fixture| {
+            let findings = fixture.validated.findings().iter();
+            let left = findings.filter(|it| !is_lost(it));
+            fixture.expectation.first_mismatch(left).is_some()
+        })?;
+        Some(&fixture.validated.name)
+    }
+
+    /// A case that passes, and doesn't under a mutant.
+    fn failing_case(&self, mutation: &Mutation, mutant: &Validator) -> Option<&str> {
+        let fails = |case: &Case| {
             (mutation.can_add_findings || !case.succeeds())
-                && !case.run(&validator).is_ok_and(|it| it.mismatch.is_none())
+                && !case.run(mutant).is_ok_and(|it| it.mismatch.is_none())
         };
-        Ok(cases
-            .find(|it| it.case.as_ref().is_some_and(notices))
-            .map(|it| by(&it.name)))
+        let mut passing = (self.run.operations.iter()).filter(|it| it.status == Status::Passed);
+        let failing = passing.find(|it| it.case.as_ref().is_some_and(fails))?;
+        Some(&failing.name)
     }
 
     /// The fixtures that fail the schema by a rule that the constraint bears on. If any finding may
     /// depend on it, all the others follow.
     fn schema_candidates(&self, graph: &Graph, constraint: &Constraint) -> Vec<&Fixture<'a>> {
         let reporters = graph.reporters(constraint);
-        let others = self.fixtures.iter().filter(|_| reporters.is_none());
-        let owner = graph.owner(&constraint.pointer);
-        let rules = reporters.clone().unwrap_or([owner].into()).into_iter();
-        let likely = rules.flat_map(|rule| self.having(move |it| it.rule == rule));
-        likely
-            .filter(|it| it.fails_schema())
-            .chain(others)
-            .collect()
+        let bears_on_all = reporters.is_none();
+        let mut candidates = Vec::new();
+        for rule in reporters.unwrap_or_else(|| [graph.owner(&constraint.pointer)].into()) {
+            let reporting = self.having(|it| it.rule == rule);
+            candidates.extend(reporting.filter(|it| it.fails_schema));
+        }
+        if bears_on_all {
+            candidates.extend(&self.fixtures);
+        }
+        let mut seen = HashSet::new();
+        candidates.retain(|it| seen.insert(&it.validated.name));
+        candidates
     }
 
     /// The fixtures that reach the checks, and whose findings a mutation of the types can change.
     fn type_candidates(&self, mutation: &Mutation) -> Vec<&Fixture<'a>> {
-        let member = mutation.place.member();
-        let all = self.fixtures.iter().filter(|it| !it.fails_schema());
-        let (mut likely, others): (Vec<_>, Vec<_>) = all.partition(|fixture| {
-            let mut findings = fixture.validated.findings().iter();
-            let has_member =
-                member.is_some_and(|it| mentions(fixture.validated.document.value(), it));
-            findings.any(|it| has_member || mutation.place.may_concern(it))
-        });
-        likely.extend(others.into_iter().filter(|_| mutation.can_add_findings));
+        let place = &mutation.place;
+        let is_likely = |fixture: &&Fixture| {
+            let (findings, document) = (fixture.validated.findings(), &fixture.validated.document);
+            let has_member = || {
+                place
+                    .member()
+                    .is_some_and(|it| mentions(document.value(), it))
+            };
+            findings.iter().any(|it| place.may_concern(it))
+                || (!findings.is_empty() && has_member())
+        };
+        let reaching = self.fixtures.iter().filter(|it| !it.fails_schema);
+        let (mut likely, others): (Vec<_>, Vec<_>) = reaching.partition(is_likely);
+        if mutation.can_add_findings {
+            likely.extend(others);
+        }
         likely
     }
 }
 
-/// A fixture or case that notices a mutation, and the rule by which it does, if that is known.
-pub(super) struct Catch {
-    pub name: String,
-    pub rule: String,
-}
+impl<'a> Fixture<'a> {
+    /// `ours` is mcprules' report, whichever validator the run has used.
+    fn new(
+        validated: &'a Validated,
+        expectation: &'a Expectation,
+        ours: &Report,
+        foreign: Vec<Finding>,
+    ) -> Self {
+        let mismatch = expectation.first_mismatch(ours.findings.iter().chain(&foreign));
+        Self {
+            validated,
+            expectation,
+            foreign,
+            is_reproduced: mismatch.is_none(),
+            fails_schema: matches!(ours.stopped_at, Some(Stage::Schema | Stage::ResolvedSchema)),
+        }
+    }
 
-impl Fixture<'_> {
-    fn fails_schema(&self) -> bool {
-        let stage = self.ours.as_ref().and_then(|(report, _)| report.stopped_at);
-        matches!(stage, Some(Stage::Schema | Stage::ResolvedSchema))
+    /// Runs it under a mutant.
+    fn run(&self, mutant: &Validator) -> Result<Option<Catch>, Diagnostic> {
+        let document = &self.validated.document;
+        let report = mutant.validate_decoded(&document.source, &document.decoded)?;
+        let findings = report.findings.iter().chain(&self.foreign);
+        Ok(self.expectation.first_mismatch(findings).map(|it| Catch {
+            name: self.validated.name.clone(),
+            rule: it.rule,
+        }))
     }
 }
 

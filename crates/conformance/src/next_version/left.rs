@@ -4,7 +4,7 @@ use mcprules_model::text::listed;
 use mcprules_model::{APPLIES, Change, NextTypes, Rule, Spec, TypeChange};
 
 use crate::Result;
-use crate::pins::{FOLDER, MANIFEST, Manifest, sha256};
+use crate::pins::{FOLDER, MANIFEST, Manifest, digest_as_committed};
 
 /// A sort of work that is left.
 #[derive(Debug)]
@@ -98,12 +98,9 @@ fn cell(rule: &Rule, last: &str, types: &NextTypes) -> Option<String> {
         let field = rule.path.as_ref().zip(it.member.as_ref());
         has(&rule.surface, &it.of) && field.is_none_or(|(path, (_, name))| has(path, name))
     };
-    let of_gaps = rule.gaps.iter().flat_map(|it| &it.protocol_versions);
-    let mut noted = of_gaps.chain(
-        rule.arbitrations
-            .iter()
-            .flat_map(|it| &it.protocol_versions),
-    );
+    let of_gaps = rule.gaps.iter().map(|it| &it.protocol_versions);
+    let of_arbitrations = rule.arbitrations.iter().map(|it| &it.protocol_versions);
+    let mut noted = of_gaps.chain(of_arbitrations).flatten();
     let cause = match types.changes.iter().find(is_concerned) {
         Some(change) => change.to_string(),
         None if cell != APPLIES => "the rule stays off".into(),
@@ -113,6 +110,7 @@ fn cell(rule: &Rule, last: &str, types: &NextTypes) -> Option<String> {
     Some(format!("{}: `{cell}`, and {cause}", rule.id))
 }
 
+/// The fixture that would show a change, if one can.
 fn fixture(change: &TypeChange) -> Option<String> {
     let subject = change.subject();
     Some(match change.change {
@@ -126,9 +124,10 @@ fn fixture(change: &TypeChange) -> Option<String> {
 
 /// The entries that the manifest lacks, if there is one.
 fn pins(spec: &Spec, version: &str) -> Result<Vec<String>> {
-    let (Some(manifest), mut lacking) = (Manifest::of(spec)?, Vec::new()) else {
+    let Some(manifest) = Manifest::of(spec)? else {
         return Ok(Vec::new());
     };
+    let mut lacking = Vec::new();
     for name in ["schema.ts", "schema.json"] {
         let path = format!("{version}/{name}");
         let file = format!("{FOLDER}{path}");
@@ -139,9 +138,9 @@ fn pins(spec: &Spec, version: &str) -> Result<Vec<String>> {
             ));
             continue;
         }
-        // As git holds it, even in a Windows checkout.
-        let digest = sha256(spec.files.source(&file)?.text.as_bytes());
-        if !(manifest.files.iter()).any(|it| it.path == path && it.sha256 == digest) {
+        let bytes = spec.files.bytes(&file)?;
+        if !(manifest.files.iter()).any(|it| it.path == path && it.matches(&bytes)) {
+            let digest = digest_as_committed(&bytes);
             lacking.push(format!(
                 r#"{{ "path": "{path}", "source": "schema/{path}", "sha256": "{digest}" }}"#
             ));

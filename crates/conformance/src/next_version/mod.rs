@@ -6,14 +6,16 @@ mod types_file;
 use std::collections::BTreeMap;
 
 use mcprules_model::text::counted;
-use mcprules_model::{
-    Diagnostic, Edit, NextTypes, Order, Path, PinnedSchema, Source, Spec, Step, Value,
-};
+use mcprules_model::{Diagnostic, Edit, NextTypes, Order, Path, PinnedSchema, Source, Spec, Value};
+use mcprules_validate::{Format, Validator};
+use serde_json::json;
 
 pub use left::Task;
 
 use crate::Result;
-use crate::pins::FOLDER;
+use crate::pins::schema_path;
+use crate::transaction::{all_or_none, stored};
+use crate::tree::each_value;
 
 /// What it takes to add a version.
 #[derive(Debug)]
@@ -32,29 +34,23 @@ pub struct EditedFile {
     /// Its path from the spec folder.
     pub path: String,
     /// Its text, in its own encoding and with its own line ends.
-    pub source: Source,
+    source: Source,
     /// What changed, in a few words.
     pub summary: String,
-}
-
-fn pinned_path(version: &str) -> String {
-    format!("{FOLDER}{version}/schema.json")
 }
 
 fn pinned<'a>(spec: &Spec, version: &str, schema: &'a Value) -> Result<PinnedSchema<'a>> {
     let cause = "this is not MCP's schema: its `$defs` or `definitions` have none of MCP's types";
     let has_types = |it: &PinnedSchema| spec.types.types.values().any(|of| it.has(of));
     (PinnedSchema::new(schema).filter(has_types))
-        .ok_or_else(|| spec.files.error(&pinned_path(version), cause))
+        .ok_or_else(|| spec.files.error(&schema_path(version), cause))
 }
 
 /// Plans the edits that a spec still lacks for its newest version. Nothing is written.
 pub fn plan(spec: &Spec, version: &str) -> Result<Plan> {
     let refuse = |cause: String| Err(Diagnostic::new("", cause));
-    if let Err(cause) = mcprules_model::check_date(version) {
-        return refuse(cause);
-    }
-    let is_pinned = |version: &str| spec.files.exists(&pinned_path(version));
+    check_version(version)?;
+    let is_pinned = |version: &str| spec.files.exists(&schema_path(version));
     let has_it = spec.protocol_versions.iter().any(|it| it == version);
     let already = format!("the spec already has MCP {version}");
     match spec.protocol_versions.last().map(String::as_str) {
@@ -68,7 +64,7 @@ pub fn plan(spec: &Spec, version: &str) -> Result<Plan> {
         }
         _ if !is_pinned(version) => {
             let cause = format!("no such file; copy MCP's `schema/{version}/schema.json` there");
-            return Err(spec.files.error(&pinned_path(version), cause));
+            return Err(spec.files.error(&schema_path(version), cause));
         }
         _ => {}
     }
@@ -86,23 +82,51 @@ pub fn plan(spec: &Spec, version: &str) -> Result<Plan> {
     Ok(Plan { files, types, left })
 }
 
-/// Fails unless a spec, read again after its edits, has the version as its pinned schema does.
-pub fn confirm(spec: &Spec, version: &str) -> Result<()> {
-    mcprules_validate::Validator::new(spec)?;
+/// Fails unless a text is a day of the calendar, written as MCP writes its versions.
+fn check_version(version: &str) -> Result<()> {
+    mcprules_model::check_date(version).map_err(|cause| Diagnostic::new("", cause))?;
+    let date = Format::new((&json!({"format": "date"})).into())?;
+    if !date.accepts(&version.into()) {
+        let cause = format!("`{version}` is no protocol version: the calendar has no such day");
+        return Err(Diagnostic::new("", cause));
+    }
+    Ok(())
+}
+
+/// Writes the files of a plan, and checks the spec that `reopen` then reads. On an error, all is
+/// as it was.
+pub fn apply<E: ToString>(
+    spec: &Spec,
+    version: &str,
+    plan: &Plan,
+    reopen: impl FnOnce() -> Result<Spec, E>,
+) -> Result<()> {
+    all_or_none(spec, |transaction| {
+        for file in &plan.files {
+            transaction.write(&file.path, &file.source)?;
+        }
+        let edited = reopen().map_err(|cause| Diagnostic::new("", cause))?;
+        confirm(&edited, version)
+    })
+}
+
+/// Fails unless an edited spec has the version as its pinned schema does.
+fn confirm(spec: &Spec, version: &str) -> Result<()> {
+    Validator::new(spec)?;
     if !spec.protocol_versions.iter().any(|it| it == version) {
         let cause = format!("can't tell where this schema should list {version}");
         return Err(spec.files.error(&spec.layout.schema, cause));
     }
-    let schema = spec.files.source(&pinned_path(version))?.parse_tree()?;
+    let schema = spec.files.source(&schema_path(version))?.parse_tree()?;
     let faults = (spec.types).disagreements(version, pinned(spec, version, &schema)?);
     match faults.into_iter().next() {
-        Some(fault) => Err(spec.files.error(&pinned_path(version), fault.message)),
+        Some(fault) => Err(spec.files.error(&schema_path(version), fault.message)),
         None => Ok(()),
     }
 }
 
 fn next_types(spec: &Spec, version: &str) -> Result<NextTypes> {
-    let read = |version: &str| spec.files.source(&pinned_path(version))?.parse_tree();
+    let read = |version: &str| spec.files.source(&schema_path(version))?.parse_tree();
     let schema = read(version)?;
     let schema = pinned(spec, version, &schema)?;
     if spec.types.versions.iter().any(|it| it.as_str() > version) {
@@ -111,20 +135,12 @@ fn next_types(spec: &Spec, version: &str) -> Result<NextTypes> {
     }
     let mut trees = BTreeMap::new();
     for earlier in &spec.types.versions {
-        if earlier != version && spec.files.exists(&pinned_path(earlier)) {
+        if earlier != version && spec.files.exists(&schema_path(earlier)) {
             trees.insert(earlier.as_str(), read(earlier)?);
         }
     }
     let earlier = (trees.iter()).filter_map(|(&it, tree)| Some((it, PinnedSchema::new(tree)?)));
     Ok(spec.types.next(version, schema, &earlier.collect()))
-}
-
-/// A file as it is stored, since [`Files::source`](mcprules_model::Files::source) changes line ends.
-fn stored(spec: &Spec, path: &str) -> Result<Source> {
-    Ok(Source::new(
-        spec.files.display(path),
-        spec.files.bytes(path)?,
-    ))
 }
 
 fn edited(
@@ -148,7 +164,7 @@ fn edited(
 fn edit_schema(spec: &Spec, version: &str) -> Result<Option<EditedFile>> {
     let others = spec.protocol_versions.iter().filter(|it| *it != version);
     let mut edits = Vec::new();
-    each_value(&spec.schema, &mut Path::default(), &mut |path, value| {
+    each_value(&spec.schema, &mut |path, value| {
         let has = |version: &str| value.items().contains(&version.into());
         let is_list = path.name() == Some("enum") && others.clone().next().is_some();
         if is_list && others.clone().all(|it| has(it)) && !has(version) {
@@ -158,21 +174,6 @@ fn edit_schema(spec: &Spec, version: &str) -> Result<Option<EditedFile>> {
     });
     let path = &spec.layout.schema;
     edited(&stored(spec, path)?, path, &edits, "the version".into())
-}
-
-fn each_value(value: &Value, path: &mut Path, visit: &mut impl FnMut(&Path, &Value)) {
-    visit(path, value);
-    let members = value.members().map(|(name, it)| (Step::from(name), it));
-    let items = value
-        .items()
-        .iter()
-        .enumerate()
-        .map(|(at, it)| (at.into(), it));
-    for (step, child) in members.chain(items) {
-        path.0.push(step);
-        each_value(child, path, visit);
-        path.0.pop();
-    }
 }
 
 /// Gives each table of an active rule a copy of its last cell.

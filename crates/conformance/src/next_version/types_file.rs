@@ -60,7 +60,7 @@ pub(super) fn edit(spec: &Spec, version: &str, entries: &Object) -> Result<Optio
 /// How deep a field lies: `types`, its type, `fields`, its name.
 const FIELD: usize = 4;
 
-/// Whether a path leads to entries that join those of the same name, and to no range.
+/// Whether the object at a path is merged with the one that is there. A range replaces it whole.
 fn is_group(path: &Path) -> bool {
     match path.len() {
         3 => matches!(path.name(), Some("fields" | "kinds")),
@@ -68,8 +68,9 @@ fn is_group(path: &Path) -> bool {
     }
 }
 
-/// A new value takes after the one that it replaces. So entries are made in three rounds, which give
-/// groups several lines and a field one, as in the built-in file.
+/// The edits that add entries, laid out as in the built-in file: a group on several lines, and a
+/// field on one. An edit styles a value like the one that it replaces, so each round leaves
+/// stand-ins in the style that the next one needs.
 #[derive(Default)]
 struct Rounds {
     /// Adds a scalar for each entry that isn't there.

@@ -32,7 +32,7 @@ impl Engine {
     }
 
     /// This engine, whose reports also tell what each rule examined, if it is the built-in one.
-    /// Citations are judged by that.
+    /// Citations are judged by that, so a [`Run`](super::Run) traces only the cited fixtures.
     pub fn tracing(self) -> Self {
         match self {
             Self::BuiltIn(validator) => Self::BuiltIn(validator.tracing().into()),
@@ -47,14 +47,18 @@ impl Engine {
 
     /// One answer for each document, in order. The error is for a command that can't be started.
     pub fn validate(&self, documents: &[&Document]) -> Result<Vec<Answer>, Diagnostic> {
-        let validator = match self {
-            Self::BuiltIn(validator) => validator,
-            Self::External(external, format) => return external.validate(format, documents),
-        };
-        let validate = |document: &&Document| {
-            let report = validator.validate_decoded(&document.source, &document.decoded);
-            report.map_err(|error| Status::Unjudged.because(error))
-        };
-        Ok(documents.par_iter().map(validate).collect())
+        match self {
+            Self::BuiltIn(validator) => Ok(documents
+                .par_iter()
+                .map(|it| answer(validator, it))
+                .collect()),
+            Self::External(external, format) => external.validate(format, documents),
+        }
     }
+}
+
+/// A built-in validator's answer for a document.
+pub(super) fn answer(validator: &Validator, document: &Document) -> Answer {
+    let report = validator.validate_decoded(&document.source, &document.decoded);
+    report.map_err(|error| Status::Unjudged.because(error))
 }

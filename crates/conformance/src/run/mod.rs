@@ -31,8 +31,8 @@ pub struct Run<'a> {
     pub operations: Vec<Performed>,
     /// The documents that couldn't be read, by name.
     pub unreadable: Vec<(String, Diagnostic)>,
-    /// Beside an external engine, which runs no operation: ours, without what it has no check for.
-    partial: Option<Validator>,
+    /// Ours, without tracing. Beside an external engine, it leaves out what it has no check for.
+    validator: Validator,
     /// The rules that an external engine's reports show it to check.
     pub(crate) checked: HashSet<String>,
 }
@@ -65,64 +65,48 @@ impl<'a> Run<'a> {
         select: impl Fn(Suite, &str) -> bool + Sync,
     ) -> Result<Self, Diagnostic> {
         let inventory = fixtures::list(spec)?;
-        let mut unreadable = Vec::new();
-        let examples = fixtures::examples(spec).unwrap_or_else(|error| {
-            let folder = &spec.layout.examples;
-            unreadable.extend(select(Suite::Examples, folder).then(|| (folder.clone(), error)));
-            Vec::new()
-        });
-        let suites = [
-            (Suite::Fixtures, &inventory.fixtures),
-            (Suite::Serialization, &inventory.serialization),
-            (Suite::Examples, &examples),
-        ];
-        let mut readable = Vec::new();
-        for (suite, names) in suites {
-            let read = |name: &String| match suite {
-                Suite::Examples => Document::read(&spec.files, name),
-                _ => Document::read(&spec.files, &spec.fixture_path(name)),
+        let (selected, unreadable) = read(spec, &inventory, &select);
+        let (validator, answers, checked);
+        if let Engine::BuiltIn(tracer) = &engine {
+            validator = tracer.with_checks_of(spec)?;
+            let citations = spec.rules.iter().flat_map(|rule| &rule.fixtures);
+            let cited: HashSet<&String> = citations.map(|it| &it.path).collect();
+            let answer = |it: &Selected| match cited.contains(&it.name) {
+                true => engine::answer(tracer, &it.document),
+                false => engine::answer(&validator, &it.document),
             };
-            let selected = names.par_iter().filter(|name| select(suite, name));
-            for (name, document) in selected.map(|it| (it, read(it))).collect::<Vec<_>>() {
-                match document {
-                    Ok(document) => readable.push((name.clone(), suite, document)),
-                    Err(error) => unreadable.push((name.clone(), error)),
-                }
-            }
+            answers = selected.par_iter().map(answer).collect();
+            checked = HashSet::new();
+        } else {
+            validator = Validator::new(&implemented_part(spec))?;
+            answers = engine.validate(&Vec::from_iter(selected.iter().map(|it| &it.document)))?;
+            checked = checked_rules(answers.iter().flatten());
         }
-        let partial = (engine.is_external()).then(|| Validator::new(&implemented_part(spec)));
-        let partial = partial.transpose()?;
-        let answers = engine.validate(&Vec::from_iter(readable.iter().map(|(.., it)| it)))?;
-        let checked = checked_rules(answers.iter().flatten().filter(|_| engine.is_external()));
-        let validated = |((name, suite, document), answer)| Validated {
-            name,
-            suite,
-            document,
+        let validated = |(it, answer): (Selected, Answer)| Validated {
+            name: it.name,
+            suite: it.suite,
+            document: it.document,
             answer,
         };
-        let mut run = Self {
+        let operations = (inventory.operations.par_iter())
+            .filter(|name| select(Suite::Operations, name))
+            .map(|name| Performed::new(spec, name, &validator))
+            .collect();
+        Ok(Self {
             spec,
             engine,
             inventory,
-            documents: readable.into_iter().zip(answers).map(validated).collect(),
-            operations: Vec::new(),
+            documents: selected.into_iter().zip(answers).map(validated).collect(),
+            operations,
             unreadable,
-            partial,
+            validator,
             checked,
-        };
-        run.operations = (run.inventory.operations.par_iter())
-            .filter(|name| select(Suite::Operations, name))
-            .map(|name| Performed::new(spec, name, run.validator()))
-            .collect();
-        Ok(run)
+        })
     }
 
     /// The built-in validator, which ran the operations.
     pub fn validator(&self) -> &Validator {
-        match (&self.engine, &self.partial) {
-            (Engine::BuiltIn(validator), _) => validator,
-            (_, partial) => partial.as_ref().expect("an external engine has one"),
-        }
+        &self.validator
     }
 
     /// Fails if the spec has no fixtures, since an empty run proves nothing, or if a selected
@@ -154,6 +138,50 @@ impl<'a> Run<'a> {
     }
 }
 
+/// A document that has yet to be validated.
+struct Selected {
+    name: String,
+    suite: Suite,
+    document: Document,
+}
+
+/// The selected documents, and the errors of those that can't be read.
+fn read(
+    spec: &Spec,
+    inventory: &Inventory,
+    select: &(impl Fn(Suite, &str) -> bool + Sync),
+) -> (Vec<Selected>, Vec<(String, Diagnostic)>) {
+    let (mut selected, mut unreadable) = (Vec::new(), Vec::new());
+    let examples = fixtures::examples(spec).unwrap_or_else(|error| {
+        if select(Suite::Examples, &spec.layout.examples) {
+            unreadable.push((spec.layout.examples.clone(), error));
+        }
+        Vec::new()
+    });
+    for (suite, names) in [
+        (Suite::Fixtures, &inventory.fixtures),
+        (Suite::Serialization, &inventory.serialization),
+        (Suite::Examples, &examples),
+    ] {
+        let read = |name: &String| match suite {
+            Suite::Examples => Document::read(&spec.files, name),
+            _ => Document::read(&spec.files, &spec.fixture_path(name)),
+        };
+        let names = names.par_iter().filter(|name| select(suite, name));
+        for (name, document) in names.map(|it| (it.clone(), read(it))).collect::<Vec<_>>() {
+            match document {
+                Ok(document) => selected.push(Selected {
+                    name,
+                    suite,
+                    document,
+                }),
+                Err(error) => unreadable.push((name, error)),
+            }
+        }
+    }
+    (selected, unreadable)
+}
+
 /// A spec with the rules and the versions that mcprules lacks switched off.
 fn implemented_part(spec: &Spec) -> Spec {
     let mut part = spec.clone();
@@ -170,6 +198,7 @@ fn implemented_part(spec: &Spec) -> Spec {
     part
 }
 
+/// The rules that some reports show their validator to check.
 fn checked_rules<'a>(reports: impl Iterator<Item = &'a Report>) -> HashSet<String> {
     let (mut ran, mut skipped, mut lacking) = (HashSet::new(), HashSet::new(), HashSet::new());
     for report in reports {

@@ -26,36 +26,50 @@ pub struct Performed {
 
 impl Performed {
     pub(super) fn new(spec: &Spec, name: &str, validator: &Validator) -> Self {
-        let unjudged = |error: Diagnostic| match error.category {
-            Category::NotChecked => (Status::NotChecked, Some(error)),
-            _ => (Status::Unjudged, Some(error)),
+        let mut performed = Self {
+            name: name.into(),
+            case: None,
+            status: Status::Passed,
+            fault: None,
+            failure: None,
+            error: None,
         };
-        let (case, mut failure, mut error) = (Case::load(spec, name), None, None);
-        let (status, fault) = match case.as_ref().map(|case| (case, case.run(validator))) {
+        match Case::load(spec, name) {
+            Ok(case) => performed.run(case, validator),
             Err(error) if error.category == Category::Faulty => {
-                (Status::Wrong, Some(error.clone()))
+                performed.fail(Status::Wrong, error);
             }
-            Err(error) => unjudged(error.clone()),
-            Ok((_, Err(error))) => unjudged(error),
-            Ok((case, Ok(ending))) => {
-                (failure, error) = (ending.actual.err(), ending.error);
-                match ending.mismatch {
-                    Some(mismatch) => (Status::Wrong, Some(at_expected(case, &mismatch))),
-                    None => (Status::Passed, None),
+            Err(error) => performed.give_up(error),
+        }
+        performed
+    }
+
+    fn run(&mut self, case: Case, validator: &Validator) {
+        match case.run(validator) {
+            Ok(ending) => {
+                (self.failure, self.error) = (ending.actual.err(), ending.error);
+                if let Some(mismatch) = ending.mismatch {
+                    self.fail(Status::Wrong, at_expected(&case, &mismatch));
                 }
             }
-        };
-        Self {
-            name: name.into(),
-            case: case.ok(),
-            status,
-            fault,
-            failure,
-            error,
+            Err(error) => self.give_up(error),
         }
+        self.case = Some(case);
+    }
+
+    fn give_up(&mut self, error: Diagnostic) {
+        match error.category {
+            Category::NotChecked => self.fail(Status::NotChecked, error),
+            _ => self.fail(Status::Unjudged, error),
+        }
+    }
+
+    fn fail(&mut self, status: Status, fault: Diagnostic) {
+        (self.status, self.fault) = (status, Some(fault));
     }
 }
 
+/// A mismatch, at the member of the case that says what is expected.
 fn at_expected(case: &Case, mismatch: &str) -> Diagnostic {
     let mut members = case.content.members().map(|(name, _)| name);
     let path = members.find(|name| name.starts_with("expected"));

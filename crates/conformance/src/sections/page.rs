@@ -1,5 +1,7 @@
 //! What one file of the specification's text holds.
 
+use crate::text::file_name;
+
 /// One Markdown file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
@@ -47,8 +49,7 @@ pub struct Sentence {
 impl Page {
     /// How records cite this page, wherever the spec keeps its sections.
     pub fn cited(&self) -> String {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
-        format!("sections/{name}")
+        format!("sections/{}", file_name(&self.path))
     }
 
     /// How records cite one of its requirements.

@@ -43,7 +43,8 @@ impl Page {
     }
 }
 
-/// The parser takes any text between two `---` for front matter, so it is asked only at the start.
+/// With front matter switched on, the parser takes any text between two `---` for it. So only this
+/// look at the start switches it on.
 fn front_matter_length(markdown: &str) -> usize {
     let parser = Parser::new_ext(markdown, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
     match parser.into_offset_iter().next() {
@@ -75,7 +76,7 @@ struct Reader<'a> {
     is_covered: bool,
     /// Where the text of the last requirement starts, until its end is known.
     quoting: Option<usize>,
-    /// Where that text starts, if it announces the block that follows.
+    /// Where that text starts, if it is empty or ends in a colon. A list or table then joins it.
     introduction: Option<usize>,
     /// Inside a code block.
     is_verbatim: bool,

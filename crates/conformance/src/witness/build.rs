@@ -2,16 +2,20 @@
 
 use std::cell::Cell;
 
-use mcprules_model::{Path, Step, Value};
+use mcprules_model::{Object, Path, Step, Value};
 
 use super::samples;
-use super::schema::{Node, applying, least, of_child, possible};
+use super::schema::{Node, applying, least, listed_names, of_child, possible};
 
-/// How many values one task may try. A schema can ask for the impossible, or for itself.
+/// How many values one builder may try. A schema can ask for the impossible, or for itself.
 const BUDGET: usize = 3_000;
 /// What it costs to change a member in the hope that the whole then fits.
 const GUESS: usize = 40;
 const DEEPEST: usize = 40;
+/// How many values are tried for a member that is changed.
+const MOST_GUESSES: usize = 12;
+/// How often a value is filled again, as additions bring in more subschemas.
+const MOST_ROUNDS: usize = 5;
 
 /// What is asked of the value at one place.
 #[derive(Clone, Default)]
@@ -24,19 +28,24 @@ pub(super) struct Demand<'a> {
     pub path: Path,
 }
 
-/// One task of building.
-struct Task<'p> {
+/// Builds one value, within a budget.
+struct Builder<'p> {
     budget: Cell<usize>,
-    /// A value that must stay as it is, and with it the way there.
+    /// The path of a value that must stay as it is. If it is empty, anything can change.
     keep: &'p [Step],
 }
 
 impl<'a> Demand<'a> {
+    /// A demand at the root to fit one subschema.
+    pub fn of(node: Node<'a>) -> Self {
+        Self::default().and([node])
+    }
+
     pub fn is_met_by(&self, value: &Value) -> bool {
         self.meet.iter().all(|it| it.fits(value)) && !self.miss.iter().any(|it| it.fits(value))
     }
 
-    /// This and more.
+    /// This demand, with more subschemas to fit.
     pub fn and(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Self {
         let mut demand = self.clone();
         demand.meet.extend(nodes);
@@ -58,17 +67,17 @@ impl<'a> Demand<'a> {
 
     /// The least value that meets it.
     pub fn build(&self) -> Option<Value> {
-        Task::new(&[]).mend(self, None)
+        Builder::new(&[]).mend(self, None)
     }
 
     /// The nearest value to another that meets it, and has the same at `keep`.
     pub fn mend(&self, value: &Value, keep: &[Step]) -> Option<Value> {
-        Task::new(keep).mend(self, Some(value))
+        Builder::new(keep).mend(self, Some(value))
     }
 
     /// A value with all that is asked for added, although that may be contradictory.
     pub fn force(&self, value: &Value) -> Value {
-        let filled = Task::new(&[]).fill(self, value.clone(), 0);
+        let filled = Builder::new(&[]).fill(self, value.clone(), 0);
         filled.unwrap_or_else(|unfit| unfit)
     }
 
@@ -79,11 +88,11 @@ impl<'a> Demand<'a> {
             Value::Object(all) => Value::Object(all.clone().into_iter().take(length).collect()),
             _ => value.items().iter().take(length).cloned().collect(),
         };
-        Task::new(&[]).grown(self, &nodes, value, length)
+        Builder::new(&[]).grown(self, &nodes, value, length)
     }
 }
 
-impl<'p> Task<'p> {
+impl<'p> Builder<'p> {
     fn new(keep: &'p [Step]) -> Self {
         let budget = BUDGET.into();
         Self { budget, keep }
@@ -99,12 +108,8 @@ impl<'p> Task<'p> {
             return value.cloned();
         }
         self.budget.set(self.budget.get().checked_sub(1)?);
-        if demand.path.len() > DEEPEST
-            || demand
-                .meet
-                .iter()
-                .any(|it| it.value.as_bool() == Some(false))
-        {
+        let rejects_all = |node: &Node| *node.value == Value::Bool(false);
+        if demand.path.len() > DEEPEST || demand.meet.iter().any(rejects_all) {
             return None;
         }
         let mut starts = Vec::from_iter(value.cloned());
@@ -115,17 +120,16 @@ impl<'p> Task<'p> {
             Value::Array(_) | Value::Object(_) => self.complete(demand, start),
             _ => demand.is_met_by(start).then(|| start.clone()),
         });
-        // What it must not be says nothing of what it could be.
-        found.or_else(|| {
-            let others = starts.iter().map(|start| samples::numbered(start, 2));
-            let any = samples::values(&[], &demand.path);
-            let mut others = others.chain(any).filter(|_| !self.is_kept(&demand.path));
-            others.find(|it| demand.is_met_by(it))
-        })
+        if found.is_some() || self.is_kept(&demand.path) {
+            return found;
+        }
+        // The samples ignore `not` and `miss`, so they may all be forbidden.
+        let others = starts.iter().map(|start| samples::numbered(start, 2));
+        let any = samples::values(&[], &demand.path);
+        others.chain(any).find(|it| demand.is_met_by(it))
     }
 
-    /// An object or an array that is filled under each alternative in turn, and then with each
-    /// member in turn left out or changed.
+    /// Fills an object or an array, under each alternative of an `anyOf` or a `oneOf` in turn.
     fn complete(&self, demand: &Demand, start: &Value) -> Option<Value> {
         let nodes = possible(&demand.meet);
         let counts = (nodes.iter()).map(|it| it.all("anyOf").chain(it.all("oneOf")).count());
@@ -137,19 +141,32 @@ impl<'p> Task<'p> {
                 Err(_) => {}
             }
         }
-        let object = last.as_object()?;
+        self.guess(demand, nodes, last.as_object()?)
+    }
+
+    /// Leaves out or changes each member of an unfit object in turn, until it can be filled. That
+    /// gets around an `if` or a `not` that it has run into.
+    fn guess<'a>(
+        &self,
+        demand: &Demand<'a>,
+        nodes: Vec<Node<'a>>,
+        object: &Object,
+    ) -> Option<Value> {
         let guards = nodes
             .iter()
             .flat_map(|it| it.all("not").chain(it.all("if")));
         let guards = Vec::from_iter(guards.chain(demand.miss.iter().copied()));
         let told = [possible(&guards), nodes].concat();
-        let listed = (told.iter()).flat_map(|node| node.value.members_of("properties"));
-        let mut names = Vec::from_iter(object.iter().chain(listed).map(|(name, _)| name));
+        let own = object.iter().map(|(name, _)| name);
+        let mut names = Vec::from_iter(own.chain(listed_names(&told)));
         names.retain(|name| !self.is_kept(&demand.path.join(*name)));
         let without = names.iter().map(|&name| (name, None));
         let changed = names.iter().flat_map(|&name| {
             let values = samples::values(&of_child(&told, &name.into()), &demand.path.join(name));
-            values.into_iter().take(12).map(move |it| (name, Some(it)))
+            values
+                .into_iter()
+                .take(MOST_GUESSES)
+                .map(move |it| (name, Some(it)))
         });
         let mut changes = without.chain(changed).take_while(|_| self.budget.get() > 0);
         changes.find_map(|(name, member)| {
@@ -166,7 +183,7 @@ impl<'p> Task<'p> {
     /// Fills a value again and again, since what is added can bring more subschemas to bear. The
     /// error is what it has come to, if that doesn't fit.
     fn fill(&self, demand: &Demand, mut value: Value, choice: usize) -> Result<Value, Value> {
-        for _ in 0..5 {
+        for _ in 0..MOST_ROUNDS {
             if demand.is_met_by(&value) {
                 return Ok(value);
             }
@@ -219,12 +236,8 @@ impl<'p> Task<'p> {
                 items.extend(self.another(&demand, &items));
             }
         }
-        self.grown(
-            demand,
-            nodes,
-            items.into_iter().collect(),
-            least(nodes, "minItems"),
-        )
+        let items = items.into_iter().collect();
+        self.grown(demand, nodes, items, least(nodes, "minItems"))
     }
 
     /// An object or an array with entries added until it has so many, as far as that can be done.
@@ -240,24 +253,14 @@ impl<'p> Task<'p> {
             }
             return items.into_iter().collect();
         };
-        let listed = nodes
-            .iter()
-            .flat_map(|it| it.value.members_of("properties"));
         let free = samples::entry_names(nodes, &demand.path);
-        let patterned = nodes.iter().flat_map(|&node| {
-            node.under("patternProperties")
-                .flat_map(move |(pattern, entry)| {
-                    let pattern = pattern.as_ref().and_then(Step::name).unwrap_or_default();
-                    samples::pattern_names(node, entry, pattern)
-                        .into_iter()
-                        .next()
-                })
-        });
+        let patterned = nodes.iter().flat_map(|&it| samples::names_by_pattern(it));
+        let patterned = patterned.filter_map(|names| names.into_iter().next());
         let stems = Vec::from_iter(free.into_iter().take(3).chain(patterned));
         let numbered =
             (2..=length).flat_map(|it| stems.iter().map(move |stem| format!("{stem}{it}")));
-        let names = listed
-            .map(|(name, _)| name.to_owned())
+        let names = listed_names(nodes)
+            .map(String::from)
             .chain(stems.clone())
             .chain(numbered);
         let member = |name: String| {

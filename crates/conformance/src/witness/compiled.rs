@@ -3,14 +3,20 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use mcprules_model::keywords::{Dialect, Role};
+use mcprules_model::keywords::Role;
 use mcprules_model::{NodeId, Object, Path, Value};
 use mcprules_validate::Format;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, json};
 
-/// A part, and whether what is meant is the pattern that it is listed under.
-type Key = (NodeId, bool);
+use crate::tree::{DIALECT, inner_schemas};
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Part(NodeId),
+    /// The pattern that a part of `patternProperties` is listed under.
+    Pattern(NodeId),
+}
 
 /// The compiled parts of one schema. No value fits a part that can't be compiled.
 #[derive(Default)]
@@ -20,7 +26,8 @@ pub(super) struct Compiled {
     linked: OnceLock<Linked>,
 }
 
-/// The parts with references, as the members of one schema, so that they share what those lead to.
+/// The parts that have references, compiled together so that each target is compiled once. Each is
+/// a member of one schema, under its pointer, and a value is tested as that member of an object.
 struct Linked {
     members: HashMap<NodeId, String>,
     format: Option<Format>,
@@ -35,14 +42,14 @@ impl Compiled {
                 let holder = Object::from_iter([(&**member, value.clone())]).into();
                 linked.format.as_ref().is_some_and(|it| it.accepts(&holder))
             }
-            _ => self.fits_alone((NodeId::of(part), false), || part.clone(), value),
+            _ => self.fits_alone(Key::Part(NodeId::of(part)), || part.clone(), value),
         }
     }
 
     /// Whether a name matches the pattern that a part is listed under.
     pub fn matches(&self, pattern: &str, part: &Value, name: &str) -> bool {
         let schema = || (&json!({"pattern": pattern})).into();
-        self.fits_alone((NodeId::of(part), true), schema, &name.into())
+        self.fits_alone(Key::Pattern(NodeId::of(part)), schema, &name.into())
     }
 
     fn fits_alone(&self, key: Key, schema: impl Fn() -> Value, value: &Value) -> bool {
@@ -64,7 +71,7 @@ impl Compiled {
 impl Linked {
     fn new(root: &Value) -> Self {
         let mut members = HashMap::new();
-        note_linked(root, "", &mut members);
+        note_linked(root, &Path::default(), &mut members);
         members.remove(&NodeId::of(root));
         let compile = || {
             let id = root.text("$id").filter(|id| id.contains(':'));
@@ -81,19 +88,15 @@ impl Linked {
     }
 }
 
-/// Notes the pointer of each subschema that has a reference in it, as a URI writes that.
-fn note_linked(schema: &Value, pointer: &str, linked: &mut HashMap<NodeId, String>) -> bool {
-    let mut has_reference = false;
-    for (keyword, value) in schema.members() {
-        has_reference |= Dialect::Draft202012.role(keyword) == Some(Role::Reference);
-        for (step, part) in Dialect::Draft202012.subschemas(keyword, value) {
-            let steps = [keyword.into()].into_iter().chain(step);
-            let pointer = format!("{pointer}{}", in_uri(&steps.collect()));
-            has_reference |= note_linked(part, &pointer, linked);
-        }
+/// Notes the pointer of each subschema that has a reference in it, and tells whether this one has.
+fn note_linked(schema: &Value, path: &Path, linked: &mut HashMap<NodeId, String>) -> bool {
+    let mut roles = schema.members().map(|(keyword, _)| DIALECT.role(keyword));
+    let mut has_reference = roles.any(|role| role == Some(Role::Reference));
+    for (_, path, inner) in inner_schemas(schema, path) {
+        has_reference |= note_linked(inner, &path, linked);
     }
     if has_reference {
-        linked.insert(NodeId::of(schema), pointer.into());
+        linked.insert(NodeId::of(schema), in_uri(path));
     }
     has_reference
 }

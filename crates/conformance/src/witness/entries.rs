@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use mcprules_model::{CheckEntry, Segment, Select, Step, Value};
+use mcprules_model::{Among, CheckEntry, Path, Segment, Select, Step, Value};
 
 use super::build::Demand;
 use super::generator::Generator;
 use super::routes::Routes;
-use super::schema::{Node, Schema, applying};
+use super::schema::{Node, Schema, applying, listed_names};
 use super::site::Site;
 use super::{samples, vary};
+use crate::tree::{put, without};
 
 /// An entry, with its schemas ready for use.
 pub(super) struct Entry<'a> {
@@ -21,6 +22,7 @@ pub(super) struct Entry<'a> {
     schema: Option<Schema<'a>>,
 }
 
+/// The root of a schema that an entry may lack.
 fn root<'a>(schema: &'a Option<Schema>) -> Vec<Node<'a>> {
     schema.iter().map(Schema::root).collect()
 }
@@ -47,64 +49,85 @@ impl<'a> Entry<'a> {
 
     /// Documents that differ at a selected place. Its subject is `depth` steps from the root.
     pub fn documents(&self, generator: &Generator, site: &Site, depth: usize) -> Vec<Value> {
-        let at = |document, path: &[Step]| Site::at(generator.schema.root(), document, path);
+        let (path, subject) = (site.path(), &site.path()[..depth]);
         let met = site.clone().meeting(&root(&self.schema), None);
         let mut documents = vec![site.document.clone(), met.document.clone()];
+        documents.extend(self.for_schema(&met));
+        if let Some((last, holder)) = path.split_last() {
+            let holder = site.moved_to(holder);
+            documents.extend(without(holder.value(), last).map(|it| holder.with(it)));
+        }
+        if self.entry.unique {
+            for length in (depth..path.len()).rev() {
+                documents.extend(repeated(&met.moved_to(&path[..length]), &path[length]));
+            }
+        }
+        if let Some(among) = &self.entry.among {
+            documents.extend(for_among(generator, among, &met, subject));
+        }
+        documents.extend(self.for_when(generator, &documents, path, subject));
+        documents
+    }
+
+    /// Variations of a value that meets the entry's `schema`, at each of its subschemas.
+    fn for_schema(&self, met: &Site) -> Vec<Value> {
         let mut parts = vec![met.clone()];
         if let Some(schema) = &self.schema {
-            let routes = Routes::new(schema.root().value, schema.root().value);
-            parts.extend(
-                routes
-                    .shortest()
-                    .filter_map(|it| met.clone().follow(schema, &it)),
-            );
+            for route in Routes::new(schema.root().value, schema.root().value).shortest() {
+                parts.extend(met.clone().follow(schema, &route));
+            }
         }
+        let mut documents = Vec::new();
         for part in parts {
             let values = vary::by_all(&part.demand, part.value(), 0).into_iter();
             documents.extend(values.chain([part.value().clone()]).map(|it| part.with(it)));
         }
-        if let Some((last, holder)) = site.path().split_last() {
-            let holder = at(site.document.clone(), holder);
-            documents.extend(vary::without(holder.value(), last).map(|it| holder.with(it)));
-        }
-        if self.entry.unique {
-            for length in (depth..site.path().len()).rev() {
-                let holder = at(met.document.clone(), &site.path()[..length]);
-                documents.extend(repeated(&holder, &site.path()[length]));
-            }
-        }
-        if let Some(among) = &self.entry.among {
-            let own = among
-                .subject
-                .is_empty()
-                .then(|| at(met.document.clone(), &site.path()[..depth]));
-            let named =
-                (among.subject.iter()).filter_map(|it| generator.subject_beside(it, &met.document));
-            for other in named
-                .chain(own)
-                .flat_map(|it| select(it, &among.select, &[]))
-            {
-                let other = other.settled();
-                let known = at(other.document.clone(), site.path());
-                documents.push(known.with(samples::numbered(other.value(), 2)));
-                documents.push(other.document.clone());
-                documents.push(known.with(other.value().clone()));
-            }
-        }
-        // A change of `when` shows only in a subject that breaks the entry.
-        if let Some(when) = &self.when {
-            let breaks = |document: &&Value| {
-                let fits = |it: &Node| document.at(site.path()).is_none_or(|value| it.fits(value));
-                generator.schema.root().fits(document) && !root(&self.schema).iter().any(fits)
-            };
-            for document in Vec::from_iter(documents.iter().filter(breaks).take(2).cloned()) {
-                let subject = at(document, &site.path()[..depth]);
-                let varied = vary::by_all(&subject.demand.and([when.root()]), subject.value(), 1);
-                documents.extend(varied.into_iter().map(|it| subject.with(it)));
-            }
-        }
         documents
     }
+
+    /// Variations of the subject by the entry's `when`. A change there shows only in a subject that
+    /// breaks the entry, so they start from those of some `documents` that do.
+    fn for_when(
+        &self,
+        generator: &Generator,
+        documents: &[Value],
+        selected: &Path,
+        subject: &[Step],
+    ) -> Vec<Value> {
+        let Some(when) = &self.when else {
+            return Vec::new();
+        };
+        let breaks = |document: &&Value| {
+            let fits = |it: &Node| document.at(selected).is_none_or(|value| it.fits(value));
+            generator.schema.root().fits(document) && !root(&self.schema).iter().any(fits)
+        };
+        let mut varied = Vec::new();
+        for document in documents.iter().filter(breaks).take(2) {
+            let subject = Site::at(generator.schema.root(), document.clone(), subject);
+            let values = vary::by_all(&subject.demand.and([when.root()]), subject.value(), 1);
+            varied.extend(values.into_iter().map(|it| subject.with(it)));
+        }
+        varied
+    }
+}
+
+/// Documents in which the value at a site is among the declared ones, and in which it isn't.
+fn for_among(generator: &Generator, among: &Among, site: &Site, subject: &[Step]) -> Vec<Value> {
+    let named =
+        (among.subject.iter()).filter_map(|it| generator.subject_beside(it, &site.document));
+    let own = among.subject.is_empty().then(|| site.moved_to(subject));
+    let mut documents = Vec::new();
+    for declared in named
+        .chain(own)
+        .flat_map(|it| select(it, &among.select, &[]))
+    {
+        let declared = declared.settled();
+        let used = declared.moved_to(site.path());
+        documents.push(used.with(samples::numbered(declared.value(), 2)));
+        documents.push(declared.document.clone());
+        documents.push(used.with(declared.value().clone()));
+    }
+    documents
 }
 
 /// The places that some pointers lead to from a site. `names` are schemas for the last step.
@@ -135,7 +158,8 @@ fn select<'s>(site: Site<'s>, selects: &[Select], names: &[Node]) -> Vec<Site<'s
     all
 }
 
-/// The children that a segment leads to. For the last one, which has `names`, each sort of member.
+/// The children that a segment leads to. Only the last segment has `names`, and there a wildcard
+/// also leads to the members that the schema lists and the value lacks.
 fn enter<'s>(site: Site<'s>, segment: &Segment, names: Option<&[Node]>) -> Vec<Site<'s>> {
     let value = site.value();
     let mut steps = Vec::new();
@@ -161,11 +185,10 @@ fn enter<'s>(site: Site<'s>, segment: &Segment, names: Option<&[Node]>) -> Vec<S
             }
             let free = samples::entry_names(&nodes, site.path());
             steps.extend(free.first().map(|name| name.as_str().into()));
-            let listed = nodes
-                .iter()
-                .flat_map(|it| it.value.members_of("properties"));
-            let known = value.members().chain(listed.filter(|_| names.is_some()));
-            steps.extend(known.map(|(name, _)| name.into()));
+            steps.extend(value.members().map(|(name, _)| name.into()));
+            if names.is_some() {
+                steps.extend(listed_names(&nodes).map(Step::from));
+            }
             // Where no schema says what it is, it can be a list as well.
             steps.extend(value.as_object().is_none().then_some(Step::Index(0)));
         }
@@ -183,17 +206,16 @@ fn repeated(holder: &Site, step: &Step) -> Vec<Value> {
     let Some(first) = holder.value().child(step) else {
         return Vec::new();
     };
-    let second = step.name().map_or(Step::Index(usize::MAX), |it| {
-        format!("{it}2").as_str().into()
-    });
+    let second = match step {
+        Step::Name(name) => format!("{name}2").as_str().into(),
+        Step::Index(_) => Step::Index(holder.value().items().len()),
+    };
     let demand = holder.demand.of_child(holder.value(), step);
-    let twins = [first.clone()].into_iter().chain(
-        vary::by_all(&demand, first, 0)
-            .into_iter()
-            .filter(|it| demand.is_met_by(it)),
-    );
+    let varied = vary::by_all(&demand, first, 0).into_iter();
+    let fitting = varied.filter(|it| demand.is_met_by(it));
+    let twins = [first.clone()].into_iter().chain(fitting);
     let larger = twins
         .take(8)
-        .filter_map(|twin| vary::put(holder.value(), &second, twin));
+        .filter_map(|twin| put(holder.value(), &second, twin));
     larger.map(|value| holder.with(value)).collect()
 }

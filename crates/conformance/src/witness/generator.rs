@@ -14,6 +14,7 @@ use super::schema::{Node, Schema, applying, of_child};
 use super::seeds::{Seed, cached, rescoped};
 use super::site::Site;
 use super::types;
+use crate::tree::children;
 
 /// How many built documents, and how many seeds, a search about a subject starts from.
 const MOST_BUILT: usize = 12;
@@ -45,7 +46,7 @@ impl<'a> Generator<'a> {
             validator: Validator::new(spec)?,
             schema: Schema::new(Cow::Borrowed(&spec.schema)),
             types: Schema::new(Cow::Owned(types::schema(spec))),
-            seeds: Seed::all(&[&[spec], others].concat()),
+            seeds: Seed::all(spec, others),
             routes: Routes::new(&spec.schema, &spec.schema),
             reached: OnceLock::new(),
             subjects: spec.shape.subjects().map(|_| OnceLock::new()).collect(),
@@ -68,12 +69,9 @@ impl<'a> Generator<'a> {
         let routes = Vec::from_iter(self.routes.to(subschema.value));
         let rounds = routes.into_iter().cycle().take(MOST_ROUTES).enumerate();
         let sites = rounds.flat_map(move |(round, route)| {
-            [false, true]
-                .into_iter()
-                .filter_map(move |is_seeded| match is_seeded {
-                    false => self.built(&route),
-                    true => self.seeded(&route, round),
-                })
+            let built = self.built(&route);
+            let seeded = std::iter::once_with(move || self.seeded(&route, round));
+            built.into_iter().chain(seeded.flatten())
         });
         let mut seen = HashSet::new();
         let mut sites =
@@ -92,19 +90,16 @@ impl<'a> Generator<'a> {
 
     /// The end of a route in the least document that has it.
     fn built<'s>(&'s self, route: &[&Hop<'a>]) -> Option<Site<'s>> {
-        Some(
-            Site::least(self.schema.root())?
-                .follow(&self.schema, route)?
-                .settled(),
-        )
+        let start = Site::least(self.schema.root())?;
+        Some(start.follow(&self.schema, route)?.settled())
     }
 
-    /// The same in a seed that goes furthest along it, with another for each `round`.
+    /// The end of a route in a seed that already goes furthest along it. Each `round` takes another.
     fn seeded<'s>(&'s self, route: &[&Hop<'a>], round: usize) -> Option<Site<'s>> {
         let reached = cached(&self.reached, || {
             let (mut reached, root) = (Reached::new(), [self.schema.root()]);
             for (index, seed) in self.valid_seeds() {
-                note_reached(&root, seed, &mut (index, Path::default()), &mut reached);
+                note_reached(&root, index, seed, &mut Path::default(), &mut reached);
             }
             reached
         });
@@ -116,7 +111,8 @@ impl<'a> Generator<'a> {
         Some(site.follow(&self.schema, &route[at + 1..])?.settled())
     }
 
-    /// A site in the newest version in which it has the fewest findings, and their number.
+    /// A site in the newest version in which its findings weigh least, and their weight. An error
+    /// weighs as much as three warnings.
     fn in_best_version<'s>(&self, mut site: Site<'s>) -> (usize, Site<'s>) {
         let count = |document: &Value| {
             let report = self.validator.validate_value(document);
@@ -142,11 +138,7 @@ impl<'a> Generator<'a> {
         &'s self,
         name: &str,
     ) -> impl Iterator<Item = Site<'s>> + use<'s> {
-        let cell = self
-            .spec
-            .shape
-            .get(name)
-            .map(|it| &self.subjects[it.index()]);
+        let cell = (self.spec.shape.get(name)).map(|it| &self.subjects[it.index()]);
         let places = cell.map(|cell| cached(cell, || self.documents_with(name)));
         let root = self.schema.root();
         (places.into_iter().flatten())
@@ -199,6 +191,7 @@ impl<'a> Generator<'a> {
         Some(Site::at(self.schema.root(), document, &path))
     }
 
+    /// The steps to the first subject with a name, in a value that has the shape `of`.
     fn first_place(&self, name: &str, of: &SubjectShape, value: &Value) -> Option<Vec<Step>> {
         if reference_in(value).is_some() {
             return None;
@@ -218,13 +211,9 @@ impl<'a> Generator<'a> {
 fn united(value: &Value, other: &Value) -> Value {
     match (value, other) {
         (Value::Object(_), Value::Object(_)) => {
-            let both = |(name, its)| {
-                (
-                    name,
-                    value
-                        .get(name)
-                        .map_or(Value::clone(its), |it| united(it, its)),
-                )
+            let both = |(name, its): (_, &Value)| match value.get(name) {
+                Some(it) => (name, united(it, its)),
+                None => (name, its.clone()),
             };
             let own = value.members().map(|(name, it)| (name, it.clone()));
             Value::Object(own.chain(other.members().map(both)).collect())
@@ -238,20 +227,28 @@ fn united(value: &Value, other: &Value) -> Value {
     }
 }
 
-fn note_reached(nodes: &[Node], value: &Value, place: &mut (usize, Path), reached: &mut Reached) {
+/// Notes which subschemas apply to the value at a path in a seed, and to all that it holds.
+fn note_reached(
+    nodes: &[Node],
+    seed: usize,
+    value: &Value,
+    path: &mut Path,
+    reached: &mut Reached,
+) {
+    if nodes.is_empty() {
+        return;
+    }
     let nodes = applying(nodes, value, 0);
     for node in &nodes {
         let places = reached.entry(node.id()).or_default();
-        if places.len() < MOST_SEEDED && places.last().is_none_or(|(seed, _)| *seed != place.0) {
-            places.push(place.clone());
+        if places.len() < MOST_SEEDED && places.last().is_none_or(|(last, _)| *last != seed) {
+            places.push((seed, path.clone()));
         }
     }
-    let names = value.members().map(|(name, _)| Step::from(name));
-    let steps = names.chain((0..value.items().len()).map(Step::from));
-    for (step, child) in steps.zip(value.children()).filter(|_| !nodes.is_empty()) {
+    for (step, child) in children(value) {
         let inner = of_child(&nodes, &step);
-        place.1.0.push(step);
-        note_reached(&inner, child, place, reached);
-        place.1.0.pop();
+        path.0.push(step);
+        note_reached(&inner, seed, child, path, reached);
+        path.0.pop();
     }
 }

@@ -32,6 +32,7 @@ mod entries;
 mod generator;
 mod patterns;
 mod place;
+mod proposals;
 mod routes;
 mod samples;
 mod schema;
@@ -41,18 +42,19 @@ mod site;
 mod types;
 mod vary;
 
-use mcprules_model::CheckEntry;
+use mcprules_model::Report;
 use mcprules_validate::Validator;
 
 pub use generator::Generator;
 pub use place::Place;
-
 pub use search::Witness;
+
+pub(crate) use place::Lost;
 pub(crate) use seeds::GENERATED;
 
-use place::Proposals;
-use search::Search;
-use seeds::expected_version;
+use crate::retarget::expected_version;
+use proposals::Proposals;
+use search::{Search, Side};
 
 /// A document about a place that two specs judge differently, and that `is_wanted`. `None` if none
 /// was found, which doesn't prove that there is none.
@@ -65,13 +67,18 @@ pub fn find<'a>(
     place: &Place,
     is_wanted: impl Fn(&Witness) -> bool,
 ) -> Option<Witness> {
-    let judges = sides.map(|side| (&side.validator, expected_version(side.spec)));
-    let mut search = Search::new(judges, &is_wanted);
+    let judges = sides.map(|it| it.side(&it.validator));
+    let mut search = Search::new(judges, &|_| true, &is_wanted);
     let [old, new] = sides;
     for (own, other) in [(new, old), (old, new)] {
         if search.resume() {
-            let (other, search) = (Some(other), &mut search);
-            let _ = Proposals { own, other, search }.at(place);
+            let mut proposals = Proposals {
+                own,
+                other: Some(other),
+                lost: &Lost::Unknown,
+                search: &mut search,
+            };
+            let _ = proposals.at(place);
         }
     }
     search.best
@@ -79,24 +86,29 @@ pub fn find<'a>(
 
 impl Generator<'_> {
     /// As [`find`] does, for this spec and a weakening of it, which needs no generator of its own.
-    /// Of an entry, only the part that is `lost` is searched.
+    /// A document is run under the mutant only if this spec's report on it `is_promising`.
     pub(crate) fn against(
         &self,
         mutant: &Validator,
         place: &Place,
-        lost: Option<&CheckEntry>,
+        lost: &Lost,
+        is_promising: impl Fn(&Report) -> bool,
         is_wanted: impl Fn(&Witness) -> bool,
     ) -> Option<Witness> {
-        let mut search = Search::new([(&self.validator, None), (mutant, None)], &is_wanted);
+        let sides = [self.side(&self.validator), self.side(mutant)];
+        let mut search = Search::new(sides, &is_promising, &is_wanted);
         let mut proposals = Proposals {
             own: self,
             other: None,
+            lost,
             search: &mut search,
         };
-        let _ = match (place, lost) {
-            (Place::Entry { rule, .. }, Some(lost)) => proposals.of_part(rule, lost),
-            _ => proposals.at(place),
-        };
+        let _ = proposals.at(place);
         search.best
+    }
+
+    fn side<'s>(&'s self, validator: &'s Validator) -> Side<'s> {
+        let version = expected_version(self.spec);
+        Side { validator, version }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashMap};
 use mcprules_model::keywords::{self, Role, Target};
 use mcprules_model::{COMPONENTS, NodeId, Step, Value};
 
-use super::schema::DIALECT;
+use crate::tree::DIALECT;
 
 /// How many ways to one subschema are kept. On the first, another constraint may hide its own.
 pub(super) const MOST_ROUTES: usize = 6;
@@ -99,7 +99,8 @@ impl Hop<'_> {
         (self.entry.as_ref()?.name()).filter(|_| self.keyword == "properties")
     }
 
-    /// A reader expects a value where it is used, before the components and any extension.
+    /// What it adds to a route's length. The weights favor a plain member over a component, an
+    /// extension or a test, since that makes the most readable document.
     fn length(&self) -> usize {
         match DIALECT.role(self.keyword) {
             _ if self.is_guard() => 100,

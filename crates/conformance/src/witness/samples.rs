@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use mcprules_model::{Number, Object, Path, Source, Value};
+use mcprules_model::{Number, Object, Path, Source, Step, Value};
 
 use super::patterns;
-use super::schema::{DIALECT, LONGEST, Node, least, of_child, possible};
+use super::schema::{LONGEST, Node, least, listed_names, of_child, possible};
 
 /// JSON Schema's types, in the order in which they are tried.
 pub(super) const TYPES: [&str; 7] = [
@@ -43,14 +43,15 @@ pub(super) fn values(nodes: &[Node], path: &Path) -> Vec<Value> {
         values.extend(node.value.get("const").cloned());
         values.extend_from_slice(node.value.items_of("enum"));
     }
-
     for node in &nodes {
         let stated = node.value.items_of("examples").iter();
         let stated = stated.chain(node.value.get("default"));
         values.extend(stated.filter(|it| it.children().next().is_none()).cloned());
     }
     let mut types = Vec::from_iter(nodes.iter().flat_map(|node| types_of(node.value)));
-    types.extend(TYPES.iter().filter(|_| types_are_open(&nodes)));
+    if types_are_open(&nodes) {
+        types.extend(TYPES);
+    }
     let mut done = Vec::new();
     for name in types {
         if !done.contains(&name) {
@@ -81,14 +82,18 @@ fn types_of(schema: &Value) -> Vec<&str> {
 
 /// The only type of value that a keyword says anything about, if there is one.
 pub(super) fn type_for(keyword: &str) -> Option<&'static str> {
-    let has = |parts: &[&str]| parts.iter().any(|it| keyword.to_lowercase().contains(it));
-    match keyword {
-        _ if DIALECT.role(keyword).is_none() => None,
-        _ if has(&["propert", "required", "dependent"]) => Some("object"),
-        _ if has(&["items", "contains"]) => Some("array"),
-        _ if has(&["imum", "multiple"]) => Some("number"),
-        _ => has(&["length", "pattern", "format"]).then_some("string"),
-    }
+    Some(match keyword {
+        "properties" | "patternProperties" | "additionalProperties" | "unevaluatedProperties" => {
+            "object"
+        }
+        "propertyNames" | "minProperties" | "maxProperties" => "object",
+        "required" | "dependentRequired" | "dependentSchemas" => "object",
+        "items" | "prefixItems" | "unevaluatedItems" | "uniqueItems" => "array",
+        "minItems" | "maxItems" | "contains" | "minContains" | "maxContains" => "array",
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => "number",
+        "minLength" | "maxLength" | "pattern" | "format" => "string",
+        _ => return None,
+    })
 }
 
 /// Values of one type for a place. Never empty.
@@ -158,11 +163,9 @@ fn numbers(nodes: &[Node], usual: f64) -> Vec<Value> {
 }
 
 pub(super) fn number(value: f64) -> Value {
-    match value {
-        _ if value.fract() == 0.0 && value.abs() < 1e15 => {
-            Value::Number(Number::Integer(value as i64))
-        }
-        _ => Value::from(&serde_json::json!(value)),
+    match value.fract() == 0.0 && value.abs() < 1e15 {
+        true => Value::Number(Number::Integer(value as i64)),
+        false => Value::from(&serde_json::json!(value)),
     }
 }
 
@@ -173,10 +176,7 @@ pub(super) fn entry_names(nodes: &[Node], path: &Path) -> Vec<String> {
     let mut names = [usual, &["main".into(), "extra".into()]].concat();
     names.extend(values(&rules, &Path::default()));
     names.retain(|name| rules.iter().all(|rule| rule.fits(name)));
-    let is_listed = |name: &&str| {
-        let mut lists = nodes.iter().filter_map(|node| node.value.get("properties"));
-        lists.any(|list| list.get(name).is_some())
-    };
+    let is_listed = |name: &&str| listed_names(nodes).any(|it| it == *name);
     let names = names.iter().filter_map(Value::as_str);
     names.filter(|it| !is_listed(it)).map(Into::into).collect()
 }
@@ -191,6 +191,14 @@ pub(super) fn pattern_names(holder: Node, entry: Node, pattern: &str) -> Vec<Str
     };
     let names = extended.into_iter().chain(matching);
     names.filter(is_described).collect()
+}
+
+/// Those names, for each of a subschema's patterns.
+pub(super) fn names_by_pattern(holder: Node) -> impl Iterator<Item = Vec<String>> {
+    holder.under("patternProperties").map(move |(step, entry)| {
+        let pattern = step.as_ref().and_then(Step::name).unwrap_or_default();
+        pattern_names(holder, entry, pattern)
+    })
 }
 
 /// A value like another but for a number, so that the two can stand in one list.

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use mcprules_model::keywords::{self, Dialect};
+use mcprules_model::keywords;
 use mcprules_model::{NodeId, Path, Step, Value};
 
 use super::compiled::Compiled;
+use crate::tree::DIALECT;
 
-pub(super) const DIALECT: Dialect = Dialect::Draft202012;
+/// The most characters, items or members that a generated value has.
+pub(super) const LONGEST: usize = 5_000;
 
 /// A whole schema.
 pub(super) struct Schema<'a> {
@@ -52,6 +54,7 @@ impl<'a> Node<'a> {
         (held.into_iter().flatten()).map(move |(step, it)| (step, self.schema.node(it)))
     }
 
+    /// The subschemas under a keyword.
     pub fn all(self, keyword: &str) -> impl Iterator<Item = Self> + use<'a> {
         self.under(keyword).map(|(_, node)| node)
     }
@@ -83,7 +86,7 @@ impl<'a> Node<'a> {
             let inner =
                 held.find(|(step, _)| step.clone().map(|it| Path(vec![it]).to_string()) == entry);
             match inner {
-                // What `false` forbids, and what names may be, shows in the value around them.
+                // `false` and `propertyNames` are broken by changing the value that holds the member.
                 Some((_, it)) if *it.value != Value::Bool(false) && keyword != "propertyNames" => {
                     node = it;
                 }
@@ -132,7 +135,7 @@ fn with_parts<'a>(nodes: &[Node<'a>], more: impl Fn(Node<'a>) -> Vec<Node<'a>>) 
     all
 }
 
-/// All subschemas that may come to apply where some do, whatever the value.
+/// The given subschemas, and all that these could apply to the same value.
 pub(super) fn possible<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
     let keywords = ["anyOf", "oneOf", "then", "else", "dependentSchemas"];
     with_parts(nodes, |node| {
@@ -140,8 +143,8 @@ pub(super) fn possible<'a>(nodes: &[Node<'a>]) -> Vec<Node<'a>> {
     })
 }
 
-/// All subschemas that apply to a value where some do. Of alternatives that it fits none of, the
-/// one at `choice` counts.
+/// The given subschemas of a value, and all that these apply to it. If it fits no alternative of an
+/// `anyOf` or a `oneOf`, the one at the index `choice` is taken.
 pub(super) fn applying<'a>(nodes: &[Node<'a>], value: &Value, choice: usize) -> Vec<Node<'a>> {
     with_parts(nodes, |node| {
         let branch = |test: Node| node.get(if test.fits(value) { "then" } else { "else" });
@@ -162,12 +165,17 @@ pub(super) fn of_child<'a>(nodes: &[Node<'a>], step: &Step) -> Vec<Node<'a>> {
     nodes.iter().flat_map(|node| node.of_child(step)).collect()
 }
 
-/// The greatest value that any of some subschemas gives a count such as `minItems`, up to a size
-/// that a small document can have.
+/// The names that some subschemas list under `properties`, with any repeats.
+pub(super) fn listed_names<'a>(nodes: &[Node<'a>]) -> impl Iterator<Item = &'a str> {
+    let members = nodes
+        .iter()
+        .flat_map(|it| it.value.members_of("properties"));
+    members.map(|(name, _)| name)
+}
+
+/// The least count that meets a keyword such as `minItems` in all of some subschemas, up to
+/// [`LONGEST`].
 pub(super) fn least(nodes: &[Node], keyword: &str) -> usize {
     let counts = nodes.iter().filter_map(|node| node.number(keyword));
     (counts.fold(0.0, f64::max) as usize).min(LONGEST)
 }
-
-/// The most characters, items or members that a generated value has.
-pub(super) const LONGEST: usize = 5_000;

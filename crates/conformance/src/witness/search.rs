@@ -1,17 +1,20 @@
 //! Runs candidates under two specs, and keeps the plainest that they judge differently.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use mcprules_model::{Finding, Path, Report, SCOPE, Severity, Source, Step, Syntax, Value};
+use mcprules_model::{Finding, Path, Report, SCOPE, Severity, Source, Syntax, Value};
 use mcprules_validate::Validator;
 
-use super::seeds::retargeted;
-use super::vary::without;
+use crate::retarget::retarget_tree;
+use crate::tree::{children, without};
 
-/// After so many flawed witnesses, the best of them will do.
+/// After so many witnesses that show more than one thing, the best of them will do.
 const PATIENCE: usize = 6;
 /// The most candidates that one search runs.
 const BUDGET: usize = 6_000;
+/// A longer list is long for a reason, and to try without each of its items takes quadratic time.
+const LONGEST_SHRUNK: usize = 50;
 
 /// A document that two specs judge differently.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,12 +56,19 @@ impl Witness {
                 detail,
             )
         }
-        let others = &self.reports[usize::from(side == 0)].findings;
-        let is_own = |it: &&Finding| others.iter().all(|other| identity(other) != identity(it));
-        self.reports[usize::from(side != 0)]
-            .findings
-            .iter()
-            .filter(is_own)
+        let [first, second] = &self.reports;
+        let (own, other) = if side == 0 {
+            (first, second)
+        } else {
+            (second, first)
+        };
+        let is_shared = |it: &Finding| {
+            other
+                .findings
+                .iter()
+                .any(|its| identity(its) == identity(it))
+        };
+        own.findings.iter().filter(move |it| !is_shared(it))
     }
 
     /// Whether it shows one thing only. An old protocol version brings a warning of its own, which
@@ -99,39 +109,52 @@ impl Witness {
     }
 }
 
-/// A validator, with the version that its spec expects in `mcpdesc`.
-pub(super) type Judge<'a> = (&'a Validator, Option<&'a Value>);
+/// One of the two specs of a search.
+pub(super) struct Side<'a> {
+    pub validator: &'a Validator,
+    /// What it expects in `mcpdesc`.
+    pub version: &'a str,
+}
 
 pub(super) struct Search<'a> {
-    judges: [Judge<'a>; 2],
+    sides: [Side<'a>; 2],
+    /// Whether the first side's report makes it worth asking the second.
+    is_promising: &'a dyn Fn(&Report) -> bool,
     is_wanted: &'a dyn Fn(&Witness) -> bool,
     pub best: Option<Witness>,
-    flawed: usize,
-    tried: usize,
+    /// How many more witnesses to look for.
+    patience: usize,
+    /// How many more candidates may be run.
+    budget: usize,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(judges: [Judge<'a>; 2], is_wanted: &'a dyn Fn(&Witness) -> bool) -> Self {
+    pub fn new(
+        sides: [Side<'a>; 2],
+        is_promising: &'a dyn Fn(&Report) -> bool,
+        is_wanted: &'a dyn Fn(&Witness) -> bool,
+    ) -> Self {
         Self {
-            judges,
+            sides,
+            is_promising,
             is_wanted,
             best: None,
-            flawed: 0,
-            tried: 0,
+            patience: PATIENCE,
+            budget: BUDGET,
         }
     }
 
-    /// Renews the budget, unless there is nothing left to look for.
+    /// Renews the budget, and tells whether there is anything left to look for.
     pub fn resume(&mut self) -> bool {
-        self.tried = 0;
-        self.flawed < PATIENCE
+        self.budget = BUDGET;
+        self.patience > 0
     }
 
     /// Tries documents that are much alike. Breaks once the search can end.
     pub fn try_all(&mut self, documents: impl IntoIterator<Item = Value>) -> ControlFlow<()> {
         let mut found: Option<Witness> = None;
-        for document in documents.into_iter().take(BUDGET - self.tried) {
-            self.tried += 1;
+        for document in documents.into_iter().take(self.budget) {
+            self.budget -= 1;
             let Some(witness) = self.judge(document) else {
                 continue;
             };
@@ -143,35 +166,33 @@ impl<'a> Search<'a> {
             }
         }
         if let Some(found) = found.map(|witness| self.repaired(self.shrunk(witness))) {
-            self.flawed = if found.is_plain() {
-                PATIENCE
-            } else {
-                self.flawed + 1
+            self.patience = match found.is_plain() {
+                true => 0,
+                false => self.patience.saturating_sub(1),
             };
-            if self
-                .best
-                .as_ref()
-                .is_none_or(|best| found.noise() < best.noise())
-            {
+            if (self.best.as_ref()).is_none_or(|best| found.noise() < best.noise()) {
                 self.best = Some(found);
             }
         }
-        match self.flawed == PATIENCE || self.tried == BUDGET {
+        match self.patience == 0 || self.budget == 0 {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
     }
 
-    fn judge(&self, document: Value) -> Option<Witness> {
-        let [(first, old), (second, new)] = self.judges;
-        let document = retargeted(&document, old, new).unwrap_or(document);
-        let earlier = retargeted(&document, new, old);
-        let reports = [
-            first
-                .validate_value(earlier.as_ref().unwrap_or(&document))
-                .ok()?,
-            second.validate_value(&document).ok()?,
-        ];
+    /// A document as a witness, if it is a wanted one.
+    fn judge(&self, mut document: Value) -> Option<Witness> {
+        let [old, new] = &self.sides;
+        retarget_tree(&mut document, old.version, new.version);
+        let mut for_old = Cow::Borrowed(&document);
+        if old.version != new.version {
+            retarget_tree(for_old.to_mut(), new.version, old.version);
+        }
+        let first = old.validator.validate_value(&for_old).ok()?;
+        if !(self.is_promising)(&first) {
+            return None;
+        }
+        let reports = [first, new.validator.validate_value(&document).ok()?];
         let witness = Witness { document, reports };
         let differs = witness.only(0).chain(witness.only(1)).next().is_some();
         (differs && (self.is_wanted)(&witness)).then_some(witness)
@@ -182,14 +203,15 @@ impl<'a> Search<'a> {
         let is_shared = |it: &&Finding| witness.only(0).all(|own| own != *it);
         let shared = witness.reports[0].findings.iter().filter(is_shared);
         let fixes = Vec::from_iter(shared.filter_map(|it| it.fix.as_deref()));
-        let repair = || {
-            fixes.first()?;
-            let (source, _) = Source::new("witness.yaml", witness.yaml()).fixed(&fixes)?;
-            self.judge(source.decode().ok()?.value)
-        };
-        repair()
-            .filter(|it| it.noise() < witness.noise())
-            .unwrap_or(witness)
+        if fixes.is_empty() {
+            return witness;
+        }
+        let fixed = Source::new("witness.yaml", witness.yaml()).fixed(&fixes);
+        let repaired = fixed.and_then(|(source, _)| self.judge(source.decode().ok()?.value));
+        match repaired {
+            Some(repaired) if repaired.noise() < witness.noise() => repaired,
+            _ => witness,
+        }
     }
 
     /// A witness without all that it can lose. One loss can allow another, as of a tag and its use.
@@ -198,14 +220,13 @@ impl<'a> Search<'a> {
         witness
     }
 
+    /// Drops what it can at and below a path, and tells whether there was anything.
     fn shrink(&self, witness: &mut Witness, path: &Path) -> bool {
         let steps = |witness: &Witness| {
             let value = witness.document.at(path).unwrap_or(&Value::Null);
-            let names = value.members().map(|(name, _)| Step::from(name));
-            Vec::from_iter(names.chain((0..value.items().len()).map(Step::from)))
+            Vec::from_iter(children(value).map(|(step, _)| step))
         };
-        // A long list is long for a reason, and to try each of its items would take quadratic time.
-        if steps(witness).len() > 50 {
+        if steps(witness).len() > LONGEST_SHRUNK {
             return false;
         }
         let mut has_shrunk = false;
@@ -215,9 +236,10 @@ impl<'a> Search<'a> {
                 let holder = document.at_mut(path)?;
                 *holder = without(holder, &step)?;
                 // A scope without a version is implausible even where a schema allows it.
-                let is_emptied = path.name() == Some(SCOPE) && holder.items().is_empty();
-                self.judge(document)
-                    .filter(|it| !is_emptied && it.is_part_of(witness))
+                if path.name() == Some(SCOPE) && holder.items().is_empty() {
+                    return None;
+                }
+                self.judge(document).filter(|it| it.is_part_of(witness))
             };
             if let Some(smaller) = smaller() {
                 (*witness, has_shrunk) = (smaller, true);

@@ -1,4 +1,4 @@
-//! The fixtures that a search can start from. They get right what no schema tells how to.
+//! The fixtures that a search can start from. They meet the rules that no schema states.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,6 +6,7 @@ use mcprules_model::{Finding, SCOPE, Spec, Value};
 use mcprules_validate::Validator;
 
 use crate::fixtures;
+use crate::retarget::{expected_version, retarget_tree};
 
 /// The line by which a fixture says that it was generated. Such a one is no seed, or each run would
 /// find more than the one before.
@@ -21,41 +22,29 @@ pub(super) struct Seed {
 }
 
 impl Seed {
-    /// The fixtures of some specs, for use under the first: as written, and then in each of its
-    /// protocol versions from the newest. Each run of them has the smallest first.
-    pub fn all(specs: &[&Spec]) -> Vec<Self> {
+    /// The fixtures of a spec and of some others, for use under that spec: first as written, and
+    /// then in each of its protocol versions from the newest. Each time the smallest comes first.
+    pub fn all(own: &Spec, others: &[&Spec]) -> Vec<Self> {
         let mut documents = Vec::new();
-        for spec in specs {
-            let names = fixtures::list(spec).unwrap_or_default().fixtures;
-            let sources = names
-                .iter()
-                .flat_map(|name| spec.files.source(&spec.fixture_path(name)));
-            let usable =
-                sources.filter(|it| it.text.len() <= MOST_BYTES && !it.text.contains(GENERATED));
-            for document in usable.flat_map(|source| source.decode()).map(|it| it.value) {
-                let moved = retargeted(
-                    &document,
-                    expected_version(spec),
-                    expected_version(specs[0]),
-                );
-                documents.push(Arc::new(moved.unwrap_or(document)));
+        for spec in [own].iter().chain(others) {
+            for name in fixtures::list(spec).unwrap_or_default().fixtures {
+                if let Some(mut document) = usable(spec, &name) {
+                    retarget_tree(&mut document, expected_version(spec), expected_version(own));
+                    documents.push(Arc::new(document));
+                }
             }
         }
         documents.sort_by_cached_key(|document| document.value_count());
-        let versions = specs[0].protocol_versions.iter().rev().map(Some);
-        let in_version = |version: Option<&String>| {
-            let version = version.cloned();
-            documents.iter().map(move |written| Self {
+        let mut seeds = Vec::new();
+        let versions = own.protocol_versions.iter().rev().map(Some);
+        for version in [None].into_iter().chain(versions) {
+            seeds.extend(documents.iter().map(|written| Self {
                 written: written.clone(),
-                version: version.clone(),
+                version: version.cloned(),
                 findings: OnceLock::new(),
-            })
-        };
-        [None]
-            .into_iter()
-            .chain(versions)
-            .flat_map(in_version)
-            .collect()
+            }));
+        }
+        seeds
     }
 
     /// The fixture, whatever the version.
@@ -81,6 +70,15 @@ impl Seed {
     }
 }
 
+/// A fixture's tree, if it can be a seed.
+fn usable(spec: &Spec, name: &str) -> Option<Value> {
+    let source = spec.files.source(&spec.fixture_path(name)).ok()?;
+    if source.text.len() > MOST_BYTES || source.text.contains(GENERATED) {
+        return None;
+    }
+    Some(source.decode().ok()?.value)
+}
+
 /// What a cell holds, which is computed if it is empty. `get_or_init` would deadlock, as a thread
 /// that waits in the validator takes on other searches.
 pub(super) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
@@ -88,23 +86,6 @@ pub(super) fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
         let value = compute();
         cell.get_or_init(|| value)
     })
-}
-
-/// What a spec's schema expects in `mcpdesc`.
-pub(super) fn expected_version(spec: &Spec) -> Option<&Value> {
-    spec.schema.pointer("/properties/mcpdesc/const")
-}
-
-/// A description for one version of MCP Description as one for another, if that is a change.
-pub(super) fn retargeted(
-    document: &Value,
-    from: Option<&Value>,
-    to: Option<&Value>,
-) -> Option<Value> {
-    let to = to.filter(|_| from != to && document.get("mcpdesc") == from)?;
-    let mut document = document.clone();
-    *document.get_mut("mcpdesc")? = to.clone();
-    Some(document)
 }
 
 /// A description with every scope in it set to one protocol version.

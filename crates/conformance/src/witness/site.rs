@@ -14,14 +14,14 @@ pub(super) struct Site<'a> {
     pub demand: Demand<'a>,
     /// The document schema.
     root: Node<'a>,
-    /// The outermost value on the way that is tested by an `if` or a `not` which leads here.
+    /// If the route here goes through an `if` or a `not`, the value that the first of them tests.
     pub guard: Option<Path>,
 }
 
 impl<'a> Site<'a> {
     /// A place in a document.
     pub fn at(root: Node<'a>, document: Value, path: &[Step]) -> Self {
-        let (mut demand, mut value) = (Demand::default().and([root]), &document);
+        let (mut demand, mut value) = (Demand::of(root), &document);
         for step in path {
             demand = demand.of_child(value, step);
             value = value.child(step).unwrap_or(&Value::Null);
@@ -36,9 +36,13 @@ impl<'a> Site<'a> {
 
     /// The root of the least document that fits a schema.
     pub fn least(root: Node<'a>) -> Option<Self> {
-        let demand = Demand::default().and([root]);
-        let document = demand.mend(&Object::default().into(), &[])?;
+        let document = Demand::of(root).mend(&Object::default().into(), &[])?;
         Some(Self::at(root, document, &[]))
+    }
+
+    /// Another place in the same document.
+    pub fn moved_to(&self, path: &[Step]) -> Self {
+        Self::at(self.root, self.document.clone(), path)
     }
 
     pub fn path(&self) -> &Path {
@@ -104,8 +108,8 @@ impl<'a> Site<'a> {
         })
     }
 
-    /// Some member of the value that no subschema lists: its first such, or a new one.
-    pub fn enter_any(self) -> Option<Self> {
+    /// A member of the value that no subschema lists, which is added if need be.
+    fn enter_any(self) -> Option<Self> {
         let nodes = applying(&self.demand.meet, self.value(), 0);
         let name = samples::entry_names(&nodes, self.path())
             .into_iter()
@@ -118,6 +122,7 @@ impl<'a> Site<'a> {
         (route.iter()).try_fold(self, |site, hop| site.take(schema, hop))
     }
 
+    /// The place that one hop leads to, with a value that fits the subschema there.
     fn take(mut self, schema: &'a Schema<'a>, hop: &Hop<'a>) -> Option<Self> {
         let (from, to) = (schema.node(hop.from), schema.node(hop.to));
         let name = hop.entry.as_ref().and_then(Step::name).unwrap_or_default();
@@ -148,7 +153,7 @@ impl<'a> Site<'a> {
 
     /// The same place and value, with all around it made to fit the document schema, if it can be.
     pub fn settled(mut self) -> Self {
-        let whole = Demand::default().and([self.root]);
+        let whole = Demand::of(self.root);
         if !self.path().is_empty()
             && let Some(document) = whole.mend(&self.document, self.path())
             && document.at(self.path()).is_some()

@@ -4,6 +4,7 @@ use mcprules_model::{Field, McpType, Named, Path, Spec, Value, ValueType};
 use serde_json::{Map, json};
 
 use super::compiled::in_uri;
+use super::schema::{Node, Schema};
 
 /// The definition that has the reserved keys of `_meta` as its members.
 pub(super) const META: &str = "_meta";
@@ -17,6 +18,22 @@ pub(super) fn schema(spec: &Spec) -> Value {
         definitions.insert(name.clone(), definition(of, is_subject));
     }
     (&json!({"$defs": definitions})).into()
+}
+
+/// A type's definition in the [`schema`] of the types.
+pub(super) fn defined<'a>(types: &'a Schema, name: &str) -> Option<Node<'a>> {
+    Some(types.node(types.root().value.get("$defs")?.get(name)?))
+}
+
+/// The part of that definition for one kind, if the type is a union that has it.
+pub(super) fn of_kind<'a>(
+    types: &'a Schema,
+    spec: &Spec,
+    name: &str,
+    kind: &str,
+) -> Option<Node<'a>> {
+    let index = spec.types.get(name)?.kinds.get_index_of(kind)?;
+    defined(types, name)?.all("allOf").nth(index)?.get("then")
 }
 
 /// What a subject requires is left to the document schema, as a description omits some of it.

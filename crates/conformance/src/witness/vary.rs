@@ -5,7 +5,8 @@ use mcprules_model::{Step, Value};
 use super::build::Demand;
 use super::patterns;
 use super::samples::{self, TYPES, number, resized};
-use super::schema::{LONGEST, Node, applying, possible};
+use super::schema::{LONGEST, Node, applying, listed_names, possible};
+use crate::tree::{put, without};
 
 /// Variations by every keyword that applies to a value, and by those of its members and items down
 /// to a depth.
@@ -21,10 +22,8 @@ pub(super) fn by_all(demand: &Demand, value: &Value, depth: usize) -> Vec<Value>
     all.extend(of_other_types(demand, value));
     all.extend(with_entries(demand, value, &nodes));
     if depth > 0 {
-        let listed = nodes
-            .iter()
-            .flat_map(|it| it.value.members_of("properties"));
-        let names = value.members().chain(listed).map(|(name, _)| name.into());
+        let own = value.members().map(|(name, _)| name);
+        let names = own.chain(listed_names(&nodes)).map(Step::from);
         let mut steps = Vec::from_iter(names.chain([Step::Index(0)]));
         steps.sort();
         steps.dedup();
@@ -64,34 +63,10 @@ pub(super) fn sharing(demand: &Demand, value: &Value, name: &str) -> Option<Valu
 fn inside(demand: &Demand, value: &Value, step: &Step, depth: usize) -> Option<Vec<Value>> {
     let inner = demand.of_child(value, step);
     let child = value.child(step).cloned().or_else(|| inner.build())?;
+    // A name can't go into an array, nor an index into an object.
     put(value, step, Value::Null)?;
     let children = by_all(&inner, &child, depth).into_iter();
     children.map(|child| put(value, step, child)).collect()
-}
-
-/// An object with a member set, or an array with an item set or appended.
-pub(super) fn put(value: &Value, step: &Step, child: Value) -> Option<Value> {
-    let mut value = value.clone();
-    match step {
-        Step::Name(name) => value.as_object_mut()?.insert(name, child),
-        Step::Index(index) if *index < value.as_array()?.len() => value.items_mut()[*index] = child,
-        Step::Index(_) => value = value.items().iter().cloned().chain([child]).collect(),
-    }
-    Some(value)
-}
-
-/// An object or an array without one of its entries.
-pub(super) fn without(value: &Value, step: &Step) -> Option<Value> {
-    value.child(step)?;
-    let mut value = value.clone();
-    match step {
-        Step::Name(name) => drop(value.as_object_mut()?.remove(name)),
-        Step::Index(index) => {
-            let (before, after) = value.items().split_at(*index);
-            value = before.iter().chain(&after[1..]).cloned().collect();
-        }
-    }
-    Some(value)
 }
 
 /// An object with one more member, which has a value that fits as far as any can.
@@ -117,76 +92,22 @@ pub(super) fn by_keyword<'a>(
     let other = other.map(|name| sample(demand, name));
     let value = other.as_ref().unwrap_or(value);
     let limit = node.number(keyword).unwrap_or_default();
-    let counts = [limit - 1.0, limit + 1.0, limit].into_iter();
-    let counts = counts.filter(|count| (0.0..=LONGEST as f64).contains(count));
-    let counts = counts.map(|count| count as usize);
     let text = value.as_str().unwrap_or("notes");
-    let strings = |texts: Vec<String>| Vec::from_iter(texts.iter().map(|it| Value::from(&**it)));
-    let meeting = |more: &[Node<'a>]| {
-        let demand = demand.and(more.iter().copied());
-        demand
-            .mend(value, &[])
-            .unwrap_or_else(|| demand.force(value))
-    };
     match keyword {
         "type" => of_other_types(demand, value),
-        "const" | "enum" => {
-            let words = possible(&demand.meet).into_iter();
-            let words = words.flat_map(|it| {
-                it.value
-                    .items_of("enum")
-                    .iter()
-                    .chain(it.value.get("const"))
-            });
-            let others = ["other".into(), samples::numbered(value, 2)].into_iter();
-            let others = others.filter(|it| it.type_name() == value.type_name());
-            let others = others
-                .chain(words.cloned())
-                .chain(of_other_types(demand, value));
-            others.collect()
-        }
+        "const" | "enum" => by_words(demand, value),
         "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
-            let near = [-1.0, 1.0, 0.0, -0.5, 0.5, -0.001, 0.001].map(|step| limit + step);
-            let factor = demand.meet.iter().find_map(|it| it.number("multipleOf"));
-            let far = [
-                limit - factor.unwrap_or(10.0),
-                limit + factor.unwrap_or(10.0),
-            ];
-            let scaled = [limit * 1.5, limit * 3.0];
-            near.into_iter()
-                .chain(far)
-                .chain(scaled)
-                .map(number)
-                .collect()
+            numbers_around(demand, limit)
         }
-        "minLength" | "maxLength" => {
-            let pattern = node.value.text("pattern").map(patterns::matching);
-            let texts = [text.to_owned()]
-                .into_iter()
-                .chain(pattern.into_iter().flatten().take(8));
-            let texts = texts.flat_map(|text| counts.clone().map(move |it| resized(&text, it)));
-            strings(texts.collect())
-        }
-        "pattern" => {
-            let matching = patterns::matching(argument.as_str().unwrap_or_default());
-            let start = matching.first().filter(|it| !it.is_empty());
-            let other_start = start.map(|start| text.replacen(&**start, "https://", 1));
-            let other_start = other_start.filter(|_| text.contains("://"));
-            let plain = ["notes", "https://example.com/notes"].map(String::from);
-            let near = other_start
-                .into_iter()
-                .chain(patterns::near(text))
-                .chain(plain);
-            strings(near.chain(matching).collect())
-        }
+        "minLength" | "maxLength" => by_length(node, text, limit),
+        "pattern" => by_pattern(argument.as_str().unwrap_or_default(), text),
         "format" => {
             let listed = samples::of_format(node).iter().rev().cloned();
             listed.chain(strings(patterns::near(text))).collect()
         }
         "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
-            let sized = counts.map(|count| demand.resized(value, count));
-            let strays = with_entries(demand, value, &[node]);
-            sized.chain(strays).collect()
+            let sized = counts_around(limit).map(|count| demand.resized(value, count));
+            sized.chain(with_entries(demand, value, &[node])).collect()
         }
         "uniqueItems" => {
             let list = demand.resized(value, value.items().len().max(2));
@@ -195,30 +116,13 @@ pub(super) fn by_keyword<'a>(
         }
         "contains" | "minContains" | "maxContains" => by_contains(demand, value, node),
         "required" => {
-            let names = argument.items().iter().filter_map(Value::as_str);
-            let lacking = Vec::from_iter(names.filter_map(|name| without(value, &name.into())));
-            lacking
-                .into_iter()
-                .flat_map(|it| replenished(demand, it))
-                .collect()
+            let lacking = without_each(value, argument);
+            lacking.flat_map(|it| replenished(demand, it)).collect()
         }
-        "dependentRequired" | "dependentSchemas" => {
-            let mut all = Vec::new();
-            for (name, needed) in argument.members() {
-                all.extend(with_member(demand, value, name));
-                let Some(whole) = all.last().map(|it| demand.force(it)) else {
-                    continue;
-                };
-                let needed = needed.items().iter().filter_map(Value::as_str);
-                all.extend(needed.filter_map(|it| without(&whole, &it.into())));
-            }
-            all
-        }
+        "dependentRequired" | "dependentSchemas" => by_dependencies(demand, value, argument),
         "properties" => {
             let names = argument.members().map(|(name, _)| name);
-            names
-                .filter_map(|name| with_member(demand, value, name))
-                .collect()
+            Vec::from_iter(names.filter_map(|name| with_member(demand, value, name)))
         }
         "additionalProperties"
         | "unevaluatedProperties"
@@ -227,67 +131,153 @@ pub(super) fn by_keyword<'a>(
         | "items"
         | "unevaluatedItems"
         | "prefixItems" => {
-            let entries = with_entries(demand, value, &applying(&demand.meet, value, 0));
+            let mut all = with_entries(demand, value, &applying(&demand.meet, value, 0));
             // In a union, only a misspelled selector leaves a stray that no variant reports.
-            let misspelled = value.members().map(|(slip, _)| {
-                let member = |(name, it): (&str, &Value)| {
-                    (
-                        if name == slip {
-                            format!("{name}s")
-                        } else {
-                            name.into()
-                        },
-                        it.clone(),
-                    )
-                };
-                Value::Object(value.members().map(member).collect())
-            });
-            entries.into_iter().chain(misspelled).collect()
-        }
-        "not" => {
-            let forbidden = possible(&Vec::from_iter(node.get("not")));
-            let listed = forbidden.iter().flat_map(|it| it.value.items_of("enum"));
-            let words = samples::values(&forbidden, &demand.path).into_iter();
-            let met = forbidden.iter().map(|&it| meeting(&[it]));
-            met.chain(listed.cloned()).chain(words.take(8)).collect()
-        }
-        "if" => Vec::from_iter(node.get("if").map(|test| meeting(&[test]))),
-        "anyOf" | "oneOf" => {
-            let alternatives = Vec::from_iter(node.all(keyword));
-            let mut all = Vec::new();
-            for (index, &one) in alternatives.iter().enumerate() {
-                let (met, only) = (meeting(&[one]), demand.and([one]));
-                for part in applying(&[one], &met, 0)
-                    .into_iter()
-                    .filter(|it| it.id() != node.id())
-                {
-                    let keywords = part.value.members().map(|(keyword, _)| keyword);
-                    let keywords = keywords.filter(|it| !it.ends_with("Of"));
-                    all.extend(keywords.flat_map(|it| by_keyword(&only, &met, part, it)));
-                }
-                all.extend(only.build());
-                all.push(met);
-                all.extend((alternatives[..index].iter().take(4)).map(|&it| meeting(&[it, one])));
-            }
-            all.extend(of_other_types(demand, value));
+            all.extend(value.members().map(|(name, _)| misspelled(value, name)));
             all
         }
+        "not" => by_not(demand, value, node),
+        "if" => Vec::from_iter(node.get("if").map(|test| meeting(demand, value, &[test]))),
+        "anyOf" | "oneOf" => by_alternatives(demand, value, node, keyword),
         _ => Vec::new(),
     }
 }
 
-/// An object that has lost a member, and the same with another for it, lest it be too small as well.
+fn strings(texts: impl IntoIterator<Item = String>) -> impl Iterator<Item = Value> {
+    texts.into_iter().map(|it| it.as_str().into())
+}
+
+/// The sizes just below, just above and at a limit, where a small value can have them.
+fn counts_around(limit: f64) -> impl Iterator<Item = usize> {
+    let counts = [limit - 1.0, limit + 1.0, limit].into_iter();
+    let counts = counts.filter(|count| (0.0..=LONGEST as f64).contains(count));
+    counts.map(|count| count as usize)
+}
+
+fn numbers_around(demand: &Demand, limit: f64) -> Vec<Value> {
+    let factor = demand.meet.iter().find_map(|it| it.number("multipleOf"));
+    let far = factor.unwrap_or(10.0);
+    let steps = [-1.0, 1.0, 0.0, -0.5, 0.5, -0.001, 0.001, -far, far];
+    let near = steps.into_iter().map(|step| limit + step);
+    near.chain([limit * 1.5, limit * 3.0]).map(number).collect()
+}
+
+/// The nearest value that also fits some subschemas, or else one that is forced toward them.
+fn meeting<'a>(demand: &Demand<'a>, value: &Value, more: &[Node<'a>]) -> Value {
+    let demand = demand.and(more.iter().copied());
+    (demand.mend(value, &[])).unwrap_or_else(|| demand.force(value))
+}
+
+/// A value that no `enum` or `const` lists, each that one does, and those of other types.
+fn by_words(demand: &Demand, value: &Value) -> Vec<Value> {
+    let mut all = vec!["other".into(), samples::numbered(value, 2)];
+    all.retain(|it| it.type_name() == value.type_name());
+    for node in possible(&demand.meet) {
+        all.extend_from_slice(node.value.items_of("enum"));
+        all.extend(node.value.get("const").cloned());
+    }
+    all.extend(of_other_types(demand, value));
+    all
+}
+
+fn by_length(node: Node, text: &str, limit: f64) -> Vec<Value> {
+    let matching = node.value.text("pattern").map(patterns::matching);
+    let mut texts = vec![text.to_owned()];
+    texts.extend(matching.into_iter().flatten().take(8));
+    let sized =
+        (texts.iter()).flat_map(|it| counts_around(limit).map(|length| resized(it, length)));
+    strings(sized).collect()
+}
+
+/// Strings that nearly match a pattern, and then those that do.
+fn by_pattern(pattern: &str, text: &str) -> Vec<Value> {
+    let (matching, mut texts) = (patterns::matching(pattern), Vec::new());
+    // Where a pattern asks for a URI's scheme, the usual mistake is another one.
+    if let Some(start) = matching.first()
+        && !start.is_empty()
+        && text.contains("://")
+    {
+        texts.push(text.replacen(start, "https://", 1));
+    }
+    texts.extend(patterns::near(text));
+    texts.extend(["notes", "https://example.com/notes"].map(String::from));
+    texts.extend(matching);
+    strings(texts).collect()
+}
+
+/// An object without each of a list of names in turn.
+fn without_each(object: &Value, names: &Value) -> impl Iterator<Item = Value> {
+    let names = names.items().iter().filter_map(Value::as_str);
+    names.filter_map(|name| without(object, &name.into()))
+}
+
+/// An object with each member that needs others: as it is, and with all but one of those.
+fn by_dependencies(demand: &Demand, value: &Value, dependencies: &Value) -> Vec<Value> {
+    let mut all = Vec::new();
+    for (name, needed) in dependencies.members() {
+        if let Some(larger) = with_member(demand, value, name) {
+            let whole = demand.force(&larger);
+            all.push(larger);
+            all.extend(without_each(&whole, needed));
+        }
+    }
+    all
+}
+
+/// An object with an `s` added to one name.
+fn misspelled(object: &Value, slip: &str) -> Value {
+    let member = |(name, it): (&str, &Value)| {
+        let end = if name == slip { "s" } else { "" };
+        (format!("{name}{end}"), it.clone())
+    };
+    Value::Object(object.members().map(member).collect())
+}
+
+/// Values that a subschema's `not` forbids.
+fn by_not<'a>(demand: &Demand<'a>, value: &Value, node: Node<'a>) -> Vec<Value> {
+    let forbidden = possible(&Vec::from_iter(node.get("not")));
+    let met = forbidden.iter().map(|&it| meeting(demand, value, &[it]));
+    let listed = forbidden.iter().flat_map(|it| it.value.items_of("enum"));
+    let words = samples::values(&forbidden, &demand.path).into_iter();
+    met.chain(listed.cloned()).chain(words.take(8)).collect()
+}
+
+/// Values that just meet and just break each alternative, and some that meet two at once.
+fn by_alternatives<'a>(
+    demand: &Demand<'a>,
+    value: &Value,
+    node: Node<'a>,
+    keyword: &str,
+) -> Vec<Value> {
+    let (alternatives, mut all) = (Vec::from_iter(node.all(keyword)), Vec::new());
+    for (index, &one) in alternatives.iter().enumerate() {
+        let (met, only) = (meeting(demand, value, &[one]), demand.and([one]));
+        for part in applying(&[one], &met, 0) {
+            for (keyword, _) in part.value.members() {
+                // A recursive schema would otherwise be varied without end.
+                if part.id() != node.id() && !matches!(keyword, "anyOf" | "oneOf") {
+                    all.extend(by_keyword(&only, &met, part, keyword));
+                }
+            }
+        }
+        all.extend(only.build());
+        all.push(met);
+        let earlier = alternatives[..index].iter().take(4);
+        all.extend(earlier.map(|&it| meeting(demand, value, &[it, one])));
+    }
+    all.extend(of_other_types(demand, value));
+    all
+}
+
+/// An object that has lost a member. Under `minProperties`, also the same with each other member in
+/// its place, so that the loss can be its only fault.
 fn replenished(demand: &Demand, object: Value) -> Vec<Value> {
     let nodes = applying(&demand.meet, &object, 0);
-    let counted = nodes
-        .iter()
-        .any(|it| it.value.get("minProperties").is_some());
-    let listed = nodes
-        .iter()
-        .flat_map(|it| it.value.members_of("properties"));
-    let listed = listed.filter(|_| counted);
-    let larger = Vec::from_iter(listed.filter_map(|(name, _)| with_member(demand, &object, name)));
-    [object].into_iter().chain(larger).collect()
+    let mut all = vec![object.clone()];
+    if (nodes.iter()).any(|it| it.value.get("minProperties").is_some()) {
+        all.extend(listed_names(&nodes).filter_map(|name| with_member(demand, &object, name)));
+    }
+    all
 }
 
 /// The mistakes of type that authors make, and then a value of each type.
@@ -328,25 +318,22 @@ fn with_entries(demand: &Demand, value: &Value, nodes: &[Node]) -> Vec<Value> {
     names.extend(usual.iter().take(3).cloned());
     let mut stems = Vec::new();
     for &node in nodes {
-        for (pattern, entry) in node.under("patternProperties") {
-            let pattern = pattern.as_ref().and_then(Step::name).unwrap_or_default();
-            names.extend(
-                samples::pattern_names(node, entry, pattern)
-                    .into_iter()
-                    .take(30),
-            );
+        for matching in samples::names_by_pattern(node) {
+            names.extend(matching.into_iter().take(30));
         }
-        if let (Some(rule), Some(name)) = (node.get("propertyNames"), usual.first()) {
-            let varied = by_all(&Demand::default().and([rule]), &name.as_str().into(), 0);
+        // A rule for names that has one of its own can lead back here without end.
+        let is_flat =
+            |rule: &Node| (possible(&[*rule]).iter()).all(|it| it.get("propertyNames").is_none());
+        let rule = node.get("propertyNames").filter(is_flat);
+        if let (Some(rule), Some(name)) = (rule, usual.first()) {
+            let varied = by_all(&Demand::of(rule), &name.as_str().into(), 0);
             stems.extend(varied.iter().filter_map(Value::as_str).map(String::from));
         }
     }
     // A member that one subschema lists can be a stray to another.
-    let listed = possible(&demand.meet)
-        .into_iter()
-        .flat_map(|it| it.value.members_of("properties"));
+    let possible = possible(&demand.meet);
     let names = stems.iter().chain(&names).map(String::as_str);
-    let names = names.chain(listed.map(|(name, _)| name));
+    let names = names.chain(listed_names(&possible).map(|name| -> &str { name }));
     let fresh = names.filter(|name| value.as_object().is_some_and(|it| it.get(name).is_none()));
     let added = |name: &str| {
         let larger = with_member(demand, value, name);
@@ -358,7 +345,7 @@ fn with_entries(demand: &Demand, value: &Value, nodes: &[Node]) -> Vec<Value> {
     fresh.filter_map(added).collect()
 }
 
-/// Lists with each number of items that a subschema's `contains` is about, up to one past its bounds.
+/// Lists with none, one and more items that fit a subschema's `contains`, up to one past its bounds.
 fn by_contains<'a>(demand: &Demand<'a>, value: &Value, node: Node<'a>) -> Vec<Value> {
     let (Some(contained), item) = (node.get("contains"), demand.of_child(value, &0.into())) else {
         return Vec::new();

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mcprules_conformance::expectations::Expectations;
+use mcprules_conformance::expectations::{self, Expectations};
 use mcprules_conformance::external::External;
 use mcprules_conformance::gate::{self, FaultKind};
 use mcprules_model::{Source, Spec};
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     /// Part of a fixture's name or of a rule's ID
     filter: Option<String>,
     #[command(flatten)]
-    subject: Subject,
+    spec: SpecArgs,
     /// Add an expectation for each fixture that has none; existing entries never change
     #[arg(long)]
     record: bool,
@@ -53,10 +53,10 @@ pub(crate) struct Args {
 
 /// A spec with its expectations.
 #[derive(clap::Args)]
-pub(crate) struct Subject {
+pub(crate) struct SpecArgs {
     /// A spec folder, REV:FOLDER or REV
-    #[arg(long, default_value = ".")]
-    pub spec: String,
+    #[arg(id = "spec", long = "spec", value_name = "SPEC", default_value = ".")]
+    pub origin: String,
     /// The fixtures' expected findings [default: the spec's fixtures/expectations.yaml]
     #[arg(long, value_name = "FILE")]
     pub expectations: Option<PathBuf>,
@@ -92,19 +92,29 @@ pub(super) fn seconds(text: &str) -> Result<Duration> {
     Ok(duration)
 }
 
+/// The validator that `--validator` and `--timeout` describe.
+pub(super) fn external(
+    command: Option<&str>,
+    timeout: Option<Duration>,
+) -> Result<Option<External>> {
+    let Some(command) = command else {
+        return Ok(None);
+    };
+    let mut external = External::new(command)?;
+    external.timeout = timeout.unwrap_or(external.timeout);
+    Ok(Some(external))
+}
+
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
-    let spec = context.open(&args.subject.spec)?;
-    let target = (args.record.then(|| args.subject.writable(&spec))).transpose()?;
+    let spec = context.open(&args.spec.origin)?;
+    let target = (args.record.then(|| args.spec.writable(&spec))).transpose()?;
     let expectations = match &target {
-        Some(path) if args.subject.lacks_expectations(&spec) => {
+        Some(path) if args.spec.lacks_expectations(&spec) => {
             Expectations::parse(Source::new(path.display().to_string(), ""))?
         }
-        _ => args.subject.expectations(&spec)?,
+        _ => args.spec.expectations(&spec)?,
     };
-    let mut validator = args.validator.as_deref().map(External::new).transpose()?;
-    if let (Some(validator), Some(timeout)) = (&mut validator, args.timeout) {
-        validator.timeout = timeout;
-    }
+    let validator = external(args.validator.as_deref(), args.timeout)?;
     let options = gate::Options {
         filter: args.filter.as_deref(),
         validator: validator.as_ref(),
@@ -114,7 +124,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let verdict = gate::run(&spec, &expectations, options)?;
     let recorded = verdict.recorded();
     if let Some(path) = target.filter(|_| !recorded.is_empty()) {
-        gate::append(&path, &recorded)?;
+        expectations::append(&path, &recorded)?;
     }
     let list = args.record.then_some(&*expectations.source.name);
     let summary = |markup| summary::write(markup, &verdict, list);
@@ -131,7 +141,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     })
 }
 
-impl Subject {
+impl SpecArgs {
     /// The file that `--expectations` names, or else the spec's own.
     pub fn expectations(&self, spec: &Spec) -> Result<Expectations> {
         let Some(path) = &self.expectations else {

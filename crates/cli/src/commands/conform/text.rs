@@ -30,12 +30,10 @@ pub(super) fn terminal(verdict: &Verdict) -> String {
 /// The lines that tell how far a cause reaches beyond its first fault.
 pub(super) fn extent(cause: &Cause) -> Vec<String> {
     let place = |it: &Diagnostic| format!("  {}:{}: {}", it.file, it.line(), it.message);
-    let others = cause.others.iter().map(place);
-    (places(cause)
-        .into_iter()
-        .chain(others)
-        .chain(consequences(cause)))
-    .collect()
+    let mut lines = Vec::from_iter(places(cause));
+    lines.extend(cause.others.iter().map(place));
+    lines.extend(consequences(cause));
+    lines
 }
 
 fn places(cause: &Cause) -> Option<String> {
@@ -85,8 +83,10 @@ pub(super) fn markdown(verdict: &Verdict) -> Vec<String> {
         faults += &format!("- and {more} more\n");
     }
     let entries: String = listed.iter().map(|it| it.entries.concat()).collect();
-    let mut blocks =
-        Vec::from_iter((!faults.is_empty()).then(|| format!("### Faults\n\n{faults}")));
+    let mut blocks = Vec::new();
+    if !faults.is_empty() {
+        blocks.push(format!("### Faults\n\n{faults}"));
+    }
     if !entries.is_empty() {
         blocks.push("### Expectations, if the changes are meant\n".into());
         blocks.push(markdown::fence("yaml", &entries));

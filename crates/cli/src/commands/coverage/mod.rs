@@ -8,13 +8,12 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use mcprules_conformance::coverage::{self, RuleCoverage};
 use mcprules_conformance::expectations::Expectations;
-use mcprules_conformance::external::External;
 use mcprules_conformance::mutation::{self, MutationReport, Mutator, Options};
 use mcprules_conformance::run::Run;
 use mcprules_model::Spec;
 use serde::Serialize;
 
-use super::conform::{Subject, seconds};
+use super::conform::{SpecArgs, external, seconds};
 use crate::context::{Context, Exit};
 use crate::markup::{Format, Markup};
 use crate::output;
@@ -29,7 +28,7 @@ Examples:
   mcprules coverage --mutate --since main  Only what this branch has left untested")]
 pub(crate) struct Args {
     #[command(flatten)]
-    subject: Subject,
+    spec: SpecArgs,
     /// Weaken the spec one step at a time, and list what the expectations fail to catch
     #[arg(long)]
     mutate: bool,
@@ -51,25 +50,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
-    let spec = context.open(&args.subject.spec)?;
+    let spec = context.open(&args.spec.origin)?;
     if args.write && spec.files.on_disk(".").is_none() {
         bail!(
             "{}: a revision can't be written to; check it out, and run `--write` in its folder",
             spec.origin
         );
     }
-    let needs_expectations = args.mutate || args.subject.expectations.is_some();
-    let expectations =
-        (needs_expectations.then(|| args.subject.expectations(&spec))).transpose()?;
-    let mut validator = args.validator.as_deref().map(External::new).transpose()?;
-    if let (Some(validator), Some(timeout)) = (&mut validator, args.timeout) {
-        validator.timeout = timeout;
-    }
-    let since = args
-        .since
-        .as_deref()
-        .map(|it| context.open(it))
-        .transpose()?;
+    let needs_expectations = args.mutate || args.spec.expectations.is_some();
+    let expectations = (needs_expectations.then(|| args.spec.expectations(&spec))).transpose()?;
+    let validator = external(args.validator.as_deref(), args.timeout)?;
+    let since = (args.since.as_deref().map(|it| context.open(it))).transpose()?;
     let run = coverage::run(&spec, validator.as_ref())?;
     let earlier = since
         .as_ref()
@@ -80,7 +71,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     if let Some(expectations) = expectations.as_ref().filter(|_| args.mutate) {
         let report = mutate(&run, expectations, earlier.as_ref(), args.write, context)?;
         if args.write {
-            cited = mutation::save(&spec, &args.subject.writable(&spec)?, &report.written)?;
+            cited = mutation::save(&spec, &args.spec.writable(&spec)?, &report.written)?;
         }
         mutation = Some(report);
     }
@@ -95,9 +86,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         cited: &cited,
         rules: &rules,
     };
-    let scope = (json.since.iter()).fold(spec.label(), |label, since| {
-        format!("{label} since {since}")
-    });
+    let scope = match &json.since {
+        Some(since) => format!("{} since {since}", json.spec),
+        None => json.spec.clone(),
+    };
     args.format.print(&json, |markup| {
         let scope = markup.plain(&scope);
         let mut blocks = match &mutation {

@@ -32,10 +32,9 @@ pub(super) fn blocks(
         Markdown if !lines.is_empty() => markup.heading(3, heading) + "- " + &lines.join("\n- "),
         _ => lines.join("\n"),
     };
-    let short = |lines: Vec<String>| {
-        Some(lines)
-            .filter(|it| markup == Markdown || it.len() <= MOST_LINES)
-            .unwrap_or_default()
+    let short = |lines: Vec<String>| match markup {
+        Terminal if lines.len() > MOST_LINES => Vec::new(),
+        _ => lines,
     };
     let left_out =
         |it: &String| format!("{}{} {LEFT_OUT}", label(RED, "left out"), markup.code(it));
@@ -108,27 +107,29 @@ fn summary(markup: Markup, scope: &str, report: &MutationReport, has_written: bo
 
 /// How many survivors each rule has, the most first.
 fn by_rule(markup: Markup, survivors: &[Mutant]) -> String {
-    let mut counts = BTreeMap::<&str, [usize; 2]>::new();
+    #[derive(Default)]
+    struct Count {
+        survived: usize,
+        redundant: usize,
+    }
+    if survivors.is_empty() {
+        return String::new();
+    }
+    let mut counts = BTreeMap::<&str, Count>::new();
     for mutant in survivors {
-        let [survived, redundant] = counts.entry(&mutant.rule).or_default();
-        *survived += 1;
-        *redundant += usize::from(mutant.redundant.is_some());
+        let count = counts.entry(&mutant.rule).or_default();
+        count.survived += 1;
+        count.redundant += usize::from(mutant.redundant.is_some());
     }
     let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|(_, [survived, redundant])| Reverse(survived - redundant));
-    let row = |(rule, [survived, redundant]): &(&str, [usize; 2])| {
-        vec![
-            markup.code(rule),
-            survived.to_string(),
-            redundant.to_string(),
-        ]
-    };
-    let heads = ["Rule", "Survivors", "Of those, redundant"].map(String::from);
-    let rows = Vec::from_iter([heads.into()].into_iter().chain(counts.iter().map(row)));
-    match counts.is_empty() {
-        true => String::new(),
-        false => markup.table(&rows),
+    counts.sort_by_key(|(_, count)| Reverse(count.survived - count.redundant));
+    let heads = ["Rule", "Survivors", "Of those, redundant"];
+    let mut rows = vec![heads.map(String::from).into()];
+    for (rule, count) in counts {
+        let (survived, redundant) = (count.survived.to_string(), count.redundant.to_string());
+        rows.push(vec![markup.code(rule), survived, redundant]);
     }
+    markup.table(&rows)
 }
 
 /// The weakening, and why no fixture can catch it, if that is known.

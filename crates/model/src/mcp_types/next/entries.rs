@@ -48,28 +48,29 @@ pub(super) fn of_when(when: &When) -> Value {
     }
 }
 
-/// A new field, without what is as by default.
+/// The entry of a new field, without the facts that have their default.
 pub(super) fn of_field(field: &Field) -> Value {
-    let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
-    let members = [
-        (
-            "type",
-            field.value_type.as_ref().map(|it| word_of(it).into()),
-        ),
-        (
-            "enum",
-            (!field.words.is_empty()).then(|| of_words(&field.words)),
-        ),
-        ("list", flag(field.list)),
-        ("map", flag(field.map)),
-        ("required", flag(field.required.is_always())),
-        (
-            "defined",
-            (!field.defined.is_always()).then(|| of_when(&field.defined)),
-        ),
-    ];
-    let members = members.into_iter();
-    Value::Object(members.filter_map(|(name, it)| Some((name, it?))).collect())
+    let mut entry = Object::default();
+    if let Some(value_type) = &field.value_type {
+        entry.insert("type", word_of(value_type).into());
+    }
+    if !field.words.is_empty() {
+        entry.insert("enum", of_words(&field.words));
+    }
+    let is_required = field.required.is_always();
+    for (name, is_set) in [
+        ("list", field.list),
+        ("map", field.map),
+        ("required", is_required),
+    ] {
+        if is_set {
+            entry.insert(name, Value::Bool(true));
+        }
+    }
+    if !field.defined.is_always() {
+        entry.insert("defined", of_when(&field.defined));
+    }
+    entry.into()
 }
 
 pub(super) fn of_words(words: &[String]) -> Value {

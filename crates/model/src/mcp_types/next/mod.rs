@@ -68,10 +68,11 @@ struct Found<'a> {
     name: String,
     schemas: Vec<&'a Value>,
     is_union: bool,
+    /// Whether the types lacked it before this version.
     is_new: bool,
 }
 
-/// Goes through the types that the new schema has, and those that their new fields lead to.
+/// Compares each type with the new schema, and adds the types that new fields lead to.
 struct Follower<'a> {
     /// The types, with the changes so far.
     types: McpTypes,
@@ -85,11 +86,12 @@ struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
+    /// Notes which objects a type stands for, and queues it. A type without schemas is gone.
     fn enqueue(&mut self, name: &str, schemas: Vec<&'a Value>, is_union: bool, is_new: bool) {
         if schemas.is_empty() {
             return;
         }
-        // A union may gather its kinds from several places, and a field have those of one.
+        // A union can gather its kinds from several places, while a field has those of just one.
         let one_by_one = schemas.chunks(1).filter(|_| is_union);
         for schemas in one_by_one.chain([&schemas[..]]) {
             let objects = self.pins.objects(schemas);
@@ -113,6 +115,7 @@ impl<'a> Follower<'a> {
         });
     }
 
+    /// Adds a fact to the entry of a type.
     fn write(&mut self, of: &str, steps: &[&str], value: Value) {
         put(
             &mut self.next.entries,
@@ -121,7 +124,7 @@ impl<'a> Follower<'a> {
         );
     }
 
-    /// Has a fact hold, or not, from the new version on. True if that is news.
+    /// Makes a fact hold, or cease to, from the new version on. Tells whether that changed it.
     fn turn(&mut self, of: &str, steps: &[&str], when: &mut When, holds: bool) -> bool {
         let is_news = when.contains(self.version) != holds;
         if is_news {
@@ -139,6 +142,7 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Brings the fields or kinds of one type up to the new schema.
     fn follow(&mut self, found: &Found<'a>) {
         self.define_type(&found.name, true);
         let mut of = self.types.types[&found.name].clone();
@@ -146,10 +150,8 @@ impl<'a> Follower<'a> {
             true => ("kind", "kinds", &mut of.kinds),
             false => ("field", "fields", &mut of.fields),
         };
-        let (holder, theirs) = (
-            &*found.name,
-            self.pins.new.members(&found.schemas, found.is_union),
-        );
+        let holder = &*found.name;
+        let theirs = self.pins.new.members(&found.schemas, found.is_union);
         for (name, field) in ours.iter_mut() {
             let (at, member) = (Some((noun, &**name)), theirs.get(name));
             let exists = member.is_some();
@@ -216,10 +218,8 @@ impl<'a> Follower<'a> {
 
     /// The types give a field one form for all versions, so one with another form loses its check.
     fn follow_value(&mut self, holder: &str, name: &str, field: &mut Field, member: &Member<'a>) {
-        let (ours, theirs) = (
-            Form::from(&*field),
-            Form::of(self.pins.new, &member.schemas),
-        );
+        let ours = Form::from(&*field);
+        let theirs = Form::of(self.pins.new, &member.schemas);
         let is_same_type = (self.types.type_of(field)).is_none_or(|of| self.pins.is_of(of, member));
         let fits = ours.accepts(&theirs) && is_same_type;
         let at = Some(("field", name));
@@ -269,9 +269,10 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Adds a type for the objects that a new field holds, and gives its name.
     fn new_type(&mut self, holder: &Found, field: &str, member: &Member<'a>) -> String {
         let own_name = self.pins.definition_of(member).map(String::from);
-        let mut name = own_name.unwrap_or_else(|| holder.name.clone() + &capitalized(field));
+        let mut name = own_name.unwrap_or_else(|| holder.name.clone() + &pascal_case(field));
         while self.types.get(&name).is_some() {
             name += "Next";
         }
@@ -304,6 +305,7 @@ impl<'a> Follower<'a> {
         name
     }
 
+    /// Ends the types that are gone, and lists the new definitions that no field leads to.
     fn finish(mut self) -> NextTypes {
         let is_gone = |of: &&McpType| {
             !self.pins.new.has(of) && self.types.needs(of, self.version, self.pins.new)
@@ -333,7 +335,7 @@ fn presence(exists: bool) -> Change {
 }
 
 /// `tool_use` as `ToolUse`.
-fn capitalized(name: &str) -> String {
+fn pascal_case(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());
     let words = words.filter_map(|word| word.split_at_checked(1));
     (words.map(|(first, rest)| first.to_ascii_uppercase() + rest)).collect()

@@ -19,7 +19,7 @@ fn objects_in<'a>(pinned: PinnedSchema<'a>, schemas: &[&'a Value]) -> Objects {
 
 pub(super) struct Pins<'a> {
     pub new: PinnedSchema<'a>,
-    /// That of the version just before, if it is pinned.
+    /// The schema of the version just before, if it is pinned.
     pub last: Option<PinnedSchema<'a>>,
     pub earlier: Vec<PinnedSchema<'a>>,
 }
@@ -51,8 +51,8 @@ impl<'a> Pins<'a> {
         found.map(|(name, _)| name)
     }
 
-    /// A place of a member's value. The gate looks there in earlier schemas too, so they must have
-    /// nothing there but what they have at the `known` places of its type.
+    /// A place to list under `pinned` for the type of a member's value. The gate looks at that place
+    /// in every version, so no earlier schema may have more there than at the type's `known` places.
     pub fn place_of(
         &self,
         holder: &McpType,
@@ -82,13 +82,12 @@ impl<'a> Pins<'a> {
 
     /// The places of a union that had a kind in the last version, if that is pinned, and now lack it.
     pub fn places_left(&self, union: &McpType, kind: &str) -> Vec<String> {
-        let lacks = |pinned: PinnedSchema, place: &str| {
-            let kinds = pinned.members(&pinned.at(place), true);
-            (!kinds.is_empty()).then(|| !kinds.contains_key(kind))
+        let Some(last) = self.last else {
+            return Vec::new();
         };
         let is_left = |place: &&String| {
-            self.last.and_then(|last| lacks(last, place)) == Some(false)
-                && lacks(self.new, place) == Some(true)
+            let [before, now] = [last, self.new].map(|it| it.members(&it.at(place), true));
+            before.contains_key(kind) && !now.is_empty() && !now.contains_key(kind)
         };
         places(union).iter().filter(is_left).cloned().collect()
     }
@@ -101,8 +100,8 @@ impl<'a> Pins<'a> {
         above: &[&str],
         has_type: &impl Fn(&Objects) -> bool,
     ) -> Vec<String> {
-        let is_left = above.len() == INNER_DEPTH || has_type(&self.objects(now));
-        let Some(last) = self.last.filter(|_| !is_left) else {
+        let goes_deeper = above.len() < INNER_DEPTH && !has_type(&self.objects(now));
+        let (Some(last), true) = (self.last, goes_deeper) else {
             return Vec::new();
         };
         let (before, now) = (last.members(before, false), self.new.members(now, false));

@@ -1,5 +1,7 @@
 //! `expectations.yaml`: the findings that each fixture must yield.
 
+mod append;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
@@ -8,6 +10,8 @@ use mcprules_model::{Diagnostic, Finding, Severity, Source, Spec};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+
+pub use append::append;
 
 /// A file of expectations.
 #[derive(Clone, Debug)]
@@ -124,8 +128,17 @@ impl Expectation {
 
     /// Whether some findings are exactly the expected ones.
     pub fn is_met_by(&self, findings: &[Finding]) -> bool {
+        self.first_mismatch(findings).is_none()
+    }
+
+    /// The first expected finding that is missing, or else the first that is unexpected.
+    pub(crate) fn first_mismatch<'a>(
+        &self,
+        findings: impl IntoIterator<Item = &'a Finding>,
+    ) -> Option<Mismatch> {
         let actual = Self::of(findings);
-        self.without(&actual).is_empty() && actual.without(self).is_empty()
+        let missing = self.without(&actual).into_iter().next();
+        missing.or_else(|| actual.without(self).into_iter().next())
     }
 
     /// The entry for a fixture, as lines of YAML.

@@ -1,13 +1,12 @@
 //! View, merge and projection cases, in their published formats.
 
-use std::cell::RefCell;
+mod file;
+
 use std::fmt;
 
-use mcprules_model::{Diagnostic, Finding, Kind, Path, Rule, Source, Spec, Value};
+use mcprules_model::{Diagnostic, Finding, Kind, Rule, Source, Spec, Value};
 use mcprules_validate::Validator;
-use mcprules_views::{Error, Failure, PROJECTION_FAILURES, Side};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use mcprules_views::{Error, Failure, Side};
 
 use crate::text::shortened;
 
@@ -78,148 +77,7 @@ pub struct Ending {
     pub error: Option<Finding>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct ViewFile {
-    description: String,
-    operation: String,
-    inputs: Vec<String>,
-    #[serde(alias = "revision")]
-    protocol_version: Option<String>,
-    expected: Option<String>,
-    expected_failure: Option<String>,
-}
-
-/// Inline documents and values are taken from the case's content, which keeps their order and
-/// every digit.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct ProjectionFile {
-    description: String,
-    #[serde(rename = "document")]
-    _document: IgnoredAny,
-    #[serde(alias = "revision")]
-    protocol_version: String,
-    kind: String,
-    identifier: Option<String>,
-    expected: Option<IgnoredAny>,
-    expected_error: Option<String>,
-}
-
-/// A case's file, while it is being read.
-struct Reader<'a> {
-    spec: &'a Spec,
-    folder: String,
-    source: Source,
-    content: Value,
-    files: RefCell<Vec<String>>,
-}
-
-impl Reader<'_> {
-    fn error(&self, member: &str, message: impl ToString) -> Diagnostic {
-        self.source.error_at(&Path::from_iter([member]), message)
-    }
-
-    fn open(&self, member: &str, path: &str) -> Result<Source, Diagnostic> {
-        let (mut folder, mut rest) = (self.folder.as_str(), path);
-        // Going up here, and not in the path, gives reports a short name for the file.
-        if let Some(beside) = path.strip_prefix("../") {
-            (folder, rest) = (&self.spec.layout.cases, beside);
-        }
-        let full = format!("{folder}/{rest}");
-        let full = full.trim_start_matches("./").replace("/./", "/");
-        self.files.borrow_mut().push(self.spec.files.display(&full));
-        let source = self.spec.files.source(&full);
-        source.map_err(|error| self.error(member, &error).in_category(error.category))
-    }
-
-    fn view_case(self) -> Result<Case, Diagnostic> {
-        let file: ViewFile = self.source.parse_json()?;
-        let inputs = file.inputs.len();
-        let operation = match (file.operation.as_str(), file.protocol_version, inputs) {
-            ("view", Some(version), 1) => Ok(Operation::View { version }),
-            ("merge", None, 1..) => Ok(Operation::Merge),
-            ("view", ..) => Err("a view needs a `protocolVersion` and exactly one input"),
-            ("merge", ..) => Err("a merge needs at least one input, and no `protocolVersion`"),
-            _ => Err("the operation must be `view` or `merge`"),
-        };
-        let expected = match (file.expected, file.expected_failure) {
-            (Some(path), None) => Expected::Output(self.open("expected", &path)?.parse_tree()?),
-            (None, Some(anchor)) => Expected::Failure(anchor),
-            _ => return Err(self.error("", "a case needs either `expected` or `expectedFailure`")),
-        };
-        let inputs = file.inputs.iter().map(|path| self.open("inputs", path));
-        Ok(Case {
-            description: file.description,
-            operation: operation.map_err(|message| self.error("operation", message))?,
-            inputs: inputs.collect::<Result<_, _>>()?,
-            expected,
-            files: self.files.take(),
-            source: self.source,
-            content: self.content,
-        })
-    }
-
-    fn projection_case(self) -> Result<Case, Diagnostic> {
-        let file: ProjectionFile = self.source.parse_json()?;
-        let input = match self.content.get("document") {
-            Some(Value::String(path)) => self.open("document", path)?,
-            Some(inline @ Value::Object(_)) => {
-                let name = format!("{}#/document", self.source.name);
-                Source::new(name, mcprules_views::readable_json(inline) + "\n")
-            }
-            _ => return Err(self.error("document", "the document must be a path or an object")),
-        };
-        let output = file.expected.and(self.content.get("expected"));
-        // Before 0.9.0-rc.1, a protocol version was called a revision.
-        let failure =
-            (file.expected_error).map(|id| id.replace("-revision-", "-protocol-version-"));
-        let expected = match (output, failure) {
-            (Some(output), None) => Expected::Output(output.clone()),
-            (None, Some(id)) if PROJECTION_FAILURES.contains(&id.as_str()) => Expected::Failure(id),
-            (None, Some(id)) => {
-                let message = format!("`{id}` is not a failure of native projection");
-                return Err(self.error("expectedError", message));
-            }
-            _ => return Err(self.error("", "a case needs either `expected` or `expectedError`")),
-        };
-        Ok(Case {
-            description: file.description,
-            operation: Operation::Project {
-                version: file.protocol_version,
-                kind: mcprules_views::check_kind(&self.spec.shape, &self.spec.types, &file.kind)
-                    .map(|()| file.kind)
-                    .map_err(|error| self.error("kind", error))?,
-                id: file.identifier,
-            },
-            inputs: vec![input],
-            files: self.files.take(),
-            expected,
-            source: self.source,
-            content: self.content,
-        })
-    }
-}
-
 impl Case {
-    /// Reads a case and its documents. `cited` is its name, such as `view-fixtures/NAME.json`.
-    pub fn load(spec: &Spec, cited: &str) -> Result<Self, Diagnostic> {
-        let path = spec.fixture_path(cited);
-        let source = spec.files.source(&path)?;
-        let reader = Reader {
-            spec,
-            folder: path.rsplit_once('/').unwrap_or_default().0.into(),
-            content: source.parse_tree()?,
-            files: RefCell::default(),
-            source,
-        };
-        if cited.starts_with(PROJECTION_CASES) {
-            reader.projection_case()
-        } else {
-            reader.view_case()
-        }
-    }
-
     /// Performs the operation and judges its result. An error is no verdict: the case couldn't run.
     pub fn run(&self, validator: &Validator) -> Result<Ending, Diagnostic> {
         let actual = match self.perform(validator) {
@@ -246,10 +104,10 @@ impl Case {
                 };
                 let mut errors = (failure.invalid.iter()).flat_map(|(_, report)| report.errors());
                 error = errors.next().cloned();
-                let cause = error
-                    .iter()
-                    .map(|it| format!(" ({} at `{}`)", it.rule, it.path));
-                let cause = String::from_iter(cause);
+                let cause = match &error {
+                    Some(Finding { rule, path, .. }) => format!(" ({rule} at `{path}`)"),
+                    None => String::new(),
+                };
                 Some(format!(
                     "expected {expected}, but it failed with {failure}{cause}"
                 ))

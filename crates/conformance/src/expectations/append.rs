@@ -3,10 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use mcprules_model::{Diagnostic, Source, Syntax, read_file, write_file};
 
-use crate::expectations::{Expectation, Expectations};
+use super::{Expectation, Expectations};
 
 const HEADER: &str =
     "# The findings that each fixture must yield: these rules, at these locations.\n";
@@ -22,14 +21,9 @@ pub fn append(path: &Path, entries: &[(&str, &Expectation)]) -> Result<(), Diagn
         _ => read_file(path).map_err(fail)?,
     };
     let old = Expectations::parse(Source::new(&name, &bytes))?;
-    let text = extended(&old, entries);
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-    let mut new = bytes[..mark].to_vec();
-    match encoding {
-        _ if encoding == UTF_16LE => new.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-        _ if encoding == UTF_16BE => new.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-        _ => new.extend(text.bytes()),
-    }
+    let mut new = old.source.clone();
+    new.text = extended(&old, entries);
+    let new = new.to_bytes();
     let mut wanted = old.entries;
     wanted.extend(entries.iter().map(|&(name, it)| (name.into(), it.clone())));
     if Expectations::parse(Source::new(&name, &new)).map(|file| file.entries) != Ok(wanted) {
@@ -62,10 +56,11 @@ fn extended(old: &Expectations, entries: &[(&str, &Expectation)]) -> String {
             text.replace_range(start..start + nothing.len(), "");
         }
     }
+    // A line of `...` ends a YAML document, so the entries go before it.
     let closes =
         |line: &&str| line.starts_with("...") && line.split_whitespace().next() == Some("...");
-    let end = text.split_inclusive('\n').take_while(|line| !closes(line));
-    let closing = text.split_off(end.map(str::len).sum());
+    let body = text.split_inclusive('\n').take_while(|line| !closes(line));
+    let closing = text.split_off(body.map(str::len).sum());
     if !text.is_empty() && !text.ends_with('\n') {
         text += line_break;
     }
