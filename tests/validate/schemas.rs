@@ -336,3 +336,52 @@ fn formats_are_checked_beside_any_pattern() {
     assert_eq!(judge(schema.clone(), json!("2026-01-31")), [DOUBTFUL]);
     assert_eq!(judge(schema, json!("soon")).len(), 2);
 }
+
+#[test]
+fn a_schema_means_the_same_beside_any_other() {
+    let of_a = |schema: Json| json!({"type": "object", "properties": {"a": schema}});
+    let in_draft_07 = |mut schema: Json| {
+        schema["$schema"] = json!(DRAFT_07);
+        schema
+    };
+    let depends = json!({"type": "object", "dependencies": {"a": ["b"]}});
+    let cases = [
+        (of_a(json!({"maxLength": 4})), None),
+        (of_a(json!({"maxLength": 3})), Some(FAILS)),
+        (of_a(json!({"maxLength": -1})), Some(INVALID)),
+        (of_a(json!({"pattern": "^(?<=^)t"})), None),
+        (of_a(json!({"pattern": "^x"})), Some(FAILS)),
+        (of_a(json!({"format": "uuid"})), Some(INCOMPLETE)),
+        (of_a(json!({"$anchor": "same"})), None),
+        (of_a(json!({"$ref": "#"})), Some(FAILS)),
+        (depends.clone(), None),
+        (in_draft_07(depends), Some(FAILS)),
+        (in_draft_07(of_a(json!({"items": [true]}))), None),
+        (of_a(json!({"items": [true]})), Some(INVALID)),
+        (
+            in_draft_07(of_a(json!({"contentMediaType": "application/json"}))),
+            None,
+        ),
+    ];
+    let result = json!({"resultType": "complete", "content": []});
+    let examples = json!({"e": {"input": {"a": "text"}, "result": result}});
+    let tool = |name, schema| json!({"name": name, "inputSchema": schema, "examples": examples});
+    for (first, of_first) in &cases {
+        for (second, of_second) in &cases {
+            let tools = [tool("first", first), tool("second", second)];
+            let members = json!({"protocolVersions": ["2026-07-28"], "tools": tools});
+            let findings = validate(&document(members)).findings;
+            let found = findings.iter().map(|it| {
+                let is_first = it.path.to_string().starts_with("/tools/0/");
+                (is_first, format!("{} {}", it.severity, it.rule))
+            });
+            let expected = [(true, of_first), (false, of_second)].into_iter();
+            let expected = expected.filter_map(|(is_first, it)| Some((is_first, (*it)?.into())));
+            assert_eq!(
+                Vec::from_iter(found),
+                Vec::from_iter(expected),
+                "{first} {second}"
+            );
+        }
+    }
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use ignore::WalkBuilder;
 use mcprules_model::{Diagnostic, Source, Syntax};
+use rayon::prelude::*;
 
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
@@ -24,47 +25,66 @@ pub(crate) fn is_description(name: &str) -> bool {
     Syntax::of(name).is_some() && last_word.eq_ignore_ascii_case("mcpdesc")
 }
 
+/// A file to read.
+pub(crate) struct Found {
+    pub path: PathBuf,
+    /// Its size; zero if that isn't known.
+    pub bytes: u64,
+}
+
 /// Each path once, in order, with a folder replaced by its `wanted` files that git doesn't ignore.
 /// A folder that has none is an error.
-pub(crate) fn expand(paths: &[PathBuf], wanted: fn(&str) -> bool) -> Vec<Result<PathBuf>> {
-    let mut found = Vec::new();
-    for path in paths {
-        if path != Path::new("-") && path.is_dir() {
-            let before = found.len();
-            found.extend(search(path, wanted));
-            if found.len() == before {
-                found.push(Err(anyhow!(
-                    "{}: nothing to check: no file there is named *.mcpdesc.json, .yaml or .yml, \
-                     or just mcpdesc.json, .yaml or .yml",
-                    path.display()
-                )));
-            }
-        } else {
-            found.push(Ok(path.clone()));
-        }
-    }
-    let mut seen = HashSet::new();
-    found.retain(|path| path.iter().all(|path| seen.insert(path.clone())));
+pub(crate) fn expand(paths: &[PathBuf], wanted: fn(&str) -> bool) -> Vec<Result<Found>> {
+    let expand_one = |path: &PathBuf| match path.metadata() {
+        Ok(folder) if folder.is_dir() && path != Path::new("-") => in_folder(path, wanted),
+        // Reading it will tell what is wrong.
+        metadata => vec![Ok(Found {
+            path: path.clone(),
+            bytes: metadata.map_or(0, |file| file.len()),
+        })],
+    };
+    let paths = paths.par_iter().with_min_len(64);
+    let mut found: Vec<_> = paths.flat_map_iter(expand_one).collect();
+    let mut seen = HashSet::with_capacity(found.len());
+    found.retain(|found| found.iter().all(|it| seen.insert(it.path.clone())));
     found
 }
 
-fn search(folder: &Path, wanted: fn(&str) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
+fn in_folder(folder: &Path, wanted: fn(&str) -> bool) -> Vec<Result<Found>> {
     let walk = WalkBuilder::new(folder)
         .hidden(false)
         .require_git(false)
         .filter_entry(|entry| entry.file_name() != ".git")
         .sort_by_file_name(Ord::cmp)
         .build();
-    walk.filter_map(move |entry| match entry {
-        Ok(entry) if wanted(&entry.file_name().to_string_lossy()) && !entry.path().is_dir() => {
-            let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-            // Reading a pipe or a device may never end.
-            Some(match path.metadata().is_ok_and(|found| !found.is_file()) {
-                true => Err(anyhow!("{}: not a regular file", path.display())),
-                false => Ok(path.into()),
-            })
+    let found = walk.filter_map(|entry| match entry {
+        Ok(entry) if wanted(&entry.file_name().to_string_lossy()) => {
+            regular_file(entry.path().strip_prefix(".").unwrap_or(entry.path()))
         }
         Ok(_) => None,
         Err(error) => Some(Err(anyhow!("{error}"))),
-    })
+    });
+    let mut found: Vec<_> = found.collect();
+    if found.is_empty() {
+        found.push(Err(anyhow!(
+            "{}: nothing to check: no file there is named *.mcpdesc.json, .yaml or .yml, \
+             or just mcpdesc.json, .yaml or .yml",
+            folder.display()
+        )));
+    }
+    found
+}
+
+/// `None` for a folder.
+fn regular_file(path: &Path) -> Option<Result<Found>> {
+    let bytes = match path.metadata() {
+        Ok(found) if found.is_dir() => return None,
+        // Reading a pipe or a device may never end.
+        Ok(found) if !found.is_file() => {
+            return Some(Err(anyhow!("{}: not a regular file", path.display())));
+        }
+        found => found.map_or(0, |file| file.len()),
+    };
+    let path = path.into();
+    Some(Ok(Found { path, bytes }))
 }

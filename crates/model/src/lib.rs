@@ -25,6 +25,7 @@ mod lines;
 mod located;
 mod marks;
 mod mcp_types;
+mod name_bits;
 mod named;
 mod node;
 mod number;
@@ -75,6 +76,8 @@ pub use mcp_types::{
     Field, McpType, McpTypes, Messages, PinnedSchema, Typing, ValueType, VersionRange, Violation,
     When,
 };
+#[doc(hidden)]
+pub use name_bits::NameBits;
 pub use named::Named;
 #[doc(hidden)]
 pub use node::{NodeId, Places};

@@ -51,27 +51,29 @@ impl Places {
         places
     }
 
+    #[inline]
     fn walk<'a>(&mut self, value: &'a Value, steps: &mut Vec<BorrowedStep<'a>>) {
-        if self.missing == 0 {
-            return;
-        }
         let rank = self.found.len() - self.missing;
         if let Some(place) = self.found.get_mut(&NodeId::of(value)) {
             place.rank = rank;
             place.path = steps.iter().copied().collect();
             self.missing -= 1;
         }
-        let mut descend = |step, child| {
+        if self.missing > 0 && matches!(value, Value::Array(_) | Value::Object(_)) {
+            self.walk_inside(value, steps);
+        }
+    }
+
+    fn walk_inside<'a>(&mut self, value: &'a Value, steps: &mut Vec<BorrowedStep<'a>>) {
+        let items = value.items().iter().enumerate();
+        let items = items.map(|(index, item)| (BorrowedStep::Index(index), item));
+        let members = value.members();
+        let members = members.map(|(name, member)| (BorrowedStep::Name(name), member));
+        items.chain(members).for_each(|(step, child)| {
             steps.push(step);
             self.walk(child, steps);
             steps.pop();
-        };
-        for (index, item) in value.items().iter().enumerate() {
-            descend(BorrowedStep::Index(index), item);
-        }
-        for (name, member) in value.members() {
-            descend(BorrowedStep::Name(name), member);
-        }
+        });
     }
 
     fn get(&self, value: &Value) -> Option<&Found> {

@@ -1,10 +1,12 @@
 //! JSON objects that keep their members in order.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use crate::Text;
+use crate::{NameBits, Text};
 
 /// An object's members, in source order. Order doesn't count for equality.
 #[derive(Clone, Debug)]
@@ -19,34 +21,70 @@ enum Storage<V> {
 #[derive(Clone, Debug)]
 struct Indexed<V> {
     members: Box<[(Text, V)]>,
-    by_name: Box<[usize]>,
+    positions: HashTable<usize>,
+    /// Random, so that no document can be made of names that collide.
+    hasher: RandomState,
 }
 
 /// Up to this many members, a scan finds a name sooner than an index does.
 const FEW: usize = 16;
 
+impl<V> Indexed<V> {
+    /// Also gives the positions of each two uses of a name in a row. It finds a name's last use.
+    fn new(members: Box<[(Text, V)]>) -> (Self, Vec<[usize; 2]>) {
+        let (hasher, mut repeats) = (RandomState::new(), Vec::new());
+        let mut positions = HashTable::with_capacity(members.len());
+        let hash = |&at: &usize| hasher.hash_one(members[at].0.as_str());
+        for (at, (name, _)) in members.iter().enumerate() {
+            match positions.entry(hash(&at), |&other| members[other].0 == name, hash) {
+                Entry::Occupied(mut earlier) => {
+                    repeats.push([std::mem::replace(earlier.get_mut(), at), at]);
+                }
+                Entry::Vacant(free) => drop(free.insert(at)),
+            }
+        }
+        let indexed = Self {
+            members,
+            positions,
+            hasher,
+        };
+        (indexed, repeats)
+    }
+
+    #[inline(never)]
+    fn position(&self, name: &str) -> Option<usize> {
+        let is_it = |&at: &usize| self.members[at].0 == name;
+        let found = self.positions.find(self.hasher.hash_one(name), is_it);
+        found.copied()
+    }
+}
+
+/// Whether no name is repeated among a few members.
+fn are_distinct<V>(members: &[(Text, V)]) -> bool {
+    let mut seen = NameBits::NONE;
+    members.iter().enumerate().all(|(at, (name, _))| {
+        let own = NameBits::of(name);
+        let may_repeat = seen.meets(own);
+        seen = seen.with(own);
+        !may_repeat || members[..at].iter().all(|(earlier, _)| earlier != name)
+    })
+}
+
 impl<V> Members<V> {
     /// Builds an object in which a repeated name keeps its first position and its last value.
     /// `on_repeat` gets the name and the positions in `members` of each two uses in a row.
     pub(crate) fn build(
-        mut members: Vec<(Text, V)>,
+        members: Vec<(Text, V)>,
         mut on_repeat: impl FnMut(&str, usize, usize),
     ) -> Self {
-        let fresh = |(at, (name, _)): (usize, &(Text, V))| {
-            members[..at].iter().all(|(other, _)| other != name)
-        };
-        if members.len() <= FEW && members.iter().enumerate().all(fresh) {
+        if members.len() <= FEW && are_distinct(&members) {
             return Self(Storage::Few(members.into()));
         }
-        let mut by_name: Vec<usize> = (0..members.len()).collect();
-        by_name.sort_by_key(|&at| &members[at].0);
-        let repeats: Vec<[usize; 2]> = (by_name.array_windows().copied())
-            .filter(|&[earlier, later]| members[earlier].0 == members[later].0)
-            .collect();
+        let (indexed, repeats) = Indexed::new(members.into());
         if repeats.is_empty() {
-            let (members, by_name) = (members.into(), by_name.into());
-            return Self(Storage::Many(Box::new(Indexed { members, by_name })));
+            return Self(Storage::Many(Box::new(indexed)));
         }
+        let mut members = indexed.members.into_vec();
         let mut kept = vec![true; members.len()];
         for &[earlier, later] in repeats.iter().rev() {
             on_repeat(&members[later].0, earlier, later);
@@ -77,11 +115,7 @@ impl<V> Members<V> {
     fn position(&self, name: &str) -> Option<usize> {
         match &self.0 {
             Storage::Few(members) => members.iter().position(|(key, _)| key == name),
-            Storage::Many(indexed) => {
-                let Indexed { members, by_name } = &**indexed;
-                let found = by_name.binary_search_by_key(&name, |&at| &members[at].0);
-                Some(by_name[found.ok()?])
-            }
+            Storage::Many(indexed) => indexed.position(name),
         }
     }
 

@@ -12,15 +12,21 @@ mod chosen {
         items.par_iter().map(work).collect()
     }
 
-    /// Folds batches of at least `smallest` items, and gives their results in order.
+    /// The same, unless an item has none.
+    pub fn try_map<T: Sync, R: Send>(
+        items: &[T],
+        work: impl Fn(&T) -> Option<R> + Send + Sync,
+    ) -> Option<Vec<R>> {
+        items.par_iter().map(work).collect()
+    }
+
+    /// Folds runs of items, and gives their results in order.
     pub fn fold<T: Sync, R: Send>(
         items: &[T],
-        smallest: usize,
         start: impl Fn() -> R + Send + Sync,
         add: impl Fn(R, &T) -> R + Send + Sync,
     ) -> Vec<R> {
-        let batches = items.par_iter().with_min_len(smallest);
-        batches.fold(start, add).collect()
+        items.par_iter().fold(start, add).collect()
     }
 }
 
@@ -36,13 +42,13 @@ mod chosen {
         items.iter().map(work).collect()
     }
 
-    /// Folds the items as one batch.
-    pub fn fold<T, R>(
-        items: &[T],
-        _smallest: usize,
-        start: impl Fn() -> R,
-        add: impl Fn(R, &T) -> R,
-    ) -> Vec<R> {
+    /// The same, unless an item has none.
+    pub fn try_map<T, R>(items: &[T], work: impl Fn(&T) -> Option<R>) -> Option<Vec<R>> {
+        items.iter().map(work).collect()
+    }
+
+    /// Folds the items as one run.
+    pub fn fold<T, R>(items: &[T], start: impl Fn() -> R, add: impl Fn(R, &T) -> R) -> Vec<R> {
         vec![items.iter().fold(start(), add)]
     }
 }

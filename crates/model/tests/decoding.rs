@@ -321,3 +321,52 @@ fn every_offset_has_its_line_and_column_whatever_the_lines_lengths() {
     }
     assert_eq!(lines.span(602), text.len()..text.len());
 }
+
+#[test]
+fn a_large_json_document_reads_as_it_does_on_one_line() {
+    let list = |name: &str| -> serde_json::Value {
+        let item = |number| serde_json::json!({"name": name, "cut": [{"number": number}]});
+        (0..4_000).map(item).collect()
+    };
+    let document = serde_json::json!({
+        "first": list("first"), "middle": {"nested": list("nested")}, "second": list("second"),
+        "third": list("third"), "z": [],
+    });
+    let (indented, expected) = (format!("{document:#}"), Value::from(&document));
+    for text in [
+        indented.clone(),
+        indented.replace('\n', "\r\n"),
+        indented.replace("  ", "\t"),
+        indented.replace("  ", "    "),
+        // Nested items now look like those of a root list.
+        indented.replace("\n      {", "\n    {"),
+    ] {
+        let read = decode("a.json", &text).unwrap();
+        assert!(read.to_string() == expected.to_string());
+    }
+
+    let at = indented.rfind("\"name\": \"second\"").unwrap();
+    let (before, after) = indented.split_at(at);
+    let line = before.lines().count();
+    rejects("a.json", format!("{before},{after}"), &format!("{line}:"));
+    let repeated = Source::new("a.json", format!("{before}\"name\": 1, {after}"));
+    let repeats = repeated.decode().unwrap().repeated_names;
+    assert_eq!(repeats.len(), 1);
+    assert_eq!(repeats[0].path.to_string(), "/second/3999/name");
+    assert_eq!(repeats[0].earlier.start, at);
+}
+
+#[test]
+fn a_name_repeated_among_many_keeps_its_first_place_and_its_last_value() {
+    let names = (0..40).chain([7, 39, 7]).enumerate();
+    let members = Vec::from_iter(names.map(|(at, name)| format!("\"n{name}\": {at}")));
+    let source = Source::new("a.json", format!("{{{}}}", members.join(",")));
+    let document = source.decode().unwrap();
+    let (name, value) = document.value.members().nth(7).unwrap();
+    assert_eq!((name, value.to_string().as_str()), ("n7", "42"));
+    assert_eq!(document.value.members().len(), 40);
+    assert_eq!(document.value.get("n39").unwrap().to_string(), "41");
+    assert_eq!(document.value.get("n40"), None);
+    let paths = document.repeated_names.iter().map(|it| it.path.to_string());
+    assert_eq!(Vec::from_iter(paths), ["/n7", "/n39", "/n7"]);
+}

@@ -46,18 +46,36 @@ impl<'a> ToolSchemas<'a> {
             let name = self.tool.text("name").unwrap_or_default();
             ToolSchema::new(schema.value, name, usage, Arc::clone(&context.work))
         };
-        let has_examples = || self.tool.has("examples") || self.tool.has("interactionExamples");
         let mut examined = self.examined.borrow_mut();
         Arc::clone(examined.entry(schema.id()).or_insert_with(|| {
             match context.one_of_several_uses(schema) {
                 Some(_) => context
                     .shared_schemas
                     .get(schema.id(), || examine(Use::Shared)),
-                None if has_examples() => Arc::new(examine(Use::WithExamples)),
+                None if self.has_examples() => Arc::new(examine(Use::WithExamples)),
                 None => Arc::new(examine(Use::Alone)),
             }
         }))
     }
+
+    fn has_examples(&self) -> bool {
+        self.tool.has("examples") || self.tool.has("interactionExamples")
+    }
+}
+
+/// Compiles the schemas of some tools with examples in one go, as far as they allow it.
+pub(crate) fn compile_together<'a>(declarations: &[Declaration<'a>], context: &Context<'a>) {
+    let mut schemas = Vec::with_capacity(2 * declarations.len());
+    for tool in declarations
+        .iter()
+        .filter(|it| it.tool_schemas.has_examples())
+    {
+        let own = ["inputSchema", "outputSchema"].into_iter();
+        let own = own.filter_map(|member| context.member(tool.node, member));
+        let own = own.filter(|&it| it.is_object() && context.one_of_several_uses(it).is_none());
+        schemas.extend(own.map(|schema| tool.tool_schemas.get(context, schema)));
+    }
+    ToolSchema::read_together(&schemas);
 }
 
 pub(crate) struct Declaration<'a> {

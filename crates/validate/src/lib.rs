@@ -41,6 +41,7 @@ mod plan;
 mod readers;
 mod report;
 mod slips;
+mod stages;
 mod structure;
 mod template;
 mod traversal;
@@ -51,9 +52,8 @@ mod wording;
 use std::sync::Arc;
 
 use mcprules_model::{
-    Category, DecodeError, Diagnostic, Document, FEW_FINDINGS, Finding, Kind, McpTypes, Path,
-    RepeatedName, Report, Rule, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value,
-    max_findings, parallel, takes_fixes,
+    Category, DecodeError, Diagnostic, Document, Finding, Kind, McpTypes, Path, RepeatedName,
+    Report, Rule, Severity, Shape, Source, Spec, Spot, Stage, Unshaped, Value, takes_fixes,
 };
 
 pub use catalog::{DOCUMENT_SCHEMA, SERIALIZATION, check_ids, has_check, implements};
@@ -63,22 +63,11 @@ pub use foreign::condense;
 #[doc(hidden)]
 pub use format::Format;
 
-use catalog::{Catalog, CheckedBy};
-use context::Context;
-use log::{Log, RawFinding};
+use catalog::Catalog;
+use log::Log;
 use report::Reporter;
 use structure::Structure;
-use traversal::Traversal;
 use versions::{MAX_VERSIONS, Versions};
-
-/// The error of a document that is past one of the limits, and so has no verdict.
-fn past_limit(message: String) -> Diagnostic {
-    Diagnostic::new("", message).in_category(Category::Unreadable)
-}
-
-fn too_many_findings(limit: usize) -> Diagnostic {
-    past_limit(format!("more than the limit of {limit} findings"))
-}
 
 /// Validates documents against one spec. Build it once, and share it among threads.
 pub struct Validator {
@@ -95,24 +84,38 @@ pub struct Validator {
 impl Validator {
     /// Compiles a spec. Fails if its document schema or one of its check entries is unusable.
     pub fn new(spec: &Spec) -> Result<Self, Diagnostic> {
-        Self::compile(spec, None)
+        let validator = Self::deferred(spec)?;
+        validator.compile_schema()?;
+        Ok(validator)
+    }
+
+    /// As [`new`](Self::new), but it leaves the document schema to
+    /// [`compile_schema`](Self::compile_schema), which can run beside the first checks.
+    #[doc(hidden)]
+    pub fn deferred(spec: &Spec) -> Result<Self, Diagnostic> {
+        Self::assemble(spec, None)
+    }
+
+    /// Compiles the document schema, if that is still to do. Fails if it is unusable.
+    #[doc(hidden)]
+    pub fn compile_schema(&self) -> Result<(), Diagnostic> {
+        self.structure.compiled().map(drop)
     }
 
     /// As [`new`](Self::new), but quicker, for a spec with the same schema and the same list of
     /// rules as this one's. Its tables, checks and types can differ.
     #[doc(hidden)]
     pub fn with_checks_of(&self, spec: &Spec) -> Result<Self, Diagnostic> {
-        Self::compile(spec, Some(self.structure.clone()))
+        Self::assemble(spec, Some(self.structure.clone()))
     }
 
-    fn compile(spec: &Spec, structure: Option<Arc<Structure>>) -> Result<Self, Diagnostic> {
+    fn assemble(spec: &Spec, structure: Option<Arc<Structure>>) -> Result<Self, Diagnostic> {
         if spec.protocol_versions.len() > MAX_VERSIONS {
             let cause = format!("more than the limit of {MAX_VERSIONS} protocol versions");
             return Err(spec.files.error(&spec.layout.schema, cause));
         }
         let catalog = Catalog::new(spec)?;
-        let structure =
-            structure.map_or_else(|| Structure::new(spec, &catalog).map(Arc::new), Ok)?;
+        let structure = structure.unwrap_or_else(|| Structure::new(spec, &catalog).into());
         Ok(Self {
             catalog,
             structure,
@@ -244,61 +247,10 @@ impl Validator {
 
     /// Validates a decoded document.
     pub fn validate_value(&self, document: &Value) -> Result<Report, Diagnostic> {
-        let (log, stopped_at) = self.run(document)?;
-        if log.findings.len() > FEW_FINDINGS {
-            let limit = max_findings(document);
-            if log.findings.len() > limit {
-                return Err(too_many_findings(limit));
-            }
-        }
+        let (log, stopped_at) = self.run_stages(document)?;
         let mut report = self.reporter(document, stopped_at).report(log);
         foreign::advise(&mut report, document);
         Ok(report)
-    }
-
-    fn run<'a>(&'a self, document: &'a Value) -> Result<(Log<'a>, Option<Stage>), Diagnostic> {
-        let declared = self.declared(document);
-        let context = Context::new(&self.shape, &self.types, &self.unshaped, document, declared);
-        let traversal = Traversal::new(&self.catalog, &context, self.tracing);
-        let earlier_stages = || {
-            let mut log = self.log();
-            self.structure.check(&self.catalog, &context, &mut log)?;
-            self.apply_levels(&mut log.findings);
-            if log.has_errors() {
-                return Some((log, Some(Stage::Schema)));
-            }
-            traversal.references(&mut log);
-            if log.has_errors() {
-                return Some((log, Some(Stage::References)));
-            }
-            let before = log.findings.len();
-            self.structure.check_resolved(&context, &mut log)?;
-            self.apply_levels(&mut log.findings[before..]);
-            let stopped_at = log.has_errors().then_some(Stage::ResolvedSchema);
-            Some((log, stopped_at))
-        };
-        // The checks accept any value, so they can start before the schema stage has ended.
-        let (earlier, mut semantics) = parallel::join(earlier_stages, || traversal.semantics());
-        if let Some(message) = context.work.refusal() {
-            return Err(past_limit(message));
-        }
-        let Some((mut log, stopped_at)) = earlier.filter(|_| !semantics.is_full()) else {
-            return Err(too_many_findings(max_findings(document)));
-        };
-        if stopped_at.is_some() {
-            semantics.retain(|rule| {
-                self.catalog.rules[rule].checked_by == CheckedBy::Stage(Stage::Schema)
-            });
-        }
-        log.append(semantics);
-        Ok((log, stopped_at))
-    }
-
-    /// Gives the schema's findings the severity of their rules.
-    fn apply_levels(&self, findings: &mut [RawFinding]) {
-        for finding in findings {
-            finding.severity = self.catalog.rules[finding.rule].severity;
-        }
     }
 
     fn declared(&self, document: &Value) -> Versions<'_> {

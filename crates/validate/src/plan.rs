@@ -1,6 +1,6 @@
 //! What the traversal does with each kind of subject.
 
-use mcprules_model::{McpTypes, Spec, SubjectShape};
+use mcprules_model::{McpTypes, NameBits, Spec, SubjectShape};
 
 use crate::check::{Check, Code};
 use crate::entries::Placed;
@@ -18,6 +18,8 @@ pub(crate) enum Task {
 pub(crate) struct Scheduled {
     pub rule: usize,
     pub task: Task,
+    /// It has nothing to do on a subject without one of these members.
+    pub names: NameBits,
     /// The versions in which it can run.
     versions: u64,
     /// Whether it has nothing to do outside those, as opposed to a part that no version affects.
@@ -36,6 +38,10 @@ impl Scheduled {
         };
         Self {
             rule,
+            names: match &task {
+                Task::Code(_) => NameBits::ANY,
+                Task::Entry(placed) => placed.names(),
+            },
             task,
             versions,
             needs_version: applies.is_some(),

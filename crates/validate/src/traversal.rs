@@ -8,15 +8,15 @@ use crate::catalog::Catalog;
 use crate::check::{Check, Checker, Code, Subject};
 use crate::context::{Cache, Context};
 use crate::cursor::Cursor;
-use crate::declaration::Declaration;
+use crate::declaration::{Declaration, compile_together};
 use crate::embedded::size;
-use crate::entries::NameBits;
+use crate::entries::names_in;
 use crate::log::{Log, Recording};
 use crate::plan::{Scheduled, Task};
 use crate::versions::Versions;
 
-/// Fewer declarations than this aren't worth handing to another thread.
-const SMALLEST_BATCH: usize = 8;
+/// So many declarations have their schemas compiled together, and are the least work for a thread.
+const BATCH: usize = 4;
 
 /// The steps for each value of a component that is checked again under another name.
 const RENAMED: usize = 50;
@@ -100,37 +100,46 @@ impl<'a, 's> Traversal<'a, 's> {
 
     /// Runs all other checks.
     pub fn semantics(&self) -> Log<'a> {
+        let mut log = self.log();
+        let check_root = || self.check_root(Pass::Semantics, &mut log);
+        let ((), rest) = parallel::join(check_root, || self.check_declarations());
+        rest.into_iter().for_each(|part| log.append(part));
+        log
+    }
+
+    /// Checks all that the root holds, and gives the logs in order.
+    fn check_declarations(&self) -> Vec<Log<'a>> {
         let Context {
             shape,
             root,
             declared,
             ..
         } = *self.context;
-        let (mut log, mut declarations) = (self.log(), Vec::new());
-        self.check_root(Pass::Semantics, &mut log);
+        let mut declarations = Vec::new();
         shape.each_child(shape.document(), root.value, |child| {
             declarations.push(child)
         });
         // The batches share the limit, or each could fill the memory that all of them may have.
         let found = AtomicUsize::new(0);
-        let logs = parallel::fold(
-            &declarations,
-            SMALLEST_BATCH,
-            || self.log(),
-            |mut log, &child| {
-                if found.load(Relaxed) <= MAX_FINDINGS {
-                    let owner = &Declaration::new(child.subject, root.to(child.value));
-                    let before = log.findings.len();
-                    self.enter(child, root, declared, owner, Pass::Semantics, &mut log);
-                    if log.findings.len() > before {
-                        found.fetch_add(log.findings.len() - before, Relaxed);
-                    }
+        let check_batch = |mut log: Log<'a>, batch: &&[Child<'a, 'a>]| {
+            let owner =
+                |child: &Child<'a, 'a>| Declaration::new(child.subject, root.to(child.value));
+            let owners: Vec<_> = batch.iter().map(owner).collect();
+            compile_together(&owners, self.context);
+            for (&child, owner) in batch.iter().zip(owners) {
+                if found.load(Relaxed) > MAX_FINDINGS {
+                    break;
                 }
-                log
-            },
-        );
-        logs.into_iter().for_each(|rest| log.append(rest));
-        log
+                let before = log.findings.len();
+                self.enter(child, root, declared, &owner, Pass::Semantics, &mut log);
+                if log.findings.len() > before {
+                    found.fetch_add(log.findings.len() - before, Relaxed);
+                }
+            }
+            log
+        };
+        let batches: Vec<_> = declarations.chunks(BATCH).collect();
+        parallel::fold(&batches, || self.log(), check_batch)
     }
 
     /// Checks a subject that lies in `parent`, whose scope is `outer`, and everything in it.
@@ -239,8 +248,9 @@ impl<'a, 's> Traversal<'a, 's> {
         log: &mut Log<'a>,
     ) {
         let (catalog, context) = (self.catalog, self.context);
-        let names = NameBits::of(subject.node.value);
-        for scheduled in &catalog.plans[subject.shape.index()].tasks {
+        let names = names_in(subject.node.value);
+        let tasks = &catalog.plans[subject.shape.index()].tasks;
+        for scheduled in tasks.iter().filter(|it| it.names.meets(names)) {
             let Scheduled { rule, task, .. } = scheduled;
             let Some(versions) = scheduled
                 .within(subject.versions)

@@ -39,9 +39,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         bail!("there is no protocol version `{version}`; give {known}");
     }
     let (mut exit, mut current) = (Exit::Fine, Vec::new());
-    for path in discovery::expand(&args.paths, discovery::is_description) {
-        let path = path.map_err(|error| Diagnostic::new("", error));
-        match path.and_then(|path| upgrade(path, &args, &spec)) {
+    for found in discovery::expand(&args.paths, discovery::is_description) {
+        let found = found.map_err(|error| Diagnostic::new("", error));
+        match found.and_then(|found| upgrade(found.path, &args, &spec)) {
             Ok(Outcome::Diff(diff)) => {
                 output::print(&diff)?;
                 exit = exit.max(Exit::Fails);

@@ -24,11 +24,15 @@ pub struct RepeatedName {
     pub later: Span,
 }
 
-/// The children of all open containers share three stacks, so each container is allocated once.
+/// The children of all open containers share two stacks, so each container is allocated once.
 #[derive(Default)]
 pub(super) struct Builder {
-    values: Vec<Value>,
-    names: Vec<Text>,
+    /// The items of the open arrays and, in the end, the root.
+    items: Vec<Value>,
+    /// The members of the open objects.
+    members: Vec<(Text, Value)>,
+    /// The name of the member whose value comes next, unless an item does.
+    name: Option<Text>,
     name_spans: Vec<Span>,
     open: Vec<Frame>,
     repeated_names: Vec<RepeatedName>,
@@ -37,10 +41,14 @@ pub(super) struct Builder {
     takes_aliases: bool,
 }
 
+/// An open container, with the heights of the stacks when it opened.
 struct Frame {
     container: Container,
-    first_value: usize,
-    first_name: usize,
+    /// The name of its own member.
+    name: Option<Text>,
+    first_item: usize,
+    first_member: usize,
+    first_span: usize,
 }
 
 impl Builder {
@@ -54,7 +62,7 @@ impl Builder {
     pub(super) fn finish(mut self) -> Document {
         self.repeated_names.sort_by_key(|repeat| repeat.later.start);
         Document {
-            value: self.values.pop().unwrap_or_default(),
+            value: self.items.pop().unwrap_or_default(),
             repeated_names: self.repeated_names,
         }
     }
@@ -64,33 +72,44 @@ impl Builder {
         Some(findings_at(self.longest_repeat)).filter(|&limit| self.repeated_names.len() > limit)
     }
 
+    #[inline]
+    fn add(&mut self, name: Option<Text>, value: Value) {
+        match name {
+            Some(name) => self.members.push((name, value)),
+            None => self.items.push(value),
+        }
+    }
+
     fn object(&mut self, frame: &Frame) -> Object {
-        let names = self.names.drain(frame.first_name..);
-        let members = names.zip(self.values.drain(frame.first_value..)).collect();
-        let spans = &self.name_spans[frame.first_name..];
+        let members = self.members.split_off(frame.first_member);
         let object = Object::build(members, |name, earlier, later| {
-            if self.repeated_names.len() > findings_at(self.longest_repeat) {
-                return;
-            }
-            let inner_frames = self.open.iter().skip(1).chain([frame]);
-            let steps = self.open.iter().zip(inner_frames);
-            let steps = steps.map(|(outer, inner)| match outer.container {
-                Container::Array => Step::Index(inner.first_value - outer.first_value),
-                Container::Object => Step::Name(self.names[inner.first_name - 1].clone()),
-            });
-            let path: Path = steps.chain([name.into()]).collect();
-            let bytes = path
-                .iter()
-                .map(|step| step_bytes(step.name().unwrap_or("")));
-            self.longest_repeat = self.longest_repeat.max(bytes.sum());
-            self.repeated_names.push(RepeatedName {
-                path,
-                earlier: spans[earlier].clone(),
-                later: spans[later].clone(),
-            });
+            self.note_repeat(frame, name, earlier, later);
         });
-        self.name_spans.truncate(frame.first_name);
+        self.name_spans.truncate(frame.first_span);
         object
+    }
+
+    /// Notes that the object which has just closed has a name at two positions.
+    #[cold]
+    fn note_repeat(&mut self, object: &Frame, name: &str, earlier: usize, later: usize) {
+        if self.too_many_repeats().is_some() {
+            return;
+        }
+        let inner_frames = self.open.iter().skip(1).chain([object]);
+        let steps = self.open.iter().zip(inner_frames);
+        let steps = steps.map(|(outer, inner)| match &inner.name {
+            Some(name) => Step::Name(name.clone()),
+            None => Step::Index(inner.first_item - outer.first_item),
+        });
+        let path: Path = steps.chain([name.into()]).collect();
+        let bytes = path.iter().map(|it| step_bytes(it.name().unwrap_or("")));
+        self.longest_repeat = self.longest_repeat.max(bytes.sum());
+        let spans = &self.name_spans[object.first_span..];
+        self.repeated_names.push(RepeatedName {
+            path,
+            earlier: spans[earlier].clone(),
+            later: spans[later].clone(),
+        });
     }
 }
 
@@ -99,29 +118,35 @@ impl Sink for Builder {
         self.takes_aliases
     }
 
+    #[inline]
     fn scalar(&mut self, value: Value, _: Span) {
-        self.values.push(value);
+        let name = self.name.take();
+        self.add(name, value);
     }
 
+    #[inline]
     fn name(&mut self, name: Text, span: Span) {
-        self.names.push(name);
+        self.name = Some(name);
         self.name_spans.push(span);
     }
 
+    #[inline]
     fn open(&mut self, container: Container, _: usize) {
         self.open.push(Frame {
             container,
-            first_value: self.values.len(),
-            first_name: self.names.len(),
+            name: self.name.take(),
+            first_item: self.items.len(),
+            first_member: self.members.len(),
+            first_span: self.name_spans.len(),
         });
     }
 
     fn close(&mut self, _: usize) {
         let Some(frame) = self.open.pop() else { return };
         let value = match frame.container {
-            Container::Array => self.values.drain(frame.first_value..).collect(),
+            Container::Array => Value::Array(self.items.split_off(frame.first_item).into()),
             Container::Object => self.object(&frame).into(),
         };
-        self.values.push(value);
+        self.add(frame.name, value);
     }
 }

@@ -7,14 +7,21 @@ use super::events::{Container, Counter, Sink, check_name};
 use super::unfinished::closing_quote;
 use crate::{Fix, MAX_DEPTH, Number, Replacement, Text, Value};
 
+/// Why reading ends early. Both are boxed, as every step of it returns one.
 enum Stop {
-    Syntax(JiterError),
-    Content(DecodeError),
+    Syntax(Box<JiterError>),
+    Content(Box<DecodeError>),
 }
 
 impl From<JiterError> for Stop {
     fn from(error: JiterError) -> Self {
-        Self::Syntax(error)
+        Self::Syntax(error.into())
+    }
+}
+
+impl From<DecodeError> for Stop {
+    fn from(error: DecodeError) -> Self {
+        Self::Content(error.into())
     }
 }
 
@@ -28,7 +35,7 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
     };
     reader.document().map_err(|fault| match fault {
         Stop::Syntax(error) => explain(text, &error),
-        Stop::Content(error) => error,
+        Stop::Content(error) => *error,
     })
 }
 
@@ -48,10 +55,10 @@ impl<S: Sink> Reader<'_, S> {
 
     fn value(&mut self, first: Peek, depth: usize) -> Result<(), Stop> {
         let start = self.parser.current_index();
-        self.counter.count(start).map_err(Stop::Content)?;
+        self.counter.count(start)?;
         let scalar = match first {
             Peek::Array | Peek::Object if depth == MAX_DEPTH => {
-                return Err(Stop::Content(DecodeError::too_deep(start..start + 1)));
+                return Err(DecodeError::too_deep(start..start + 1).into());
             }
             Peek::Array => return self.array(start, depth + 1),
             Peek::Object => return self.object(start, depth + 1),
@@ -62,7 +69,7 @@ impl<S: Sink> Reader<'_, S> {
                 self.parser.known_number_bytes(first)?;
                 let span = start..self.parser.current_index();
                 let number = self.text.get(span.clone()).and_then(Number::parse);
-                Value::Number(number.ok_or_else(|| Stop::Content(DecodeError::not_finite(span)))?)
+                Value::Number(number.ok_or_else(|| DecodeError::not_finite(span))?)
             }
         };
         self.sink.scalar(scalar, start..self.parser.current_index());
@@ -94,7 +101,7 @@ impl<S: Sink> Reader<'_, S> {
                 _ => memchr::memchr(b'"', passed).unwrap_or(0),
             };
             let span = before + open..before + close + 1;
-            check_name(&name, &span).map_err(Stop::Content)?;
+            check_name(&name, &span)?;
             self.sink.name(name, span);
             let first = self.parser.peek()?;
             if self.sink.skips_value() {

@@ -10,6 +10,7 @@ mod pieces;
 mod unfinished;
 mod yaml;
 mod yaml_faults;
+mod yaml_input;
 
 pub use builder::{Document, RepeatedName};
 pub use error::DecodeError;
@@ -55,10 +56,13 @@ fn read(
 }
 
 pub(crate) fn build(text: &str, syntax: Syntax) -> Result<Document, DecodeError> {
-    let decode_piece = |piece: &str, most| Some(build_whole(piece, syntax, most).ok()?.value);
+    let decode_piece = |piece: &str, most_values| {
+        let document = build_whole(piece, syntax, most_values).ok()?;
+        // Their spans and paths would be those in the piece.
+        document.repeated_names.is_empty().then_some(document.value)
+    };
     if cfg!(feature = "threads")
-        && syntax == Syntax::Yaml
-        && let Some(value) = pieces::build(text, decode_piece)
+        && let Some(value) = pieces::build(text, syntax, decode_piece)
     {
         return Ok(Document {
             value,

@@ -1,81 +1,136 @@
-//! Decodes a large YAML document in pieces, one on each core. Parsing is most of its validation.
+//! Decodes a large document in pieces, on all cores.
 //!
 //! The text is cut before items of a list at the root, such as `tools`. A cut is only a guess, so
-//! each piece ends in a marker item and a marker member. The cut was between two items of a root
-//! that isn't indented if they come out as the list's last item and the root's last member.
-//! Anything unusual is left to decoding in one piece.
+//! each piece ends in a marker item and a marker member. The cut was between two such items if the
+//! markers come out as the list's last item and the root's last member. Anything unusual is left to
+//! decoding in one piece.
 
-use std::thread;
+use memchr::memmem;
 
-use crate::{MAX_VALUES, Text, Value};
+use super::Syntax;
+use crate::{MAX_VALUES, Object, Text, Value, parallel};
 
-/// A smaller piece isn't worth a thread.
-const SMALLEST_PIECE: usize = 256 << 10;
+/// About the length of a piece. Its copy stays in the processor's cache.
+const PIECE_BYTES: usize = 128 << 10;
 const MARKER: &str = "cut";
+
+type Members = Vec<(Text, Value)>;
+
+/// How to cut a text, and to make documents of the pieces.
+struct Cutting {
+    /// A line break, and the start of an item of a root list.
+    item: &'static str,
+    /// What goes before each piece but the first.
+    opening: &'static str,
+    /// The markers, which go after each piece but the last.
+    closing: String,
+}
+
+impl Cutting {
+    /// By the least indented item in the second half of the text.
+    fn of(text: &str, syntax: Syntax) -> Option<Self> {
+        let items: &[&str] = match syntax {
+            Syntax::Json => &["\n    {", "\n\t\t{", "\n        {"],
+            // A tag directive would hold for the first piece alone.
+            Syntax::Yaml if find(text, 0, "%TAG").is_some() => return None,
+            Syntax::Yaml => &["\n- ", "\n  - "],
+        };
+        let is_used = |item: &&str| find(text, text.len() / 2, item).is_some();
+        let item = items.iter().copied().find(is_used)?;
+        let (opening, closing) = match syntax {
+            Syntax::Json => (r#"{"rest":["#, format!(r#""{MARKER}"],"{MARKER}":0}}"#)),
+            Syntax::Yaml => ("rest:\n", format!("{}{MARKER}\n{MARKER}: 0", &item[1..])),
+        };
+        Some(Self {
+            item,
+            opening,
+            closing,
+        })
+    }
+
+    /// The start and the end of each piece.
+    fn bounds(&self, text: &str) -> Vec<[usize; 2]> {
+        let (mut bounds, mut start) = (Vec::new(), 0);
+        while let Some(line_break) = find(text, start + PIECE_BYTES, self.item) {
+            bounds.push([start, line_break + 1]);
+            start = line_break + 1;
+        }
+        bounds.push([start, text.len()]);
+        bounds
+    }
+}
+
+fn find(text: &str, from: usize, wanted: &str) -> Option<usize> {
+    Some(from + memmem::find(text.as_bytes().get(from..)?, wanted.as_bytes())?)
+}
 
 /// The document's tree; `None` if it is small, can't be cut, or has a fault. `decode_one` takes a
 /// piece and the most values that it may have.
 pub(super) fn build(
     text: &str,
+    syntax: Syntax,
     decode_one: impl Fn(&str, usize) -> Option<Value> + Sync,
 ) -> Option<Value> {
-    let wanted = text.len() / SMALLEST_PIECE;
-    // A tag directive would hold for the first piece alone.
-    if wanted < 2 || text.contains("%TAG") {
+    if text.len() < 4 * PIECE_BYTES {
         return None;
     }
-    let count = wanted.min(thread::available_parallelism().ok()?.get());
-    let item = ["\n- ", "\n  - "]
-        .into_iter()
-        .find(|item| text[text.floor_char_boundary(text.len() / 2)..].contains(item))?;
-    let cut_after = |from: usize| {
-        Some(from + memchr::memmem::find(&text.as_bytes()[from..], item.as_bytes())? + 1)
-    };
-    let cuts = (1..count).filter_map(|index| cut_after(text.len() / count * index));
-    let bounds: Vec<usize> = [0].into_iter().chain(cuts).chain([text.len()]).collect();
-
-    let markers = format!("{}{MARKER}\n{MARKER}: 0", &item[1..]);
+    let cutting = Cutting::of(text, syntax)?;
     let decode = |&[start, end]: &[usize; 2]| {
-        let opening = if start == 0 { "" } else { "rest:\n" };
-        let closing = if end == text.len() { "" } else { &markers };
+        let opening = if start == 0 { "" } else { cutting.opening };
+        let closing = if end == text.len() {
+            ""
+        } else {
+            &cutting.closing
+        };
+        let share = MAX_VALUES as u64 * (end - start) as u64 / text.len() as u64;
         let piece = [opening, &text[start..end], closing].concat();
-        match decode_one(&piece, MAX_VALUES / count)? {
+        match decode_one(&piece, share as usize)? {
             Value::Object(members) => Some(members.into_iter().collect()),
             _ => None,
         }
     };
-    let pieces: Option<Vec<Members>> = thread::scope(|scope| {
-        let start = |bounds| thread::Builder::new().spawn_scoped(scope, move || decode(bounds));
-        let threads: Vec<_> = bounds.array_windows().map(start).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.ok()?.join().ok()?)
-            .collect()
-    });
-    join(pieces?)
+    join(parallel::try_map(&cutting.bounds(text), decode)?)
 }
 
-type Members = Vec<(Text, Value)>;
-
 fn join(pieces: Vec<Members>) -> Option<Value> {
-    let mut pieces = pieces.into_iter();
-    let mut members = pieces.next()?;
-    for piece in pieces {
+    let (mut members, mut cut_list) = (Members::new(), None::<(Text, Vec<Value>)>);
+    let last = pieces.len() - 1;
+    for (index, mut piece) in pieces.into_iter().enumerate() {
+        if index < last {
+            take_markers(&mut piece)?;
+        }
         let mut piece = piece.into_iter();
-        members.pop().filter(|(name, _)| name == MARKER)?;
-        let (name, Value::Array(before)) = members.pop()? else {
-            return None;
-        };
-        let (_, Value::Array(after)) = piece.next()? else {
-            return None;
-        };
-        let mut items = before.into_vec();
-        items.pop().filter(|last| last.as_str() == Some(MARKER))?;
-        items.extend(after);
-        members.push((name, Value::Array(items.into())));
-        members.extend(piece);
+        if let Some((_, items)) = &mut cut_list {
+            items.extend(list(piece.next()?)?.1);
+        }
+        // The list goes on into the next piece unless other members follow it.
+        if piece.len() > 0 || index == last {
+            let whole = cut_list.take();
+            members.extend(whole.map(|(name, items)| (name, Value::Array(items.into()))));
+            members.extend(piece);
+            if index < last {
+                cut_list = Some(list(members.pop()?)?);
+            }
+        }
     }
     let count = members.len();
-    let root: crate::Object = members.into_iter().collect();
+    let root: Object = members.into_iter().collect();
     (root.len() == count).then_some(root.into())
+}
+
+/// `None` unless both markers are in their places.
+fn take_markers(piece: &mut Members) -> Option<()> {
+    piece.pop().filter(|(name, _)| name == MARKER)?;
+    let (name, mut items) = list(piece.pop()?)?;
+    items.pop().filter(|last| last.as_str() == Some(MARKER))?;
+    piece.push((name, Value::Array(items.into())));
+    Some(())
+}
+
+/// A member's name and items, if it is a list.
+fn list((name, value): (Text, Value)) -> Option<(Text, Vec<Value>)> {
+    match value {
+        Value::Array(items) => Some((name, items.into_vec())),
+        _ => None,
+    }
 }

@@ -2,18 +2,21 @@
 
 use std::cell::Cell;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
+use saphyr_parser::{Event, Input, Parser, ScalarStyle, Tag};
 
 use super::characters::{self, Offsets};
 use super::error::{DecodeError, START_ONE, character_at};
 use super::events::{Container, Counter, Sink, check_name};
 use super::unfinished::closing_quote;
 use super::yaml_faults::Stop;
+use super::yaml_input::Unread;
 use crate::limits::MAX_YAML_MARKS;
 use crate::scan::Scan;
 use crate::{Fix, MAX_DEPTH, Number, Replacement, Span, Value};
 
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
+/// The characters that can start a token in brackets.
+const MARKS: &[u8] = b",:[{&*!?";
 
 pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result<(), DecodeError> {
     characters::check(text)?;
@@ -23,8 +26,8 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
     if !opening.is_empty() {
         parsed = [opening, &parsed].concat().into();
     }
-    let mut offsets = Offsets::new(text, opening.len());
-    let mut reader = Reader {
+    let offsets = Offsets::new(text, opening.len());
+    let reader = Reader {
         text: Scan(text),
         sink,
         counter,
@@ -34,54 +37,21 @@ pub(super) fn read(text: &str, counter: Counter, sink: &mut impl Sink) -> Result
         content_end: 0,
         brackets: None,
     };
+    // The parser holds all tokens of a collection in brackets for as long as that might be a key. So
+    // if the text could make very many, `held` counts its marks, and it is cut off at their limit.
     let held = Cell::new(0);
-    for event in events(&parsed, &held) {
-        if held.replace(0) > MAX_YAML_MARKS {
-            let message = format!(
-                "a value has more than the limit of {MAX_YAML_MARKS} brackets, commas and other YAML marks"
-            );
-            let at = reader.content_end;
-            return Err(DecodeError::beyond_limit(at..at, message));
-        }
-        let (event, span) = event.map_err(|error| {
-            explain(&Stop {
-                text: Scan(text),
-                at: offsets.byte(error.marker().index()),
-                cause: error.info(),
-                read: reader
-                    .brackets
-                    .map_or(reader.content_end, |(_, start)| start),
-            })
-        })?;
-        let start = offsets.byte(span.start.index());
-        let end = offsets.byte(span.end.index()).max(start);
-        let written = text[start..end].trim_end_matches([' ', '\t', '\r', '\n']);
-        reader.event(event, start..start + written.len(), written)?;
-    }
-    if reader.documents == 0 {
-        return Err(DecodeError::new(0..0, "the document is empty", START_ONE));
-    }
-    Ok(())
-}
-
-/// The parser holds all tokens of a collection in brackets for as long as that might be a key. So if
-/// the text could make very many, `held` counts its marks, and the text is cut off at their limit.
-fn events<'a>(
-    text: &'a str,
-    held: &'a Cell<usize>,
-) -> Box<dyn Iterator<Item = Result<(Event<'a>, saphyr_parser::Span), ScanError>> + 'a> {
-    const MARKS: &[u8] = b",:[{&*!?";
     let count = |&mark| bytecount::count(text.as_bytes(), mark);
-    if MARKS.iter().map(count).sum::<usize>() <= MAX_YAML_MARKS {
-        return Box::new(Parser::new_from_str(text));
+    if text.len() <= MAX_YAML_MARKS || MARKS.iter().map(count).sum::<usize>() <= MAX_YAML_MARKS {
+        return reader.read(Parser::new(Unread::new(&parsed)), offsets, &held);
     }
-    let has_room = move |&it: &char| {
+    let has_room = |&it: &char| {
         if u8::try_from(it).is_ok_and(|byte| MARKS.contains(&byte)) {
             held.set(held.get() + 1);
         }
         held.get() <= MAX_YAML_MARKS
     };
-    Box::new(Parser::new_from_iter(text.chars().take_while(has_room)))
+    let parser = Parser::new_from_iter(parsed.chars().take_while(has_room));
+    reader.read(parser, offsets, &held)
 }
 
 fn explain(stop: &Stop) -> DecodeError {
@@ -114,6 +84,41 @@ struct Reader<'a, S> {
 }
 
 impl<S: Sink> Reader<'_, S> {
+    /// `held` is how many marks the parser has taken since its last event.
+    fn read(
+        mut self,
+        parser: Parser<impl Input>,
+        mut offsets: Offsets,
+        held: &Cell<usize>,
+    ) -> Result<(), DecodeError> {
+        for event in parser {
+            if held.replace(0) > MAX_YAML_MARKS {
+                let message = format!(
+                    "a value has more than the limit of {MAX_YAML_MARKS} brackets, commas and other YAML marks"
+                );
+                let at = self.content_end;
+                return Err(DecodeError::beyond_limit(at..at, message));
+            }
+            let (event, span) = event.map_err(|error| {
+                explain(&Stop {
+                    text: self.text,
+                    at: offsets.byte(error.marker().index()),
+                    cause: error.info(),
+                    read: self.brackets.map_or(self.content_end, |(_, start)| start),
+                })
+            })?;
+            let start = offsets.byte(span.start.index());
+            let end = offsets.byte(span.end.index());
+            let written = self.text.between(start, end).trim_ascii_end();
+            self.event(event, start..start + written.len(), written)?;
+        }
+        if self.documents == 0 {
+            return Err(DecodeError::new(0..0, "the document is empty", START_ONE));
+        }
+        Ok(())
+    }
+
+    #[inline]
     fn event(&mut self, event: Event, span: Span, written: &str) -> Result<(), DecodeError> {
         match event {
             Event::DocumentStart(_) if self.documents > 0 => {
@@ -259,6 +264,7 @@ fn standard_name(tag: &Tag, default: &str) -> String {
     }
 }
 
+#[inline]
 fn scalar(
     text: &str,
     style: ScalarStyle,
@@ -286,6 +292,7 @@ fn scalar(
 }
 
 /// What a plain scalar stands for; `None` for a number that isn't finite.
+#[inline]
 fn resolve(text: &str) -> Option<Value> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     Some(match text {
@@ -295,6 +302,7 @@ fn resolve(text: &str) -> Option<Value> {
         _ if unsigned.eq_ignore_ascii_case(".inf") || unsigned.eq_ignore_ascii_case(".nan") => {
             return None;
         }
+        _ if is_number(text) && !text.contains('.') => Value::Number(Number::parse(text)?),
         _ if is_number(text) => {
             // YAML lets a point stand without digits after it, and JSON doesn't.
             let literal = text

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keywords::{self, dialect_of, is_reference, subschemas};
 use super::pattern::{Fault, Pattern, Unreadable, fault};
-use super::steps::{self, BYTES_PER_VALUE, LARGEST_SCHEMA};
-use super::uris;
+use super::steps::{self, BYTES_PER_VALUE};
+use super::{recent_patterns, uris};
 use crate::failure::Defect;
 use crate::slips;
 use crate::wording::quote;
@@ -41,6 +41,18 @@ pub(super) struct Features {
     pub stray_dependencies: bool,
 }
 
+impl Features {
+    /// Whether there are references to follow, or identifiers to check.
+    pub fn links(self) -> bool {
+        self.references || self.identifiers
+    }
+
+    /// Whether compiling needs neither an estimate of its cost nor the value to be evaluated.
+    pub fn compiles_as_it_is(self) -> bool {
+        !self.links() && !self.unevaluated && !self.name_patterns
+    }
+}
+
 /// What there is in a schema.
 #[derive(Default)]
 pub(super) struct Contents<'a> {
@@ -59,6 +71,7 @@ pub(super) struct Contents<'a> {
     pub respelled: FxHashMap<NodeId, String>,
     /// How many subschemas name a dialect.
     pub inner_dialects: usize,
+    largest: usize,
     resources: Vec<Resource<'a>>,
     /// The subschemas so far. Only the search for outliers needs them as a set.
     fresh: Vec<NodeId>,
@@ -66,8 +79,8 @@ pub(super) struct Contents<'a> {
 }
 
 impl<'a> Contents<'a> {
-    /// `None` if the schema is too large.
-    pub fn of(root: &'a Value, draft: Draft) -> Option<Self> {
+    /// `None` if the schema's size is more than `largest`.
+    pub fn of(root: &'a Value, draft: Draft, largest: usize) -> Option<Self> {
         let uri = uris::BASE.into();
         let mut contents = Self {
             resources: vec![Resource {
@@ -75,6 +88,8 @@ impl<'a> Contents<'a> {
                 uri,
                 draft,
             }],
+            largest,
+            fresh: Vec::with_capacity(16),
             ..Self::default()
         };
         contents.grow(steps::size(root))?;
@@ -91,7 +106,7 @@ impl<'a> Contents<'a> {
 
     fn grow(&mut self, size: usize) -> Option<()> {
         self.size += size;
-        (self.size <= LARGEST_SCHEMA).then_some(())
+        (self.size <= self.largest).then_some(())
     }
 
     fn scan_outliers(&mut self) -> Option<()> {
@@ -202,7 +217,7 @@ impl<'a> Contents<'a> {
 
     fn scan_pattern(&mut self, at: &'a Value, pattern: &str) -> Option<()> {
         self.grow(pattern.len() / PATTERN_BYTES_PER_VALUE)?;
-        let (list, message, help) = match Pattern::new(pattern) {
+        let (list, message, help) = match recent_patterns::read(pattern) {
             Ok(pattern) if pattern.is_unicode => return Some(()),
             Ok(_) => {
                 let Fault { cause, help } = fault(pattern, true);

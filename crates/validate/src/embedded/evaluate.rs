@@ -8,6 +8,7 @@ use mcprules_model::text::nearest;
 use mcprules_model::{Edit, Value};
 use serde_json::Value as Json;
 
+use super::bundle::Bundled;
 use super::contents::{Contents, Features};
 use super::cost::Cost;
 use super::library::{self, Formats};
@@ -51,6 +52,8 @@ pub(crate) enum Fit<'a> {
 pub(crate) struct Evaluator {
     pub(super) json: Json,
     pub(super) has: Features,
+    /// It tells only whether a value fits, and ignores formats.
+    pub(super) bundled: Option<Bundled>,
     draft: Draft,
     size: usize,
     /// The size that compiling it amounts to.
@@ -83,6 +86,7 @@ impl Evaluator {
         Self {
             json,
             has: contents.has,
+            bundled: None,
             draft,
             size: contents.size,
             compiled_size: parts.into_iter().sum(),
@@ -141,8 +145,10 @@ impl Evaluator {
 
     /// Whether the schema compiles, which tells that it fits its meta-schema.
     pub(super) fn compiles(&self, work: &Work) -> bool {
-        self.compiled(Formats::Ignored, self.compiled_size, work)
-            .is_some()
+        match self.bundled {
+            Some(_) => work.add(COMPILE * self.compiled_size).is_some(),
+            None => (self.compiled(Formats::Ignored, self.compiled_size, work)).is_some(),
+        }
     }
 
     fn compiled(&self, formats: Formats, size: usize, work: &Work) -> Option<&Validator<Tree>> {
@@ -190,6 +196,12 @@ impl Evaluator {
             (cost.of_deciding(&levels), cost.of_explaining(&levels))
         };
         spend(deciding.saturating_mul(DECIDE))?;
+        if let (Some(bundled), Formats::Ignored) = (&self.bundled, formats)
+            && product <= SMALL
+            && bundled.accepts(value)
+        {
+            return Some(Fit::Fits);
+        }
         let (spelled_out, for_this_value);
         let (json, compiled) = if self.has.name_patterns {
             spend(compile_steps(compiling)?)?;

@@ -4,12 +4,13 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jsonschema::{Draft, Keyword, PatternOptions, PatternSyntax, ValidationError, Validator};
-use mcprules_model::{NodeId, Value};
+use mcprules_model::{NodeId, Text, Value};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::contents::{Contents, Features};
 use super::pattern::Pattern;
+use super::recent_patterns;
 use super::references::Elsewhere;
 use super::steps::spend;
 use crate::tree::Tree;
@@ -94,8 +95,8 @@ pub(super) fn compile(
         options = options.with_keyword("pattern", |_, source, _| {
             let source = source.as_str().unwrap_or_default();
             Ok(Box::new(PatternKeyword(
-                Pattern::new(source).ok(),
-                quote(source),
+                recent_patterns::read(source).ok(),
+                source.into(),
             )))
         });
     }
@@ -134,12 +135,13 @@ impl<'i> Keyword<'i, Tree> for Annotation {
     }
 }
 
-/// A pattern, unless it nests too deeply to be read, and how messages show it.
-struct PatternKeyword(Option<Pattern>, String);
+/// A pattern, unless it nests too deeply to be read, and its source.
+struct PatternKeyword(Option<Arc<Pattern>>, Text);
 
 impl<'i> Keyword<'i, Tree> for PatternKeyword {
     fn validate(&self, value: &'i Value) -> Result<(), ValidationError<'i>> {
-        let fault = || ValidationError::custom(format!("must match the pattern {}", self.1));
+        let fault =
+            || ValidationError::custom(format!("must match the pattern {}", quote(&self.1)));
         self.is_valid(value).then_some(()).ok_or_else(fault)
     }
 

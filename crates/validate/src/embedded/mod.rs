@@ -3,6 +3,7 @@
 //! A [`Schema`] is any schema in one dialect, and its [`Evaluator`] evaluates values. Both count their
 //! steps towards a [`Work`].
 
+mod bundle;
 mod contents;
 mod cost;
 mod evaluate;
@@ -13,6 +14,7 @@ mod links;
 mod meta_schema;
 mod name_patterns;
 mod pattern;
+mod recent_patterns;
 mod references;
 mod scopes;
 mod steps;
@@ -76,23 +78,25 @@ pub(crate) struct Schema<'a> {
     evaluator: Evaluator,
 }
 
-impl<'a> Schema<'a> {
-    /// Examines a schema in a dialect, whatever its root declares. Past a limit it gives `None`,
-    /// and `work` has the refusal, which calls the schema `name`.
-    pub fn new(
+/// A schema that has been gone through, but not yet held to its meta-schema.
+struct Unjudged<'a> {
+    root: &'a Value,
+    draft: Draft,
+    contents: Contents<'a>,
+    link_faults: Vec<Defect<'a>>,
+    external: Vec<&'a Value>,
+    evaluator: Evaluator,
+}
+
+impl<'a> Unjudged<'a> {
+    fn new(
         root: &'a Value,
         draft: Draft,
+        contents: Contents<'a>,
         usage: Use,
-        name: impl FnOnce() -> String,
         work: &Work,
     ) -> Option<Self> {
-        work.add(0)?;
-        let Some(mut contents) = Contents::of(root, draft) else {
-            work.refuse(&name());
-            return work.add(READ * steps::LARGEST_SCHEMA).and(None);
-        };
-        let (size, has) = (contents.size, contents.has);
-        let is_linked = has.references || has.identifiers;
+        let (size, is_linked) = (contents.size, contents.has.links());
         let upkeep = if usage == Use::Shared || size > LARGE {
             UPKEEP
         } else {
@@ -110,37 +114,67 @@ impl<'a> Schema<'a> {
             .then(|| links.follow(&json, draft, &contents))
             .flatten();
         work.add(READ * graph.as_ref().map_or(0, |graph| graph.scopes.size))?;
-        let evaluator = Evaluator::new(json, draft, &contents, graph, upkeep);
+        Some(Self {
+            root,
+            draft,
+            evaluator: Evaluator::new(json, draft, &contents, graph, upkeep),
+            contents,
+            link_faults: links.faults,
+            external: links.external,
+        })
+    }
+
+    fn judge(self, usage: Use, work: &Work) -> Option<Schema<'a>> {
+        let (contents, evaluator) = (self.contents, self.evaluator);
+        let is_one_dialect = contents.inner_dialects == 0;
         // Compiling checks the meta-schema too, so a schema that compiles is not checked again.
-        let is_compiled =
-            usage == Use::WithExamples && !is_linked && !has.unevaluated && !has.name_patterns;
+        let is_compiled = usage == Use::WithExamples && contents.has.compiles_as_it_is();
         let fits = (is_compiled && evaluator.compiles(work))
-            || (contents.inner_dialects == 0 && meta_schema::accepts(&evaluator.json, draft));
+            || (is_one_dialect && meta_schema::accepts(&evaluator.json, self.draft));
         let mut search = meta_schema::Search::default();
         if !fits {
-            work.add(FIND_FAULTS * size)?;
-            search.visit(root, draft, &[]);
+            work.add(FIND_FAULTS * contents.size)?;
+            search.visit(self.root, self.draft, &[]);
         }
         for &(outlier, draft) in &contents.outliers {
             work.add(READ * steps::size(outlier))?;
-            if contents.inner_dialects > 0 || !meta_schema::accepts(&outlier.to_serde(), draft) {
+            if !is_one_dialect || !meta_schema::accepts(&outlier.to_serde(), draft) {
                 work.add(FIND_FAULTS * steps::size(outlier))?;
                 search.visit(outlier, draft, &[]);
             }
         }
-        let mut faults = std::mem::take(&mut contents.faults);
-        faults.extend(search.faults.into_iter().chain(links.faults));
+        let mut faults = contents.faults;
+        faults.extend(search.faults.into_iter().chain(self.link_faults));
         if faults.iter().any(|fault| fault.is_dialect) {
             faults.retain(|fault| fault.is_dialect);
         }
-        Some(Self {
+        Some(Schema {
             faults,
             doubts: contents.doubts,
-            external: links.external,
+            external: self.external,
             outliers: contents.outliers,
-            size,
+            size: contents.size,
             evaluator,
         })
+    }
+}
+
+impl<'a> Schema<'a> {
+    /// Examines a schema in a dialect, whatever its root declares. Past a limit it gives `None`,
+    /// and `work` has the refusal, which calls the schema `name`.
+    pub fn new(
+        root: &'a Value,
+        draft: Draft,
+        usage: Use,
+        name: impl FnOnce() -> String,
+        work: &Work,
+    ) -> Option<Self> {
+        work.add(0)?;
+        let Some(contents) = Contents::of(root, draft, steps::LARGEST_SCHEMA) else {
+            work.refuse(&name());
+            return work.add(READ * steps::LARGEST_SCHEMA).and(None);
+        };
+        Unjudged::new(root, draft, contents, usage, work)?.judge(usage, work)
     }
 
     /// What evaluates values, unless the schema is invalid.

@@ -124,15 +124,20 @@ pub(super) fn levels(value: &Value) -> Vec<usize> {
     levels
 }
 
+#[inline(always)]
 fn measure(value: &Value, path: usize, depth: usize, add: &mut impl FnMut(usize, usize)) {
     let text = value.as_str().map_or(0, str::len);
     add(depth, 1 + (path + text) / BYTES_PER_VALUE);
-    match value {
-        Value::Object(object) => (object.iter())
-            .for_each(|(name, member)| measure(member, path + 1 + name.len(), depth + 1, add)),
-        Value::Array(items) => {
-            (items.iter()).for_each(|item| measure(item, path + 2, depth + 1, add))
-        }
-        _ => {}
+    if matches!(value, Value::Object(_) | Value::Array(_)) {
+        measure_inside(value, path, depth + 1, add);
+    }
+}
+
+fn measure_inside(value: &Value, path: usize, depth: usize, add: &mut impl FnMut(usize, usize)) {
+    for (name, member) in value.members() {
+        measure(member, path + 1 + name.len(), depth, add);
+    }
+    for item in value.items() {
+        measure(item, path + 2, depth, add);
     }
 }

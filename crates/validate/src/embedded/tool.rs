@@ -7,10 +7,13 @@ use jsonschema::Draft;
 use mcprules_model::{NodeId, Object, Value};
 use serde_json::json;
 
-use super::contents::unknown_dialect;
+use super::contents::{Contents, unknown_dialect};
 use super::evaluate::{ELSEWHERE, TOO_COSTLY};
 use super::pattern::Pattern;
-use super::{DEFAULT_DIALECT, Fit, Formats, Schema, Use, Work, dialect_of, meta_schema, steps};
+use super::{
+    DEFAULT_DIALECT, Fit, Formats, Schema, Unjudged, Use, Work, bundle, dialect_of, meta_schema,
+    steps,
+};
 use crate::failure::Defect;
 use crate::wording::quote;
 
@@ -32,6 +35,7 @@ pub(crate) struct ToolSchema<'a> {
     tool: &'a str,
     usage: Use,
     work: Arc<Work>,
+    dialect: Draft,
     dialect_fault: Option<Defect<'a>>,
     /// The schema in each of [`DIALECTS`].
     readings: [OnceLock<Option<Box<Schema<'a>>>>; DIALECTS.len()],
@@ -44,8 +48,29 @@ impl<'a> ToolSchema<'a> {
             tool,
             usage,
             work,
+            dialect: dialect_of(schema, DEFAULT_DIALECT),
             dialect_fault: unknown_dialect(schema),
             readings: Default::default(),
+        }
+    }
+
+    /// Reads in their declared dialects those of some schemas that can be compiled together.
+    pub fn read_together(schemas: &[Arc<Self>]) {
+        for (index, &draft) in DIALECTS.iter().enumerate() {
+            let read = |it: &Arc<Self>| {
+                let contents =
+                    Contents::of(it.schema, draft, bundle::LARGEST).filter(bundle::takes)?;
+                Unjudged::new(it.schema, draft, contents, it.usage, &it.work)
+            };
+            let own = schemas.iter().filter(|it| it.dialect == draft);
+            let mut all: Vec<_> = own.filter_map(|it| Some((it, read(it)?))).collect();
+            if all.len() > 1 {
+                let evaluators = all.iter_mut().map(|(_, it)| &mut it.evaluator);
+                bundle::compile(&mut evaluators.collect::<Vec<_>>(), draft);
+            }
+            for (it, read) in all {
+                it.readings[index].get_or_init(|| read.judge(it.usage, &it.work).map(Box::new));
+            }
         }
     }
 
@@ -63,7 +88,7 @@ impl<'a> ToolSchema<'a> {
 
     /// The schema in its declared or default dialect. `None` if the document is being refused.
     pub fn declared(&self) -> Option<&Schema<'a>> {
-        self.reading(dialect_of(self.schema, DEFAULT_DIALECT))
+        self.reading(self.dialect)
     }
 
     /// Why the schema is invalid in that dialect, or why that dialect is.

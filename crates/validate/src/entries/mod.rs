@@ -13,4 +13,4 @@ mod schema;
 mod select;
 
 pub(crate) use compiled::Entry;
-pub(crate) use placed::{NameBits, Placed};
+pub(crate) use placed::{Placed, names_in};

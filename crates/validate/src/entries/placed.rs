@@ -3,128 +3,125 @@
 
 use std::sync::{Arc, OnceLock};
 
-use mcprules_model::{McpTest, McpTypes, Segment, Select, SubjectShape, Value};
+use mcprules_model::{McpTest, McpTypes, NameBits, Segment, Select, SubjectShape, Value};
 
 use super::compiled::Entry;
 use crate::check::{Checker, Subject};
 use crate::versions::Versions;
 
-/// A set of member names, in which some share a bit. Two sets without a common bit have no common name.
-#[derive(Clone, Copy)]
-pub(crate) struct NameBits(u64);
+/// The names in a subject. An object always has one, so that it meets [`NameBits::ANY`].
+pub(crate) fn names_in(subject: &Value) -> NameBits {
+    let Some(object) = subject.as_object() else {
+        return NameBits::ANY;
+    };
+    let names = object.iter().map(|(name, _)| NameBits::of(name));
+    names.fold(NameBits::of(""), NameBits::with)
+}
 
-impl NameBits {
-    const ANY: Self = Self(u64::MAX);
-
-    fn of_name(name: &str) -> u64 {
-        let last = name.bytes().next_back().unwrap_or_default();
-        1 << ((name.len() * 5 + usize::from(last)) % 64)
-    }
-
-    /// The names in a value. An object always has one, so that it meets [`Self::ANY`].
-    pub fn of(value: &Value) -> Self {
-        match value.as_object() {
-            Some(object) => Self(
-                object
-                    .iter()
-                    .fold(1, |bits, (name, _)| bits | Self::of_name(name)),
-            ),
-            None => Self::ANY,
-        }
-    }
-
-    /// The names with which some pointers start.
-    fn starting<'s>(selects: impl IntoIterator<Item = &'s Select>) -> Self {
-        let bits = selects
-            .into_iter()
-            .map(|select| match select.segments().first() {
-                Some(Segment::Name(name)) => Self::of_name(name),
-                _ => Self::ANY.0,
-            });
-        Self(bits.fold(0, |all, bits| all | bits))
-    }
-
-    fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
+/// The names with which some pointers start.
+fn first_names<'s>(selects: impl IntoIterator<Item = &'s Select>) -> NameBits {
+    let first = |select: &Select| match select.segments().first() {
+        Some(Segment::Name(name)) => NameBits::of(name),
+        _ => NameBits::ANY,
+    };
+    (selects.into_iter().map(first)).fold(NameBits::NONE, NameBits::with)
 }
 
 #[derive(Clone)]
 pub(crate) struct Placed {
     pub entry: Arc<Entry>,
+    /// The members of a subject in which it can select something, and examine something.
+    selects: NameBits,
+    examines: NameBits,
     derived: OnceLock<Derived>,
 }
 
 /// What follows from the entry and the kind of subject.
 #[derive(Clone)]
 struct Derived {
+    /// The versions that `from` and `until` leave, if it has either.
+    in_range: Option<u64>,
     /// The versions that `with` and `without` leave, if it has either.
     with_facts: Option<u64>,
     /// The versions outside which it surely reports nothing.
     reporting: Option<u64>,
-    selects: NameBits,
-    examines: NameBits,
 }
 
 impl Placed {
     pub fn new(entry: Arc<Entry>) -> Self {
+        let written = &entry.written;
+        // The subject itself is always there, and `required` looks for what isn't.
+        let needs_no_member = written.select.is_empty() || written.mcp == Some(McpTest::Required);
         Self {
+            selects: match needs_no_member {
+                true => NameBits::ANY,
+                false => first_names(written.select.iter()),
+            },
+            examines: first_names(&written.examines),
             entry,
             derived: OnceLock::new(),
         }
     }
 
+    /// The members of which a subject must have one, for there to be anything to do.
+    pub fn names(&self) -> NameBits {
+        self.selects.with(self.examines)
+    }
+
     /// `names` are those in the subject.
+    #[inline]
     pub fn run<'a>(
         &self,
         checker: &mut Checker<'a, '_>,
         subject: &Subject<'a, '_>,
         names: NameBits,
     ) -> Option<()> {
-        let (entry, versions) = (&self.entry, self.entry.in_range(checker.versions)?);
-        let derived = (self.derived)
-            .get_or_init(|| Derived::new(entry, checker.types(), subject.shape, versions));
-        let narrowed = derived
-            .with_facts
-            .map_or(Some(versions), |bits| versions.within(bits).any());
-        let selects = narrowed.is_some() && derived.selects.meets(names);
-        if !selects && !derived.examines.meets(names) {
+        let derive = || {
+            Derived::new(
+                &self.entry,
+                checker.types(),
+                subject.shape,
+                subject.versions,
+            )
+        };
+        let derived = self.derived.get_or_init(derive);
+        let versions = narrow(checker.versions, derived.in_range)?;
+        let narrowed = narrow(versions, derived.with_facts);
+        let selects = narrowed.is_some() && self.selects.meets(names);
+        if !selects && !self.examines.meets(names) {
             return None;
         }
-        let is_quiet = !selects
-            || derived
-                .reporting
-                .is_some_and(|bits| versions.bits & bits == 0);
+        let is_quiet = !selects || narrow(versions, derived.reporting).is_none();
         // Even `when` can report, if it is too costly.
         if is_quiet
-            && entry.when.is_none()
+            && self.entry.when.is_none()
             && checker.log.needs_no_more(checker.rule, versions.bits)
         {
             return None;
         }
-        entry.run(checker, *subject, versions, narrowed)
+        self.entry.run(checker, *subject, versions, narrowed)
     }
 }
 
+/// The versions that a limit leaves, unless it leaves none. Without one, an empty scope stays.
+fn narrow(versions: Versions<'_>, limit: Option<u64>) -> Option<Versions<'_>> {
+    limit.map_or(Some(versions), |bits| versions.within(bits).any())
+}
+
 impl Derived {
+    #[cold]
     fn new(entry: &Entry, types: &McpTypes, subject: &SubjectShape, versions: Versions) -> Self {
         let (written, all) = (&entry.written, versions.with_bits(u64::MAX));
         let own = subject.mcp_type.as_ref().and_then(|name| types.get(name));
+        let bits = |versions: Option<Versions>| versions.map_or(0, |it| it.bits);
+        let has_range = written.versions.from.is_some() || written.versions.until.is_some();
         let has_facts = written.versions.with.is_some() || written.versions.without.is_some();
-        let selects_by_presence =
-            !written.select.is_empty() && written.mcp != Some(McpTest::Required);
         Self {
-            with_facts: has_facts
-                .then(|| entry.with_facts(all, types, own).map_or(0, |it| it.bits)),
+            in_range: has_range.then(|| bits(entry.in_range(all))),
+            with_facts: has_facts.then(|| bits(entry.with_facts(all, types, own))),
             reporting: entry
                 .surely_quiet_outside(types, subject, all)
                 .map(|it| it.bits),
-            selects: if selects_by_presence {
-                NameBits::starting(written.select.iter())
-            } else {
-                NameBits::ANY
-            },
-            examines: NameBits::starting(&written.examines),
         }
     }
 }

@@ -7,9 +7,11 @@ mod resolved;
 mod sketch;
 mod vetting;
 
+use std::sync::OnceLock;
+
 use jsonschema::{Draft, ValidationError};
 use mcprules_model::keywords::Dialect;
-use mcprules_model::{Diagnostic, FEW_FINDINGS, Owners, Path, Spec, Value, max_findings};
+use mcprules_model::{Diagnostic, FEW_FINDINGS, Files, Owners, Path, Spec, Value, max_findings};
 
 use crate::catalog::Catalog;
 use crate::context::Context;
@@ -21,64 +23,93 @@ use failed_keyword::FailedKeyword;
 use findings::{SchemaFinding, without_duplicates};
 use reached::{OWNER, OwnerKeyword, Reached, RulesByValue};
 
-/// A spec's compiled document schema, with the owners of its parts.
+/// A spec's document schema, with the owners of its parts.
 pub(crate) struct Structure {
-    compiled: jsonschema::Validator<Tree>,
     schema: Value,
     /// The index of the rule that owns each pointer.
     owners: Owners<usize>,
+    rules: usize,
+    /// Where the schema is written, for the error of one that doesn't compile.
+    files: Files,
+    file: String,
+    compiled: OnceLock<Result<jsonschema::Validator<Tree>, Diagnostic>>,
+}
+
+/// What the schema says of a document.
+pub(crate) struct Evaluation {
+    findings: Vec<SchemaFinding>,
+    reached: Vec<Reached>,
 }
 
 impl Structure {
-    pub fn new(spec: &Spec, catalog: &Catalog) -> Result<Self, Diagnostic> {
-        let mut marked = spec.schema.to_serde();
-        let owners = Owners::new(spec.rules.iter().zip(0..), catalog.default_owner);
-        for (pointer, index) in owners.iter() {
+    pub fn new(spec: &Spec, catalog: &Catalog) -> Self {
+        Self {
+            schema: spec.schema.clone(),
+            owners: Owners::new(spec.rules.iter().zip(0..), catalog.default_owner),
+            rules: spec.rules.len(),
+            files: spec.files.clone(),
+            file: spec.layout.schema.clone(),
+            compiled: OnceLock::new(),
+        }
+    }
+
+    /// Compiles the schema, the first time. Nothing can be checked unless this succeeds.
+    pub fn compiled(&self) -> Result<&jsonschema::Validator<Tree>, Diagnostic> {
+        let compiled = self.compiled.get_or_init(|| self.compile());
+        compiled.as_ref().map_err(Clone::clone)
+    }
+
+    fn compile(&self) -> Result<jsonschema::Validator<Tree>, Diagnostic> {
+        let mut marked = self.schema.to_serde();
+        for (pointer, index) in self.owners.iter() {
             if let Some(serde_json::Value::Object(owned)) = marked.pointer_mut(pointer)
                 && !is_map_of_schemas(pointer)
             {
                 owned.insert(OWNER.into(), index.into());
             }
         }
-        let rules = spec.rules.len();
-        let compiled = jsonschema::options_for::<Tree>()
+        let rules = self.rules;
+        jsonschema::options_for::<Tree>()
             .with_draft(Draft::Draft202012)
             .should_validate_formats(true)
             .with_keyword(OWNER, move |_, rule, _| match rule.as_u64() {
                 Some(rule) if rule < rules as u64 => Ok(Box::new(OwnerKeyword(rule as usize))),
                 _ => Err(ValidationError::schema("this keyword is reserved")),
             })
-            .build(&marked);
-        Ok(Self {
-            compiled: compiled.map_err(|error| unusable(spec, &error))?,
-            schema: spec.schema.clone(),
-            owners,
-        })
+            .build(&marked)
+            .map_err(|error| self.unusable(&error))
     }
 
-    /// The schema's findings on a document, and what it reached. `None` if the findings are past
-    /// their limit.
-    fn evaluate(&self, document: &Value) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
+    fn unusable(&self, error: &ValidationError) -> Diagnostic {
+        let pointer = error.instance_path().as_str();
+        let message = format!(
+            "the document schema is unusable at `#{pointer}`: {}",
+            error.masked()
+        );
+        let path = Path::resolve(pointer, &self.schema).unwrap_or_default();
+        (self.files).error_in(&self.file, Diagnostic::new("", message).at(path))
+    }
+
+    /// `None` if the findings are past their limit.
+    pub fn evaluate(&self, document: &Value) -> Option<Evaluation> {
         self.evaluate_vetted(document, vetting::MOST_TURNS)
     }
 
-    fn evaluate_vetted(
-        &self,
-        document: &Value,
-        turns: usize,
-    ) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
-        let (mut findings, reached) = self.evaluate_as_is(document)?;
-        let evaluate = |fixed: &Value| Some(self.evaluate_vetted(fixed, turns.checked_sub(1)?)?.0);
-        vetting::vet(&mut findings, document, evaluate);
-        Some((findings, reached))
+    fn evaluate_vetted(&self, document: &Value, turns: usize) -> Option<Evaluation> {
+        let mut evaluation = self.evaluate_as_is(document)?;
+        let evaluate =
+            |fixed: &Value| Some(self.evaluate_vetted(fixed, turns.checked_sub(1)?)?.findings);
+        vetting::vet(&mut evaluation.findings, document, evaluate);
+        Some(evaluation)
     }
 
-    fn evaluate_as_is(&self, document: &Value) -> Option<(Vec<SchemaFinding>, Vec<Reached>)> {
+    fn evaluate_as_is(&self, document: &Value) -> Option<Evaluation> {
+        let compiled = self.compiled().ok()?;
         let within = |limit: usize| {
             // A union's parent and its variant can both report one finding.
             let (most, mut findings) = (2 * limit, Vec::new());
             let (errors, reached) =
-                reached::record(|| with_most_errors(most, || self.compiled.iter_errors(document)));
+                reached::record(|| with_most_errors(most, || compiled.iter_errors(document)));
             for error in errors? {
                 let failed = FailedKeyword::new(&self.schema, &self.owners, document, &error);
                 failed.explain(&mut findings, most);
@@ -86,21 +117,19 @@ impl Structure {
                     return None;
                 }
             }
-            Some((without_duplicates(findings), reached))
+            let findings = without_duplicates(findings);
+            Some(Evaluation { findings, reached })
         };
         // Finding the document's own limit takes a walk, which few documents need.
         within(FEW_FINDINGS).or_else(|| within(max_findings(document)))
     }
+}
 
-    /// Checks the document as it is written. `None` if the findings are past their limit.
-    pub fn check<'a>(
-        &self,
-        catalog: &Catalog,
-        context: &Context<'a>,
-        log: &mut Log<'a>,
-    ) -> Option<()> {
+impl Evaluation {
+    /// Logs the evaluation of the document as it is written.
+    pub fn log<'a>(self, catalog: &Catalog, context: &Context<'a>, log: &mut Log<'a>) {
         let Context { root, declared, .. } = *context;
-        let (findings, mut reached) = self.evaluate(root.value)?;
+        let (findings, mut reached) = (self.findings, self.reached);
         log.findings
             .extend(findings.iter().map(|it| it.as_written(context)));
         // A value's place matters only to a trace, or where it decides among several versions.
@@ -115,7 +144,6 @@ impl Structure {
         if !reached.is_empty() {
             examine(root, declared, &reached::by_value(reached), context, log);
         }
-        Some(())
     }
 }
 
@@ -140,15 +168,4 @@ fn examine<'a>(
 fn is_map_of_schemas(pointer: &str) -> bool {
     let holds_map = |segment| Dialect::Draft202012.holds_map(segment);
     (pointer.split('/')).fold(false, |in_map, segment| !in_map && holds_map(segment))
-}
-
-fn unusable(spec: &Spec, error: &ValidationError) -> Diagnostic {
-    let pointer = error.instance_path().as_str();
-    let message = format!(
-        "the document schema is unusable at `#{pointer}`: {}",
-        error.masked()
-    );
-    let path = Path::resolve(pointer, &spec.schema).unwrap_or_default();
-    spec.files
-        .error_in(&spec.layout.schema, Diagnostic::new("", message).at(path))
 }

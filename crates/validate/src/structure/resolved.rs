@@ -7,8 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use mcprules_model::{NodeId, Path, Step, UseSite, Value};
 
-use super::Structure;
 use super::reached::{RulesByValue, by_value};
+use super::{Evaluation, Structure};
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::log::Log;
@@ -37,7 +37,10 @@ impl Structure {
             splits.find_map(|(site, rest)| Some((groups.get(site)?, Path(rest.to_vec()))))
         };
 
-        let (findings, mut reached) = self.evaluate(&resolved)?;
+        let Evaluation {
+            findings,
+            mut reached,
+        } = self.evaluate(&resolved)?;
         for finding in findings {
             let Some((uses, rest)) = split(&finding.path) else {
                 log.findings.push(finding.as_written(context));

@@ -160,8 +160,8 @@ fn corpus(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
     for argument in arguments {
         let before = corpus.len();
         let is_data = |name: &str| Syntax::of(name).is_some();
-        for path in discovery::expand(std::slice::from_ref(argument), is_data) {
-            let path = path?;
+        for found in discovery::expand(std::slice::from_ref(argument), is_data) {
+            let path = found?.path;
             let is_named = path == *argument || discovery::is_description(&path.to_string_lossy());
             if is_named || has_mcpdesc_member(&path)? {
                 corpus.push(path);

@@ -19,7 +19,8 @@ use mcprules_validate::{Fixes, Validator, condense};
 use rayon::prelude::*;
 
 use crate::context::{Context, Exit};
-use crate::{discovery, output};
+use crate::discovery::{self, Found};
+use crate::output;
 use formats::{Format, Judged};
 use printer::{Checked, Printer, Stdout};
 use summary::Profile;
@@ -128,16 +129,15 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     });
     let mut printer = Printer::new(args.format, &args.profile, &spec, stdout);
     let progress = output::progress("validating", paths.len());
-    let is_large = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() > LARGE_BYTES);
-    let large = (paths.par_iter().with_min_len(64)).map(|path| path.as_ref().is_ok_and(is_large));
-    let large: Vec<bool> = large.collect();
+    let is_small = |file: &&Result<Found>| !file.as_ref().is_ok_and(|it| it.bytes > LARGE_BYTES);
     let mut done = 0;
     while done < paths.len() {
-        let small = large[done..].iter().take_while(|&&is_large| !is_large);
-        let rest = &paths[done..done + small.count().max(1)];
-        // The schema compiles while the first documents are read.
-        let (batch, validator) = rayon::join(|| job.check_some(rest, &printer), || job.validator());
-        validator?;
+        let small = paths[done..].iter().take_while(is_small).count();
+        let rest = &paths[done..done + small.max(1)];
+        // The schema compiles while the first documents are read, and their other checks run.
+        let compile = || job.validator()?.compile_schema();
+        let (compiled, batch) = rayon::join(compile, || job.check_some(rest, &printer));
+        compiled?;
         done += batch.len();
         progress.inc(batch.len() as u64);
         progress.suspend(|| batch.into_iter().try_for_each(|it| printer.add(it)))?;
@@ -148,18 +148,20 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
 
 impl Job<'_> {
     fn validator(&self) -> Result<&Validator, Diagnostic> {
-        let validator = self.validator.get_or_init(|| Validator::new(self.spec));
+        let validator = self
+            .validator
+            .get_or_init(|| Validator::deferred(self.spec));
         validator.as_ref().map_err(Clone::clone)
     }
 
     /// Checks the first few files, in order. Each core has one open at a time.
-    fn check_some(&self, paths: &[Result<PathBuf>], printer: &Printer) -> Vec<Result<Checked>> {
+    fn check_some(&self, paths: &[Result<Found>], printer: &Printer) -> Vec<Result<Checked>> {
         let (next, waiting) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let check_next = || {
             let index =
                 (waiting.load(Relaxed) < MOST_WAITING).then(|| next.fetch_add(1, Relaxed))?;
             let checked = match paths.get(index)? {
-                Ok(path) => self.check(path, printer),
+                Ok(found) => self.check(&found.path, printer),
                 Err(error) => Err(anyhow!("{error}")),
             };
             waiting.fetch_add(checked.as_ref().map_or(0, Checked::size), Relaxed);
