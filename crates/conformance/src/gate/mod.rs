@@ -45,7 +45,7 @@ pub struct Options<'a> {
     /// The validator to test in place of the built-in one.
     pub validator: Option<&'a External>,
     /// Whether a fixture without an expectation gets one in [`CaseResult::recorded`], and so
-    /// passes. The caller then writes those with [`append`](crate::expectations::append).
+    /// passes. The caller then writes those with [`append`](crate::expectations::append()).
     pub record: bool,
     /// The kinds of fault that don't fail the gate.
     pub allow: &'a [FaultKind],
