@@ -50,6 +50,8 @@ pub fn merge(validator: &Validator, sources: &[Source]) -> Result<Output, Error>
         let declarations = variants::combine(shape, &documents, &describers, name, item);
         set(&mut merged, name, collection(declarations));
     }
+    // Validating the result takes as much memory again.
+    drop(documents);
     let result = finish(validator, merged, "<the merge>", "req-merge-algorithm")?;
     Ok(Output { result, warnings })
 }

@@ -12,13 +12,15 @@ use crate::{Edit, Fix, MAX_VALUES, Replacement, Source, Span, Syntax, Text, Valu
 
 /// How many bytes a window has past the last fix, at first.
 const LOOKAHEAD: usize = 1 << 10;
-/// A window can't start between brackets. If it must start further back than this, the pass ends.
-const MOST_BEHIND: usize = 16 << 10;
+/// A window can't start between brackets or end inside a line, so it may be long for fault after
+/// fault. The pass ends once the bytes by which windows exceed this add up to the text a few times.
+const USUAL_WINDOW: usize = 16 << 10;
 
 impl Source {
     /// This source after the fixes of its YAML syntax, up to the first fault without a fix that
     /// `is_wanted`, and how many those are. `None` if there are none. The result is that of making
-    /// each [`DecodeError::fix`] in turn, but the time is linear.
+    /// each [`DecodeError::fix`] in turn, but the time is linear. For that, it may stop early among
+    /// many faults between one pair of brackets.
     pub fn with_yaml_fixed(&self, is_wanted: impl Fn(&Fix) -> bool) -> Option<(Self, usize)> {
         if self.syntax != Syntax::Yaml || self.check_encoding().is_err() {
             return None;
@@ -47,15 +49,16 @@ fn mend(text: &str, is_wanted: impl Fn(&Fix) -> bool, most: usize) -> (String, V
         rest: text,
         start: 0,
     };
-    let mut faults = Vec::new();
+    let (mut faults, mut excess) = (Vec::new(), 0);
     while faults.len() < most
-        && pass.mended.len() - pass.start <= MOST_BEHIND
+        && excess <= 4 * text.len()
         && let Some(window) = pass.next_fault()
         && is_wanted(&window.fix)
         && faults
             .last()
             .is_none_or(|&before| pass.offset_of(&window, window.fault) > before)
     {
+        excess += window.text.len().saturating_sub(USUAL_WINDOW);
         faults.push(pass.fix(&window));
     }
     (pass.mended + pass.rest, faults)
