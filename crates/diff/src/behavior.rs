@@ -74,11 +74,14 @@ impl Lineup<'_> {
         let supported = specs.map(|spec| BTreeSet::from_iter(spec.protocol_versions.clone()));
         let shared_versions = &supported.old & &supported.new;
         let schemas = specs.map(|spec| self.global.bump.apply_inside(&spec.schema));
-        let schema = SchemaDiff::new(&schemas, owners(pairs), self.borrower);
+        let renames = rule_renames(pairs);
+        let (schema, engines) = rayon::join(
+            || SchemaDiff::new(&schemas, owners(pairs), self.borrower),
+            || self.engines(&fixtures, &renames),
+        );
+        let engines = &engines?;
         comparison.schema_rearranged = schema.edits.is_empty() && schemas.old != schemas.new;
         let records = Vec::from_iter(pairs.iter().map(|it| record::compare(it, self.global)));
-        let renames = rule_renames(pairs);
-        let engines = &self.engines(&fixtures, &renames)?;
         let validators = engines.validators();
         let edits = self.edits(&records, &schema, validators, &shared_versions);
 

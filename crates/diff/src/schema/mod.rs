@@ -124,20 +124,14 @@ impl<'a> SchemaDiff<'a> {
         let (Some((_, rule)), Some(latest)) = (owner, keyword.latest()) else {
             return;
         };
-        // Where a closed object gains or loses a member, the edit is reported at the member's
-        // subschema, and not at the `false` that rejects it on the other side.
-        let allowed = match keyword.old {
-            _ if !latest.is_false_schema() => &[][..],
-            Some(_) => &visit.subschemas.new,
-            None => &visit.subschemas.old,
-        };
-        let edited = allowed.iter().chain([latest]).find(|it| self.is_edited(it));
-        let pointer = match (edited, &visit.fork) {
+        let pointer = match (self.edited(visit, keyword), &visit.fork) {
+            (Some(edited), _) => &edited.pointer,
+            // The keyword reads as it did, but only one side applies it to these values.
             (None, Some(fork)) if !keyword.iter().flatten().any(|it| self.is_edited(it)) => {
                 description = text("other definitions apply here");
                 fork
             }
-            _ => &edited.unwrap_or(latest).pointer,
+            _ => &latest.pointer,
         };
         let cause = Cause::new(CauseKind::Schema, description, direction).at(format!("#{pointer}"));
         self.own_members
@@ -147,6 +141,19 @@ impl<'a> SchemaDiff<'a> {
         edit.pointers
             .extend(uses.map(|it| format!("#{}", it.pointer)));
         self.add(edit, reporter, member);
+    }
+
+    /// Where a changed constraint was edited, if that is in the constraint itself.
+    fn edited<'v>(&self, visit: &'v Visit<'a>, keyword: &'v Keyword<'a>) -> Option<&'v Node<'a>> {
+        let latest = keyword.latest()?;
+        // Where a closed object gains or loses a member, the edit is reported at the member's
+        // subschema, and not at the `false` that rejects it on the other side.
+        let allowed = match keyword.old {
+            _ if !latest.is_false_schema() => &[][..],
+            Some(_) => &visit.subschemas.new,
+            None => &visit.subschemas.old,
+        };
+        allowed.iter().chain([latest]).find(|it| self.is_edited(it))
     }
 
     /// Whether the schemas differ at a node's pointer.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use askama::filters::Safe;
-use mcprules_model::{Path, Rule};
+use mcprules_model::{Path, Rule, Spec};
 use rayon::prelude::*;
 
 use super::edition::Edition;
@@ -13,12 +13,14 @@ use crate::listing::Listing;
 use crate::names::{RULES, file_name, folder_and_name, source_page};
 use crate::site::BuildError;
 
+/// The rules that cite a file, each with the anchor of its example.
+type CitedBy<'a> = Vec<(&'a Rule, &'a str)>;
+
 struct File<'a> {
     name: &'a str,
     anchor: String,
     html: Safe<String>,
-    /// The rules that cite it, each with the anchor of its example.
-    cited_by: Vec<(&'a Rule, &'a str)>,
+    cited_by: CitedBy<'a>,
 }
 
 #[derive(Template)]
@@ -32,27 +34,24 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
     if edition.links.source("").is_some() {
         return Ok(Files::new());
     }
-    let mut fixtures = BTreeMap::<&str, Vec<_>>::new();
+    // The rules that cite each fixture, by its folder.
+    let mut cited = BTreeMap::<&str, BTreeMap<&str, CitedBy>>::new();
     for (rule, examples) in edition.spec.rules.iter().zip(&edition.evidence.examples) {
         for example in examples {
-            let cited_by = fixtures.entry(&example.citation.path).or_default();
-            cited_by.push((rule, example.anchor.as_str()));
+            let path = &example.citation.path;
+            let fixtures = cited.entry(folder_and_name(path).0).or_default();
+            fixtures
+                .entry(path)
+                .or_default()
+                .push((rule, &example.anchor));
         }
     }
 
-    let (spec, mut folders) = (edition.spec, BTreeMap::<&str, Vec<File>>::new());
-    for (cited, mut cited_by) in fixtures {
-        cited_by.dedup_by_key(|(rule, _)| &rule.id);
-        let source = spec.files.source(&spec.fixture_path(cited))?;
-        let (folder, name) = folder_and_name(cited);
-        let (anchor, html) = (file_name(name), Listing::of(&source).file_html(&[]));
-        let files = folders.entry(folder).or_default();
-        files.push(File {
-            name,
-            anchor,
-            html,
-            cited_by,
-        });
+    let mut folders = BTreeMap::<&str, Vec<File>>::new();
+    for (folder, fixtures) in cited {
+        let files = fixtures.into_par_iter();
+        let files = files.map(|(path, cited_by)| fixture(edition.spec, path, cited_by));
+        folders.insert(folder, files.collect::<Result<_, _>>()?);
     }
     let rule_files = edition.spec.rule_files.par_iter();
     let rule_files = rule_files.map(|(path, ids)| rule_file(edition, path, ids));
@@ -70,6 +69,22 @@ pub fn files(edition: &Edition) -> Result<Files, BuildError> {
         Ok((frame.path.clone(), Html { frame, files }.render()? + "\n"))
     };
     folders.into_iter().map(page).collect()
+}
+
+fn fixture<'a>(
+    spec: &Spec,
+    cited: &'a str,
+    mut cited_by: CitedBy<'a>,
+) -> Result<File<'a>, BuildError> {
+    cited_by.dedup_by_key(|(rule, _)| &rule.id);
+    let source = spec.files.source(&spec.fixture_path(cited))?;
+    let (_, name) = folder_and_name(cited);
+    Ok(File {
+        name,
+        anchor: file_name(name),
+        html: Listing::of(&source).file_html(&[]),
+        cited_by,
+    })
 }
 
 /// A rule file in which each record's first line has the rule's ID as its anchor.
