@@ -6,11 +6,11 @@
 
 use std::fmt;
 
+use mcprules_model::text::last_segment;
 use mcprules_model::{Diagnostic, Report, Spec, Syntax, is_litter, is_readme};
 use serde::Serialize;
 
 use crate::cases::{PROJECTION_CASES, VIEW_CASES};
-use crate::text::file_name;
 
 /// The folder of decoding cases.
 pub const DECODING_CASES: &str = "serialization-fixtures";
@@ -211,7 +211,7 @@ impl Inventory {
 /// The JSON and YAML files at or below the spec's folder of examples, as paths from the spec folder.
 pub(crate) fn examples(spec: &Spec) -> Result<Vec<String>, Diagnostic> {
     let mut paths = spec.files.walk(&spec.layout.examples)?;
-    paths.retain(|path| is_document(file_name(path)));
+    paths.retain(|path| is_document(last_segment(path)));
     Ok(paths)
 }
 

@@ -3,13 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use mcprules_model::keywords::TABLE;
-use mcprules_model::text::nearest;
+use mcprules_model::text::{last_segment, nearest};
 use mcprules_model::{Diagnostic, Finding, Path, Report, RuleResult, Source, Spec, Step, Value};
 use mcprules_validate::Format;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
-use crate::text::file_name;
 use crate::tree::subschemas;
 
 /// The keywords that assert nothing, and that the table lacks. `errorMessage` is [`Format`]'s own.
@@ -73,7 +72,10 @@ pub(crate) fn own_format(spec: &Spec, path: &str) -> Result<Option<Format>, Diag
         let format = Format::new(source.parse_tree()?).and_then(without_slips);
         format.map_err(|error| source.place(vec![error]).remove(0))
     };
-    let (format, name) = (spec.files.source(path).and_then(compile), file_name(path));
+    let (format, name) = (
+        spec.files.source(path).and_then(compile),
+        last_segment(path),
+    );
     format.map(Some).map_err(|error| Diagnostic {
         message: format!("the spec's `{name}` is unusable: {}", error.message),
         ..error

@@ -21,11 +21,6 @@ pub fn code_spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
     parts.zip([false, true].into_iter().cycle())
 }
 
-/// The last part of a path or a URL.
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
-}
-
 /// A JSON Pointer as messages show it.
 pub(crate) fn shown_pointer(pointer: &impl ToString) -> String {
     match pointer.to_string() {

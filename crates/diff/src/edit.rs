@@ -88,9 +88,8 @@ impl Undo<'_> {
         let validator = self.validator.get().unwrap_or_else(|| {
             let mut spec = new.clone();
             (self.undo)(&mut spec);
-            // The compiled schema can be shared, unless an alias may give it another owner.
-            let validator = match compiled.filter(|_| spec.aliases == new.aliases) {
-                Some(compiled) => compiled.with_checks_of(&spec),
+            let validator = match compiled {
+                Some(compiled) => compiled.for_edited(&spec),
                 None => Validator::new(&spec),
             };
             self.validator.get_or_init(|| validator.ok())

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use mcprules_conformance::expectations::{Expectation, Expectations, ExpectedRules};
 use mcprules_conformance::fixtures::{self, DECODING_CASES, Folder};
 use mcprules_conformance::run::Document;
+use mcprules_model::text::last_segment;
 use mcprules_model::{Diagnostic, Spec, Syntax, Value};
 
 use crate::catalog::RulePair;
@@ -71,7 +72,7 @@ pub(crate) fn cited_renames(pairs: &[RulePair]) -> Vec<EntryChange> {
 
 /// A file's name without its folder and extension.
 fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = last_segment(path);
     name.split('.').next().unwrap_or(name)
 }
 

@@ -1,6 +1,7 @@
 //! `rules.json` and `manifest.json`, in the published formats.
 
 use mcprules_conformance::pins::sha256;
+use mcprules_model::text::last_segment;
 use mcprules_model::{Catalog, Diagnostic, Spec};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -40,7 +41,7 @@ pub fn manifest(spec: &Spec, rules: &str) -> Result<Option<String>, Diagnostic> 
         Ok::<_, Diagnostic>((url, entry))
     };
     let (format, rule_schema) = artifact(RULE_SCHEMA)?;
-    let format_file = format.rsplit('/').next().unwrap_or_default();
+    let format_file = last_segment(&format);
     let snapshot = tag.strip_prefix('v').unwrap_or(tag);
     let mut manifest = json!({
         "$schema": format!("{format}#/$defs/catalog-manifest"),

@@ -1,5 +1,6 @@
 //! What a site calls its pages, files and headings.
 
+use mcprules_model::text::capitalized;
 use std::collections::HashSet;
 
 use mcprules_model::{Owner, Rule, Unchecked};
@@ -55,10 +56,6 @@ pub fn unique(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
 }
 
 pub fn title_case(name: &str) -> String {
-    let capitalized = |word: &str| {
-        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-        first.to_uppercase() + rest
-    };
     Vec::from_iter(name.split('-').map(capitalized)).join(" ")
 }
 

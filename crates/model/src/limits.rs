@@ -17,6 +17,9 @@ pub const MAX_DEPTH: usize = 200;
 /// The longest member name, in bytes.
 pub const MAX_NAME_BYTES: usize = 4096;
 
+/// The most values in a spec's document schema. A longer chain of references would overflow the stack.
+pub(crate) const MAX_SCHEMA_VALUES: usize = 50_000;
+
 /// The most marks, such as commas, that the YAML parser may have to hold for one value.
 pub(crate) const MAX_YAML_MARKS: usize = 1_000_000;
 

@@ -113,3 +113,14 @@ pub fn listed<S: AsRef<str>>(words: impl IntoIterator<Item = S>, conjunction: &s
         _ => words.concat(),
     }
 }
+
+/// A text with its first letter in upper case.
+pub fn capitalized(text: &str) -> String {
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    first.to_uppercase() + rest
+}
+
+/// What follows the last `/` of a path, a pointer or an ID.
+pub fn last_segment(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, last)| last)
+}

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::path::unescape_name;
 use crate::{Members, Number, Path, Step, Text};
 
 /// A JSON object.
@@ -214,7 +215,7 @@ impl Path {
                     let index: usize = segment.parse().ok()?;
                     (index.to_string() == segment).then_some(Step::Index(index))?
                 }
-                _ => Step::Name(segment.replace("~1", "/").replace("~0", "~").into()),
+                _ => Step::Name(unescape_name(segment).into()),
             };
             value = value.child(&step)?;
             path.0.push(step);

@@ -72,6 +72,20 @@ fn the_published_layout_needs_no_settings() {
 }
 
 #[test]
+fn a_huge_document_schema_is_refused() {
+    let (root, schema) = (repository(), "schemas/mcp-description/1.2.0.json");
+    let with_values = |count: usize| {
+        let parts = vec!["{}"; count - 2].join(",");
+        write(root.path(), schema, &format!("{{\"allOf\": [{parts}]}}"));
+        open(root.path())
+    };
+    assert!(with_values(50_000).is_ok());
+    let error = with_values(50_001).unwrap_err();
+    assert!(error.file.ends_with(schema), "{error}");
+    assert!(error.message.contains("limit of 50000 values"), "{error}");
+}
+
+#[test]
 fn a_faulty_record_is_reported_with_its_file_and_line() {
     let root = repository();
     for (good, bad, line, cause) in [

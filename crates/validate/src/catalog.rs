@@ -6,7 +6,7 @@ use mcprules_model::{
 
 use crate::check::Check;
 use crate::checks;
-use crate::entries::{Entry, Placed};
+use crate::entries::{Entry, EntrySchemas, Placed};
 use crate::plan::{Plan, Scheduled, Task, plans};
 use crate::versions::Versions;
 
@@ -139,7 +139,7 @@ impl CatalogRule {
 
 impl Catalog {
     /// Fails at an entry of the spec's own that is unusable.
-    pub fn new(spec: &Spec) -> Result<Self, Diagnostic> {
+    pub fn new(spec: &Spec, schemas: &EntrySchemas) -> Result<Self, Diagnostic> {
         let mut rules: Vec<_> = spec
             .rules
             .iter()
@@ -147,7 +147,7 @@ impl Catalog {
             .collect();
         let all = Versions::all(&spec.protocol_versions);
         let known = all.filter(|version| spec.types.knows(version)).bits;
-        let mut schedule = schedule(spec, &rules, known)?;
+        let mut schedule = schedule(spec, &rules, known, schemas)?;
         let id = spec.own_id(DOCUMENT_SCHEMA);
         let default_owner = rules
             .iter()
@@ -161,21 +161,13 @@ impl Catalog {
                 });
                 rules.len() - 1
             });
-        // A rule with a part in the schema looks checked even if a new ID has cost it its check.
-        let has_record = |check: &&Check| {
-            spec.rules
-                .iter()
-                .any(|rule| spec.check_id(&rule.id) == check.id)
-        };
-        for check in checks::all().filter(|check| check.completes_schema && !has_record(check)) {
-            let is_semantic = |rule: &Rule| rule.kind != Kind::Structural;
-            let mut heirs = (rules.iter_mut().zip(&spec.rules))
-                .filter(|(entry, rule)| {
-                    entry.checked_by == CheckedBy::Stage(Stage::Schema) && is_semantic(rule)
-                })
-                .filter(|(entry, _)| entry.id != id)
-                .peekable();
-            if heirs.peek().is_none() {
+        for check in checks::all().filter(|it| it.completes_schema && !has_record(spec, it)) {
+            // Its rule may have a new ID, and would then look checked by its part in the schema.
+            let heirs = possible_heirs(spec, &rules, default_owner);
+            for &heir in &heirs {
+                rules[heir].checked_by = CheckedBy::Nothing;
+            }
+            if heirs.is_empty() {
                 // Like a part of the schema that no rule owns.
                 schedule.push(Scheduled::new(
                     default_owner,
@@ -184,7 +176,6 @@ impl Catalog {
                     known,
                 ));
             }
-            heirs.for_each(|(entry, _)| entry.checked_by = CheckedBy::Nothing);
         }
         Ok(Self {
             rules,
@@ -198,34 +189,45 @@ impl Catalog {
     }
 }
 
+fn has_record(spec: &Spec, check: &Check) -> bool {
+    (spec.rules.iter()).any(|rule| spec.check_id(&rule.id) == check.id)
+}
+
+/// The rules that only the schema checks, although their records don't call them structural.
+fn possible_heirs(spec: &Spec, rules: &[CatalogRule], default_owner: usize) -> Vec<usize> {
+    let is_heir = |&index: &usize| {
+        index != default_owner
+            && rules[index].checked_by == CheckedBy::Stage(Stage::Schema)
+            && spec.rules[index].kind != Kind::Structural
+    };
+    (0..spec.rules.len()).filter(is_heir).collect()
+}
+
 /// The code and the entries of the rules that run.
-fn schedule(spec: &Spec, rules: &[CatalogRule], known: u64) -> Result<Vec<Scheduled>, Diagnostic> {
+fn schedule(
+    spec: &Spec,
+    rules: &[CatalogRule],
+    known: u64,
+    schemas: &EntrySchemas,
+) -> Result<Vec<Scheduled>, Diagnostic> {
     let mut schedule = Vec::new();
     let running =
         (rules.iter().enumerate()).filter(|(_, it)| matches!(it.checked_by, CheckedBy::Stage(_)));
-    for (
-        rule,
-        CatalogRule {
-            id,
-            severity,
-            table,
-            ..
-        },
-    ) in running
-    {
-        let scheduled = |task| Scheduled::new(rule, task, table.map(|it| it.applies), known);
-        schedule.extend(code_of(spec, id).map(|check| scheduled(Task::Code(check))));
-        let Some(check) = spec.checks.get(id) else {
+    for (index, rule) in running {
+        let applies = rule.table.map(|table| table.applies);
+        let scheduled = |task| Scheduled::new(index, task, applies, known);
+        schedule.extend(code_of(spec, &rule.id).map(|check| scheduled(Task::Code(check))));
+        let Some(check) = spec.checks.get(&rule.id) else {
             continue;
         };
         // The built-in entries are known to be sound, and most documents need few of their schemas.
         let is_own = check.file.is_some() && !check.is_built_in();
-        for (index, written) in check.entries.iter().enumerate() {
-            let entry = Entry::new(written, schedule.len(), *severity);
+        for (position, written) in check.entries.iter().enumerate() {
+            let entry = Entry::new(written, schedule.len(), rule.severity, schemas);
             if is_own {
                 entry
                     .check(spec)
-                    .map_err(|error| check.error_in(spec, index, error))?;
+                    .map_err(|error| check.error_in(spec, position, error))?;
             }
             schedule.push(scheduled(Task::Entry(Placed::new(entry.into()))));
         }

@@ -163,6 +163,11 @@ impl<'a> Checker<'a, '_> {
         self.need(subject.mcp_type.and_then(|of| of.fields.get(name)))
     }
 
+    /// A field of the MCP type with a name, which the check [needs](Self::need).
+    pub fn need_field_of(&mut self, of: &str, name: &str) -> Option<&'a Field> {
+        self.need(self.types().get(of).and_then(|of| of.fields.get(name)))
+    }
+
     /// Notes that the rule had something to check. Without this, it never counts as passed.
     pub fn examine(&mut self, at: Cursor<'a>) {
         self.log.examine(self.rule, at, self.versions.bits);
@@ -174,11 +179,6 @@ impl<'a> Checker<'a, '_> {
         if places.any(|place| place.member == member && place.is_in(self.context.root.value)) {
             self.log.not_checked.push(self.rule);
         }
-    }
-
-    /// The same for a field of the type with a name.
-    pub fn need_field_of(&mut self, of: &str, name: &str) -> Option<&'a Field> {
-        self.need(self.types().get(of).and_then(|of| of.fields.get(name)))
     }
 
     /// Reports that the rule is broken.
@@ -216,7 +216,7 @@ impl<'a> Checker<'a, '_> {
         finding
     }
 
-    /// The same as an advisory.
+    /// Reports such a defect as a warning.
     pub fn doubt(&mut self, at: Cursor<'a>, lead: &str, defect: &Defect<'a>) {
         self.defect(at, lead, defect).severity = Severity::Warning;
     }

@@ -1,36 +1,17 @@
 //! What all checks on one document share.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use mcprules_model::{
     Components, McpTypes, NodeId, Path, SCOPE, Shape, SubjectShape, Unshaped, UseSite, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cache::Cache;
 use crate::cursor::Cursor;
 use crate::declared::Declared;
 use crate::embedded::{ToolSchema, Work};
 use crate::versions::Versions;
-
-/// Values that are computed once, by whichever thread wants them first.
-pub(crate) struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<Arc<V>>>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V> Cache<K, V> {
-    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> Arc<V> {
-        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = Arc::clone(cells.entry(key).or_default());
-        drop(cells);
-        Arc::clone(cell.get_or_init(|| Arc::new(compute())))
-    }
-}
 
 pub(crate) struct Context<'a> {
     pub shape: &'a Shape,

@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cache;
 mod catalog;
 mod check;
 mod checks;
@@ -64,6 +65,7 @@ pub use foreign::condense;
 pub use format::Format;
 
 use catalog::Catalog;
+use entries::EntrySchemas;
 use log::Log;
 use report::Reporter;
 use structure::Structure;
@@ -73,6 +75,7 @@ use versions::{MAX_VERSIONS, Versions};
 pub struct Validator {
     catalog: Catalog,
     structure: Arc<Structure>,
+    entry_schemas: Arc<EntrySchemas>,
     shape: Arc<Shape>,
     types: Arc<McpTypes>,
     unshaped: Vec<Unshaped>,
@@ -93,7 +96,7 @@ impl Validator {
     /// [`compile_schema`](Self::compile_schema), which can run beside the first checks.
     #[doc(hidden)]
     pub fn deferred(spec: &Spec) -> Result<Self, Diagnostic> {
-        Self::assemble(spec, None)
+        Self::assemble(spec, Arc::default())
     }
 
     /// Compiles the document schema, if that is still to do. Fails if it is unusable.
@@ -102,23 +105,27 @@ impl Validator {
         self.structure.compiled().map(drop)
     }
 
-    /// As [`new`](Self::new), but quicker, for a spec with the same schema and the same list of
-    /// rules as this one's. Its tables, checks and types can differ.
+    /// As [`new`](Self::new), for an edited copy of this one's spec. It compiles only what differs.
     #[doc(hidden)]
-    pub fn with_checks_of(&self, spec: &Spec) -> Result<Self, Diagnostic> {
-        Self::assemble(spec, Some(self.structure.clone()))
+    pub fn for_edited(&self, spec: &Spec) -> Result<Self, Diagnostic> {
+        let mut validator = Self::assemble(spec, self.entry_schemas.clone())?;
+        if validator.structure.is_like(&self.structure) {
+            validator.structure = self.structure.clone();
+        }
+        validator.compile_schema()?;
+        Ok(validator)
     }
 
-    fn assemble(spec: &Spec, structure: Option<Arc<Structure>>) -> Result<Self, Diagnostic> {
+    fn assemble(spec: &Spec, entry_schemas: Arc<EntrySchemas>) -> Result<Self, Diagnostic> {
         if spec.protocol_versions.len() > MAX_VERSIONS {
             let cause = format!("more than the limit of {MAX_VERSIONS} protocol versions");
             return Err(spec.files.error(&spec.layout.schema, cause));
         }
-        let catalog = Catalog::new(spec)?;
-        let structure = structure.unwrap_or_else(|| Structure::new(spec, &catalog).into());
+        let catalog = Catalog::new(spec, &entry_schemas)?;
         Ok(Self {
+            structure: Structure::new(spec, &catalog).into(),
             catalog,
-            structure,
+            entry_schemas,
             shape: spec.shape.clone(),
             types: spec.types.clone(),
             unshaped: spec.unshaped.clone(),

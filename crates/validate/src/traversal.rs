@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use mcprules_model::{Child, MAX_FINDINGS, NodeId, Stage, Value, parallel};
 
+use crate::cache::Cache;
 use crate::catalog::Catalog;
 use crate::check::{Check, Checker, Code, Subject};
-use crate::context::{Cache, Context};
+use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::declaration::{Declaration, compile_together};
 use crate::embedded::size;

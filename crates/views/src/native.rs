@@ -42,7 +42,7 @@ impl<'a> ListedKind<'a> {
     fn all(shape: &'a Shape, types: &'a McpTypes) -> impl Iterator<Item = Self> {
         shape.declarations().filter_map(|(list, subject)| {
             let id = subject.id.as_deref()?;
-            let mcp_type = types.get(subject.mcp_type.as_ref()?)?;
+            let mcp_type = types.of_subject(subject)?;
             Some(Self {
                 subject,
                 list,

@@ -21,7 +21,7 @@ Examples:
   mcprules site                                  Build this folder's spec into site/
   mcprules site --check                          Fail if site/ is out of date
   mcprules site --spec v0.9.0 --spec .           Two versions, with their changes
-  mcprules site --only markdown --out src/content/docs/rules
+  mcprules site --only markdown --out src/content/docs/docs/rules/0.9.0
   mcprules site --playground node_modules/mcprules --out public
 
 A build replaces and removes only files that an earlier build wrote.")]

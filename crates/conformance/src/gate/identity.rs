@@ -1,5 +1,6 @@
 //! Everything that says which release a spec is must say the same.
 
+use mcprules_model::text::last_segment;
 use mcprules_model::{Diagnostic, Source, Spec, Value};
 use semver::Version;
 
@@ -7,7 +8,6 @@ use super::claims::{Claims, Fact, Fields, Place};
 use super::fault::FaultKind;
 use crate::Result;
 use crate::formats::{RESULT, RULE};
-use crate::text::file_name;
 
 /// Where the published schemas are served, each as `SNAPSHOT.json`.
 const SCHEMAS: &str = "https://mcpdesc.org/schema/mcp-description/";
@@ -269,7 +269,7 @@ fn tag_of(entry: &Fields) -> Option<(String, Place)> {
 }
 
 fn folder(spec: &Spec) -> &str {
-    file_name(spec.files.spec_folder())
+    last_segment(spec.files.spec_folder())
 }
 
 fn state(is_released: bool) -> &'static str {
@@ -294,5 +294,5 @@ fn without_edition(tag: &str) -> &str {
 
 /// The name of the file that a schema's `$id` ends in, without `.json`.
 fn version_in(id: &str) -> &str {
-    file_name(id).trim_end_matches(".json")
+    last_segment(id).trim_end_matches(".json")
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use mcprules_model::text::listed;
+use mcprules_model::text::{last_segment, listed};
 use mcprules_model::{Diagnostic, Path, Spec, is_litter, is_readme};
 use mcprules_views::{PROJECTION_FAILURES, kinds_in};
 
@@ -13,7 +13,6 @@ use crate::cases::{Case, Expected, Operation, PROJECTION_CASES, VIEW_CASES};
 use crate::formats::{own_format, with_subject};
 use crate::run::Run;
 use crate::sections::Sections;
-use crate::text::file_name;
 
 /// Each folder of cases, with the schema of its files and the folders of their documents.
 const FOLDERS: [(&str, &str, &[&str]); 2] = [
@@ -93,7 +92,7 @@ fn unused(
     let mut faults = Vec::new();
     for documents in documents {
         for path in spec.files.walk(&format!("{folder}{documents}"))? {
-            let (name, file) = (file_name(&path), spec.files.display(&path));
+            let (name, file) = (last_segment(&path), spec.files.display(&path));
             if !used.contains(&file) && !is_litter(name) && !is_readme(name) {
                 let fault = FaultKind::Stray.in_file(&file, format!("no case uses {file}"));
                 faults.push(caused_by(fault, "unused documents"));

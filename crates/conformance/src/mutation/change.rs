@@ -54,10 +54,7 @@ impl Mutation<'_> {
         let mut mutant = spec.clone();
         let applied = self.apply(&mut mutant);
         applied.ok_or_else(|| Diagnostic::new(&spec.origin, "a mutant can't be made"))?;
-        match self.change {
-            Change::Rule(_) | Change::Schema(_) => Validator::new(&mutant),
-            _ => original.with_checks_of(&mutant),
-        }
+        original.for_edited(&mutant)
     }
 
     fn apply(&self, spec: &mut Spec) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::text::printable;
+use mcprules_model::text::{capitalized, last_segment, printable};
 use mcprules_model::{Diagnostic, Spec};
 
 use super::change::Mutation;
@@ -10,7 +10,7 @@ use super::report::NewFixture;
 use crate::expectations::{Expectation, Expectations};
 use crate::fixtures::{Folder, Inventory};
 use crate::run::Document;
-use crate::text::{file_name, one_line, shortened};
+use crate::text::{one_line, shortened};
 use crate::witness::{GENERATED, Witness};
 
 const LONGEST_NAME: usize = 80;
@@ -29,7 +29,7 @@ impl Namer {
         let names =
             (inventory.fixtures.iter().chain(&inventory.strays)).chain(expectations.entries.keys());
         let stem = |name: &String| {
-            let file = file_name(name.trim_end_matches('/'));
+            let file = last_segment(name.trim_end_matches('/'));
             file.split('.').next().unwrap_or_default().to_lowercase()
         };
         let taken = names.chain(cited).map(stem).collect();
@@ -86,12 +86,6 @@ impl Namer {
             expectation: Expectation::of(&report.findings),
         })
     }
-}
-
-fn capitalized(text: &str) -> String {
-    let mut characters = text.chars();
-    let first = characters.next().map(|it| it.to_ascii_uppercase());
-    first.into_iter().chain(characters).collect()
 }
 
 /// Words in lowercase letters and digits, with hyphens between them, as a citation needs.

@@ -68,7 +68,7 @@ impl<'a> Run<'a> {
         let (selected, unreadable) = read(spec, &inventory, &select);
         let (validator, answers, checked);
         if let Engine::BuiltIn(tracer) = &engine {
-            validator = tracer.with_checks_of(spec)?;
+            validator = tracer.for_edited(spec)?;
             let citations = spec.rules.iter().flat_map(|rule| &rule.fixtures);
             let cited: HashSet<&String> = citations.map(|it| &it.path).collect();
             let answer = |it: &Selected| match cited.contains(&it.name) {

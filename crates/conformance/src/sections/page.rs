@@ -1,6 +1,6 @@
 //! What one file of the specification's text holds.
 
-use crate::text::file_name;
+use mcprules_model::text::last_segment;
 
 /// One Markdown file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,7 +49,7 @@ pub struct Sentence {
 impl Page {
     /// How records cite this page, wherever the spec keeps its sections.
     pub fn cited(&self) -> String {
-        format!("sections/{}", file_name(&self.path))
+        format!("sections/{}", last_segment(&self.path))
     }
 
     /// How records cite one of its requirements.

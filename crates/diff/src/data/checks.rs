@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mcprules_conformance::witness::Place;
 use mcprules_model::text::listed;
-use mcprules_model::{CheckEntry, Path, Rule, Severity, Spec, Value};
+use mcprules_model::{CheckEntry, Path, Rule, Severity, Spec, Value, unescape_name};
 use mcprules_validate::has_check;
 use serde_json::Value as Json;
 
@@ -354,7 +354,7 @@ fn undone(written: &Sides<Json>, mut pointer: &str) -> Option<CheckEntry> {
     let mut entry = written.new.clone();
     loop {
         let (parent, name) = pointer.rsplit_once('/')?;
-        let name = name.replace("~1", "/").replace("~0", "~");
+        let name = unescape_name(name);
         let old = written.old.pointer(parent).and_then(Json::as_object);
         // A keyword that took another's place is taken back together with it, one level up.
         if let (Some(old), Some(Json::Object(new))) = (old, entry.pointer_mut(parent))

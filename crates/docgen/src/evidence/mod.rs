@@ -62,7 +62,7 @@ pub fn gather<'a>(spec: &'a Spec, external: Option<&External>) -> Result<Evidenc
     }
     // A trace is costly, and the documents that are only tried out need none.
     let validator = match &run.engine {
-        Engine::BuiltIn(tracing) => tracing.with_checks_of(spec)?,
+        Engine::BuiltIn(tracing) => tracing.for_edited(spec)?,
         Engine::External(..) => Validator::new(spec)?,
     };
     let for_trials = match run.engine.is_external() {

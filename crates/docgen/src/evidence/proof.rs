@@ -72,7 +72,7 @@ pub(super) fn find(
     for cells in spec.rules.iter_mut().filter_map(Rule::table_mut) {
         cells.values_mut().for_each(|cell| *cell = APPLIES.into());
     }
-    let switched_on = validator.with_checks_of(&spec)?;
+    let switched_on = validator.for_edited(&spec)?;
 
     let mut candidates = Vec::new();
     for (rule, examples) in run.spec.rules.iter().zip(examples) {

@@ -12,6 +12,8 @@ use super::git;
 use super::inherited::{read_shape, read_types};
 use super::{Files, Layout, Links, Settings, Spec};
 use crate::keywords::with_applied;
+use crate::limits::MAX_SCHEMA_VALUES;
+use crate::text::last_segment;
 use crate::{Catalog, Diagnostic, Rule, SCOPE, Unchecked, Value, parallel};
 
 const REPOSITORY: &str = "https://github.com/mcpdesc/mcpdesc-specification";
@@ -94,6 +96,10 @@ impl Spec {
             layout.schema = format!("../../schemas/mcp-description/{version}.json");
         }
         let schema = files.source(&layout.schema)?.parse_tree()?;
+        if schema.value_count() > MAX_SCHEMA_VALUES {
+            let cause = format!("the schema has more than the limit of {MAX_SCHEMA_VALUES} values");
+            return Err(files.error(&layout.schema, cause));
+        }
         let types = read_types(&files, &layout.types)?;
         let shape = read_shape(&files, &layout.shape, &types)?;
         let unshaped = shape
@@ -101,7 +107,7 @@ impl Spec {
             .map_err(|cause| files.error(&layout.schema, cause))?;
 
         let tag = settings.tag.take().or(front.tags().next().cloned());
-        let folder = files.spec_folder().rsplit('/').next().unwrap_or_default();
+        let folder = last_segment(files.spec_folder());
         let is_draft = folder == "draft" || front.released == Some(false);
         let mut links = settings.links.clone();
         if let Some(tag) = tag.as_ref().filter(|_| published_layout) {

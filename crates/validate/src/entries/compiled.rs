@@ -1,8 +1,10 @@
 //! An entry, ready to run.
 
-use mcprules_model::{CheckEntry, McpType, McpTypes, Segment, Severity, SubjectShape};
+use std::sync::Arc;
 
-use super::schema::EntrySchema;
+use mcprules_model::{CheckEntry, McpType, McpTypes, Segment, Severity, SubjectShape, Value};
+
+use super::schema::{EntrySchema, EntrySchemas};
 use crate::versions::Versions;
 
 pub(crate) struct Entry {
@@ -10,22 +12,28 @@ pub(crate) struct Entry {
     /// Its place among all entries of the validator.
     pub(super) index: usize,
     pub(super) severity: Severity,
-    pub(super) when: Option<EntrySchema>,
-    pub(super) where_value: Option<EntrySchema>,
-    pub(super) where_name: Option<EntrySchema>,
-    pub(super) schema: Option<EntrySchema>,
+    pub(super) when: Option<Arc<EntrySchema>>,
+    pub(super) where_value: Option<Arc<EntrySchema>>,
+    pub(super) where_name: Option<Arc<EntrySchema>>,
+    pub(super) schema: Option<Arc<EntrySchema>>,
 }
 
 impl Entry {
     /// `severity` is that of the rule's level. Schemas are compiled when they are first needed.
-    pub fn new(written: &CheckEntry, index: usize, severity: Severity) -> Self {
+    pub fn new(
+        written: &CheckEntry,
+        index: usize,
+        severity: Severity,
+        schemas: &EntrySchemas,
+    ) -> Self {
+        let shared = |schema: &Value| schemas.get(schema.clone(), || EntrySchema::new(schema));
         Self {
             index,
             severity: written.severity.unwrap_or(severity),
-            when: written.when.as_ref().map(EntrySchema::new),
-            where_value: written.where_value.as_ref().map(EntrySchema::new),
-            where_name: written.where_name.as_ref().map(EntrySchema::new),
-            schema: written.schema.as_ref().map(EntrySchema::new),
+            when: written.when.as_ref().map(shared),
+            where_value: written.where_value.as_ref().map(shared),
+            where_name: written.where_name.as_ref().map(shared),
+            schema: written.schema.as_ref().map(shared),
             written: written.clone(),
         }
     }
@@ -38,7 +46,7 @@ impl Entry {
             ("where-name", &self.where_name),
             ("schema", &self.schema),
         ];
-        (all.into_iter()).filter_map(|(field, schema)| Some((field, schema.as_ref()?)))
+        (all.into_iter()).filter_map(|(field, schema)| Some((field, schema.as_deref()?)))
     }
 
     pub fn runs_on(&self, subject: &SubjectShape) -> bool {

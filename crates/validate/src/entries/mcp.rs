@@ -1,6 +1,6 @@
 //! The tests that ask MCP's types.
 
-use mcprules_model::text::nearest;
+use mcprules_model::text::{last_segment, nearest};
 use mcprules_model::{Field, McpTest, McpType, McpTypes, Value, ValueType, When};
 
 use super::fault::{Fault, RESCOPE};
@@ -150,12 +150,9 @@ pub(super) fn of_name<'a>(
         return None;
     } else {
         // The prefixes are so long that whole identifiers would all be near each other.
-        fn last(id: &str) -> &str {
-            id.rsplit('/').next().unwrap_or(id)
-        }
         let official = || types.extensions.iter().map(String::as_str);
-        let near = nearest(last(name), official().map(last));
-        let meant = official().find(|id| Some(last(id)) == near);
+        let near = nearest(last_segment(name), official().map(last_segment));
+        let meant = official().find(|id| Some(last_segment(id)) == near);
         Fault::new(
             versions,
             "{name} is no known official extension",

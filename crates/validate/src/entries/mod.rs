@@ -14,3 +14,4 @@ mod select;
 
 pub(crate) use compiled::Entry;
 pub(crate) use placed::{Placed, names_in};
+pub(crate) use schema::EntrySchemas;

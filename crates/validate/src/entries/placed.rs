@@ -112,7 +112,7 @@ impl Derived {
     #[cold]
     fn new(entry: &Entry, types: &McpTypes, subject: &SubjectShape, versions: Versions) -> Self {
         let (written, all) = (&entry.written, versions.with_bits(u64::MAX));
-        let own = subject.mcp_type.as_ref().and_then(|name| types.get(name));
+        let own = types.of_subject(subject);
         let bits = |versions: Option<Versions>| versions.map_or(0, |it| it.bits);
         let has_range = written.versions.from.is_some() || written.versions.until.is_some();
         let has_facts = written.versions.with.is_some() || written.versions.without.is_some();

@@ -1,9 +1,7 @@
 //! What an entry can meet, going by the types alone: for which versions it could ever report.
 
-use mcprules_model::text::nearest;
-use mcprules_model::{
-    Diagnostic, Field, McpTest, McpType, McpTypes, Path, Segment, Spec, SubjectShape,
-};
+use mcprules_model::text::{last_segment, nearest};
+use mcprules_model::{Diagnostic, Field, McpTest, McpType, McpTypes, Segment, Spec, SubjectShape};
 
 use super::compiled::Entry;
 use super::mcp;
@@ -21,7 +19,7 @@ struct Reached<'a> {
 }
 
 /// Whether a filter lets a name or a kind through, or might.
-fn admits(filter: &Option<EntrySchema>, text: &str) -> bool {
+fn admits(filter: Option<&EntrySchema>, text: &str) -> bool {
     (filter.as_ref())
         .is_none_or(|schema| schema.accepts(&text.into(), &Work::default()) != Ok(false))
 }
@@ -30,7 +28,7 @@ impl Entry {
     /// Fails, with a path from the entry, if a schema is unusable or its `mcp` test would meet nothing.
     pub fn check(&self, spec: &Spec) -> Result<(), Diagnostic> {
         for (field, schema) in self.schemas() {
-            schema.check(Path::from_iter([field]))?;
+            schema.check().map_err(|error| error.under(field))?;
         }
         if !self.written.mcp.is_some_and(McpTest::needs_type) {
             return Ok(());
@@ -41,7 +39,7 @@ impl Entry {
             return Ok(());
         }
         let meant = || {
-            let name = self.written.select.first()?.text().rsplit('/').next()?;
+            let name = last_segment(self.written.select.first()?.text());
             let holder = subjects().find_map(|subject| self.first_type(types, subject))?;
             nearest(name, holder.field_names())
         };
@@ -145,8 +143,10 @@ impl Entry {
         found.retain_mut(|it| {
             it.versions = (self.where_open(it.versions, Some(it.of))).unwrap_or(versions.within(0));
             match mcp::is_of_kinds(test) {
-                true => admits(&self.where_value, it.name),
-                false => !self.excepts(subject, it.name) && admits(&self.where_name, it.name),
+                true => admits(self.where_value.as_deref(), it.name),
+                false => {
+                    !self.excepts(subject, it.name) && admits(self.where_name.as_deref(), it.name)
+                }
             }
         });
         found

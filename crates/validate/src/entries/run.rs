@@ -130,7 +130,7 @@ impl<'a> EntryRun<'a, '_, '_> {
     /// `None` unless a value fits the schema of a filter, or there is no such filter.
     fn passes(
         &mut self,
-        filter: &Option<EntrySchema>,
+        filter: &Option<Arc<EntrySchema>>,
         written: Cursor<'a>,
         versions: Versions<'a>,
     ) -> Option<()> {

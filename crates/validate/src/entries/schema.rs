@@ -7,6 +7,7 @@ use mcprules_model::keywords::{Dialect, TABLE};
 use mcprules_model::text::nearest;
 use mcprules_model::{Diagnostic, NodeId, Path, Places, Value};
 
+use crate::cache::Cache;
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::embedded::{FORMATS, Fit, Lasting, Work, size};
@@ -25,11 +26,15 @@ const NAMING: [&str; 6] = [
 /// The steps for each value of a component that is copied into its place. They bound the memory.
 const COPY: usize = 100;
 
-pub(super) struct EntrySchema {
+/// The schemas of entries by their content, so that equal ones are compiled once.
+pub(crate) type EntrySchemas = Cache<Value, EntrySchema>;
+
+pub(crate) struct EntrySchema {
     schema: Value,
     /// Whether it can tell a reference among a value's members from the component that it leads to.
     looks_inside: bool,
     compiled: OnceLock<Result<Lasting, Diagnostic>>,
+    checked: OnceLock<Result<(), Diagnostic>>,
 }
 
 impl EntrySchema {
@@ -39,6 +44,7 @@ impl EntrySchema {
             looks_inside: (schema.members())
                 .any(|(keyword, _)| !matches!(keyword, "type" | "required")),
             compiled: OnceLock::new(),
+            checked: OnceLock::new(),
         }
     }
 
@@ -60,13 +66,13 @@ impl EntrySchema {
         })
     }
 
-    /// Fails if it is unusable, or has a word that would be ignored. `at` is its own path.
-    pub fn check(&self, at: Path) -> Result<(), Diagnostic> {
-        check_words(&self.schema, &at)?;
-        self.compiled().as_ref().map(drop).map_err(|error| {
-            let below = error.path.iter().flat_map(|path| path.iter());
-            error.clone().at(at.iter().chain(below).cloned().collect())
-        })
+    /// Fails if it is unusable, or has a word that would be ignored.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        let check = || {
+            check_words(&self.schema, &Path::default())?;
+            self.compiled().as_ref().map(drop).map_err(Clone::clone)
+        };
+        self.checked.get_or_init(check).clone()
     }
 
     /// Whether a value that is no part of a document fits, such as a name.

@@ -53,6 +53,11 @@ impl Structure {
         }
     }
 
+    /// Whether the two give the same findings.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.rules, &self.owners, &self.schema) == (other.rules, &other.owners, &other.schema)
+    }
+
     /// Compiles the schema, the first time. Nothing can be checked unless this succeeds.
     pub fn compiled(&self) -> Result<&jsonschema::Validator<Tree>, Diagnostic> {
         let compiled = self.compiled.get_or_init(|| self.compile());

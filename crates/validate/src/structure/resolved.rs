@@ -3,9 +3,11 @@
 //! Substituting every reference would be quadratic. Each component is put in at its first use in
 //! each role, and what is found there is repeated at the others.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
 
-use mcprules_model::{NodeId, Path, Step, UseSite, Value};
+use mcprules_model::{NodeId, Path, UseSite, Value};
+use rustc_hash::FxHashMap;
 
 use super::reached::{RulesByValue, by_value};
 use super::{Evaluation, Structure};
@@ -19,22 +21,32 @@ struct Uses<'a, 's> {
     sites: Vec<&'s UseSite<'a>>,
 }
 
+impl Uses<'_, '_> {
+    fn first(&self) -> &Path {
+        &self.sites[0].path
+    }
+}
+
 impl Structure {
     /// `None` if the findings are past their limit.
     pub fn check_resolved<'a>(&self, context: &Context<'a>, log: &mut Log<'a>) -> Option<()> {
         let (document, groups) = (context.root.value, group(context));
-        let Some(longest_site) = groups.keys().map(|path| path.len()).max() else {
+        let Some(longest_site) = groups.iter().map(|uses| uses.first().len()).max() else {
             return Some(());
         };
         let mut resolved = document.clone();
-        for uses in groups.values() {
-            if let Some(site) = resolved.at_mut(&uses.sites[0].path) {
+        for uses in &groups {
+            if let Some(site) = resolved.at_mut(uses.first()) {
                 *site = uses.component.clone();
             }
         }
+        // Only findings need it.
+        let by_path = LazyCell::new(|| {
+            HashMap::<_, _>::from_iter(groups.iter().map(|uses| (&uses.first()[..], uses)))
+        });
         let split = |path: &Path| {
             let mut splits = (0..=longest_site).map_while(|length| path.split_at_checked(length));
-            splits.find_map(|(site, rest)| Some((groups.get(site)?, Path(rest.to_vec()))))
+            splits.find_map(|(site, rest)| Some((by_path.get(site)?, Path(rest.to_vec()))))
         };
 
         let Evaluation {
@@ -62,9 +74,9 @@ impl Structure {
             reached.retain(|it| log.examined[it.rule] != Some(context.declared.bits));
         }
         let reached = by_value(reached);
-        for uses in groups.values().filter(|_| !reached.is_empty()) {
+        for uses in groups.iter().filter(|_| !reached.is_empty()) {
             let mut rules = BTreeSet::new();
-            let copy = resolved.at(&uses.sites[0].path).unwrap_or(&Value::Null);
+            let copy = resolved.at(uses.first()).unwrap_or(&Value::Null);
             add_rules(copy, &reached, &mut rules);
             for site in &uses.sites {
                 let at = Cursor::through(site.reference, uses.component);
@@ -83,19 +95,20 @@ fn add_rules(value: &Value, reached: &RulesByValue, rules: &mut BTreeSet<usize>)
         .for_each(|child| add_rules(child, reached, rules));
 }
 
-/// The groups of uses, each under the path of its first.
-fn group<'a, 's>(context: &'s Context<'a>) -> HashMap<&'s [Step], Uses<'a, 's>> {
-    let mut groups = HashMap::new();
+/// The groups of uses, in the order of their first ones.
+fn group<'a, 's>(context: &'s Context<'a>) -> Vec<Uses<'a, 's>> {
+    let (mut groups, mut indexes) = (Vec::new(), FxHashMap::default());
     for site in &context.sites {
-        if let Ok(component) = context.components.resolve(site.namespace, site.reference) {
-            let empty = || Uses {
-                component,
-                sites: Vec::new(),
-            };
-            let uses = groups.entry((NodeId::of(component), site.role));
-            uses.or_insert_with(empty).sites.push(site);
+        let Ok(component) = context.components.resolve(site.namespace, site.reference) else {
+            continue;
+        };
+        let key = (NodeId::of(component), site.role);
+        let index = *indexes.entry(key).or_insert(groups.len());
+        if index == groups.len() {
+            let sites = Vec::with_capacity(1);
+            groups.push(Uses { component, sites });
         }
+        groups[index].sites.push(site);
     }
-    let groups = groups.into_values();
-    groups.map(|uses| (&uses.sites[0].path[..], uses)).collect()
+    groups
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, TextEdit, WorkspaceEdit};
+use mcprules_model::text::capitalized;
 use mcprules_model::{Lines, Replacement, Source, Spec};
 use mcprules_validate::Fixes;
 use similar::DiffTag;
@@ -102,7 +103,7 @@ impl Offers<'_> {
             let Some(replacements) = replacements else {
                 continue;
             };
-            let title = render::fix_title(&sentence(&fix.title), fix.is_safe);
+            let title = render::fix_title(&capitalized(&fix.title), fix.is_safe);
             let diagnostic =
                 diagnostics::of_finding(marked, self.document, &self.lines, &self.server.rules);
             actions.push(CodeAction {
@@ -132,11 +133,6 @@ impl Offers<'_> {
 fn is_wanted(kind: &CodeActionKind, asked: &CodeActionParams) -> bool {
     let covers = |wanted: &CodeActionKind| format!("{kind}.").starts_with(&format!("{wanted}."));
     (asked.context.only.as_ref()).is_none_or(|only| only.iter().any(covers))
-}
-
-fn sentence(title: &str) -> String {
-    let (first, rest) = title.split_at_checked(1).unwrap_or(("", title));
-    first.to_uppercase() + rest
 }
 
 /// The upgrade or, for a description that lacks its protocol version, one for each to choose from.

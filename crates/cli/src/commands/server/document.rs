@@ -4,6 +4,7 @@ use lsp_types::TextDocumentContentChangeEvent::{
     TextDocumentContentChangePartial as Partial, TextDocumentContentChangeWholeDocument as Whole,
 };
 use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use mcprules_model::text::last_segment;
 use mcprules_model::{
     Finding, Lines, MAX_BYTES, Path, Replacement, Severity, Source, Span, Spec, Value,
 };
@@ -89,7 +90,7 @@ impl Document {
     fn name(&self) -> &str {
         let uri: &str = self.uri.as_ref();
         let path = uri.split(['?', '#']).next().unwrap_or_default();
-        path.rsplit('/').next().unwrap_or_default()
+        last_segment(path)
     }
 
     pub fn source(&self) -> Source {

@@ -13,6 +13,7 @@ pub use change::{Change, TypeChange};
 
 use super::pinned::{Member, kind_of, places};
 use super::{Field, McpType, McpTypes, PinnedSchema, ValueType, When};
+use crate::text::capitalized;
 use crate::{Object, Value};
 use entries::{of_field, of_when, of_words, put, turned};
 use form::Form;
@@ -337,6 +338,5 @@ fn presence(exists: bool) -> Change {
 /// `tool_use` as `ToolUse`.
 fn pascal_case(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());
-    let words = words.filter_map(|word| word.split_at_checked(1));
-    (words.map(|(first, rest)| first.to_ascii_uppercase() + rest)).collect()
+    words.map(capitalized).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::form::Form;
 use crate::mcp_types::pinned::{Member, places};
+use crate::text::last_segment;
 use crate::{McpType, NodeId, PinnedSchema, Value};
 
 /// How far below an untyped object two versions are compared.
@@ -45,7 +46,7 @@ impl<'a> Pins<'a> {
     pub fn definition_of(&self, member: &Member<'a>) -> Option<&'a str> {
         let schema = *member.schemas.first()?;
         let reference = schema.get("items").unwrap_or(schema).text("$ref");
-        let wanted = reference.and_then(|it| it.rsplit('/').next());
+        let wanted = reference.map(last_segment);
         let mut all = self.new.definitions.members();
         let found = all.find(|&(name, it)| wanted == Some(name) || std::ptr::eq(it, schema));
         found.map(|(name, _)| name)
