@@ -184,6 +184,48 @@ fn a_raised_level_is_one_fault_until_all_is_mended() {
 }
 
 #[test]
+fn a_fixture_with_a_new_verdict_passes_once_it_is_moved_as_the_gate_says() {
+    let spec = small_spec();
+    let (from, to) = (
+        "expected-valid/nameless-tag.yaml",
+        // Another fixture has its name in that folder.
+        "expected-invalid/nameless-tag-2.yaml",
+    );
+    let invalid = spec.read("fixtures/expected-invalid/nameless-tag.yaml");
+    let others = spec.read(EXPECTATIONS);
+    spec.write(&format!("fixtures/{from}"), invalid)
+        .write(EXPECTATIONS, format!("{others}{from}: {{}}\n"));
+    for format in ["text", "github", "markdown"] {
+        let report = spec.run(&["conform", "--format", format]).exits(1).stdout;
+        let advice = format!("move `{from}` to `{to}`");
+        assert!(report.contains(&advice), "{report}");
+    }
+
+    let report = spec.run(&["conform", from, "--format", "json"]).json();
+    let case = &report["cases"][0];
+    assert_eq!(case["moveTo"], to);
+    spec.rename(&format!("fixtures/{from}"), &format!("fixtures/{to}"))
+        .write(EXPECTATIONS, others + case["entry"].as_str().unwrap());
+    spec.run(&["conform"]).exits(0);
+}
+
+#[test]
+fn the_summary_counts_the_cases_that_a_shape_fault_keeps_from_running() {
+    let spec = Scratch::with_our_spec();
+    let skills = "\nproperties:\n  skills: {items: {properties: {protocolVersions: {}}}}\n";
+    spec.edit("rules/document.schema.yaml", "\nproperties:\n", skills);
+    for (allowed, status) in [("pin", 1), ("shape", 0)] {
+        let report = spec.run(&["conform", "--allow", allowed]).exits(status);
+        let mut rows = report.stdout.lines();
+        let row = rows.find(|it| it.contains("operation cases")).unwrap();
+        assert!(
+            row.contains(" 0 of ") && row.ends_with("not checked)"),
+            "{row}"
+        );
+    }
+}
+
+#[test]
 fn a_faulty_entry_is_refused_with_its_suggestion() {
     let spec = small_spec();
     let entries = format!("{SSE}:\n  - {{subject: Transprt, schema: false}}\n");

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::process::Child;
 
 use crate::common::{self, Scratch};
 use crate::output;
@@ -231,14 +232,11 @@ fn watch_ends_where_there_is_no_spec() {
     }
 }
 
-#[test]
-fn watch_rebuilds_and_outlives_a_broken_spec() {
-    let scratch = spec::small();
-    scratch.edit(RULES, "title: Info holds text", "title: [");
-    let mut child = common::command(&scratch.path(""))
-        .args(["site", "--watch"])
-        .spawn()
-        .unwrap();
+/// Starts `site --watch`, and gives a function that waits for its next line on standard error.
+fn watch(scratch: &Scratch, options: &[&str]) -> (Child, impl Fn() -> Option<String> + use<>) {
+    let mut command = common::command(&scratch.path(""));
+    command.args(["site", "--watch"]).args(options);
+    let mut child = command.spawn().unwrap();
     let lines = BufReader::new(child.stderr.take().unwrap()).lines();
     let (sender, builds) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
@@ -246,7 +244,36 @@ fn watch_rebuilds_and_outlives_a_broken_spec() {
             .map_while(Result::ok)
             .try_for_each(|line| sender.send(line))
     });
-    let next_line = || builds.recv_timeout(std::time::Duration::from_secs(60)).ok();
+    let next_line = move || builds.recv_timeout(std::time::Duration::from_secs(60)).ok();
+    (child, next_line)
+}
+
+#[test]
+fn watch_follows_the_file_of_settings_and_outlives_a_broken_one() {
+    let (scratch, config) = (spec::small(), "elsewhere/settings.yaml");
+    scratch.write(config, "name: Moss\n");
+    let (mut child, next_line) = watch(&scratch, &["--config", config]);
+    let lines = || std::iter::from_fn(&next_line);
+    let shows = |name| {
+        lines().any(|it| it.starts_with("Watching") && scratch.read(INFO_HTML).contains(name))
+    };
+
+    let started = shows("Moss");
+    scratch.write(config, "name: [\n");
+    let failed = lines().any(|it| it.starts_with(&format!("error: {config}")));
+    scratch.write(config, "name: Fern\n");
+    let rebuilt = shows("Fern");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(started && failed && rebuilt);
+}
+
+#[test]
+fn watch_rebuilds_and_outlives_a_broken_spec() {
+    let scratch = spec::small();
+    scratch.edit(RULES, "title: Info holds text", "title: [");
+    let (mut child, next_line) = watch(&scratch, &[]);
+    let next_line = &next_line;
     let says = |start: &str| std::iter::from_fn(next_line).any(|line| line.starts_with(start));
 
     let waited = says("error: rules/all.yaml") && says("Watching");

@@ -1,7 +1,9 @@
 //! What every command starts from, and how it ends.
 
-use anyhow::Result;
-use mcprules_model::{Settings, Spec};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use mcprules_model::{Settings, Source, Spec};
 
 use crate::output;
 
@@ -24,11 +26,26 @@ impl Exit {
 /// What every command needs to find a spec.
 pub(crate) struct Context {
     pub builtin: fn() -> Spec,
-    /// Those of `--config`, if it was given.
-    pub settings: Option<Settings>,
+    /// The file that `--config` names.
+    pub config: Option<PathBuf>,
+    /// Its content.
+    settings: Option<Settings>,
 }
 
 impl Context {
+    /// Reads the file of `--config`, if there is one.
+    pub fn new(builtin: fn() -> Spec, config: Option<PathBuf>) -> Result<Self> {
+        let read = |path: &PathBuf| -> Result<Settings> {
+            let source = Source::open(path).with_context(|| path.display().to_string())?;
+            Ok(Settings::parse(&source)?)
+        };
+        Ok(Self {
+            builtin,
+            settings: config.as_ref().map(read).transpose()?,
+            config,
+        })
+    }
+
     /// A folder, `REV:FOLDER` or `REV`.
     pub fn open(&self, origin: &str) -> Result<Spec> {
         Ok(self.open_any(origin)?.with_catalog()?)

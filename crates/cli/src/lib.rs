@@ -20,10 +20,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use mcprules_model::{Settings, Source, Spec};
+use mcprules_model::Spec;
 
 use commands::{conform, coverage, diff, explain, operations, site, validate};
 use context::{Context, Exit};
@@ -111,12 +111,7 @@ fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Exit {
 }
 
 fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Exit> {
-    let read = |path: PathBuf| -> Result<Settings> {
-        let source = Source::open(&path).with_context(|| path.display().to_string())?;
-        Ok(Settings::parse(&source)?)
-    };
-    let settings = cli.config.map(read).transpose()?;
-    let context = &Context { builtin, settings };
+    let context = &Context::new(builtin, cli.config)?;
     match cli.command {
         Command::Validate(args) => validate::run(args, context),
         Command::Explain(args) => explain::run(args, context),

@@ -72,10 +72,8 @@ pub(crate) fn own_format(spec: &Spec, path: &str) -> Result<Option<Format>, Diag
         let format = Format::new(source.parse_tree()?).and_then(without_slips);
         format.map_err(|error| source.place(vec![error]).remove(0))
     };
-    let (format, name) = (
-        spec.files.source(path).and_then(compile),
-        last_segment(path),
-    );
+    let name = last_segment(path);
+    let format = spec.files.source(path).and_then(compile);
     format.map(Some).map_err(|error| Diagnostic {
         message: format!("the spec's `{name}` is unusable: {}", error.message),
         ..error

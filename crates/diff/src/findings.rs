@@ -30,19 +30,14 @@ impl<'r> Difference<'r> {
     pub fn count_in(&self, report: &Report) -> usize {
         let count = |it: &Finding| {
             let versions = &it.protocol_versions;
+            let shared = versions.iter().filter(|it| self.versions.contains(it));
             match versions.is_empty() || self.versions.is_empty() {
                 true => 1,
-                false => versions
-                    .iter()
-                    .filter(|it| self.versions.contains(it))
-                    .count(),
+                false => shared.count(),
             }
         };
-        let alike = report
-            .findings
-            .iter()
-            .filter(|it| place(it) == self.place());
-        alike.map(count).sum()
+        let is_alike = |it: &&Finding| place(it) == self.place();
+        report.findings.iter().filter(is_alike).map(count).sum()
     }
 
     /// The finding, with only the protocol versions for which the sides differ.

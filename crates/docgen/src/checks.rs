@@ -21,12 +21,13 @@ pub fn check_entries(spec: &Spec, rule: &str) -> Option<String> {
 /// An object without the fields that have their defaults. Only the schemas among them can hold a
 /// null that means something.
 fn without(fields: &Value, defaults: &Value) -> Value {
-    const SCHEMAS: [&str; 4] = ["when", "where", "where-name", "schema"];
     let default = |name| defaults.get(name).unwrap_or(&Value::Null);
     let set = fields.members().filter(|&(name, it)| it != default(name));
     let trimmed = set.map(|(name, value)| {
         let value = match value {
-            Value::Object(_) if !SCHEMAS.contains(&name) => without(value, default(name)),
+            Value::Object(_) if !CheckEntry::SCHEMAS.contains(&name) => {
+                without(value, default(name))
+            }
             _ => value.clone(),
         };
         (Text::from(name), value)

@@ -44,7 +44,7 @@ pub(crate) struct Args {
     /// Write nothing; show what is stale, missing or left over, and exit 1 if anything is
     #[arg(long)]
     check: bool,
-    /// Build again whenever a file of the spec changes
+    /// Build again whenever a file of the spec, or that of --config, changes
     #[arg(long, conflicts_with = "check")]
     watch: bool,
 }
@@ -70,12 +70,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
         validator: args.validator.as_deref().map(External::new).transpose()?,
         playground: args.playground.as_deref().map(Package::open).transpose()?,
     };
-    let open = || args.specs.iter().map(|it| context.open(it)).collect();
+    let open = |context: &Context| args.specs.iter().map(|it| context.open(it)).collect();
     let build = |specs: &[Spec]| build(specs, &options, &args);
     if args.watch {
-        return watch::run(open, build);
+        return watch::run(context, open, build);
     }
-    build(&open()?)
+    build(&open(context)?)
 }
 
 fn build(specs: &[Spec], options: &Options, args: &Args) -> Result<Exit> {

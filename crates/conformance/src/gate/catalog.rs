@@ -95,10 +95,8 @@ fn named_versions(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
         faults.push(FaultKind::Record.at_field(record, &field, message));
     };
     let mut check = |list: &str, index: usize, what: &str, versions: &[String]| {
-        for version in versions
-            .iter()
-            .filter(|it| !spec.protocol_versions.contains(it))
-        {
+        let is_unknown = |version: &&String| !spec.protocol_versions.contains(version);
+        for version in versions.iter().filter(is_unknown) {
             let message =
                 format!("{what} names `{version}`, which the document schema doesn't accept");
             fail(format!("{list}/{index}/protocolVersions"), message);
@@ -108,12 +106,8 @@ fn named_versions(spec: &Spec, record: Record, faults: &mut Vec<Diagnostic>) {
         check("gaps", index, "a gap", &it.protocol_versions);
     }
     for (index, it) in rule.arbitrations.iter().enumerate() {
-        check(
-            "arbitrations",
-            index,
-            "an arbitration",
-            &it.protocol_versions,
-        );
+        let versions = &it.protocol_versions;
+        check("arbitrations", index, "an arbitration", versions);
     }
     let current = spec.types.feature("complete-validation");
     for (index, gap) in rule.gaps.iter().enumerate() {

@@ -19,11 +19,8 @@ pub(super) fn trace(run: &Run, verdict: &mut Verdict, of_fixtures: &mut [Fixture
         errors: HashMap::new(),
         unchecked: None,
     };
-    for fault in verdict
-        .faults
-        .iter()
-        .chain(of_fixtures.iter().map(|it| &it.fault))
-    {
+    let about_fixtures = of_fixtures.iter().map(|it| &it.fault);
+    for fault in verdict.faults.iter().chain(about_fixtures) {
         known.add(None, fault);
     }
     // Within a case, the judge puts causes first.
@@ -196,7 +193,9 @@ pub(super) fn group(verdict: &Verdict) -> Vec<Cause> {
     }
     for case in &verdict.cases {
         if let Some(&index) = entries.get(&case.name) {
-            causes[index].entries.extend(case.entry.clone());
+            let cause = &mut causes[index];
+            cause.entries.extend(case.entry.clone());
+            (cause.moves).extend(case.move_to.clone().map(|to| (case.name.clone(), to)));
         }
     }
     causes

@@ -28,10 +28,8 @@ pub(super) fn citations(
             let judgment = citations::judge(run, record.rule, citation);
             // With any other objection, the fixture or case has a fault of its own.
             if let Err(Objection::Contradicted(cause)) = &judgment {
-                let (place, field) = (
-                    shown_pointer(&citation.pointer),
-                    format!("fixtures/{index}/path"),
-                );
+                let place = shown_pointer(&citation.pointer);
+                let field = format!("fixtures/{index}/path");
                 let message = format!("cites {path} at {place} as `{outcome}`, but {cause}");
                 let fault = FaultKind::Citation.at_field(record, &field, message);
                 let fault = match citations::find(run, citation) {

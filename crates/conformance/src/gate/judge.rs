@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use mcprules_model::text::last_segment;
 use mcprules_model::{Diagnostic, Finding, Outcome, Path, Report, Severity, Source, Syntax};
 use mcprules_validate::SERIALIZATION;
 
@@ -134,8 +135,21 @@ impl Judge<'_> {
         // An entry would only hide a missing check, or a document of another version.
         let is_stale = (case.faults.iter()).any(|it| it.note.as_deref() == Some(DOCUMENT_VERSION));
         if !is_stale && report.no_verdict().is_none() {
-            case.entry = Some(actual.entry(&fixture.name));
+            case.move_to = self.new_name(&fixture.name, Folder::for_report(report));
+            case.entry = Some(actual.entry(case.move_to.as_ref().unwrap_or(&fixture.name)));
         }
+    }
+
+    /// A free name for a fixture in a folder, unless it is there already.
+    fn new_name(&self, name: &str, folder: Folder) -> Option<String> {
+        if Folder::of(name) == Some(folder) {
+            return None;
+        }
+        let (stem, extension) = last_segment(name).rsplit_once('.')?;
+        let named = |suffix: &str| format!("{}/{stem}{suffix}.{extension}", folder.name());
+        let numbered = (2..).map(|number| named(&format!("-{number}")));
+        let mut names = [named("")].into_iter().chain(numbered);
+        names.find(|it| self.run.inventory.fixtures.binary_search(it).is_err())
     }
 
     /// Records a fixture's expectation if that is asked for and safe, and else faults the lack.
@@ -314,11 +328,8 @@ fn at_findings<'a>(
     let lines = std::cell::LazyCell::new(|| source.lines());
     let marks = source.mark(findings.iter().copied());
     let faults = findings.into_iter().zip(marks).map(|(finding, marks)| {
-        let (rule, severity, place) = (
-            &finding.rule,
-            finding.severity,
-            shown_pointer(&finding.path),
-        );
+        let Finding { rule, severity, .. } = finding;
+        let place = shown_pointer(&finding.path);
         let mut message = format!("{prefix}{severity} `{rule}` at {place}");
         if !finding.message.is_empty() {
             message += &format!(": {}", finding.message);

@@ -8,6 +8,8 @@ use crate::tree::subschemas;
 
 /// Drafts from before this requirement are free to use `oneOf`.
 const REQUIREMENT: &str = "req-diagnostic-union-conditionals";
+const NO_GUARD: &str =
+    "a guard may only test a type, that members are there, and the value of one of those";
 
 pub(super) fn check(spec: &Spec, sections: &Sections) -> Vec<Diagnostic> {
     if !sections.requirements().any(|(_, it)| it.id == REQUIREMENT) {
@@ -22,11 +24,7 @@ pub(super) fn check(spec: &Spec, sections: &Sections) -> Vec<Diagnostic> {
                 "anyOf" | "oneOf" => {
                     format!("a union must use `if` and `then`, and not `{keyword}`")
                 }
-                "if" if !is_guard(value) => {
-                    "a guard may only test a type, that members are there, \
-                                             and the value of one of those"
-                        .into()
-                }
+                "if" if !is_guard(value) => NO_GUARD.into(),
                 _ => continue,
             };
             let fault = FaultKind::Union.in_file(&spec.layout.schema, message);

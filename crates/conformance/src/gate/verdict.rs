@@ -53,6 +53,9 @@ pub struct Cause {
     /// The YAML entries under which the fixtures that are named would pass.
     #[serde(skip)]
     pub entries: Vec<String>,
+    /// Those of them that would have to move first, each with its new name.
+    #[serde(skip)]
+    pub moves: Vec<(String, String)>,
 }
 
 /// One fixture, case or example, and how it went.
@@ -78,6 +81,9 @@ pub struct CaseResult {
     /// The YAML entry under which a failing fixture would pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
+    /// The fixture's name in that entry, if its findings belong in another folder.
+    #[serde(rename = "moveTo", skip_serializing_if = "Option::is_none")]
+    pub move_to: Option<String>,
     /// The expectation that the fixture lacked, and that is fit to be recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded: Option<Expectation>,

@@ -32,7 +32,7 @@ impl Engine {
     }
 
     /// This engine, whose reports also tell what each rule examined, if it is the built-in one.
-    /// Citations are judged by that, so a [`Run`](super::Run) traces only the cited fixtures.
+    /// Citations are judged by that, so a [`Run`](super::Run) keeps it only for the citing rules.
     pub fn tracing(self) -> Self {
         match self {
             Self::BuiltIn(validator) => Self::BuiltIn(validator.tracing().into()),

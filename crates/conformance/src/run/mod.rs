@@ -4,7 +4,7 @@
 mod engine;
 mod performed;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use mcprules_model::{Diagnostic, Finding, Report, ResultStatus, SkipReason, Spec};
 use mcprules_validate::{Validator, implements};
@@ -69,11 +69,16 @@ impl<'a> Run<'a> {
         let (validator, answers, checked);
         if let Engine::BuiltIn(tracer) = &engine {
             validator = tracer.for_edited(spec)?;
-            let citations = spec.rules.iter().flat_map(|rule| &rule.fixtures);
-            let cited: HashSet<&String> = citations.map(|it| &it.path).collect();
-            let answer = |it: &Selected| match cited.contains(&it.name) {
-                true => engine::answer(tracer, &it.document),
-                false => engine::answer(&validator, &it.document),
+            let citers = citers(spec);
+            let answer = |it: &Selected| {
+                let Some(rules) = citers.get(&*it.name) else {
+                    return engine::answer(&validator, &it.document);
+                };
+                // Whole traces would grow with the number of rules times that of fixtures.
+                let mut report = engine::answer(tracer, &it.document)?;
+                report.examinations.retain(|it| rules.contains(&*it.rule));
+                report.examinations.shrink_to_fit();
+                Ok(report)
             };
             answers = selected.par_iter().map(answer).collect();
             checked = HashSet::new();
@@ -136,6 +141,17 @@ impl<'a> Run<'a> {
         let at = self.operations.binary_search_by_key(&name, |it| &it.name);
         self.operations.get(at.ok()?)
     }
+}
+
+/// The rules that cite each fixture.
+fn citers(spec: &Spec) -> HashMap<&str, HashSet<&str>> {
+    let mut citers = HashMap::<_, HashSet<_>>::new();
+    for rule in &spec.rules {
+        for citation in &rule.fixtures {
+            citers.entry(&*citation.path).or_default().insert(&*rule.id);
+        }
+    }
+    citers
 }
 
 /// A document that has yet to be validated.

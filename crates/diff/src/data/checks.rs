@@ -17,10 +17,6 @@ use crate::matching::take_alike;
 use crate::schema;
 use crate::sides::{Side, Sides};
 
-/// The fields that hold a JSON Schema. All but `schema` select what is checked, so they make the
-/// check stricter when they accept more.
-const SCHEMAS: [&str; 4] = ["schema", "when", "where", "where-name"];
-
 /// The edits to the check of a rule that is active on both sides.
 pub(crate) fn edits<'a>(
     specs: Sides<&'a Spec>,
@@ -198,7 +194,7 @@ impl<'a> Check<'a, '_> {
         for pointer in differing(written.as_ref(), &Path::default()) {
             let values = written.map(|it| it.pointer(&pointer).filter(|it| is_set(&pointer, it)));
             let field = pointer.trim_start_matches('/');
-            if SCHEMAS.contains(&field) {
+            if CheckEntry::SCHEMAS.contains(&field) {
                 causes.extend(in_schema(field, values));
                 continue;
             }
@@ -271,6 +267,7 @@ impl<'a> Check<'a, '_> {
 fn in_schema(field: &str, values: Sides<Option<&Json>>) -> Vec<Cause> {
     let schemas = values.map(|it| it.map_or(Value::Bool(true), Value::from));
     let in_entry = |cause: Cause| {
+        // The other fields select what is checked, so the check is stricter when they accept more.
         let direction = match field {
             "schema" => cause.direction,
             _ => cause.direction.reversed(),

@@ -222,9 +222,7 @@ fn describe(field: Option<&Field>) -> String {
     let one = match &field.value_type {
         _ if !words.is_empty() => Vec::from_iter(words).join(" | "),
         None => "any".into(),
-        Some(ValueType::Named(name)) => name.clone(),
-        Some(ValueType::NonEmptyString) => "non-empty-string".into(),
-        Some(other) => format!("{other:?}").to_lowercase(),
+        Some(value_type) => value_type.to_string(),
     };
     match field {
         Field { list: true, .. } => format!("list of {one}"),

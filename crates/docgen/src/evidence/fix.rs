@@ -41,10 +41,11 @@ struct Trial<'r, 'a> {
 }
 
 /// Gives the failing examples of one rule their fixes.
-pub(super) fn add(run: &Run, validator: &Validator, rule: &Rule, examples: &mut [Example]) {
+pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
     if !examples.iter().any(Example::fails) {
         return;
     }
+    let validator = run.validator();
     let candidates = Vec::from_iter(examples.iter().map(|example| {
         let fixture = (run.fixture(&example.citation.path)).filter(|_| example.is_executed)?;
         let source = shown(fixture);
@@ -116,17 +117,12 @@ impl<'a> Trial<'_, 'a> {
     }
 
     fn twin_fix(&self, passing: &[&Candidate<'_, 'a>]) -> Option<Fix<'a>> {
-        let mut twins = Vec::from_iter(
-            passing
-                .iter()
-                .filter_map(|&it| Some((it, self.likeness(it)?))),
-        );
+        let with_likeness = |&twin| Some((twin, self.likeness(twin)?));
+        let mut twins: Vec<(&Candidate, _)> = passing.iter().filter_map(with_likeness).collect();
         // Meeting a rule is a better fix than getting out of its reach.
         twins.sort_by_key(|(twin, (_, distance))| {
-            (
-                twin.example.citation.outcome == Outcome::NotApplicable,
-                *distance,
-            )
+            let is_out_of_reach = twin.example.citation.outcome == Outcome::NotApplicable;
+            (is_out_of_reach, *distance)
         });
         twins.into_iter().find_map(|(twin, (likeness, _))| {
             let fixed = match likeness {

@@ -15,7 +15,7 @@ const MOST_OMISSIONS: usize = 8;
 /// The messages of each rule, by its ID.
 pub type Messages = HashMap<String, BTreeSet<String>>;
 
-pub(super) fn gather(run: &Run, validator: &Validator, examples: &[Vec<Example>]) -> Messages {
+pub(super) fn gather(run: &Run, examples: &[Vec<Example>]) -> Messages {
     let mut messages = Messages::new();
     let mut add = |id: &String, finding: &Finding| {
         let known = messages.entry(id.clone()).or_default();
@@ -26,7 +26,11 @@ pub(super) fn gather(run: &Run, validator: &Validator, examples: &[Vec<Example>]
     let fragments =
         BTreeSet::from_iter(passing.map(|it| (&it.citation.path, &it.citation.pointer)));
     let provoke = |(name, pointer): (&String, &String)| {
-        omissions(validator, run.fixture(name)?.document.value(), pointer)
+        omissions(
+            run.validator(),
+            run.fixture(name)?.document.value(),
+            pointer,
+        )
     };
     let provoked: Vec<Finding> = fragments
         .into_par_iter()

@@ -60,20 +60,12 @@ pub fn gather<'a>(spec: &'a Spec, external: Option<&External>) -> Result<Evidenc
     if !untrue.is_empty() {
         return Err(BuildError::Examples(spec.files.place(untrue)?));
     }
-    // A trace is costly, and the documents that are only tried out need none.
-    let validator = match &run.engine {
-        Engine::BuiltIn(tracing) => tracing.for_edited(spec)?,
-        Engine::External(..) => Validator::new(spec)?,
-    };
-    let for_trials = match run.engine.is_external() {
-        true => run.validator(),
-        false => &validator,
-    };
+    let validator = run.validator().for_edited(spec)?;
     let proofs = proof::find(run, &validator, &examples)?;
     let by_rule = spec.rules.par_iter().zip(&mut examples);
-    by_rule.for_each(|(rule, examples)| fix::add(run, for_trials, rule, examples));
+    by_rule.for_each(|(rule, examples)| fix::add(run, rule, examples));
     Ok(Evidence {
-        messages: messages::gather(run, for_trials, &examples),
+        messages: messages::gather(run, &examples),
         examples,
         proofs,
         validator,

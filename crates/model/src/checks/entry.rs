@@ -135,6 +135,9 @@ impl McpTest {
 }
 
 impl CheckEntry {
+    /// The fields that hold a JSON Schema, as a file names them.
+    pub const SCHEMAS: [&str; 4] = ["when", "where", "where-name", "schema"];
+
     /// The facts that it names, each with its field.
     pub fn facts(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let all = [

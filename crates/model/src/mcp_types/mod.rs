@@ -5,7 +5,9 @@ mod pinned;
 mod typing;
 mod when;
 
-use serde::{Deserialize, Deserializer};
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use next::{Change, NextTypes, TypeChange};
 pub use pinned::PinnedSchema;
@@ -90,7 +92,7 @@ pub struct Field {
 }
 
 /// The type of a field's value.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ValueType {
     /// A string.
@@ -112,6 +114,13 @@ pub enum ValueType {
     /// An object of the type with this name.
     #[serde(untagged)]
     Named(String),
+}
+
+/// As the types file writes it.
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A sort of MCP message.

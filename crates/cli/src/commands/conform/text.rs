@@ -3,7 +3,7 @@
 use mcprules_conformance::gate::{Cause, Verdict};
 use mcprules_conformance::markdown;
 use mcprules_model::Diagnostic;
-use mcprules_model::text::{counted, printable};
+use mcprules_model::text::{counted, listed, printable};
 
 use crate::output::{BOLD, DIM};
 use crate::render;
@@ -53,24 +53,33 @@ fn consequences(cause: &Cause) -> Option<String> {
 }
 
 /// The expectations to paste, with the words that introduce them.
-pub(super) fn entries(cause: &Cause) -> Option<(&'static str, String)> {
-    let heading = match cause.entries.len() {
-        0 => return None,
-        1 => "If that is meant, the fixture's expectation is:",
-        _ => "If that is meant, the expectations of these fixtures are:",
+pub(super) fn entries(cause: &Cause) -> Option<(String, String)> {
+    let heading = match (cause.entries.len(), moves(cause)) {
+        (0, _) => return None,
+        (1, None) => "If that is meant, the fixture's expectation is:".into(),
+        (_, None) => "If that is meant, the expectations of these fixtures are:".into(),
+        (1, Some(moves)) => format!("{moves} Its expectation is then:"),
+        (_, Some(moves)) => format!("{moves} The expectations are then:"),
     };
-    Some((heading, cause.entries.concat()))
+    Some((printable(&heading).into(), cause.entries.concat()))
+}
+
+/// The sentence that asks to move fixtures whose findings belong in another folder.
+fn moves(cause: &Cause) -> Option<String> {
+    let moves = (cause.moves.iter()).map(|(from, to)| format!("`{from}` to `{to}`"));
+    let moves = listed(moves, "and");
+    (!moves.is_empty()).then(|| format!("If that is meant, move {moves}, and mend any citations."))
 }
 
 /// Markdown has no source lines, so it lists the causes, and then the entries that would pass.
 pub(super) fn markdown(verdict: &Verdict) -> Vec<String> {
-    let listed = &verdict.causes[..verdict.causes.len().min(MOST_LISTED)];
+    let shown = &verdict.causes[..verdict.causes.len().min(MOST_LISTED)];
     let item = |fault: &Diagnostic| {
         let place = markdown::code(&format!("{}:{}", fault.file, fault.line()));
         format!("- {place}: {}\n", markdown::message(&fault.message))
     };
     let mut faults = String::new();
-    for cause in listed {
+    for cause in shown {
         faults += &item(&cause.fault);
         faults.extend(
             (cause.fault.help.iter()).map(|it| format!("  - help: {}\n", markdown::message(it))),
@@ -78,11 +87,12 @@ pub(super) fn markdown(verdict: &Verdict) -> Vec<String> {
         faults.extend(places(cause).map(|it| format!("  - {it}\n")));
         faults.extend(cause.others.iter().map(|it| format!("    {}", item(it))));
         faults.extend(consequences(cause).map(|it| format!("  - {it}\n")));
+        faults.extend(moves(cause).map(|it| format!("  - {}\n", markdown::message(&it))));
     }
-    if let more @ 1.. = verdict.causes.len() - listed.len() {
+    if let more @ 1.. = verdict.causes.len() - shown.len() {
         faults += &format!("- and {more} more\n");
     }
-    let entries: String = listed.iter().map(|it| it.entries.concat()).collect();
+    let entries: String = shown.iter().map(|it| it.entries.concat()).collect();
     let mut blocks = Vec::new();
     if !faults.is_empty() {
         blocks.push(format!("### Faults\n\n{faults}"));

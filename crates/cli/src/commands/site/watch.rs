@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context as _, Result, bail};
 use mcprules_conformance::fixtures;
 use mcprules_model::{Diagnostic, Spec};
 use notify::{Event, RecursiveMode, Watcher};
 
-use crate::context::Exit;
+use crate::context::{Context, Exit};
 use crate::output;
 
 /// Editors save in several steps, so a build waits for a pause this long.
@@ -17,14 +17,23 @@ const PAUSE: Duration = Duration::from_millis(100);
 
 /// Runs until it is interrupted. A failed build is reported, and leaves the last site in place.
 pub(super) fn run(
-    open: impl Fn() -> Result<Vec<Spec>>,
+    context: &Context,
+    open: impl Fn(&Context) -> Result<Vec<Spec>>,
     build: impl Fn(&[Spec]) -> Result<Exit>,
 ) -> Result<Exit> {
     let (sender, events) = mpsc::channel::<notify::Result<Event>>();
     let mut watcher = notify::recommended_watcher(sender)?;
+    // Settings from a pipe can be read only once.
+    let config = context.config.as_ref().filter(|path| path.is_file());
+    let config = config.map(|path| path.canonicalize()).transpose()?;
     let mut inputs = Vec::new();
     loop {
-        let specs = open();
+        let specs = match config {
+            Some(_) => {
+                Context::new(context.builtin, context.config.clone()).and_then(|it| open(&it))
+            }
+            None => open(context),
+        };
         match &specs {
             Ok(specs) => inputs = specs.iter().flat_map(inputs_of).collect(),
             Err(error) => inputs.extend(file_at_fault(error)),
@@ -33,6 +42,7 @@ pub(super) fn run(
             specs?;
             bail!("--watch needs a spec that is a folder, since a revision never changes");
         }
+        inputs.extend(config.clone());
         watch(&mut watcher, &inputs)?;
         if let Err(error) = specs.and_then(|specs| build(&specs)) {
             output::failure(&error);

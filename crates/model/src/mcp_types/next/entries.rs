@@ -1,6 +1,5 @@
 //! Facts as a types file writes them.
 
-use super::form::word_of;
 use crate::{Field, Object, Value, VersionRange, When};
 
 /// Makes a fact hold, or cease to, from `version` on. `last` is the version before it.
@@ -52,7 +51,7 @@ pub(super) fn of_when(when: &When) -> Value {
 pub(super) fn of_field(field: &Field) -> Value {
     let mut entry = Object::default();
     if let Some(value_type) = &field.value_type {
-        entry.insert("type", word_of(value_type).into());
+        entry.insert("type", value_type.to_string().as_str().into());
     }
     if !field.words.is_empty() {
         entry.insert("enum", of_words(&field.words));

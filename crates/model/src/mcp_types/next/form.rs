@@ -110,7 +110,7 @@ impl fmt::Display for Form {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = self.words.iter().map(|word| format!("\"{word}\""));
         let entry = match &self.value_type {
-            Some(value_type) => format!("`{}`", word_of(value_type)),
+            Some(value_type) => format!("`{value_type}`"),
             None if self.words.is_empty() => "a value of several types".into(),
             None => listed(words, "or"),
         };
@@ -119,21 +119,6 @@ impl fmt::Display for Form {
             (_, true) => write!(f, "a map of {entry}"),
             _ => f.write_str(&entry),
         }
-    }
-}
-
-/// How the types file writes a type.
-pub(super) fn word_of(value_type: &ValueType) -> &str {
-    match value_type {
-        ValueType::String => "string",
-        ValueType::NonEmptyString => "non-empty-string",
-        ValueType::Uri => "uri",
-        ValueType::Boolean => "boolean",
-        ValueType::Integer => "integer",
-        ValueType::Number => "number",
-        ValueType::Fraction => "fraction",
-        ValueType::Object => "object",
-        ValueType::Named(name) => name,
     }
 }
 
