@@ -37,7 +37,7 @@ struct Trial<'r, 'a> {
     validator: &'r Validator,
     rule: &'r Rule,
     failing: &'r Candidate<'r, 'a>,
-    before: Report,
+    before: Cow<'r, Report>,
 }
 
 /// Gives the failing examples of one rule their fixes.
@@ -59,11 +59,16 @@ pub(super) fn add(run: &Run, rule: &Rule, examples: &mut [Example]) {
     let passing = Vec::from_iter(passing.take(MOST_CANDIDATES));
     let fixes = Vec::from_iter(candidates.iter().map(|candidate| {
         let failing = candidate.as_ref().filter(|it| it.example.fails())?;
+        // A change is judged by our validator, so it is compared with a report of ours.
+        let before = match &failing.fixture.answer {
+            Ok(report) if !run.engine.is_external() => Cow::Borrowed(report),
+            _ => Cow::Owned(validator.validate(&failing.source).ok()?),
+        };
         let trial = Trial {
             validator,
             rule,
             failing,
-            before: validator.validate(&failing.source).ok()?,
+            before,
         };
         trial.own_fix().or_else(|| trial.twin_fix(&passing))
     }));

@@ -60,15 +60,14 @@ pub fn gather<'a>(spec: &'a Spec, external: Option<&External>) -> Result<Evidenc
     if !untrue.is_empty() {
         return Err(BuildError::Examples(spec.files.place(untrue)?));
     }
-    let validator = run.validator().for_edited(spec)?;
-    let proofs = proof::find(run, &validator, &examples)?;
+    let proofs = proof::find(run, &examples)?;
     let by_rule = spec.rules.par_iter().zip(&mut examples);
     by_rule.for_each(|(rule, examples)| fix::add(run, rule, examples));
     Ok(Evidence {
         messages: messages::gather(run, &examples),
         examples,
         proofs,
-        validator,
+        validator: run.validator().for_edited(spec)?,
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use mcprules_conformance::cases::Case;
 use mcprules_conformance::citations;
@@ -61,18 +62,17 @@ struct Candidate<'a> {
     reports: bool,
 }
 
-pub(super) fn find(
-    run: &Run,
-    validator: &Validator,
-    examples: &[Vec<Example>],
-) -> Result<Proofs, Diagnostic> {
+pub(super) fn find(run: &Run, examples: &[Vec<Example>]) -> Result<Proofs, Diagnostic> {
     // Silence alone proves nothing: the document may hold nothing that the rule checks.
     // So a cell that switches a rule off is tried switched on.
     let mut spec = run.spec.clone();
     for cells in spec.rules.iter_mut().filter_map(Rule::table_mut) {
         cells.values_mut().for_each(|cell| *cell = APPLIES.into());
     }
-    let switched_on = validator.for_edited(&spec)?;
+    // A rule without a table has no cell to prove, so its entries needn't run again.
+    let has_table = |id: &str| run.spec.rule(id).is_some_and(|it| it.table().is_some());
+    Arc::make_mut(&mut spec.checks).retain(|id, _| has_table(id));
+    let switched_on = run.validator().for_edited(&spec)?;
 
     let mut candidates = Vec::new();
     for (rule, examples) in run.spec.rules.iter().zip(examples) {
