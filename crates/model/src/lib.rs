@@ -51,8 +51,8 @@ mod value;
 mod words;
 
 pub use checks::{
-    Among, CheckEntry, Checks, DataCheck, EntryFix, EntryVersions, McpTest, OneOrMore, Segment,
-    Select, Template,
+    Among, CheckEntry, Checks, DataCheck, EntryFix, EntryVersions, McpTest, MessageTemplate,
+    OneOrMore, Segment, Select,
 };
 #[doc(hidden)]
 pub use components::{BrokenReference, Components, UseSite, reference_in, target_of};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EntryFix, Select, Template};
+use super::{EntryFix, MessageTemplate, Select};
 use crate::mcp_types::is_between;
 use crate::{Named, Severity, Value};
 
@@ -52,9 +52,9 @@ pub struct CheckEntry {
     /// The severity of its findings; by default that of the rule's level.
     pub severity: Option<Severity>,
     /// What is wrong.
-    pub message: Option<Template>,
+    pub message: Option<MessageTemplate>,
     /// What to do about it.
-    pub help: Option<Template>,
+    pub help: Option<MessageTemplate>,
     /// The edit that mends it.
     pub fix: Option<EntryFix>,
 }

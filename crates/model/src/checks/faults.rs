@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Among, CheckEntry, McpTest, Segment, Select, Template};
+use super::{Among, CheckEntry, McpTest, MessageTemplate, Segment, Select};
 use crate::mcp_types::check_order;
 use crate::named::error_at;
 use crate::text::{listed, nearest};
@@ -206,7 +206,11 @@ fn as_pointer(text: &str) -> String {
     }
 }
 
-fn check_placeholders(field: &str, text: &Template, entry: &CheckEntry) -> Result<(), Diagnostic> {
+fn check_placeholders(
+    field: &str,
+    text: &MessageTemplate,
+    entry: &CheckEntry,
+) -> Result<(), Diagnostic> {
     let mut all = PLACEHOLDERS.to_vec();
     if entry.reads_types() {
         all.extend(MCP_PLACEHOLDERS);

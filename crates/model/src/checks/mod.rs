@@ -12,7 +12,7 @@ pub use entry::{Among, CheckEntry, EntryVersions, McpTest, OneOrMore};
 pub(crate) use faults::Names;
 pub use fix::EntryFix;
 pub use select::{Segment, Select};
-pub use template::Template;
+pub use template::MessageTemplate;
 
 /// The checks that are data, by the ID of the rule that runs each.
 pub type Checks = BTreeMap<String, DataCheck>;

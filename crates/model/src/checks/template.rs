@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// The text of a message or of its help, with placeholders such as `{value}`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Template(pub String);
+pub struct MessageTemplate(pub String);
 
-impl Template {
+impl MessageTemplate {
     /// Replaces each `{word}` with what `value` gives for it, or keeps it if that is `None`. `value`
     /// is also told whether the word stands between backticks. Braces in what it gives stay as they are.
     pub fn fill(&self, mut value: impl FnMut(&str, bool) -> Option<String>) -> String {

@@ -34,8 +34,11 @@ impl Bundled {
     }
 }
 
-/// Gives each evaluator its place in one bundle, unless one of their schemas is invalid.
-pub(super) fn compile(evaluators: &mut [&mut Evaluator], draft: Draft) {
+/// Gives each evaluator its place in one bundle, unless it is alone or one schema is invalid.
+pub(super) fn compile(mut evaluators: Vec<&mut Evaluator>, draft: Draft) {
+    if evaluators.len() < 2 {
+        return;
+    }
     let (mut properties, mut has) = (Map::new(), Features::default());
     for (index, evaluator) in evaluators.iter_mut().enumerate() {
         properties.insert(property(index), evaluator.json.take());

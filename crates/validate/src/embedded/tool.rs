@@ -10,9 +10,9 @@ use serde_json::json;
 use super::contents::{Contents, unknown_dialect};
 use super::evaluate::{ELSEWHERE, TOO_COSTLY};
 use super::pattern::Pattern;
+use super::schema::Unjudged;
 use super::{
-    DEFAULT_DIALECT, Fit, Formats, Schema, Unjudged, Use, Work, bundle, dialect_of, meta_schema,
-    steps,
+    DEFAULT_DIALECT, Fit, Formats, Schema, Use, Work, bundle, dialect_of, meta_schema, steps,
 };
 use crate::failure::Defect;
 use crate::wording::quote;
@@ -54,24 +54,30 @@ impl<'a> ToolSchema<'a> {
         }
     }
 
-    /// Reads in their declared dialects those of some schemas that can be compiled together.
+    /// Reads some schemas in their declared dialects, as far as they can share a bundle.
     pub fn read_together(schemas: &[Arc<Self>]) {
         for (index, &draft) in DIALECTS.iter().enumerate() {
-            let read = |it: &Arc<Self>| {
-                let contents =
-                    Contents::of(it.schema, draft, bundle::LARGEST).filter(bundle::takes)?;
-                Unjudged::new(it.schema, draft, contents, it.usage, &it.work)
-            };
-            let own = schemas.iter().filter(|it| it.dialect == draft);
-            let mut all: Vec<_> = own.filter_map(|it| Some((it, read(it)?))).collect();
-            if all.len() > 1 {
-                let evaluators = all.iter_mut().map(|(_, it)| &mut it.evaluator);
-                bundle::compile(&mut evaluators.collect::<Vec<_>>(), draft);
+            let (mut owners, mut unjudged) = (Vec::new(), Vec::new());
+            for schema in schemas.iter().filter(|it| it.dialect == draft) {
+                if let Some(read) = schema.read_for_bundle() {
+                    owners.push(schema);
+                    unjudged.push(read);
+                }
             }
-            for (it, read) in all {
-                it.readings[index].get_or_init(|| read.judge(it.usage, &it.work).map(Box::new));
+            bundle::compile(
+                unjudged.iter_mut().map(|it| &mut it.evaluator).collect(),
+                draft,
+            );
+            for (owner, read) in owners.into_iter().zip(unjudged) {
+                owner.readings[index].get_or_init(|| read.judge(&owner.work).map(Box::new));
             }
         }
+    }
+
+    fn read_for_bundle(&self) -> Option<Unjudged<'a>> {
+        let contents = Contents::of(self.schema, self.dialect, bundle::LARGEST);
+        let contents = contents.filter(bundle::takes)?;
+        Unjudged::new(self.schema, self.dialect, contents, self.usage, &self.work)
     }
 
     fn reading(&self, draft: Draft) -> Option<&Schema<'a>> {

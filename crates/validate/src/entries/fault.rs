@@ -1,7 +1,7 @@
 //! What a test finds wrong with a value, and the words for it.
 
 use mcprules_model::text::listed;
-use mcprules_model::{McpType, Template, Value, VersionRange, When};
+use mcprules_model::{McpType, MessageTemplate, Value, VersionRange, When};
 
 use crate::versions::Versions;
 use crate::wording::{did_you_mean, names, quote, show};
@@ -29,7 +29,7 @@ pub(super) struct Fault<'a> {
 
 pub(super) enum Words {
     /// Text with placeholders.
-    Template(&'static str),
+    MessageTemplate(&'static str),
     /// Finished text, which can quote the document.
     Text(String),
 }
@@ -49,8 +49,8 @@ impl<'a> Fault<'a> {
     pub fn new(versions: Versions<'a>, message: &'static str, help: &'static str) -> Self {
         Self {
             versions,
-            message: Words::Template(message),
-            help: Words::Template(help),
+            message: Words::MessageTemplate(message),
+            help: Words::MessageTemplate(help),
             meant: None,
             hint: None,
             of: None,
@@ -66,11 +66,11 @@ impl<'a> Fault<'a> {
         Self { meant, ..self }
     }
 
-    pub fn message(&self, own: Option<&Template>, values: &Placeholders) -> String {
+    pub fn message(&self, own: Option<&MessageTemplate>, values: &Placeholders) -> String {
         self.words(own, &self.message, values)
     }
 
-    pub fn help(&self, own: Option<&Template>, values: &Placeholders) -> String {
+    pub fn help(&self, own: Option<&MessageTemplate>, values: &Placeholders) -> String {
         let question = self.meant.map(did_you_mean);
         let advice = self.words(own, &self.help, values);
         match question.or(self.hint.clone()) {
@@ -80,8 +80,13 @@ impl<'a> Fault<'a> {
         }
     }
 
-    fn words(&self, own: Option<&Template>, default: &Words, values: &Placeholders) -> String {
-        let fill = |template: &Template| {
+    fn words(
+        &self,
+        own: Option<&MessageTemplate>,
+        default: &Words,
+        values: &Placeholders,
+    ) -> String {
+        let fill = |template: &MessageTemplate| {
             template.fill(|word, is_code| {
                 let text = self.placeholder(word, values)?;
                 match is_code {
@@ -92,7 +97,7 @@ impl<'a> Fault<'a> {
         };
         match (own, default) {
             (Some(own), _) => fill(own),
-            (None, Words::Template(text)) => fill(&Template((*text).into())),
+            (None, Words::MessageTemplate(text)) => fill(&MessageTemplate((*text).into())),
             (None, Words::Text(text)) => text.clone(),
         }
     }

@@ -1,18 +1,19 @@
 //! Runs an entry on one subject: selects values, and tests them.
 
+mod typed;
+
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use mcprules_model::{Among, McpTest, McpType, NodeId, Segment, Value, When};
+use mcprules_model::{Among, McpTest, McpType, NodeId, Value};
 
 use super::among;
 use super::compiled::Entry;
 use super::fault::{Fault, RESCOPE, Words, named};
-use super::mcp::{self, Member};
 use super::report::report;
 use super::schema::EntrySchema;
-use super::select::{Selected, Selector, of_kind, pointers};
+use super::select::{Selected, Selector, pointers};
 use crate::check::{Checker, Subject};
 use crate::cursor::Cursor;
 use crate::declared::Declared;
@@ -67,14 +68,9 @@ impl<'a> EntryRun<'a, '_, '_> {
         if let Some(examines) = &written.examines
             && let Some(versions) = entry.where_open(root.versions, own)
         {
-            selector.select(
-                Selected { versions, ..root },
-                None,
-                examines.segments(),
-                &mut |it| {
-                    self.examine(it.written, it.versions);
-                },
-            );
+            let from = Selected { versions, ..root };
+            let examine = &mut |it: Selected<'a>| self.examine(it.written, it.versions);
+            selector.select(from, None, examines.segments(), examine);
         }
         root.versions = narrowed?;
         let needs_type =
@@ -85,9 +81,9 @@ impl<'a> EntryRun<'a, '_, '_> {
                 (Some(McpTest::Required), Some((last, to_holder))) => {
                     selector.select(root, own, to_holder, &mut |holder| {
                         let outer = if to_holder.is_empty() { own } else { holder.of };
-                        selector
-                            .enter(holder, outer)
-                            .and_then(|(it, of)| self.require(it, of, last));
+                        if let Some((object, of)) = selector.enter(holder, outer) {
+                            self.require(object, of, last);
+                        }
                     })
                 }
                 _ => selector.select(root, own, segments, &mut |it| {
@@ -142,7 +138,7 @@ impl<'a> EntryRun<'a, '_, '_> {
         self.told(answer, at, versions)?.then_some(())
     }
 
-    /// The same for the filter of names.
+    /// `None` unless a value's name fits `where-name`, or the entry has none.
     fn has_wanted_name(&mut self, selected: &Selected<'a>) -> Option<()> {
         let Some(schema) = &self.entry.where_name else {
             return Some(());
@@ -150,47 +146,6 @@ impl<'a> EntryRun<'a, '_, '_> {
         let answer = schema.accepts(&selected.name.into(), &self.checker.context.work);
         self.told(answer, selected.written, selected.versions)?
             .then_some(())
-    }
-
-    /// Reports the fields that an object lacks, of those that `last` names.
-    fn require(
-        &mut self,
-        holder: Selected<'a>,
-        of: Option<&'a McpType>,
-        last: &Segment,
-    ) -> Option<()> {
-        let (types, object) = (
-            self.checker.types(),
-            self.checker.context.follow(holder.written)?,
-        );
-        let of =
-            of_kind(types, self.named_type.or(of)?, object.value).filter(|_| object.is_object())?;
-        let versions = self.entry.where_open(holder.versions, Some(of))?;
-        self.examine(object, versions);
-        for (name, field) in &of.fields {
-            let missing = Selected {
-                written: object,
-                name,
-                holder: holder.name,
-                ..holder
-            };
-            let member = Member {
-                of,
-                name,
-                value: object.value,
-            };
-            if !matches!(last, Segment::Name(only) if only != name)
-                && field.required != When::Always(false)
-                && !object.has(name)
-                && let Some(failing) =
-                    mcp::failing(McpTest::Required, field, versions).and_then(Versions::any)
-                && !self.entry.excepts(self.subject.shape, name)
-                && let Some(fault) = mcp::of_field(McpTest::Required, types, member, field, failing)
-            {
-                self.report(missing, fault);
-            }
-        }
-        None
     }
 
     fn test(&mut self, mut selected: Selected<'a>) -> Option<()> {
@@ -208,92 +163,31 @@ impl<'a> EntryRun<'a, '_, '_> {
         }
         self.passes(&entry.where_value, selected.written, selected.versions)?;
         if let Some(test) = entry.written.mcp {
-            let fault = self.ask_types(test, selected)?;
-            return self.report(selected, fault);
+            let fault = match test.needs_type() {
+                true => self.test_field(test, selected),
+                false => self.test_name(test, selected),
+            };
+            return self.report(selected, fault?);
         }
         let at = context.follow(selected.written)?;
-        let declared = entry
-            .written
-            .among
-            .as_ref()
-            .map(|among| (among, self.declared(among)));
-        if declared
-            .as_ref()
-            .is_some_and(|(among, all)| among.optional && all.is_empty())
-        {
+        let (written, versions) = (&entry.written, selected.versions);
+        let declared = written.among.as_ref().map(|among| self.declared(among));
+        let is_optional = written.among.as_ref().is_some_and(|among| among.optional);
+        if is_optional && declared.as_ref().is_some_and(|all| all.is_empty()) {
             return None;
         }
-        self.examine(at, selected.versions);
-        if declared.is_some() || entry.written.unique {
+        self.examine(at, versions);
+        if declared.is_some() || written.unique {
             context.work.add(among::HASH * size(at.value))?;
         }
-        let faults = [
-            entry
-                .written
-                .needs
-                .as_ref()
-                .and_then(|fact| self.lacking(fact, selected.versions)),
-            entry
-                .schema
-                .as_ref()
-                .and_then(|schema| self.misfit(schema, at, selected)),
-            // A scope that leaves the document's is an error of its own.
-            declared.and_then(|(_, all)| {
-                among::test(
-                    &all,
-                    at.value,
-                    selected.versions.within(context.declared.bits),
-                )
-            }),
-            entry
-                .written
-                .unique
-                .then(|| self.repeat(at, selected.versions))
-                .flatten(),
-        ];
+        let lacking = (written.needs.as_ref()).and_then(|fact| self.lacking(fact, versions));
+        let misfit = (entry.schema.as_ref()).and_then(|schema| self.misfit(schema, at, selected));
+        // A scope that leaves the document's is an error of its own.
+        let in_document = versions.within(context.declared.bits);
+        let undeclared = declared.and_then(|all| among::test(&all, at.value, in_document));
+        let repeat = written.unique.then(|| self.repeat(at, versions)).flatten();
         // The entry has one message, so a value has one finding.
-        self.report(selected, faults.into_iter().flatten().next()?)
-    }
-
-    fn ask_types(&mut self, test: McpTest, selected: Selected<'a>) -> Option<Fault<'a>> {
-        let (
-            types,
-            Selected {
-                name,
-                versions,
-                written,
-                ..
-            },
-        ) = (self.checker.types(), selected);
-        if !test.needs_type() {
-            let fault = mcp::of_name(test, types, name, versions);
-            // Where a key is reserved, other rules examine it.
-            match (test, &fault) {
-                (McpTest::ReservedKey, fault) => self.examine(written, fault.as_ref()?.versions),
-                _ => self.examine(written, versions),
-            }
-            return fault;
-        }
-        let value = self.checker.context.follow(written)?.value;
-        let (of, field) = if mcp::is_of_kinds(test) {
-            (selected.of?, selected.of?.kinds.get(value.as_str()?))
-        } else {
-            let of = of_kind(types, selected.of?, selected.parent?)?;
-            (of, of.fields.get(name))
-        };
-        let member = Member { of, name, value };
-        let Some(field) = field else {
-            if test != McpTest::Known && !mcp::is_of_kinds(test) && self.entry.selects_by_name(name)
-            {
-                return self.checker.need(None);
-            }
-            let fault = mcp::of_stranger(test, member, versions)?;
-            self.examine(written, versions);
-            return Some(fault);
-        };
-        let failing = mcp::failing(test, field, versions)?;
-        self.examine(written, versions);
-        mcp::of_field(test, types, member, field, failing.any()?)
+        self.report(selected, lacking.or(misfit).or(undeclared).or(repeat)?)
     }
 
     fn lacking(&self, fact: &str, versions: Versions<'a>) -> Option<Fault<'a>> {
