@@ -210,6 +210,37 @@ fn any_number_of_yaml_faults_is_mended() {
     assert!(fixed.source.text == with("'Board now: we sail'"));
 }
 
+#[test]
+fn yaml_faults_in_items_are_mended_in_one_pass() {
+    for item in [r#"  - "C:\quay""#, r#"- {n: 1, path: "C:\quay"}"#] {
+        let text = format!("list:\n{}", format!("{item}\n").repeat(3_000));
+        let (fixed, count) = Source::new("a.yaml", text)
+            .with_yaml_fixed(|_| true)
+            .unwrap();
+        assert_eq!(count, 3_000, "{item}");
+        assert!(fixed.decode().is_ok(), "{item}");
+    }
+    let indentation = " ".repeat(70_000);
+    let text = format!("info:\n{indentation}name: @a\n{indentation}version: @b\n");
+    let fixed = VALIDATOR.fix(&Source::new("a.yaml", text), Fixes::Safe);
+    assert_eq!(fixed.unwrap().count, 2);
+}
+
+#[test]
+fn nothing_is_fixed_under_a_schema_that_is_unusable() {
+    let (scratch, text) = (Scratch::with_our_spec(), "title: Use it: so\nb: \"x\n");
+    scratch.edit(
+        "rules/document.schema.yaml",
+        "maxItems: 100",
+        "maxItems: many",
+    );
+    let run = scratch
+        .write("a.yaml", text)
+        .run(&["validate", "--fix", "--spec", ".", "a.yaml"]);
+    run.refuses("the document schema is unusable");
+    assert_eq!(scratch.read("a.yaml"), text);
+}
+
 /// A description whose tools share an example, each with its own schema for the input.
 fn with_example(input: &str, schemas: &[&str]) -> Source {
     let mut text = format!(

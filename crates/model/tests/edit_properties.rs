@@ -217,6 +217,7 @@ const MEMBERS: &[&str] = &[
     "K: 'a\n  b: `c` d: e\n  f'",
     "K:\n  b: 1\n  c:2\n  d: 3",
     "K: 1\n# a: `b`",
+    "K:\n- [a]\n- \"C:\\quay\"\n-\n- |\n  - `b`\n- - a\n    - b\n  - @c",
 ];
 
 /// Many such members at several depths, and maybe a fault that has no fix among them.

@@ -249,6 +249,7 @@ impl Validator {
     /// Makes the fixes of a source's findings, and of those that then show, until nothing changes.
     /// It writes no file: [`Source::save`] does.
     pub fn fix(&self, source: &Source, fixes: Fixes) -> Result<Fixed, Diagnostic> {
+        self.compile_schema()?;
         fixing::fix(source, fixes, |source| self.validate(source))
     }
 

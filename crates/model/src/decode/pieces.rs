@@ -5,6 +5,8 @@
 //! markers come out as the list's last item and the root's last member. Anything unusual is left to
 //! decoding in one piece.
 
+use std::mem::take;
+
 use memchr::memmem;
 
 use super::Syntax;
@@ -77,60 +79,57 @@ pub(super) fn build(
     let cutting = Cutting::of(text, syntax)?;
     let decode = |&[start, end]: &[usize; 2]| {
         let opening = if start == 0 { "" } else { cutting.opening };
-        let closing = if end == text.len() {
-            ""
-        } else {
-            &cutting.closing
-        };
-        let share = MAX_VALUES as u64 * (end - start) as u64 / text.len() as u64;
+        let is_last = end == text.len();
+        let closing = if is_last { "" } else { &cutting.closing };
         let piece = [opening, &text[start..end], closing].concat();
-        match decode_one(&piece, share as usize)? {
-            Value::Object(members) => Some(members.into_iter().collect()),
-            _ => None,
+        let share = MAX_VALUES as u64 * (end - start) as u64 / text.len() as u64;
+        let Value::Object(root) = decode_one(&piece, share as usize)? else {
+            return None;
+        };
+        let mut members = Members::from_iter(root);
+        if !is_last {
+            take_markers(&mut members)?;
         }
+        Some(members)
     };
     join(parallel::try_map(&cutting.bounds(text), decode)?)
-}
-
-fn join(pieces: Vec<Members>) -> Option<Value> {
-    let (mut members, mut cut_list) = (Members::new(), None::<(Text, Vec<Value>)>);
-    let last = pieces.len() - 1;
-    for (index, mut piece) in pieces.into_iter().enumerate() {
-        if index < last {
-            take_markers(&mut piece)?;
-        }
-        let mut piece = piece.into_iter();
-        if let Some((_, items)) = &mut cut_list {
-            items.extend(list(piece.next()?)?.1);
-        }
-        // The list goes on into the next piece unless other members follow it.
-        if piece.len() > 0 || index == last {
-            let whole = cut_list.take();
-            members.extend(whole.map(|(name, items)| (name, Value::Array(items.into()))));
-            members.extend(piece);
-            if index < last {
-                cut_list = Some(list(members.pop()?)?);
-            }
-        }
-    }
-    let count = members.len();
-    let root: Object = members.into_iter().collect();
-    (root.len() == count).then_some(root.into())
 }
 
 /// `None` unless both markers are in their places.
 fn take_markers(piece: &mut Members) -> Option<()> {
     piece.pop().filter(|(name, _)| name == MARKER)?;
-    let (name, mut items) = list(piece.pop()?)?;
+    let (_, Value::Array(list)) = piece.last_mut()? else {
+        return None;
+    };
+    let mut items = take(list).into_vec();
     items.pop().filter(|last| last.as_str() == Some(MARKER))?;
-    piece.push((name, Value::Array(items.into())));
+    *list = items.into();
     Some(())
 }
 
-/// A member's name and items, if it is a list.
-fn list((name, value): (Text, Value)) -> Option<(Text, Vec<Value>)> {
-    match value {
-        Value::Array(items) => Some((name, items.into_vec())),
-        _ => None,
+/// Each piece but the first opens with more items of the list that the one before it ends in.
+fn join(pieces: Vec<Members>) -> Option<Value> {
+    let mut pieces = pieces.into_iter();
+    let (mut members, mut more_items) = (pieces.next()?, Vec::new());
+    for piece in pieces {
+        let mut piece = piece.into_iter();
+        let (_, Value::Array(items)) = piece.next()? else {
+            return None;
+        };
+        more_items.extend(items);
+        if piece.len() > 0 {
+            extend_last_list(&mut members, take(&mut more_items));
+            members.extend(piece);
+        }
+    }
+    extend_last_list(&mut members, more_items);
+    let count = members.len();
+    let root: Object = members.into_iter().collect();
+    (root.len() == count).then_some(root.into())
+}
+
+fn extend_last_list(members: &mut Members, more_items: Vec<Value>) {
+    if let Some((_, Value::Array(list))) = members.last_mut() {
+        *list = take(list).into_iter().chain(more_items).collect();
     }
 }

@@ -12,7 +12,9 @@ use super::library::{self, Formats};
 use crate::tree::Tree;
 
 /// The largest size of a schema in a bundle.
-pub(super) const LARGEST: usize = 500;
+pub(super) const LARGEST_SCHEMA: usize = 500;
+/// The largest size of a value that a bundle is asked about, since that takes a copy of it.
+pub(super) const LARGEST_VALUE: usize = 10_000;
 
 /// Whether a schema means the same below any other, and whatever is compiled beside it.
 pub(super) fn takes(contents: &Contents) -> bool {
@@ -39,6 +41,7 @@ pub(super) fn compile(mut evaluators: Vec<&mut Evaluator>, draft: Draft) {
     if evaluators.len() < 2 {
         return;
     }
+    // The schemas are only lent, to spare a copy of each.
     let (mut properties, mut has) = (Map::new(), Features::default());
     for (index, evaluator) in evaluators.iter_mut().enumerate() {
         properties.insert(property(index), evaluator.json.take());

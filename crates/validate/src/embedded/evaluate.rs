@@ -8,7 +8,7 @@ use mcprules_model::text::nearest;
 use mcprules_model::{Edit, Value};
 use serde_json::Value as Json;
 
-use super::bundle::Bundled;
+use super::bundle::{self, Bundled};
 use super::contents::{Contents, Features};
 use super::cost::Cost;
 use super::library::{self, Formats};
@@ -153,7 +153,10 @@ impl Evaluator {
 
     fn compiled(&self, formats: Formats, size: usize, work: &Work) -> Option<&Validator<Tree>> {
         let compile = || {
-            work.add(compile_steps(size)? + self.upkeep * size)?;
+            // The steps for one compile were counted when it joined its bundle.
+            if self.bundled.is_none() || formats == Formats::Asserted {
+                work.add(compile_steps(size)? + self.upkeep * size)?;
+            }
             library::compile(&self.json, self.draft, self.has, formats)
         };
         self.compilation(formats).get_or_init(compile).as_ref()
@@ -197,7 +200,7 @@ impl Evaluator {
         };
         spend(deciding.saturating_mul(DECIDE))?;
         if let (Some(bundled), Formats::Ignored) = (&self.bundled, formats)
-            && product <= SMALL
+            && size <= bundle::LARGEST_VALUE
             && bundled.accepts(value)
         {
             return Some(Fit::Fits);

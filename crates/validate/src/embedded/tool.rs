@@ -75,7 +75,7 @@ impl<'a> ToolSchema<'a> {
     }
 
     fn read_for_bundle(&self) -> Option<Unjudged<'a>> {
-        let contents = Contents::of(self.schema, self.dialect, bundle::LARGEST);
+        let contents = Contents::of(self.schema, self.dialect, bundle::LARGEST_SCHEMA);
         let contents = contents.filter(bundle::takes)?;
         Unjudged::new(self.schema, self.dialect, contents, self.usage, &self.work)
     }

@@ -8,7 +8,7 @@ use crate::decode::error::DecodeError;
 use crate::decode::events::{Container, Counter, Sink};
 use crate::decode::yaml;
 use crate::scan::Scan;
-use crate::{Edit, Fix, MAX_VALUES, Replacement, Source, Span, Syntax, Text, Value};
+use crate::{Edit, Fix, MAX_DEPTH, MAX_VALUES, Replacement, Source, Span, Syntax, Text, Value};
 
 /// How many bytes a window has past the last fix, at first.
 const LOOKAHEAD: usize = 1 << 10;
@@ -18,8 +18,8 @@ const USUAL_WINDOW: usize = 16 << 10;
 
 impl Source {
     /// This source after the fixes of its YAML syntax, up to the first fault without a fix that
-    /// `is_wanted`, and how many those are. `None` if there are none. The result is that of making
-    /// each [`DecodeError::fix`] in turn, but the time is linear. For that, it may stop early among
+    /// `is_wanted`, and how many those are. `None` if there are none. It makes each
+    /// [`DecodeError::fix`] in turn, as if no key were repeated, in linear time. For that, it may stop early among
     /// many faults between one pair of brackets.
     pub fn with_yaml_fixed(&self, is_wanted: impl Fn(&Fix) -> bool) -> Option<(Self, usize)> {
         if self.syntax != Syntax::Yaml || self.check_encoding().is_err() {
@@ -109,7 +109,7 @@ impl Pass<'_> {
         let lead_in = if self.start == 0 {
             String::new()
         } else {
-            lead_in(&own)
+            lead_in(&own)?
         };
         let (lead_in_length, text) = (lead_in.len(), lead_in + &own);
         let (error, last_entry) = read(&text);
@@ -163,11 +163,12 @@ fn text_edit(edit: &Edit) -> Option<Replacement> {
 }
 
 /// Lines that stand for all that comes before a window. They leave a mapping and a list open in
-/// each column up to that of its first line, so that later lines can return to any of them.
-fn lead_in(window: &str) -> String {
-    let column = Scan(window).past_blanks(0);
+/// each column up to that of its first line, so that later lines can return to any of them. `None`
+/// if those would nest too deeply.
+fn lead_in(window: &str) -> Option<String> {
+    let column = Some(Scan(window).past_blanks(0)).filter(|&column| column < MAX_DEPTH / 2)?;
     let outer = (0..column).map(|depth| format!("{0:depth$}k:\n{0:depth$}-\n", ""));
-    String::from_iter(outer) + &format!("{:column$}k:\n", "")
+    Some(String::from_iter(outer) + &format!("{:column$}k:\n", ""))
 }
 
 /// A text's first fault, and the start of the last line before it that opens with an entry.
@@ -175,6 +176,7 @@ fn read(text: &str) -> (Option<DecodeError>, usize) {
     let mut entries = EntryLines {
         text: Scan(text),
         brackets: 0,
+        last_bracket: None,
         last: 0,
     };
     let error = yaml::read(text, Counter::new(MAX_VALUES), &mut entries).err();
@@ -186,11 +188,26 @@ struct EntryLines<'a> {
     text: Scan<'a>,
     /// How many collections are open from the outermost one in brackets on.
     brackets: usize,
+    /// Where that one opens.
+    last_bracket: Option<usize>,
     last: usize,
 }
 
+impl EntryLines<'_> {
+    /// Notes the line of a value if that is an item, right after its dash.
+    fn note_item(&mut self, start: usize) {
+        if key_start(self.text, start) == start && self.text.indentation(start).is_none() {
+            self.last = self.text.line_start(start);
+        }
+    }
+}
+
 impl Sink for EntryLines<'_> {
-    fn scalar(&mut self, _: Value, _: Span) {}
+    fn scalar(&mut self, _: Value, span: Span) {
+        if self.brackets == 0 && !span.is_empty() {
+            self.note_item(span.start);
+        }
+    }
 
     fn name(&mut self, _: Text, span: Span) {
         if self.brackets == 0 && key_start(self.text, span.start) == span.start {
@@ -199,18 +216,13 @@ impl Sink for EntryLines<'_> {
     }
 
     fn open(&mut self, _: Container, start: usize) {
-        let text = self.text;
+        let opening = self.text.after(self.text.past_properties(start));
         if self.brackets > 0 {
-            self.brackets += 1;
-        } else if text
-            .after(text.past_properties(start))
-            .starts_with(['[', '{'])
-        {
-            self.brackets = 1;
-            let follows_dash = key_start(text, start) == start && text.indentation(start).is_none();
-            if follows_dash {
-                self.last = text.line_start(start);
-            }
+            // The parser has a list that isn't indented start where its first item does.
+            self.brackets += usize::from(self.last_bracket != Some(start));
+        } else if opening.starts_with(['[', '{']) {
+            (self.brackets, self.last_bracket) = (1, Some(start));
+            self.note_item(start);
         }
     }
 
