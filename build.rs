@@ -20,12 +20,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let spec = Spec::load("built-in", files, &Settings::default());
     let mut spec = spec.map_err(|e| e.to_string())?;
+    let whole = spec.prepare()?;
+    drop_prose(&mut spec);
+    let without_prose = spec.prepare()?;
+    fs::write(out.join("without-prose.json"), &without_prose)?;
     // As WebAssembly it only validates, and its size counts.
-    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+    let is_wasm = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm");
+    fs::write(
+        out.join("spec.json"),
+        if is_wasm { without_prose } else { whole },
+    )?;
+    if is_wasm {
         paths.clear();
-        drop_prose(&mut spec);
     }
-    fs::write(out.join("spec.json"), spec.prepare()?)?;
 
     let mut table = String::new();
     for path in paths {
@@ -38,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("files.rs"), format!("&[{table}]"))?)
 }
 
-/// Removes what only pages and the gate read.
+/// Removes what no validation reads.
 fn drop_prose(spec: &mut Spec) {
     spec.unchecked.clear();
     for rule in &mut spec.rules {

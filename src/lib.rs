@@ -41,11 +41,22 @@ pub use mcprules_validate::{Fixed, Fixes, Validator};
 pub use mcprules_views as views;
 
 static PREPARED: &str = include_str!(concat!(env!("OUT_DIR"), "/spec.json"));
+static WITHOUT_PROSE: &str = include_str!(concat!(env!("OUT_DIR"), "/without-prose.json"));
 static FILES: model::Embedded = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// This project's own spec of MCP Description 0.9.0: its rules, schema and fixtures.
 pub fn builtin() -> Spec {
-    Spec::from_prepared(PREPARED, FILES).expect("the build wrote this spec with the same code")
+    from_prepared(PREPARED)
+}
+
+/// That spec without its descriptions and citations, which are most of the time to read it.
+#[doc(hidden)]
+pub fn builtin_without_prose() -> Spec {
+    from_prepared(WITHOUT_PROSE)
+}
+
+fn from_prepared(text: &str) -> Spec {
+    Spec::from_prepared(text, FILES).expect("the build wrote this spec with the same code")
 }
 
 /// A spec of files in memory: each path, with its text or bytes. They are those of a spec folder,

@@ -57,10 +57,16 @@ pub(crate) struct KeywordError<'v, 'e> {
 
 impl<'v, 'e> KeywordError<'v, 'e> {
     pub fn new(error: &'e ValidationError, root: &'v Value) -> Self {
-        let (holder, keyword) = (error.schema_path().as_str().rsplit_once('/')).unwrap_or_default();
-        let path = Path::resolve(error.instance_path().as_str(), root).unwrap_or_default();
+        let (keyword, value) = (error.schema_path(), error.instance_path());
+        Self::at(error.kind(), keyword.as_str(), value.as_str(), root)
+    }
+
+    /// From the pointers of the keyword and of the value.
+    pub fn at(kind: &'e Failed, keyword: &'e str, value: &str, root: &'v Value) -> Self {
+        let (holder, keyword) = keyword.rsplit_once('/').unwrap_or_default();
+        let path = Path::resolve(value, root).unwrap_or_default();
         Self {
-            kind: error.kind(),
+            kind,
             holder,
             keyword,
             value: root.at(&path).unwrap_or(root),

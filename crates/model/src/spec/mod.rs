@@ -123,14 +123,10 @@ impl Spec {
         )
     }
 
-    /// Reads what every spec inherits ahead of its use, as a spare thread can.
+    /// Reads the shape and the types that every spec inherits ahead of their use, as a spare thread can.
     #[doc(hidden)]
     pub fn warm_up() {
-        drop((
-            inherited::built_in_shape(),
-            inherited::built_in_types(),
-            checks::built_in_checks(),
-        ));
+        drop((inherited::built_in_shape(), inherited::built_in_types()));
     }
 
     /// The built-in spec without its files, as text that [`Spec::from_prepared`] reads quickly.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use jsonschema::{Draft, Validator};
-use mcprules_model::{Object, Text, Value};
 use serde_json::{Map, Value as Json};
 
+use super::compiled::Compiled;
 use super::contents::{Contents, Features};
 use super::evaluate::Evaluator;
 use super::library::{self, Formats};
@@ -26,13 +26,15 @@ pub(super) fn takes(contents: &Contents) -> bool {
 /// A schema in a bundle. The bundle is the schema of an object, with a property for each.
 pub(super) struct Bundled {
     bundle: Arc<Validator<Tree>>,
-    property: Text,
+    property: String,
 }
 
 impl Bundled {
-    pub fn accepts(&self, value: &Value) -> bool {
-        let object = Object::from_iter([(self.property.clone(), value.clone())]);
-        self.bundle.is_valid(&object.into())
+    pub fn compiled(&self) -> Compiled<'_> {
+        Compiled {
+            validator: &self.bundle,
+            property: Some(&self.property),
+        }
     }
 }
 
@@ -51,7 +53,7 @@ pub(super) fn compile(mut evaluators: Vec<&mut Evaluator>, draft: Draft) {
     let mut json = Json::from_iter([("properties", properties)]);
     let bundle = library::compile(&json, draft, has, Formats::Ignored).map(Arc::new);
     for (index, evaluator) in evaluators.iter_mut().enumerate() {
-        let property = Text::from(property(index));
+        let property = property(index);
         evaluator.json = json["properties"][&*property].take();
         evaluator.bundled = bundle.clone().map(|bundle| Bundled { bundle, property });
     }

@@ -3,12 +3,13 @@
 use std::sync::OnceLock;
 
 use jsonschema::error::ValidationErrorKind as Failed;
-use jsonschema::{Draft, ValidationError, Validator};
+use jsonschema::{Draft, Validator};
 use mcprules_model::text::nearest;
 use mcprules_model::{Edit, Value};
 use serde_json::Value as Json;
 
 use super::bundle::{self, Bundled};
+use super::compiled::Compiled;
 use super::contents::{Contents, Features};
 use super::cost::Cost;
 use super::library::{self, Formats};
@@ -52,7 +53,7 @@ pub(crate) enum Fit<'a> {
 pub(crate) struct Evaluator {
     pub(super) json: Json,
     pub(super) has: Features,
-    /// It tells only whether a value fits, and ignores formats.
+    /// It ignores formats.
     pub(super) bundled: Option<Bundled>,
     draft: Draft,
     size: usize,
@@ -199,40 +200,34 @@ impl Evaluator {
             (cost.of_deciding(&levels), cost.of_explaining(&levels))
         };
         spend(deciding.saturating_mul(DECIDE))?;
-        if let (Some(bundled), Formats::Ignored) = (&self.bundled, formats)
-            && size <= bundle::LARGEST_VALUE
-            && bundled.accepts(value)
-        {
-            return Some(Fit::Fits);
-        }
         let (spelled_out, for_this_value);
-        let (json, compiled) = if self.has.name_patterns {
+        let (json, compiled) = if let (Some(bundled), Formats::Ignored) = (&self.bundled, formats)
+            && size <= bundle::LARGEST_VALUE
+        {
+            (&self.json, bundled.compiled())
+        } else if self.has.name_patterns {
             spend(compile_steps(compiling)?)?;
             spelled_out = name_patterns::spelled_out(&self.json, value)?;
             for_this_value = library::compile(&spelled_out, self.draft, self.has, formats)?;
-            (&spelled_out, &for_this_value)
+            (&spelled_out, Compiled::alone(&for_this_value))
         } else {
-            (&self.json, self.compiled(formats, compiling, work)?)
+            let alone = self.compiled(formats, compiling, work)?;
+            (&self.json, Compiled::alone(alone))
         };
-        if compiled.is_valid(value) {
+        if compiled.accepts(value) {
             return Some(Fit::Fits);
         }
         spend(0)?;
-        let mut mismatches = Vec::new();
-        if spend_if_left(explaining.saturating_mul(EXPLAIN)) {
-            let errors = compiled.iter_errors(value);
-            let affordable = errors.take_while(|error| spend_if_left(self.wording_steps(error)));
+        let (mut mismatches, explaining) = (Vec::new(), explaining.saturating_mul(EXPLAIN));
+        if spend_if_left(explaining) {
             let mut trial = Trial::default();
-            for error in affordable {
-                let mismatch = mismatches.push_mut(mismatch(json, &error, value, name));
-                trial.add(&error, mismatch, value);
-            }
-            trial.judge(
-                &mut mismatches,
-                value,
-                compiled,
-                explaining.saturating_mul(EXPLAIN),
-            );
+            compiled.each_error(value, |failure| {
+                spend_if_left(self.wording_steps(&failure)).then(|| {
+                    let mismatch = mismatches.push_mut(mismatch(json, &failure, name));
+                    trial.add(failure, mismatch);
+                })
+            });
+            trial.judge(&mut mismatches, value, compiled, explaining);
         }
         if mismatches.is_empty() {
             let message = format!("{name} is invalid; the schema is too intricate to say where");
@@ -242,10 +237,10 @@ impl Evaluator {
     }
 
     /// A suggestion compares a misspelled word with many others, letter by letter.
-    fn wording_steps(&self, error: &ValidationError) -> usize {
-        let word = match error.kind() {
+    fn wording_steps(&self, failure: &KeywordError) -> usize {
+        let word = match failure.kind {
             Failed::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
-            Failed::Enum { .. } => error.instance().as_str(),
+            Failed::Enum { .. } => failure.value.as_str(),
             _ => None,
         };
         WORDING + word.map_or(0, |word| of_suggestion(word, self.size))
@@ -257,8 +252,7 @@ fn compile_steps(size: usize) -> Option<usize> {
     (size <= LARGEST_COMPILATION).then(|| COMPILE * size)
 }
 
-fn mismatch<'v>(schema: &Json, error: &ValidationError, root: &'v Value, name: &str) -> Defect<'v> {
-    let failure = KeywordError::new(error, root);
+fn mismatch<'v>(schema: &Json, failure: &KeywordError<'v, '_>, name: &str) -> Defect<'v> {
     let (kind, value, subject) = (failure.kind, failure.value, naming(&failure.path, name));
     let mut defect = describe(kind, &subject, value);
     defect.help.get_or_insert_with(|| CORRECT.into());

@@ -4,6 +4,7 @@
 //! steps towards a [`Work`].
 
 mod bundle;
+mod compiled;
 mod contents;
 mod cost;
 mod evaluate;

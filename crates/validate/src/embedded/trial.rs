@@ -1,49 +1,41 @@
 //! Tries out the safe fixes of a value that fails a schema. One that brings out a new error isn't safe.
 
-use jsonschema::{ValidationError, Validator};
-use mcprules_model::{Edit, NodeId, Value};
+use mcprules_model::{Edit, NodeId, Path, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::compiled::Compiled;
 use super::steps::spend_if_left;
 use crate::failure::{Defect, KeywordError};
-use crate::tree::Tree;
 
 #[derive(Default)]
 pub(super) struct Trial {
     /// Those of all safe fixes.
     edits: Vec<Edit>,
-    /// The values that the edits change, by their pointers.
-    changed: FxHashMap<String, NodeId>,
-    /// The [`pointers`] of each error without a safe fix.
-    remaining: FxHashSet<[String; 2]>,
+    /// The values that the edits change.
+    changed: FxHashMap<Path, NodeId>,
+    /// The [`identity`] of each error without a safe fix.
+    remaining: FxHashSet<(String, Path)>,
 }
 
-/// The pointers of the keyword that failed, and of the value that it failed on.
-fn pointers(error: &ValidationError) -> [String; 2] {
-    [error.schema_path(), error.instance_path()].map(|it| it.as_str().into())
+/// The pointer of the keyword that failed, and the path of the value that it failed on.
+fn identity(failure: KeywordError) -> (String, Path) {
+    ([failure.holder, failure.keyword].join("/"), failure.path)
 }
 
 impl Trial {
-    /// Notes an error of `value`, and the mismatch that words it.
-    pub fn add(&mut self, error: &ValidationError, mismatch: &Defect, value: &Value) {
+    /// Notes an error, and the mismatch that words it.
+    pub fn add(&mut self, failure: KeywordError, mismatch: &Defect) {
         let Some(fix) = mismatch.fix.as_ref().filter(|fix| fix.is_safe) else {
-            self.remaining.insert(pointers(error));
+            self.remaining.insert(identity(failure));
             return;
         };
-        let path = KeywordError::new(error, value).path;
-        (self.edits).extend(fix.edits.iter().map(|it| it.clone().under(&path)));
-        let pointer = error.instance_path().as_str().into();
-        self.changed.insert(pointer, NodeId::of(mismatch.at));
+        let edits = fix.edits.iter().map(|it| it.clone().under(&failure.path));
+        self.edits.extend(edits);
+        self.changed.insert(failure.path, NodeId::of(mismatch.at));
     }
 
     /// Makes a guess of each fix that brings out an error. Evaluating the value takes `steps`.
-    pub fn judge(
-        &self,
-        mismatches: &mut [Defect],
-        value: &Value,
-        schema: &Validator<Tree>,
-        steps: usize,
-    ) {
+    pub fn judge(&self, mismatches: &mut [Defect], value: &Value, schema: Compiled, steps: usize) {
         if self.edits.is_empty() {
             return;
         }
@@ -61,10 +53,17 @@ impl Trial {
 
     /// The changed values that have a new error after the edits. `None` if one is elsewhere, so that
     /// any fix may be its cause.
-    fn blamed(&self, value: &Value, schema: &Validator<Tree>) -> Option<FxHashSet<NodeId>> {
+    fn blamed(&self, value: &Value, schema: Compiled) -> Option<FxHashSet<NodeId>> {
         let fixed = value.edited(&self.edits)?;
-        let errors = schema.iter_errors(&fixed).map(|error| pointers(&error));
-        let new = errors.filter(|it| !self.remaining.contains(it));
-        new.map(|[_, at]| self.changed.get(&at).copied()).collect()
+        let mut blamed = FxHashSet::default();
+        schema.each_error(&fixed, |failure| {
+            let error = identity(failure);
+            if !self.remaining.contains(&error) {
+                let (_, path) = error;
+                blamed.insert(*self.changed.get(&path)?);
+            }
+            Some(())
+        })?;
+        Some(blamed)
     }
 }
