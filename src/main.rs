@@ -25,7 +25,11 @@ fn main() -> std::process::ExitCode {
     option_set(sys::mi_option_arena_reserve, 64 << 10);
     option_set(sys::mi_option_remap_threshold, 0);
     set_random_source(CounterOfThread).ok();
-    let status = mcprules_cli::run(std::env::args_os(), mcprules::builtin);
+    let builtin = mcprules_cli::BuiltIn {
+        whole: mcprules::builtin,
+        without_prose: mcprules::builtin_without_prose,
+    };
+    let status = mcprules_cli::run(std::env::args_os(), builtin);
     // On the way out it would hand its free memory back piece by piece.
     option_set(sys::mi_option_purge_delay, -1);
     status

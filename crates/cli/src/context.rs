@@ -23,9 +23,18 @@ impl Exit {
     }
 }
 
+/// How to get the spec that is compiled into the program.
+#[derive(Clone, Copy)]
+pub struct BuiltIn {
+    /// All of it.
+    pub whole: fn() -> Spec,
+    /// What a validation needs of it, which is quicker to get.
+    pub without_prose: fn() -> Spec,
+}
+
 /// What every command needs to find a spec.
 pub(crate) struct Context {
-    pub builtin: fn() -> Spec,
+    pub builtin: BuiltIn,
     /// The file that `--config` names.
     pub config: Option<PathBuf>,
     /// Its content.
@@ -34,7 +43,7 @@ pub(crate) struct Context {
 
 impl Context {
     /// Reads the file of `--config`, if there is one.
-    pub fn new(builtin: fn() -> Spec, config: Option<PathBuf>) -> Result<Self> {
+    pub fn new(builtin: BuiltIn, config: Option<PathBuf>) -> Result<Self> {
         let read = |path: &PathBuf| -> Result<Settings> {
             let source = Source::open(path).with_context(|| path.display().to_string())?;
             Ok(Settings::parse(&source)?)
@@ -65,10 +74,15 @@ impl Context {
 
     /// The spec that `--spec` names, or else the built-in one.
     pub fn open_or_builtin(&self, origin: Option<&str>) -> Result<Spec> {
+        self.open_or(origin, self.builtin.whole)
+    }
+
+    /// The spec that `--spec` names, or else a given form of the built-in one.
+    pub fn open_or(&self, origin: Option<&str>, builtin: fn() -> Spec) -> Result<Spec> {
         if let Some(origin) = origin {
             return self.open(origin);
         }
-        let spec = (self.builtin)();
+        let spec = builtin();
         Ok(match &self.settings {
             Some(settings) => Spec::load(&spec.origin, spec.files, settings)?,
             None => spec,

@@ -6,7 +6,8 @@
 //! use std::process::ExitCode;
 //!
 //! let no_spec = || unreachable!("printing the version needs none");
-//! assert_eq!(mcprules_cli::run(["mcprules", "--version"], no_spec), ExitCode::SUCCESS);
+//! let builtin = mcprules_cli::BuiltIn { whole: no_spec, without_prose: no_spec };
+//! assert_eq!(mcprules_cli::run(["mcprules", "--version"], builtin), ExitCode::SUCCESS);
 //! ```
 
 mod commands;
@@ -23,9 +24,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use mcprules_model::Spec;
-
 use commands::{conform, coverage, diff, explain, operations, site, validate};
+pub use context::BuiltIn;
 use context::{Context, Exit};
 
 /// As much as a main thread has, which is ample for the deepest input within the limits.
@@ -82,7 +82,7 @@ enum Command {
 }
 
 /// Runs a command line, whose first word is the program's name.
-pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: fn() -> Spec) -> ExitCode {
+pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: BuiltIn) -> ExitCode {
     // If the program has set up its own threads, those are used.
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
     threads.use_current_thread().build_global().ok();
@@ -92,7 +92,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: fn() -> 
     ExitCode::from(verdict as u8)
 }
 
-fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Exit {
+fn conclude(arguments: Vec<OsString>, builtin: BuiltIn) -> Exit {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -110,7 +110,7 @@ fn conclude(arguments: Vec<OsString>, builtin: fn() -> Spec) -> Exit {
     })
 }
 
-fn dispatch(cli: Cli, builtin: fn() -> Spec) -> Result<Exit> {
+fn dispatch(cli: Cli, builtin: BuiltIn) -> Result<Exit> {
     let context = &Context::new(builtin, cli.config)?;
     match cli.command {
         Command::Validate(args) => validate::run(args, context),

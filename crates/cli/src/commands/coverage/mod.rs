@@ -115,7 +115,7 @@ fn mutate(
     // A revision from before there were expectations is held to today's.
     let own = earlier.and_then(|it| Expectations::of(it.spec).ok().flatten());
     let since = earlier.map(|it| Mutator::new(it, own.as_ref().unwrap_or(expectations)));
-    let (since, builtin) = (since.transpose()?, (context.builtin)());
+    let (since, builtin) = (since.transpose()?, (context.builtin.whole)());
     let options = Options {
         since: since.as_ref(),
         makes_fixtures: write,

@@ -124,7 +124,7 @@ fn compare_specs(args: &Args, context: &Context) -> Result<Comparison> {
     let external = |command: &Option<String>| command.as_deref().map(External::new).transpose();
     let options = Options {
         corpus: corpus(&args.corpus)?,
-        seeds: Some((context.builtin)()),
+        seeds: Some((context.builtin.whole)()),
         old_name: None,
         seeks_invalid: matches!(args.fail_on, Some(FailOn::Verdict)),
         validators: Sides {

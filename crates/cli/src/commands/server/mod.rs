@@ -50,7 +50,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
     let server = Server {
         spec: &spec,
         validator: Validator::new(&spec)?,
-        rules: Rules::new(&spec, (context.builtin)())?,
+        rules: Rules::new(&spec, (context.builtin.whole)())?,
         documents: HashMap::new(),
         phase: Phase::Starting,
     };

@@ -111,7 +111,12 @@ struct Job<'a> {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit> {
-    let spec = ManuallyDrop::new(context.open_or_builtin(args.spec.as_deref())?);
+    let builtin = match args.format {
+        // It describes each rule.
+        Format::Sarif => context.builtin.whole,
+        _ => context.builtin.without_prose,
+    };
+    let spec = ManuallyDrop::new(context.open_or(args.spec.as_deref(), builtin)?);
     for rule in &args.profile.allow {
         super::explain::find(&spec, rule)?;
     }
