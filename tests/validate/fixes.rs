@@ -211,6 +211,16 @@ fn any_number_of_yaml_faults_is_mended() {
 }
 
 #[test]
+fn all_missing_commas_are_one_fix() {
+    let text = "{\n\"a\": 1\r\n\n \"b\": [\n\"c\"\n{}\n[],\ntrue\n\"d\"\n],\n\"e\":\n{}\n}";
+    let fixed = VALIDATOR
+        .fix(&Source::new("a.json", text), Fixes::All)
+        .unwrap();
+    let expected = "{\n\"a\": 1,\r\n\n \"b\": [\n\"c\",\n{},\n[],\ntrue,\n\"d\"\n],\n\"e\":\n{}\n}";
+    assert_eq!((&*fixed.source.text, fixed.count), (expected, 1));
+}
+
+#[test]
 fn yaml_faults_in_items_are_mended_in_one_pass() {
     for item in [r#"  - "C:\quay""#, r#"- {n: 1, path: "C:\quay"}"#] {
         let text = format!("list:\n{}", format!("{item}\n").repeat(3_000));

@@ -86,9 +86,8 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: BuiltIn)
     // If the program has set up its own threads, those are used.
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
     threads.use_current_thread().build_global().ok();
-    // Nothing in a short run takes longer than the warm-up, so it starts first.
-    let arguments = arguments.into_iter().map(Into::into).collect();
-    let ((), verdict) = rayon::join(mcprules_validate::warm_up, || conclude(arguments, builtin));
+    rayon::spawn(mcprules_validate::warm_up);
+    let verdict = conclude(arguments.into_iter().map(Into::into).collect(), builtin);
     ExitCode::from(verdict as u8)
 }
 

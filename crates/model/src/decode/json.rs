@@ -165,7 +165,10 @@ fn explain(text: &str, error: &JiterError) -> DecodeError {
                 && before.trim_end_matches([' ', '\t']).ends_with('\n') =>
         {
             let end = before.trim_ascii_end().len();
-            let fix = Fix::of_text("add the comma", false, [Replacement::new(end..end, ",")]);
+            let later = outside_strings(text, span.start).filter_map(|at| lacks_comma(text, at));
+            let commas = [end].into_iter().chain(later);
+            let commas = commas.map(|end| Replacement::new(end..end, ","));
+            let fix = Fix::of_text("add the missing commas", false, commas);
             let (last, message) = (
                 character_at(text, end.saturating_sub(1)),
                 "no comma follows this value",
@@ -213,6 +216,17 @@ fn outside_strings(text: &str, from: usize) -> impl Iterator<Item = usize> {
         other => Some(at + other.len_utf8()),
     };
     std::iter::successors(Some(from), next)
+}
+
+/// The end of the value before a line break, if the next line opens with another and no comma parts them.
+fn lacks_comma(text: &str, at: usize) -> Option<usize> {
+    let next_line = text[at..]
+        .strip_prefix('\n')?
+        .trim_start_matches([' ', '\t']);
+    next_line.starts_with(['"', '{', '[']).then_some(())?;
+    let before = text[..at].trim_ascii_end();
+    let ends_value = |last: char| last.is_ascii_alphanumeric() || "\"]}".contains(last);
+    before.ends_with(ends_value).then_some(before.len())
 }
 
 /// The constant of another language that a text starts with, and JSON's word for it.
