@@ -79,7 +79,7 @@ fn main() {
         let scratch = Scratch::with_our_spec();
         inputs::write_spec(&scratch, times);
         inputs::write_documents(&scratch, 2_000 * times);
-        inputs::write_rewritten(&scratch, 2_000 * times);
+        inputs::write_rewritten(&scratch, 1_000 * times);
         inputs::write_components(&scratch, 10_000 * times);
         let mut group = criterion.benchmark_group(format!("x{times}"));
         group.sampling_mode(SamplingMode::Flat);

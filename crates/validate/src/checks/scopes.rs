@@ -55,6 +55,10 @@ fn within<'a>(
             None => subject.single.then_some(&Value::Null),
         };
         if let Some(identity) = identity {
+            if claims.is_empty() {
+                // Growing would hash each identity again, in no order that the cache can follow.
+                claims.reserve(holder.value.children().map(|it| it.items().len()).sum());
+            }
             let earlier = claims.entry((child.member, identity)).or_default();
             let versions = versions.within(outer.versions.bits);
             let fresh = disjoint(checker, child, Scoped { node, versions }, earlier);

@@ -40,7 +40,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Whatever no protocol version scopes must be the same in all inputs.
-    pub(super) fn check_unscoped(&self, targets: &Targets) -> Result<(), Failure> {
+    pub(super) fn check_unscoped(&self, targets: &'a Targets<'a>) -> Result<(), Failure> {
         let (root, left) = (self.shape.document(), 0);
         let unscoped = |name: &str| !is_declaration_list(self.shape, name) && name != SCHEMA_HINT;
         let comparison = Comparison::unscoped(self.shape).resolving(targets);
@@ -92,7 +92,7 @@ impl<'a> Inputs<'a> {
     pub(super) fn check_shared_versions(
         &self,
         describers: &Describers,
-        targets: &Targets,
+        targets: &'a Targets<'a>,
     ) -> Result<(), Failure> {
         for (right, document) in self.documents.iter().enumerate() {
             let mut unequal_to = HashMap::new();

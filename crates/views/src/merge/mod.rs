@@ -1,6 +1,7 @@
 //! Merge (section 4.13).
 
 mod conflicts;
+mod pooling;
 mod variants;
 
 use std::collections::{BTreeMap, HashSet};
@@ -10,7 +11,7 @@ use mcprules_validate::Validator;
 
 use self::conflicts::Inputs;
 use crate::checked::{finish, read};
-use crate::components::{Targets, pool};
+use crate::components::Targets;
 use crate::members::{collection, is_declaration_list, scope, set};
 use crate::{Error, Output};
 
@@ -28,7 +29,7 @@ pub fn merge(validator: &Validator, sources: &[Source]) -> Result<Output, Error>
     let (mut documents, warnings) = (inputs.result, inputs.warnings);
     // This must be checked before pooling takes the components out, but is reported in its turn.
     let extensions = Inputs::new(shape, sources, &documents).check_component_extensions();
-    let components = pool(shape, &mut documents);
+    let components = pooling::pool(shape, &mut documents);
     let targets = Targets::new(components.as_ref().unwrap_or(&Value::Null));
 
     let mut describers = Describers::new();
