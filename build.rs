@@ -20,19 +20,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let spec = Spec::load("built-in", files, &Settings::default());
     let mut spec = spec.map_err(|e| e.to_string())?;
-    let whole = spec.prepare()?;
+    fs::write(out.join("spec.json"), spec.prepare()?)?;
     drop_prose(&mut spec);
-    let without_prose = spec.prepare()?;
-    fs::write(out.join("without-prose.json"), &without_prose)?;
-    // As WebAssembly it only validates, and its size counts.
-    let is_wasm = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm");
-    fs::write(
-        out.join("spec.json"),
-        if is_wasm { without_prose } else { whole },
-    )?;
-    if is_wasm {
-        paths.clear();
-    }
+    fs::write(out.join("without-prose.json"), spec.prepare()?)?;
 
     let mut table = String::new();
     for path in paths {

@@ -40,13 +40,16 @@ pub use mcprules_validate::{Fixed, Fixes, Validator};
 #[cfg(not(target_family = "wasm"))]
 pub use mcprules_views as views;
 
+/// As WebAssembly it only validates, and its size counts.
+const IS_WASM: bool = cfg!(target_family = "wasm");
+
 static PREPARED: &str = include_str!(concat!(env!("OUT_DIR"), "/spec.json"));
 static WITHOUT_PROSE: &str = include_str!(concat!(env!("OUT_DIR"), "/without-prose.json"));
 static FILES: model::Embedded = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// This project's own spec of MCP Description 0.9.0: its rules, schema and fixtures.
 pub fn builtin() -> Spec {
-    from_prepared(PREPARED)
+    from_prepared(if IS_WASM { WITHOUT_PROSE } else { PREPARED })
 }
 
 /// That spec without its descriptions and citations, which are most of the time to read it.
@@ -56,7 +59,8 @@ pub fn builtin_without_prose() -> Spec {
 }
 
 fn from_prepared(text: &str) -> Spec {
-    Spec::from_prepared(text, FILES).expect("the build wrote this spec with the same code")
+    let files = if IS_WASM { &[] } else { FILES };
+    Spec::from_prepared(text, files).expect("the build wrote this spec with the same code")
 }
 
 /// A spec of files in memory: each path, with its text or bytes. They are those of a spec folder,

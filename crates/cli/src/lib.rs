@@ -86,12 +86,12 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>, builtin: BuiltIn)
     // If the program has set up its own threads, those are used.
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
     threads.use_current_thread().build_global().ok();
+    // Nothing in a short run takes longer than the warm-up, so it starts first.
     rayon::spawn(mcprules_validate::warm_up);
-    let verdict = conclude(arguments.into_iter().map(Into::into).collect(), builtin);
-    ExitCode::from(verdict as u8)
+    ExitCode::from(conclude(arguments.into_iter().map(Into::into), builtin) as u8)
 }
 
-fn conclude(arguments: Vec<OsString>, builtin: BuiltIn) -> Exit {
+fn conclude(arguments: impl Iterator<Item = OsString>, builtin: BuiltIn) -> Exit {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {

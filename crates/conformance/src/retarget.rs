@@ -1,6 +1,6 @@
 //! Moves a description from one version of MCP Description to another.
 
-use mcprules_model::{Path, Spec, Value};
+use mcprules_model::{Path, Replacement, Spec, Value};
 
 use crate::document::Document;
 
@@ -25,15 +25,12 @@ pub fn retargeted(document: &Document, spec: &Spec) -> Document {
         }
     }
     let places = source.locate(edits.iter().map(|(path, _)| path));
-    let mut edits = Vec::from_iter(places.into_iter().zip(edits));
-    edits.sort_by_key(|(place, _)| place.value.start);
-    let (mut text, mut done) = (String::new(), 0);
-    for (place, (_, wanted)) in edits {
-        text += source.text.get(done..place.value.start).unwrap_or_default();
-        text += &wanted.to_string();
-        done = place.value.end;
-    }
-    text += source.text.get(done..).unwrap_or_default();
+    let placed = places.into_iter().zip(edits);
+    let mut replacements: Vec<_> = placed
+        .map(|(place, (_, wanted))| Replacement::new(place.value, wanted.to_string()))
+        .collect();
+    replacements.sort_by_key(|it| it.span.start);
+    let text = Replacement::apply_all(&replacements, &source.text);
     Document::new(&source.name, text.into_bytes())
 }
 

@@ -1,8 +1,8 @@
 //! What a site calls its pages, files and headings.
 
-use mcprules_model::text::capitalized;
 use std::collections::HashSet;
 
+use mcprules_model::text::{capitalized, unique};
 use mcprules_model::{Owner, Rule, Unchecked};
 
 /// The name of the page of rule files, among those of the fixture folders.
@@ -47,12 +47,6 @@ pub fn unchecked_anchors(entries: &[Unchecked]) -> Vec<String> {
         unique(&name, |it| taken.insert(it.to_owned()))
     };
     entries.iter().map(anchor).collect()
-}
-
-/// A name as it is, or else with the first number that lets `claim` take it.
-pub fn unique(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}-{n}")));
-    names.find(|name| claim(name)).unwrap_or_default()
 }
 
 pub fn title_case(name: &str) -> String {

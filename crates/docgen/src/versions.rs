@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use mcprules_diff::{self as diff, Comparison, RuleChange};
+use mcprules_model::text::unique;
 use mcprules_model::{Diagnostic, Spec};
 
-use crate::names::{file_name, unique};
+use crate::names::file_name;
 use crate::overview;
 use crate::prose::Prose;
 

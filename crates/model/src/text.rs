@@ -124,3 +124,9 @@ pub fn capitalized(text: &str) -> String {
 pub fn last_segment(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, last)| last)
 }
+
+/// A name as it is, or else with the first number that lets `claim` take it: `name-2`, `name-3`.
+pub fn unique(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}-{n}")));
+    names.find(|name| claim(name)).unwrap_or_default()
+}

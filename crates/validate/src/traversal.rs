@@ -123,6 +123,9 @@ impl<'a, 's> Traversal<'a, 's> {
         // The batches share the limit, or each could fill the memory that all of them may have.
         let found = AtomicUsize::new(0);
         let check_batch = |mut log: Log<'a>, batch: &&[Child<'a, 'a>]| {
+            if found.load(Relaxed) > MAX_FINDINGS {
+                return log;
+            }
             let owner =
                 |child: &Child<'a, 'a>| Declaration::new(child.subject, root.to(child.value));
             let owners: Vec<_> = batch.iter().map(owner).collect();

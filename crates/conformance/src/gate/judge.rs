@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::text::last_segment;
+use mcprules_model::text::{last_segment, unique};
 use mcprules_model::{Diagnostic, Finding, Outcome, Path, Report, Severity, Source, Syntax};
 use mcprules_validate::SERIALIZATION;
 
@@ -146,10 +146,10 @@ impl Judge<'_> {
             return None;
         }
         let (stem, extension) = last_segment(name).rsplit_once('.')?;
-        let named = |suffix: &str| format!("{}/{stem}{suffix}.{extension}", folder.name());
-        let numbered = (2..).map(|number| named(&format!("-{number}")));
-        let mut names = [named("")].into_iter().chain(numbered);
-        names.find(|it| self.run.inventory.fixtures.binary_search(it).is_err())
+        let named = |stem: &str| format!("{}/{stem}.{extension}", folder.name());
+        let taken = &self.run.inventory.fixtures;
+        let is_free = |stem: &str| taken.binary_search(&named(stem)).is_err();
+        Some(named(&unique(stem, is_free)))
     }
 
     /// Records a fixture's expectation if that is asked for and safe, and else faults the lack.

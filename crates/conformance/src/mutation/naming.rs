@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mcprules_model::text::{capitalized, last_segment, printable};
+use mcprules_model::text::{capitalized, last_segment, printable, unique};
 use mcprules_model::{Diagnostic, Spec};
 
 use super::change::Mutation;
@@ -36,23 +36,13 @@ impl Namer {
         Self { taken }
     }
 
-    /// Takes a name, with a number after it if it was taken.
-    fn free_stem(&mut self, wanted: &str) -> String {
-        let (mut stem, mut number) = (wanted.to_owned(), 1);
-        while !self.taken.insert(stem.clone()) {
-            number += 1;
-            stem = format!("{wanted}-{number}");
-        }
-        stem
-    }
-
     /// A witness as a fixture, with its opening comment.
     pub fn fixture(
         &mut self,
         mutation: &Mutation,
         witness: &Witness,
     ) -> Result<NewFixture, Diagnostic> {
-        let stem = self.free_stem(&slug(&mutation.title));
+        let stem = unique(&slug(&mutation.title), |it| self.taken.insert(it.into()));
         let report = &witness.reports[0];
         let name = format!("{}/{stem}.yaml", Folder::for_report(report).name());
         let shows = match (witness.only(0).next(), witness.only(1).next()) {

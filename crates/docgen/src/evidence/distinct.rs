@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mcprules_model::Citation;
+use mcprules_model::text::unique;
 
 use super::example::Example;
-use crate::names::{folder_and_name, title_case, unique};
+use crate::names::{folder_and_name, title_case};
 
 /// How much a title says. Examples that share a title get the next.
 #[derive(Clone, Copy, PartialEq)]

@@ -167,7 +167,7 @@ fn explain(text: &str, error: &JiterError) -> DecodeError {
             let end = before.trim_ascii_end().len();
             let later = outside_strings(text, span.start).filter_map(|at| lacks_comma(text, at));
             let commas = [end].into_iter().chain(later);
-            let commas = commas.map(|end| Replacement::new(end..end, ","));
+            let commas = commas.map(|end| Replacement::insertion(end, ","));
             let fix = Fix::of_text("add the missing commas", false, commas);
             let (last, message) = (
                 character_at(text, end.saturating_sub(1)),

@@ -17,10 +17,11 @@ const LOOKAHEAD: usize = 1 << 10;
 const USUAL_WINDOW: usize = 16 << 10;
 
 impl Source {
-    /// This source after the fixes of its YAML syntax, up to the first fault without a fix that
-    /// `is_wanted`, and how many those are. `None` if there are none. It makes each
-    /// [`DecodeError::fix`] in turn, as if no key were repeated, in linear time. For that, it may stop early among
-    /// many faults between one pair of brackets.
+    /// This source after the fixes of its YAML syntax, and how many those are. `None` if there are
+    /// none. It makes each [`DecodeError::fix`] in turn, as if no key were repeated, until a fault
+    /// has none that `is_wanted`.
+    ///
+    /// To take linear time, it may stop early among many faults between one pair of brackets.
     pub fn with_yaml_fixed(&self, is_wanted: impl Fn(&Fix) -> bool) -> Option<(Self, usize)> {
         if self.syntax != Syntax::Yaml || self.check_encoding().is_err() {
             return None;
