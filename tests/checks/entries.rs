@@ -270,6 +270,7 @@ fn a_costly_pattern_ends_and_is_never_called_passed() {
 fn an_entry_declares_its_fix() {
     for (fix, before, after) in [
         ("set: 2", json!({"size": 1}), json!({"size": 2})),
+        ("set: null", json!({"size": 1}), json!({"size": null})),
         ("rename: width", json!({"size": 1}), json!({"width": 1})),
         ("wrap: true", json!({"size": 1}), json!({"size": [1]})),
         (

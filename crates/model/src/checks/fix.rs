@@ -1,6 +1,6 @@
 //! The fix that an entry declares.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::named::error_at;
 use crate::{Diagnostic, Named, Value};
@@ -10,6 +10,10 @@ use crate::{Diagnostic, Named, Value};
 #[serde(default, deny_unknown_fields)]
 pub struct EntryFix {
     /// The value that replaces it.
+    #[serde(
+        deserialize_with = "even_null",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub set: Option<Value>,
     /// The members to give it, where it lacks them.
     pub add: Named<Value>,
@@ -21,6 +25,11 @@ pub struct EntryFix {
     pub remove: bool,
     /// Whether the edit has one reading and loses nothing.
     pub safe: bool,
+}
+
+/// By default, `null` would be read as if the field were left out.
+fn even_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(input).map(Some)
 }
 
 impl EntryFix {
