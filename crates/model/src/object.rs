@@ -60,6 +60,7 @@ impl<V> Indexed<V> {
 }
 
 /// Whether no name is repeated among a few members.
+#[inline]
 fn are_distinct<V>(members: &[(Text, V)]) -> bool {
     let mut seen = NameBits::NONE;
     members.iter().enumerate().all(|(at, (name, _))| {

@@ -5,7 +5,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use super::error::{DecodeError, SAVE_AS_UTF8, START_ONE, character_at};
 use super::events::{Container, Counter, Sink, check_name};
 use super::unfinished::closing_quote;
-use crate::{Fix, MAX_DEPTH, Number, Replacement, Text, Value};
+use crate::{Fix, MAX_DEPTH, Number, Replacement, Span, Text, Value};
 
 /// Why reading ends early. Both are boxed, as every step of it returns one.
 enum Stop {
@@ -53,6 +53,7 @@ impl<S: Sink> Reader<'_, S> {
         Ok(self.parser.finish()?)
     }
 
+    #[inline(always)]
     fn value(&mut self, first: Peek, depth: usize) -> Result<(), Stop> {
         let start = self.parser.current_index();
         self.counter.count(start)?;
@@ -92,15 +93,7 @@ impl<S: Sink> Reader<'_, S> {
         let mut before = start;
         let mut next = self.parser.known_object()?.map(Text::new);
         while let Some(name) = next {
-            // The parser has passed the separator, the quoted name and the colon.
-            let passed = self.parser.slice_to_current(before);
-            let close = passed.iter().rposition(|&byte| byte == b'"').unwrap_or(0);
-            let open = match passed[..close.saturating_sub(name.len())] {
-                // A name without escapes is as long as it is written.
-                [ref space @ .., b'"'] if space.last() != Some(&b'\\') => space.len(),
-                _ => memchr::memchr(b'"', passed).unwrap_or(0),
-            };
-            let span = before + open..before + close + 1;
+            let span = self.name_span(&name, before);
             check_name(&name, &span)?;
             self.sink.name(name, span);
             let first = self.parser.peek()?;
@@ -114,6 +107,23 @@ impl<S: Sink> Reader<'_, S> {
         }
         self.sink.close(self.parser.current_index());
         Ok(())
+    }
+
+    /// Where a name is. Since `before`, the parser has passed a separator, that name and a colon.
+    #[inline(always)]
+    fn name_span(&self, name: &str, before: usize) -> Span {
+        let passed = &self.text.as_bytes()[before..self.parser.current_index()];
+        let (open, close) = match passed.split_at(passed.len().saturating_sub(name.len() + 2)) {
+            // A name without escapes is as long as it is written.
+            ([space @ .., b'"'], [.., b'"', b':']) if space.last() != Some(&b'\\') => {
+                (space.len(), passed.len() - 2)
+            }
+            _ => (
+                memchr::memchr(b'"', passed).unwrap_or(0),
+                memchr::memrchr(b'"', passed).unwrap_or(0),
+            ),
+        };
+        before + open..before + close + 1
     }
 }
 

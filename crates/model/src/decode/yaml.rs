@@ -118,7 +118,7 @@ impl<S: Sink> Reader<'_, S> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, event: Event, span: Span, written: &str) -> Result<(), DecodeError> {
         match event {
             Event::DocumentStart(_) if self.documents > 0 => {
@@ -264,25 +264,32 @@ fn standard_name(tag: &Tag, default: &str) -> String {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn scalar(
     text: &str,
     style: ScalarStyle,
     tag: Option<&Tag>,
     span: &Span,
 ) -> Result<Value, DecodeError> {
-    let resolved = || resolve(text).ok_or_else(|| DecodeError::not_finite(span.clone()));
-    let Some(tag) = tag else {
-        return match style {
-            ScalarStyle::Plain => resolved(),
-            _ => Ok(text.into()),
-        };
-    };
+    match (tag, style) {
+        (Some(tag), _) => tagged(text, tag, span),
+        (None, ScalarStyle::Plain) => plain(text, span),
+        (None, _) => Ok(text.into()),
+    }
+}
+
+#[inline(always)]
+fn plain(text: &str, span: &Span) -> Result<Value, DecodeError> {
+    resolve(text).ok_or_else(|| DecodeError::not_finite(span.clone()))
+}
+
+#[cold]
+fn tagged(text: &str, tag: &Tag, span: &Span) -> Result<Value, DecodeError> {
     let name = standard_name(tag, "str");
     if name == "str" {
         return Ok(text.into());
     }
-    match (name.as_str(), resolved()?) {
+    match (name.as_str(), plain(text, span)?) {
         ("null", value @ Value::Null)
         | ("bool", value @ Value::Bool(_))
         | ("float", value @ Value::Number(_)) => Ok(value),
@@ -292,13 +299,20 @@ fn scalar(
 }
 
 /// What a plain scalar stands for; `None` for a number that isn't finite.
-#[inline]
+#[inline(always)]
 fn resolve(text: &str) -> Option<Value> {
+    match text {
+        "null" => Some(Value::Null),
+        "true" => Some(Value::Bool(true)),
+        "false" => Some(Value::Bool(false)),
+        _ if text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) => Some(text.into()),
+        _ => number_or_string(text),
+    }
+}
+
+fn number_or_string(text: &str) -> Option<Value> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     Some(match text {
-        "null" => Value::Null,
-        "true" => Value::Bool(true),
-        "false" => Value::Bool(false),
         _ if unsigned.eq_ignore_ascii_case(".inf") || unsigned.eq_ignore_ascii_case(".nan") => {
             return None;
         }

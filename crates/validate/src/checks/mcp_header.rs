@@ -49,7 +49,7 @@ impl<'a> Search<'a> {
                     self.visit(property, draft, true);
                     self.names.pop();
                 }
-            } else if value.as_str().is_none() {
+            } else if matches!(value, Value::Array(_) | Value::Object(_)) {
                 subschemas(keyword, value, draft).for_each(|inner| self.visit(inner, draft, false));
             }
         }

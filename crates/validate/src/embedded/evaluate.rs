@@ -62,8 +62,8 @@ pub(crate) struct Evaluator {
     /// The steps for each value that stays compiled.
     upkeep: usize,
     /// A plain schema gets one only for a large value.
-    graph: OnceLock<Option<Graph>>,
-    cost: OnceLock<Cost>,
+    graph: OnceLock<Option<Box<Graph>>>,
+    cost: OnceLock<Box<Cost>>,
     without_formats: OnceLock<Option<Validator<Tree>>>,
     with_formats: OnceLock<Option<Validator<Tree>>>,
 }
@@ -92,7 +92,7 @@ impl Evaluator {
             size: contents.size,
             compiled_size: parts.into_iter().sum(),
             upkeep,
-            graph: graph.map_or_else(OnceLock::new, |graph| Some(graph).into()),
+            graph: graph.map_or_else(OnceLock::new, |graph| Some(graph.into()).into()),
             cost: OnceLock::new(),
             without_formats: OnceLock::new(),
             with_formats: OnceLock::new(),
@@ -182,7 +182,7 @@ impl Evaluator {
         } else {
             let graph = self
                 .graph
-                .get_or_init(|| Graph::new(&self.json, self.draft).ok())
+                .get_or_init(|| Graph::new(&self.json, self.draft).ok().map(Box::new))
                 .as_ref()?;
             let levels = levels(value);
             match graph.longest_chain {
@@ -192,7 +192,7 @@ impl Evaluator {
                 }
                 Some(_) => {}
             }
-            let cost = self.cost.get_or_init(|| Cost::of(graph, work));
+            let cost = self.cost.get_or_init(|| Cost::of(graph, work).into());
             if cost.is_too_deep {
                 return Some(Fit::Unknown(TOO_DEEP));
             }
