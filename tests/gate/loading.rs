@@ -148,6 +148,24 @@ fn a_repeated_key_is_an_error_in_each_of_a_specs_files() {
 }
 
 #[test]
+fn a_slip_of_syntax_in_a_specs_file_is_explained_as_in_a_document() {
+    for (settings, cause) in [
+        (
+            "paths:\n\trules: a",
+            "own.yaml:2:1: YAML doesn't allow a tab",
+        ),
+        ("name:a\nversion: 1.0.0", "own.yaml:1:5: without a space"),
+        // A number may be a key here, though not in a document.
+        ("aliases: {1: a}\n\n\tname: a", "own.yaml:3:1: "),
+    ] {
+        let spec = small_spec();
+        spec.write("own.yaml", settings);
+        spec.run(&["conform", "--config", "own.yaml"])
+            .refuses(cause);
+    }
+}
+
+#[test]
 fn aliases_cannot_make_a_file_larger_than_memory() {
     let entries: String = (0..5000).map(|n| format!("f{n}: *a\n")).collect();
     for first in [

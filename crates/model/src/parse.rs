@@ -1,9 +1,9 @@
 //! Reads a spec's own files, such as its records, settings and schemas.
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::text::nearest;
-use crate::{Diagnostic, Position, Source, Value, strict_yaml};
+use crate::{Diagnostic, Position, Source, Syntax, Value, decode, strict_yaml};
 
 impl Source {
     /// Builds the tree of one of a spec's own files, in which no name can be repeated.
@@ -31,8 +31,18 @@ impl Source {
                 line: at.line(),
                 column: at.column(),
             });
-            self.serde_error(position, error.to_string())
+            let explained = position.and_then(|at| self.syntax_fault_near(at.line));
+            explained.unwrap_or_else(|| self.serde_error(position, error.to_string()))
         })
+    }
+
+    /// What the reader of documents says of a YAML text that doesn't parse, since it names the cause.
+    /// It refuses more than a spec's files must avoid, so only a fault on or just above `line` counts.
+    fn syntax_fault_near(&self, line: usize) -> Option<Diagnostic> {
+        serde_yaml::from_str::<IgnoredAny>(&self.text).err()?;
+        let fault = decode::build_with_aliases(&self.text, Syntax::Yaml).err()?;
+        let above = line.checked_sub(self.lines().position(fault.span.start).line)?;
+        (above <= 1).then(|| self.decode_error(fault))
     }
 
     /// Reads typed data, such as a manifest, from JSON without repeated names.
