@@ -112,7 +112,7 @@ impl<S: Sink> Reader<'_, S> {
     /// Where a name is. Since `before`, the parser has passed a separator, that name and a colon.
     #[inline(always)]
     fn name_span(&self, name: &str, before: usize) -> Span {
-        let passed = &self.text.as_bytes()[before..self.parser.current_index()];
+        let passed = self.parser.slice_to_current(before);
         let (open, close) = match passed.split_at(passed.len().saturating_sub(name.len() + 2)) {
             // A name without escapes is as long as it is written.
             ([space @ .., b'"'], [.., b'"', b':']) if space.last() != Some(&b'\\') => {

@@ -305,6 +305,7 @@ fn resolve(text: &str) -> Option<Value> {
         "null" => Some(Value::Null),
         "true" => Some(Value::Bool(true)),
         "false" => Some(Value::Bool(false)),
+        // Most scalars are words, and no number starts with a letter.
         _ if text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) => Some(text.into()),
         _ => number_or_string(text),
     }

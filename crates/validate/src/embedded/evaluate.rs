@@ -61,7 +61,7 @@ pub(crate) struct Evaluator {
     compiled_size: usize,
     /// The steps for each value that stays compiled.
     upkeep: usize,
-    /// A plain schema gets one only for a large value.
+    /// A plain schema gets these two only for a large value. Boxed, they keep an evaluator cheap to move.
     graph: OnceLock<Option<Box<Graph>>>,
     cost: OnceLock<Box<Cost>>,
     without_formats: OnceLock<Option<Validator<Tree>>>,
